@@ -1,0 +1,183 @@
+#!/usr/bin/env bash
+# Runs a real one-node Apache Kafka on loopback. Needs Java 17 and Maven.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+sources=$root/scripts/kafka
+tools=$root/build/tools/kafka
+readonly patience_seconds=90
+
+usage() {
+  cat >&2 <<'EOF'
+usage: scripts/kafka.sh COMMAND
+  run        run in the foreground on temporary data, until Ctrl-C
+  start DIR  start in the background and print the address; DIR keeps ports, data and kafka.log,
+             and DIR/extra.properties, if it exists, overrides the server's properties
+  stop DIR   shut down cleanly
+  kill DIR   end with SIGKILL
+  fetch      only download the jars, into build/tools/kafka/libs
+
+KEYWAY_KAFKA_FULL_JIT=1 trades a slower start for a faster broker.
+KEYWAY_KAFKA_LOG_LEVEL=INFO makes kafka.log say more.
+EOF
+  exit 2
+}
+
+fail() {
+  echo "kafka.sh: $*" >&2
+  exit 1
+}
+
+# A subshell, so that the broker does not inherit the lock.
+fetch() (
+  mkdir -p "$tools"
+  exec 9>"$tools/lock"
+  flock 9
+  if [[ -d $tools/libs ]] && cat "$sources"/{pom.xml,FreePorts.java} | cmp -s - "$tools/stamp"; then
+    return
+  fi
+  echo "kafka.sh: fetching Apache Kafka" >&2
+  rm -rf "$tools/libs" "$tools/stamp"
+  mvn --batch-mode --quiet --file "$sources/pom.xml" dependency:copy-dependencies \
+    -DincludeScope=runtime -DoutputDirectory="$tools/libs" >&2
+  javac -d "$tools/classes" "$sources/FreePorts.java"
+  cat "$sources"/{pom.xml,FreePorts.java} >"$tools/stamp"
+)
+
+jvm=(java -Xms128m -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1)
+if [[ ${KEYWAY_KAFKA_FULL_JIT:-} == 1 ]]; then
+  jvm=(java -Xms1g -Xmx1g)
+fi
+jvm+=(-Djava.net.preferIPv4Stack=true -Dlog4j2.configurationFile="$sources/log4j2.properties"
+  -cp "$tools/libs/*:$tools/classes")
+
+# The command line is checked because a stale pid may belong to another process by now.
+running() {
+  [[ -s $dir/pid ]] && grep -qszxF -- "$dir/server.properties" "/proc/$(<"$dir/pid")/cmdline"
+}
+
+write_properties() {
+  local broker_port=$1 controller_port=$2
+  cat <<EOF
+process.roles=broker,controller
+node.id=1
+listeners=PLAINTEXT://127.0.0.1:$broker_port,CONTROLLER://127.0.0.1:$controller_port
+advertised.listeners=PLAINTEXT://127.0.0.1:$broker_port
+controller.listener.names=CONTROLLER
+controller.quorum.voters=1@127.0.0.1:$controller_port
+log.dirs=$dir/data
+auto.create.topics.enable=false
+group.initial.rebalance.delay.ms=0
+offsets.topic.num.partitions=1
+offsets.topic.replication.factor=1
+transaction.state.log.num.partitions=1
+transaction.state.log.replication.factor=1
+transaction.state.log.min.isr=1
+share.coordinator.state.topic.num.partitions=1
+share.coordinator.state.topic.replication.factor=1
+share.coordinator.state.topic.min.isr=1
+log.cleaner.dedupe.buffer.size=16777216
+# After a kill, the broker cannot register again until its old session has run out.
+broker.heartbeat.interval.ms=500
+broker.session.timeout.ms=4000
+EOF
+  if [[ -f $dir/extra.properties ]]; then
+    cat "$dir/extra.properties"
+  fi
+}
+
+fail_with_log() {
+  tail -n 40 "$dir/kafka.log" >&2
+  fail "$1; the whole log is $dir/kafka.log"
+}
+
+# Kafka logs this line once the broker is unfenced and its listeners take requests.
+await_serving() {
+  local pid=$1 deadline=$((SECONDS + patience_seconds))
+  until grep -q 'Kafka Server started' "$dir/kafka.log"; do
+    if ! kill -0 "$pid" 2>/dev/null; then
+      rm -f "$dir/pid"
+      fail_with_log "the broker ended while starting"
+    fi
+    if ((SECONDS > deadline)); then
+      end_with KILL
+      fail_with_log "the broker did not serve within $patience_seconds seconds"
+    fi
+    sleep 0.1
+  done
+}
+
+start() {
+  if running; then
+    await_serving "$(<"$dir/pid")"
+    cat "$dir/bootstrap"
+    return
+  fi
+  fetch
+  [[ -s $dir/ports ]] || "${jvm[@]}" FreePorts >"$dir/ports"
+  local broker_port controller_port
+  read -r broker_port controller_port <"$dir/ports"
+  write_properties "$broker_port" "$controller_port" >"$dir/server.properties"
+  echo "127.0.0.1:$broker_port" >"$dir/bootstrap"
+
+  if [[ ! -f $dir/data/meta.properties ]]; then
+    "${jvm[@]}" kafka.tools.StorageTool format --config "$dir/server.properties" \
+      --cluster-id "$(printf keywayLocalKafka%05dA "$broker_port")" >"$dir/kafka.log" 2>&1 ||
+      fail_with_log "could not format $dir/data"
+  fi
+
+  : >"$dir/kafka.log"
+  setsid "${jvm[@]}" kafka.Kafka "$dir/server.properties" </dev/null >>"$dir/kafka.log" 2>&1 &
+  echo $! >"$dir/pid"
+  disown
+  await_serving $!
+  cat "$dir/bootstrap"
+}
+
+# Returns once no thread is left, so that the ports and the data are free for the next start.
+end_with() {
+  if running; then
+    local pid deadline=$((SECONDS + patience_seconds))
+    pid=$(<"$dir/pid")
+    kill -s "$1" "$pid"
+    while grep -qs '^State:\s*[^Z[:space:]]' "/proc/$pid"/task/*/status; do
+      ((SECONDS <= deadline)) || fail "the broker outlived SIG$1; try: scripts/kafka.sh kill $dir"
+      sleep 0.1
+    done
+  fi
+  rm -f "$dir/pid"
+}
+
+run() {
+  dir=$(mktemp -d -t keyway-kafka.XXXXXX)
+  trap 'end_with KILL; rm -rf "$dir"' EXIT
+  trap 'exit 0' INT TERM HUP
+  start >/dev/null
+  cat <<EOF
+Kafka is serving at $(<"$dir/bootstrap"). In another terminal, try:
+
+  build/bin/keyway produce gen:uuid -b $(<"$dir/bootstrap") -t orders --partitions 12
+
+Ctrl-C stops it and deletes its data.
+EOF
+  while running; do
+    sleep 0.5
+  done
+  tail -n 40 "$dir/kafka.log" >&2
+  fail "the broker ended"
+}
+
+case "$#:${1:-}" in
+  1:fetch | 1:run) "$1" ;;
+  2:start | 2:stop | 2:kill)
+    [[ $1 != start ]] || mkdir -p -- "$2"
+    [[ -d $2 ]] || fail "$2 is not a directory; give the one that start was given"
+    dir=$(realpath -- "$2")
+    case $1 in
+      start) start ;;
+      stop) end_with TERM ;;
+      kill) end_with KILL ;;
+    esac
+    ;;
+  *) usage ;;
+esac
