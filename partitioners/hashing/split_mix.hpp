@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+namespace keyway {
+
+// The SplitMix64 generator.
+class split_mix {
+ public:
+  static constexpr std::uint64_t increment = 0x9e3779b97f4a7c15U;
+
+  constexpr explicit split_mix(std::uint64_t seed) noexcept : state_(seed) {}
+
+  constexpr std::uint64_t next() noexcept {
+    state_ += increment;
+    std::uint64_t mixed = (state_ ^ (state_ >> 30U)) * 0xbf58476d1ce4e5b9U;
+    mixed = (mixed ^ (mixed >> 27U)) * 0x94d049bb133111ebU;
+    return mixed ^ (mixed >> 31U);
+  }
+
+  // In [0, bound), with a bias below 2^-32.
+  constexpr std::uint32_t below(std::uint32_t bound) noexcept {
+    return static_cast<std::uint32_t>(next() % bound);
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace keyway
