@@ -1,0 +1,143 @@
+#include "strategies/hash_mapping.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+#include <stdexcept>
+#include <string>
+
+#include "hashing/crc32.hpp"
+#include "hashing/fnv1a.hpp"
+#include "hashing/java_hash_code.hpp"
+#include "hashing/jump.hpp"
+#include "hashing/kafkajs_legacy.hpp"
+#include "hashing/murmur2.hpp"
+#include "hashing/xxhash.hpp"
+#include "strategies/option_text.hpp"
+#include "strategies/sign.hpp"
+
+namespace keyway {
+namespace {
+
+template <auto Hash>
+std::uint32_t as_is(byte_span key, std::uint64_t seed) noexcept {
+  return Hash(key, static_cast<std::uint32_t>(seed));
+}
+
+template <auto Hash, auto Unsign>
+std::uint32_t unsigned_by(byte_span key, std::uint64_t seed) noexcept {
+  return Unsign(as_is<Hash>(key, seed));
+}
+
+template <class Word>
+partition_id partition_at(Word bucket) noexcept {
+  return partition_id(static_cast<std::int32_t>(bucket));
+}
+
+}  // namespace
+
+struct hash_placers {
+  using placer = hash_mapping::placer;
+
+  template <auto Word>
+  static partition_id by_modulo(const hash_mapping& self, byte_span key,
+                                partition_count count) noexcept {
+    return partition_at(Word(key, self.seed_) % count.unsigned_value());
+  }
+
+  template <auto Word, auto Jump>
+  static partition_id by_jump(const hash_mapping& self, byte_span key,
+                              partition_count count) noexcept {
+    return partition_at(Jump(Word(key, self.seed_), count.unsigned_value()));
+  }
+
+  // Math.floorMod(key.hashCode(), n)
+  static partition_id by_floor_mod(const hash_mapping& self, byte_span key,
+                                   partition_count count) noexcept {
+    const auto hash = static_cast<std::int32_t>(as_is<java_hash_code>(key, self.seed_));
+    const std::int32_t remainder = hash % count.value();
+    return partition_id(remainder < 0 ? remainder + count.value() : remainder);
+  }
+
+  // Math.abs(key.hashCode()) % n, which is negative for one hash.
+  static partition_id by_abs_then_modulo(const hash_mapping& self, byte_span key,
+                                         partition_count count) noexcept {
+    const std::uint32_t word = unsigned_by<java_hash_code, magnitude>(key, self.seed_);
+    if (word == 1U << 31U && !std::has_single_bit(count.unsigned_value())) {
+      self.host_.log_error(
+          "this key's hashCode is Integer.MIN_VALUE, for which Math.abs(hash) % n is negative, so "
+          "Java fails the record too: use function=hashcode-rem-abs, which agrees on other keys");
+      return no_partition;
+    }
+    return partition_at(word % count.unsigned_value());
+  }
+
+  struct row {
+    std::string_view name;
+    std::uint64_t default_seed;
+    std::uint64_t max_seed;
+    placer modulo;
+    placer jump;
+    placer jump_back;
+  };
+
+  template <auto Word>
+  static constexpr row make(std::string_view name, std::uint64_t default_seed = 0,
+                            placer modulo = by_modulo<Word>) noexcept {
+    return {.name = name,
+            .default_seed = default_seed,
+            .max_seed = std::numeric_limits<decltype(Word({}, 0))>::max(),
+            .modulo = modulo,
+            .jump = by_jump<Word, jump_hash>,
+            .jump_back = by_jump<Word, jump_back_hash>};
+  }
+
+  static const row& find(std::string_view name) {
+    static constexpr std::array rows{
+        make<xxh3>("xxh3"),
+        make<xxh64>("xxh64"),
+        make<as_is<xxh32>>("xxh32"),
+        make<unsigned_by<murmur2, sign_masked>>("murmur2", kafka_murmur2_seed),
+        make<unsigned_by<murmur2, sign_masked>>("murmur2-mask", kafka_murmur2_seed),
+        make<unsigned_by<kafkajs_legacy_murmur2, sign_masked>>("kafkajs-legacy",
+                                                               kafka_murmur2_seed),
+        make<as_is<crc32>>("crc32"),
+        make<as_is<crc32>>("crc32-unsigned"),
+        make<unsigned_by<fnv1a, magnitude>>("fnv1a", fnv1a_offset_basis),
+        make<unsigned_by<fnv1a, magnitude>>("fnv1a-abs", fnv1a_offset_basis),
+        make<unsigned_by<fnv1a, sign_masked>>("fnv1a-mask", fnv1a_offset_basis),
+        make<as_is<fnv1a>>("fnv1a-unsigned", fnv1a_offset_basis),
+        make<unsigned_by<java_hash_code, sign_masked>>("hashcode-mask"),
+        make<unsigned_by<java_hash_code, magnitude>>("hashcode-rem-abs"),
+        make<unsigned_by<java_hash_code, magnitude>>("hashcode-abs", 0, by_abs_then_modulo),
+        make<as_is<java_hash_code>>("hashcode-floormod", 0, by_floor_mod)};
+    for (const row& function : rows) {
+      if (function.name == name) return function;
+    }
+    throw std::invalid_argument("function=" + std::string(name) + ": use one of " +
+                                hash_function_names);
+  }
+};
+
+std::uint64_t parse_seed(std::string_view text) {
+  const auto seed =
+      text.starts_with("0x") ? parse_unsigned(text.substr(2), 16) : parse_unsigned(text);
+  if (!seed) throw std::invalid_argument("give an unsigned 64-bit number, as in 42 or 0x2a");
+  return *seed;
+}
+
+hash_mapping::hash_mapping(const choice& chosen, host owner) : host_(owner) {
+  const hash_placers::row& function = hash_placers::find(chosen.function);
+  seed_ = chosen.seed.value_or(function.default_seed);
+  if (seed_ > function.max_seed) {
+    throw std::invalid_argument("seed=" + std::to_string(seed_) + " does not fit " +
+                                std::string(function.name) + ": give at most " +
+                                std::to_string(function.max_seed));
+  }
+  place_ = function.modulo;
+  if (chosen.map == "jump") place_ = function.jump;
+  if (chosen.map == "jumpback") place_ = function.jump_back;
+}
+
+}  // namespace keyway

@@ -1,0 +1,44 @@
+// The `hash` partitioner's choice of function, seed and map.
+#pragma once
+
+#include <cstdint>
+#include <keyway/partitioner.hpp>
+#include <optional>
+#include <string_view>
+
+#include "hashing/bytes.hpp"
+
+namespace keyway {
+
+inline constexpr const char* hash_function_names =
+    "xxh3|xxh64|xxh32|murmur2|murmur2-mask|kafkajs-legacy|crc32|crc32-unsigned|fnv1a|fnv1a-abs|"
+    "fnv1a-mask|fnv1a-unsigned|hashcode-mask|hashcode-rem-abs|hashcode-abs|hashcode-floormod";
+inline constexpr const char* hash_map_names = "modulo|jump|jumpback";
+
+// Decimal, or hex after 0x. Throws on anything else.
+[[nodiscard]] std::uint64_t parse_seed(std::string_view text);
+
+class hash_mapping {
+ public:
+  struct choice {
+    std::string_view function;
+    std::string_view map;
+    std::optional<std::uint64_t> seed;
+  };
+
+  hash_mapping(const choice& chosen, host owner);
+
+  partition_id operator()(byte_span key, partition_count count) const noexcept {
+    return place_(*this, key, count);
+  }
+
+ private:
+  friend struct hash_placers;
+  using placer = partition_id (*)(const hash_mapping&, byte_span, partition_count) noexcept;
+
+  placer place_ = nullptr;
+  std::uint64_t seed_ = 0;
+  host host_;
+};
+
+}  // namespace keyway

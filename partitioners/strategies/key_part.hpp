@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <keyway/partitioner.hpp>
+#include <string>
+#include <string_view>
+
+#include "strategies/option_text.hpp"
+
+namespace keyway {
+
+struct byte_range {
+  std::size_t start = 0;
+  std::size_t end = std::string_view::npos;
+};
+
+// Reads START..END or START.., and throws on anything else.
+[[nodiscard]] byte_range parse_byte_range(std::string_view text);
+
+inline constexpr option delimiter_option =
+    text_option("delimiter", "Hash only what comes before the first occurrence of this text.",
+                nullptr, check_with<percent_decode>);
+inline constexpr option range_option = text_option(
+    "range", "Hash only these bytes: START..END (END excluded) or START.., counted from 0.",
+    nullptr, check_with<parse_byte_range>);
+
+// The part of a key that is hashed: the range first, then up to the delimiter.
+class key_part {
+ public:
+  explicit key_part(const setup& settings);
+
+  [[nodiscard]] bool is_whole_key() const noexcept;
+  [[nodiscard]] key_view of(key_view key) const noexcept;
+
+ private:
+  byte_range range_;
+  std::string delimiter_;
+};
+
+}  // namespace keyway

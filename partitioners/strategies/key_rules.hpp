@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <keyway/partitioner.hpp>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "strategies/keyless.hpp"
+#include "strategies/rule_syntax.hpp"
+
+namespace keyway {
+
+inline constexpr option pin_option = text_option(
+    "pin",
+    "Keep keys or prefixes within given partitions, each key on one: vip@3;tenant-7/*@8-11.",
+    nullptr, check_with<parse_rules>);
+inline constexpr option spread_option = text_option(
+    "spread", "Send a hot key to given partitions in turn, which gives up its order: hot@0+4+8.",
+    nullptr, check_with<parse_rules>);
+
+class key_rule {
+ public:
+  key_rule(rule_text text, bool spreads, host owner);
+
+  [[nodiscard]] const rule_text& text() const noexcept { return text_; }
+  [[nodiscard]] bool spreads() const noexcept { return spreads_; }
+
+  // Threads: any, concurrently.
+  partition_id place(key_view key, partition_count count, const record& rest) noexcept;
+
+ private:
+  rule_text text_;
+  bool spreads_;
+  partition_id highest_;
+  host host_;
+  rotation rotation_;
+};
+
+// The `pin` and `spread` rules of one instance.
+class key_rules {
+ public:
+  explicit key_rules(const setup& settings);
+
+  [[nodiscard]] bool empty() const noexcept { return rules_.empty(); }
+  // An exact rule, or else the longest prefix, or else null.
+  [[nodiscard]] key_rule* find(key_view key) const noexcept;
+
+ private:
+  void add(const setup& settings, const option& source, bool spreads);
+
+  std::deque<key_rule> rules_;
+  std::unordered_map<std::string_view, key_rule*> exact_;
+  std::unordered_map<std::string_view, key_rule*> prefixes_;
+  std::vector<std::size_t> prefix_sizes_;  // distinct, longest first
+};
+
+}  // namespace keyway

@@ -1,0 +1,27 @@
+#include "hashing/murmur2.hpp"
+
+#include "strategies/keyed.hpp"
+#include "strategies/sign.hpp"
+
+namespace keyway {
+namespace {
+
+struct murmur2_mapping {
+  partition_id operator()(byte_span key, partition_count count) const noexcept {
+    return modulo(sign_masked(murmur2(key)), count);
+  }
+};
+
+class murmur2_partitioner : public keyed<murmur2_mapping> {
+ public:
+  static constexpr const char* name = "murmur2";
+  static constexpr const char* summary = "Places keys exactly as Kafka's Java producer does.";
+  static constexpr auto options = keyed_options();
+
+  explicit murmur2_partitioner(const setup& settings) : keyed(settings, {}) {}
+};
+
+}  // namespace
+}  // namespace keyway
+
+KEYWAY_PARTITIONER(keyway::murmur2_partitioner)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <keyway/partitioner.hpp>
+
+#include "strategies/keyless.hpp"
+
+namespace keyway {
+
+enum class null_key_method : std::uint8_t { sticky, round_robin, random, timed, hashed };
+
+// How a hashing partitioner treats records that have no key to hash.
+struct null_key_policy {
+  null_key_method method = null_key_method::sticky;
+  bool covers_empty_keys = false;
+  sticky_limits limits;
+};
+
+class null_key_placer {
+ public:
+  null_key_placer(const null_key_policy& policy, host owner) noexcept
+      : method_(policy.method),
+        sticky_(policy.limits, owner.seed()),
+        rotation_(first_turn(owner.seed())),
+        random_(owner.seed()),
+        timed_(owner, timed_runs::librdkafka_span_ms) {}
+
+  // If so, the caller hashes no bytes, and does not call next().
+  [[nodiscard]] bool hashes() const noexcept { return method_ == null_key_method::hashed; }
+
+  // Threads: any, concurrently.
+  partition_id next(partition_count count, const record& rest) noexcept {
+    switch (method_) {
+      case null_key_method::round_robin:
+        return rotation_.next(count, rest);
+      case null_key_method::random:
+        return random_.next(count, rest);
+      case null_key_method::timed:
+        return timed_.next(count, rest);
+      default:
+        return sticky_.next(count, rest);
+    }
+  }
+
+ private:
+  null_key_method method_;
+  sticky_runs sticky_;
+  rotation rotation_;
+  random_draws random_;
+  timed_runs timed_;
+};
+
+}  // namespace keyway

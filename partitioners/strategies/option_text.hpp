@@ -1,0 +1,22 @@
+// Small parsers for the text inside an option's value.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace keyway {
+
+// Digits only: no sign and no spaces.
+[[nodiscard]] std::optional<std::uint64_t> parse_unsigned(std::string_view digits,
+                                                          int base = 10) noexcept;
+
+// Keeps empty pieces.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
+
+// Replaces each %XX by its byte. Throws on any other use of '%'.
+[[nodiscard]] std::string percent_decode(std::string_view text);
+
+}  // namespace keyway

@@ -1,0 +1,17 @@
+// The ways in which clients turn a signed 32-bit hash into an unsigned word.
+#pragma once
+
+#include <cstdint>
+
+namespace keyway {
+
+[[nodiscard]] constexpr std::uint32_t sign_masked(std::uint32_t hash) noexcept {
+  return hash & 0x7fffffffU;
+}
+
+// The lowest int32 becomes 2^31.
+[[nodiscard]] constexpr std::uint32_t magnitude(std::uint32_t hash) noexcept {
+  return (hash >> 31U) != 0 ? 0U - hash : hash;
+}
+
+}  // namespace keyway
