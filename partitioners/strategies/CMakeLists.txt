@@ -1,6 +1,6 @@
 add_library(keyway_strategies STATIC hash_mapping.cpp key_part.cpp key_rules.cpp keyless.cpp
-                                     option_text.cpp rule_syntax.cpp)
-target_link_libraries(keyway_strategies PUBLIC keyway::headers keyway_hashing)
+                                     rule_syntax.cpp)
+target_link_libraries(keyway_strategies PUBLIC keyway_hashing keyway_options)
 
 foreach(name murmur2 round-robin sticky hash elastic)
   string(REPLACE "-" "_" stem ${name})

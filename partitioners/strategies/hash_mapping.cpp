@@ -14,7 +14,7 @@
 #include "hashing/kafkajs_legacy.hpp"
 #include "hashing/murmur2.hpp"
 #include "hashing/xxhash.hpp"
-#include "strategies/option_text.hpp"
+#include "options/option_text.hpp"
 #include "strategies/sign.hpp"
 
 namespace keyway {

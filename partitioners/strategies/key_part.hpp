@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "strategies/option_text.hpp"
+#include "options/option_text.hpp"
 
 namespace keyway {
 

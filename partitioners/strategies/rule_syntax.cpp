@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "strategies/option_text.hpp"
+#include "options/option_text.hpp"
 
 namespace keyway {
 namespace {

@@ -16,6 +16,12 @@ namespace keyway {
 // Keeps empty pieces.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 
+// Without the spaces and tabs at its ends.
+[[nodiscard]] std::string_view trim(std::string_view text) noexcept;
+
+// By Kafka's rule: 1 to 249 ASCII letters, digits, '.', '_' and '-', but not "." or "..".
+[[nodiscard]] bool is_topic_name(std::string_view text) noexcept;
+
 // Replaces each %XX by its byte. Throws on any other use of '%'.
 [[nodiscard]] std::string percent_decode(std::string_view text);
 

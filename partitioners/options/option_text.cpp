@@ -1,4 +1,4 @@
-#include "strategies/option_text.hpp"
+#include "options/option_text.hpp"
 
 #include <charconv>
 #include <stdexcept>
@@ -21,6 +21,20 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
   pieces.push_back(text);
   return pieces;
+}
+
+std::string_view trim(std::string_view text) noexcept {
+  const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+bool is_topic_name(std::string_view text) noexcept {
+  constexpr std::string_view legal =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+  return !text.empty() && text.size() <= 249 && text != "." && text != ".." &&
+         text.find_first_not_of(legal) == std::string_view::npos;
 }
 
 std::string percent_decode(std::string_view text) {

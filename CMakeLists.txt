@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(keyway VERSION 0.1.0 DESCRIPTION "A toolkit for Kafka partitioners" LANGUAGES C CXX)
+
+# A project that fetches keyway to build its own partitioner needs only librdkafka's header.
+option(KEYWAY_BUILD_TOOLS "Build the keyway command and the partitioners" ${PROJECT_IS_TOP_LEVEL})
+option(KEYWAY_BUILD_TESTS "Build the tests" OFF)
+option(KEYWAY_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(KEYWAY_WERROR "Treat warnings as errors" OFF)
+set(KEYWAY_SANITIZE "" CACHE STRING "A value for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${KEYWAY_WERROR}>:-Werror>
+                    -ffunction-sections -fdata-sections)
+if(KEYWAY_SANITIZE)
+  add_compile_options(-fsanitize=${KEYWAY_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${KEYWAY_SANITIZE})
+endif()
+
+# Producers' configs hold the partitioners' paths, so those do not vary with the platform.
+set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Libraries")
+include(GNUInstallDirs)
+set(KEYWAY_PLUGIN_INSTALL_DIR lib/keyway)
+set(KEYWAY_PLUGIN_BUILD_DIR ${PROJECT_BINARY_DIR}/lib/keyway)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(RDKAFKA REQUIRED IMPORTED_TARGET rdkafka>=2.0.2)
+include(cmake/keyway-partitioner.cmake)
+
+add_subdirectory(partitioners)
+include(cmake/packaging.cmake)

@@ -1,0 +1,17 @@
+add_library(keyway_headers INTERFACE)
+add_library(keyway::headers ALIAS keyway_headers)
+set_target_properties(keyway_headers PROPERTIES EXPORT_NAME headers)
+target_include_directories(keyway_headers INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(keyway_headers INTERFACE cxx_std_20)
+install(TARGETS keyway_headers EXPORT keyway-targets)
+install(DIRECTORY include/keyway TYPE INCLUDE)
+
+add_custom_target(keyway_partitioners)
+add_subdirectory(options)
+add_subdirectory(librdkafka)
+if(KEYWAY_BUILD_TOOLS)
+  add_subdirectory(hashing)
+  add_subdirectory(strategies)
+endif()

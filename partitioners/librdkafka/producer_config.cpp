@@ -1,0 +1,89 @@
+#include "librdkafka/producer_config.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include "options/option_text.hpp"
+
+namespace keyway {
+namespace {
+
+bool consume(std::string_view& text, std::string_view start) noexcept {
+  if (!text.starts_with(start)) return false;
+  text.remove_prefix(start.size());
+  return true;
+}
+
+// A name that no topic can have would leave the intended topic unserved, in silence.
+std::string checked_topic(std::string_view name) {
+  if (!is_topic_name(name)) {
+    throw std::invalid_argument("\"" + std::string(name.substr(0, 60)) +
+                                "\" is not a topic's name: use letters, digits, '.', '_' and '-'");
+  }
+  return std::string(name);
+}
+
+}  // namespace
+
+void producer_config::set(std::string_view property, const std::string& value) {
+  consume(property, prefix);
+  if (property == "topics") {
+    set_topic_list(value);
+  } else if (consume(property, "topic.")) {
+    set_for_topic(property, value);
+  } else {
+    // Only `keyway exec` may give a per-topic option to every topic.
+    const bool from_exec = consume(property, "exec.");
+    const keyway_option& row = options_.check(property, value);
+    if ((row.flags & KEYWAY_OPTION_PER_TOPIC) != 0 && !from_exec) {
+      throw std::invalid_argument("it belongs to one topic: set keyway.topic.TOPIC." +
+                                  std::string(property) + " instead");
+    }
+    for_all_[row.name] = value;
+    from_exec_ = from_exec_ || from_exec;
+  }
+}
+
+void producer_config::set_topic_list(std::string_view list) {
+  std::set<std::string> topics;
+  for (const std::string_view name : split(list, ',')) topics.insert(checked_topic(trim(name)));
+  listed_topics_ = std::move(topics);
+}
+
+void producer_config::set_for_topic(std::string_view topic_and_option, const std::string& value) {
+  // Topics may have dots in their names, and options may not.
+  const std::size_t dot = topic_and_option.rfind('.');
+  if (dot == std::string_view::npos) throw std::invalid_argument("write keyway.topic.TOPIC.OPTION");
+  const keyway_option& row = options_.check(topic_and_option.substr(dot + 1), value);
+  by_topic_[checked_topic(topic_and_option.substr(0, dot))][row.name] = value;
+}
+
+std::set<std::string> producer_config::named_topics() const {
+  std::set<std::string> topics = listed_topics_;
+  for (const auto& entry : by_topic_) topics.insert(entry.first);
+  return topics;
+}
+
+bool producer_config::covers(const std::string& topic) const {
+  return from_exec_ || (listed_topics_.empty() && by_topic_.empty()) ||
+         listed_topics_.contains(topic) || by_topic_.contains(topic);
+}
+
+settings producer_config::settings_for(const std::string& topic) const {
+  const auto own = by_topic_.find(topic);
+  settings merged = own == by_topic_.end() ? settings() : own->second;
+  merged.insert(for_all_.begin(), for_all_.end());
+  for (const keyway_option& row : options_.rows()) {
+    const bool needed = (row.flags & (KEYWAY_OPTION_REQUIRED | KEYWAY_OPTION_EXPLICIT)) != 0;
+    if (!needed || merged.contains(row.name)) continue;
+    std::string property(prefix);
+    if ((row.flags & KEYWAY_OPTION_PER_TOPIC) != 0) {
+      property += "topic." + (own == by_topic_.end() ? "TOPIC" : topic) + ".";
+    }
+    throw std::invalid_argument("set " + property + row.name + ". " +
+                                (row.help == nullptr ? "" : row.help));
+  }
+  return merged;
+}
+
+}  // namespace keyway

@@ -1,0 +1,103 @@
+#include "librdkafka/topic_state.hpp"
+
+#include <array>
+#include <cstdio>
+#include <utility>
+
+namespace keyway {
+namespace {
+
+struct availability {
+  const host_api* api;
+  const rd_kafka_topic_t* topic;
+
+  static int of(const void* context, std::int32_t partition) noexcept {
+    const auto& self = *static_cast<const availability*>(context);
+    return self.api->topic_partition_available(self.topic, partition);
+  }
+};
+
+}  // namespace
+
+topic_state::topic_state(const producer_context& context, std::string name)
+    : context_(context),
+      name_(std::move(name)),
+      covered_(context.config->covers(name_)),
+      host_{.struct_size = sizeof(keyway_host),
+            .seed = fresh_seed(),
+            .context = this,
+            .now_ms = wall_clock_ms,
+            .log =
+                [](void* state, int level, const char* message) {
+                  const auto& self = *static_cast<topic_state*>(state);
+                  self.context_.log->write(level, self.name_, message);
+                }},
+      host_null_keys_(host(host_), context.placement->sticky_span_ms) {
+  if (!covered_) return;
+  try {
+    instance_ = create_instance(*context.plugin, host_, name_, context.config->settings_for(name_));
+  } catch (const std::exception& failure) {
+    fault_ = std::string(context.plugin->name) + " fails every record: " + failure.what();
+  }
+}
+
+std::int32_t topic_state::partition(const partition_request& request,
+                                    std::int64_t record_size) noexcept {
+  if (partitioned_handle_.load(std::memory_order_relaxed) != request.topic) {
+    partitioned_handle_ = request.topic;
+  }
+  const availability leaders{.api = context_.api, .topic = request.topic};
+  const keyway_record rest{.struct_size = sizeof(keyway_record),
+                           .size = record_size,
+                           .context = &leaders,
+                           .is_available = availability::of};
+  if (!covered_) return place_as_host(request, rest);
+  if (!instance_) {
+    context_.log->write(KEYWAY_LOG_ERROR, name_, fault_);
+    return request.count;
+  }
+  const partition_count count(request.count);
+  const partition_id chosen(
+      context_.plugin->partition(instance_.get(), static_cast<const std::uint8_t*>(request.key),
+                                 request.key_size, request.count, &rest));
+  if (count.contains(chosen)) [[likely]] {
+    return chosen.value();
+  }
+  if (chosen != no_partition) report_out_of_range(chosen, count);
+  return request.count;
+}
+
+std::int32_t topic_state::place_as_host(const partition_request& request,
+                                        const keyway_record& rest) noexcept {
+  if (context_.placement->sticks(request.key, request.key_size)) {
+    return host_null_keys_.next(partition_count(request.count), record(rest)).value();
+  }
+  return context_.placement->partitioner(request.topic, request.key, request.key_size,
+                                         request.count, request.topic_opaque,
+                                         request.message_opaque);
+}
+
+void topic_state::report_out_of_range(partition_id chosen, partition_count count) const noexcept {
+  std::array<char, 200> cause{};
+  static_cast<void>(std::snprintf(
+      cause.data(), cause.size(),
+      "%.60s chose a partition %s, so the record fails: it must choose from 0 to %d",
+      context_.plugin->name, chosen.value() < 0 ? "below 0" : "past the last", count.value() - 1));
+  context_.log->write(KEYWAY_LOG_ERROR, name_, cause.data());
+}
+
+void topic_state::note_sent(const rd_kafka_message_t& message) noexcept {
+  if (!covered_ || partitioned_handle_.load(std::memory_order_relaxed) == message.rkt) return;
+  const rd_kafka_message_t* none = nullptr;
+  probe_.compare_exchange_strong(none, &message);
+}
+
+void topic_state::note_acknowledged(const rd_kafka_message_t& message) noexcept {
+  if (probe_.load(std::memory_order_relaxed) != &message) return;
+  probe_ = nullptr;
+  if (message.err == RD_KAFKA_RESP_ERR_NO_ERROR && partitioned_handle_ != message.rkt) {
+    context_.log->write(KEYWAY_LOG_ERROR, name_, bypass_message);
+  }
+}
+
+}  // namespace keyway

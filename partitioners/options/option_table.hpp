@@ -1,0 +1,33 @@
+#pragma once
+
+#include <keyway/plugin.h>
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace keyway {
+
+// Option name to value.
+using settings = std::map<std::string, std::string, std::less<>>;
+
+// A plugin's options, as a host checks them.
+class option_table {
+ public:
+  explicit option_table(const keyway_plugin& plugin);
+
+  [[nodiscard]] const std::vector<keyway_option>& rows() const noexcept { return rows_; }
+
+  // Returns the option's row, or throws std::invalid_argument with the cause and the remedy.
+  const keyway_option& check(std::string_view name, const std::string& value) const;
+
+ private:
+  [[nodiscard]] const keyway_option& find(std::string_view name) const;
+
+  std::string_view plugin_name_;
+  std::vector<keyway_option> rows_;
+};
+
+}  // namespace keyway

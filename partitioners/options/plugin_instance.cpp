@@ -1,0 +1,40 @@
+#include "options/plugin_instance.hpp"
+
+#include <sys/random.h>
+
+#include <array>
+#include <chrono>
+#include <stdexcept>
+#include <vector>
+
+namespace keyway {
+
+plugin_instance create_instance(const keyway_plugin& plugin, const keyway_host& host,
+                                const std::string& topic, const settings& given) {
+  std::vector<keyway_setting> rows;
+  for (const auto& [name, value] : given) rows.push_back({name.c_str(), value.c_str()});
+  const keyway_setup setup{.struct_size = sizeof(keyway_setup),
+                           .host = &host,
+                           .topic = topic.c_str(),
+                           .settings = rows.data(),
+                           .setting_count = rows.size()};
+  std::array<char, 512> cause{};
+  plugin_instance instance(plugin.create(&setup, cause.data(), cause.size() - 1), plugin.destroy);
+  if (!instance) {
+    throw std::invalid_argument(cause[0] != 0 ? cause.data() : "it failed to start, without a cause");
+  }
+  return instance;
+}
+
+std::int64_t wall_clock_ms(void* /*context*/) noexcept {
+  const auto since_epoch = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(since_epoch).count();
+}
+
+std::uint64_t fresh_seed() noexcept {
+  std::uint64_t seed = 0;
+  if (getrandom(&seed, sizeof seed, GRND_NONBLOCK) == sizeof seed) return seed;
+  return static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+}
+
+}  // namespace keyway
