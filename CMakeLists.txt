@@ -35,4 +35,7 @@ pkg_check_modules(RDKAFKA REQUIRED IMPORTED_TARGET rdkafka>=2.0.2)
 include(cmake/keyway-partitioner.cmake)
 
 add_subdirectory(partitioners)
+if(KEYWAY_BUILD_TOOLS)
+  add_subdirectory(producer)
+endif()
 include(cmake/packaging.cmake)

@@ -1,0 +1,14 @@
+find_package(fmt 9 REQUIRED)
+find_package(Threads REQUIRED)
+
+# keyway_add_layer(NAME SOURCES ... USES ...): one folder, which links only what it may use.
+function(keyway_add_layer name)
+  cmake_parse_arguments(layer "" "" "SOURCES;USES" ${ARGN})
+  add_library(keyway_${name} STATIC ${layer_SOURCES})
+  target_include_directories(keyway_${name} PUBLIC ..)
+  target_link_libraries(keyway_${name} PUBLIC keyway::headers fmt::fmt Threads::Threads ${layer_USES})
+endfunction()
+
+foreach(layer loader keys analysis contract kafka growth report cli)
+  add_subdirectory(${layer})
+endforeach()

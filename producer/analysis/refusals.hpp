@@ -1,0 +1,33 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <stdexcept>
+
+#include "loader/instance.hpp"
+
+namespace keyway {
+
+// The records that a partitioner gave no valid partition, at one count.
+struct refusals {
+  std::uint64_t records = 0;
+  partition_id an_answer = no_partition;
+
+  void add(partition_id answer, std::uint64_t count) noexcept {
+    records += count;
+    if (count > 0) an_answer = answer;
+  }
+
+  void throw_if_any(const partitioner& source, const instance& asked, partition_count count) const {
+    if (records == 0) return;
+    throw std::runtime_error(fmt::format("{:.200} failed {} record{} at {} partitions: {}",
+                                         source.spec(), records, records == 1 ? "" : "s",
+                                         count.value(), asked.explain(an_answer, count)));
+  }
+};
+
+// The pace of a simulated producer, for partitioners that read the clock.
+inline constexpr std::uint64_t simulated_records_per_ms = 100;
+
+}  // namespace keyway

@@ -1,0 +1,111 @@
+#include "keys/key_type.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <optional>
+#include <stdexcept>
+
+#include "options/option_text.hpp"
+
+namespace keyway {
+namespace {
+
+using bytes_or_none = std::optional<std::string>;
+
+template <class Integer>
+bytes_or_none big_endian(std::string_view text) {
+  Integer value = 0;
+  const auto parsed = std::from_chars(text.begin(), text.end(), value);
+  if (parsed.ec != std::errc() || parsed.ptr != text.end()) return std::nullopt;
+  std::string bytes;
+  for (std::size_t shift = 8 * sizeof value; shift > 0; shift -= 8) {
+    bytes += static_cast<char>(static_cast<std::uint64_t>(value) >> (shift - 8));
+  }
+  return bytes;
+}
+
+bytes_or_none canonical_uuid(std::string_view text) {
+  constexpr std::string_view shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+  if (text.size() != shape.size()) return std::nullopt;
+  std::string lower;
+  for (std::size_t at = 0; at < shape.size(); ++at) {
+    const auto letter = static_cast<unsigned char>(text[at]);
+    if (shape[at] == '-' ? letter != '-' : std::isxdigit(letter) == 0) return std::nullopt;
+    lower += static_cast<char>(std::tolower(letter));
+  }
+  return lower;
+}
+
+bytes_or_none from_hex(std::string_view text) {
+  if (text.starts_with("0x") || text.starts_with("\\x")) text.remove_prefix(2);
+  if (text.size() % 2 != 0) return std::nullopt;
+  std::string bytes;
+  for (std::size_t at = 0; at < text.size(); at += 2) {
+    const auto byte = parse_unsigned(text.substr(at, 2), 16);
+    if (!byte) return std::nullopt;
+    bytes += static_cast<char>(*byte);
+  }
+  return bytes;
+}
+
+// Takes the standard and the URL-safe alphabets, with or without padding.
+bytes_or_none from_base64(std::string_view text) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  if (text.size() % 4 == 0 && text.ends_with('=')) text.remove_suffix(text.ends_with("==") ? 2 : 1);
+  if (text.size() % 4 == 1) return std::nullopt;
+  std::string bytes;
+  std::size_t bits = 0;
+  unsigned pending = 0;
+  for (char letter : text) {
+    if (letter == '-') letter = '+';
+    if (letter == '_') letter = '/';
+    const std::size_t digit = digits.find(letter);
+    if (digit == std::string_view::npos) return std::nullopt;
+    bits = (bits << 6U) | digit;
+    pending += 6;
+    if (pending < 8) continue;
+    pending -= 8;
+    bytes += static_cast<char>(bits >> pending);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+std::string serialize_key(std::string_view text, key_type type) {
+  const auto must_be = [&](const char* expected, bytes_or_none bytes) {
+    if (bytes) return std::move(*bytes);
+    throw std::invalid_argument(fmt::format(
+        "the key \"{}\" is not {}: correct it, or change --key-type", text.substr(0, 60), expected));
+  };
+  switch (type) {
+    case key_type::int32:
+      return must_be("a whole number that fits 32 signed bits", big_endian<std::int32_t>(text));
+    case key_type::int64:
+      return must_be("a whole number that fits 64 signed bits", big_endian<std::int64_t>(text));
+    case key_type::uuid:
+      return must_be("a UUID of 36 characters", canonical_uuid(text));
+    case key_type::hex:
+      return must_be("pairs of hex digits", from_hex(text));
+    case key_type::base64:
+      return must_be("base64", from_base64(text));
+    default:
+      return std::string(text);
+  }
+}
+
+std::string to_hex(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text;
+  for (const char letter : bytes) {
+    const auto byte = static_cast<unsigned char>(letter);
+    text.append({digits[byte / 16U], digits[byte % 16U]});
+  }
+  return text;
+}
+
+}  // namespace keyway

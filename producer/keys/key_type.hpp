@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace keyway {
+
+// How a key that is written as text becomes the bytes that a producer sends.
+enum class key_type : std::uint8_t { string, int32, int64, uuid, hex, base64 };
+
+inline constexpr std::array<std::string_view, 6> key_type_names{"string", "int32", "int64",
+                                                                "uuid",   "hex",   "base64"};
+
+// As Kafka's serialisers do: integers are big-endian, and a UUID is its 36 characters in lower
+// case. Throws std::invalid_argument with the cause and the remedy.
+[[nodiscard]] std::string serialize_key(std::string_view text, key_type type);
+
+[[nodiscard]] std::string to_hex(std::string_view bytes);
+
+}  // namespace keyway

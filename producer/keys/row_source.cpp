@@ -1,0 +1,124 @@
+#include "keys/row_source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <utility>
+
+namespace keyway {
+namespace {
+
+// Small enough that a chunk and its keys stay in a core's own cache.
+constexpr std::size_t chunk_size = 128U << 10U;
+
+// Numbers lines across chunks that finish in any order.
+class line_ledger {
+ public:
+  void finish(std::uint64_t chunk, std::uint64_t lines) {
+    const std::lock_guard lock(mutex_);
+    finished_.emplace(chunk, lines);
+    for (; !finished_.empty() && finished_.begin()->first == next_chunk_; ++next_chunk_) {
+      lines_ += finished_.extract(finished_.begin()).mapped();
+    }
+    advanced_.notify_all();
+  }
+
+  // Waits for the chunks before this one.
+  std::uint64_t lines_before(std::uint64_t chunk) {
+    std::unique_lock lock(mutex_);
+    advanced_.wait(lock, [&] { return next_chunk_ == chunk; });
+    return lines_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable advanced_;
+  std::map<std::uint64_t, std::uint64_t> finished_;
+  std::uint64_t next_chunk_ = 0;
+  std::uint64_t lines_ = 0;
+};
+
+class chunked_rows final : public key_source {
+ public:
+  chunked_rows(std::string name, std::unique_ptr<byte_source> text,
+               std::unique_ptr<row_format> format)
+      : name_(std::move(name)), text_(std::move(text)), format_(std::move(format)) {}
+
+  bool next(key_batch& batch) override {
+    batch.clear();
+    std::unique_lock reading(mutex_);
+    if (ended_) return false;
+    const std::uint64_t chunk = chunks_++;
+    try {
+      ended_ = true;  // stays so if reading fails
+      const std::string_view rows = read_rows(batch.text);
+      reading.unlock();
+      ledger_.finish(chunk, format_->parse(rows, batch));
+    } catch (const bad_row& failure) {
+      const std::uint64_t line = ledger_.lines_before(chunk) + failure.line + 1;
+      fail(chunk, fmt::format("{}, line {}: {}", name_, line, failure.what()));
+    } catch (const std::exception& failure) {
+      ledger_.lines_before(chunk);
+      fail(chunk, fmt::format("{}: {}", name_, failure.what()));
+    }
+    return true;
+  }
+
+  [[nodiscard]] double progress() const noexcept override { return text_->progress(); }
+
+  [[nodiscard]] std::vector<std::string> notes() const override {
+    std::vector<std::string> notes = format_->notes();
+    for (std::string& note : notes) note.insert(0, name_ + ": ");
+    return notes;
+  }
+
+ private:
+  std::string_view read_rows(std::vector<char>& buffer) {
+    std::size_t filled = unfinished_row_.size();
+    buffer.resize(std::max(buffer.size(), filled + chunk_size));
+    std::ranges::copy(unfinished_row_, buffer.begin());
+    while (true) {
+      const std::size_t wanted = std::max(chunk_size, filled);
+      buffer.resize(std::max(buffer.size(), filled + wanted));
+      const std::size_t got = text_->read({&buffer[filled], wanted});
+      filled += got;
+      const std::string_view text(buffer.data(), filled);
+      if (got < wanted) return text;
+      if (const std::size_t whole = format_->whole_rows(text); whole > 0) {
+        unfinished_row_ = text.substr(whole);
+        ended_ = false;
+        return text.substr(0, whole);
+      }
+    }
+  }
+
+  // Only once every earlier chunk has finished, which orders the failures.
+  [[noreturn]] void fail(std::uint64_t chunk, const std::string& message) {
+    if (first_failure_.empty()) first_failure_ = message;
+    const std::string first = first_failure_;
+    ledger_.finish(chunk, 0);
+    throw std::invalid_argument(first);
+  }
+
+  std::string name_;
+  std::unique_ptr<byte_source> text_;
+  std::unique_ptr<row_format> format_;
+  std::mutex mutex_;
+  std::string unfinished_row_;
+  std::uint64_t chunks_ = 0;
+  bool ended_ = false;
+  line_ledger ledger_;
+  std::string first_failure_;
+};
+
+}  // namespace
+
+std::unique_ptr<key_source> row_source(std::string name, std::unique_ptr<byte_source> text,
+                                       std::unique_ptr<row_format> format) {
+  return std::make_unique<chunked_rows>(std::move(name), std::move(text), std::move(format));
+}
+
+}  // namespace keyway

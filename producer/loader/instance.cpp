@@ -1,0 +1,54 @@
+#include "loader/instance.hpp"
+
+#include <fmt/core.h>
+
+namespace keyway {
+
+instance::instance(const partitioner& source, std::uint64_t seed)
+    : plugin_(&source.library().plugin()),
+      now_ms_(wall_clock_ms()),
+      host_{.struct_size = sizeof(keyway_host),
+            .seed = seed,
+            .context = this,
+            .now_ms = [](void* self) { return static_cast<instance*>(self)->now_ms_.load(); },
+            .log = [](void* self, int level,
+                      const char* message) { static_cast<instance*>(self)->log(level, message); }},
+      handle_(create_instance(*plugin_, host_, "", source.options())) {}
+
+void instance::partition(std::span<const keyway_key> keys, partition_count count,
+                         std::span<std::int32_t> partitions) const noexcept {
+  if (plugin_->partition_batch != nullptr) {
+    plugin_->partition_batch(handle_.get(), keys.data(), keys.size(), count.value(),
+                             partitions.data());
+    return;
+  }
+  for (std::size_t at = 0; at < keys.size(); ++at) {
+    partitions[at] = partition(key_view(keys[at].data, keys[at].size), count).value();
+  }
+}
+
+std::uint32_t instance::traits() const noexcept {
+  return plugin_->traits == nullptr ? 0 : plugin_->traits(handle_.get());
+}
+
+void instance::log(int level, const char* message) noexcept {
+  const std::lock_guard lock(mutex_);
+  if (level <= KEYWAY_LOG_ERROR && logged_error_.empty()) logged_error_ = message;
+}
+
+std::string instance::logged_error() const {
+  const std::lock_guard lock(mutex_);
+  return logged_error_;
+}
+
+std::string instance::explain(partition_id answer, partition_count count) const {
+  if (answer != no_partition) {
+    return fmt::format("it chose partition {}, which is out of range: it must choose from 0 to {}",
+                       answer.value(), count.value() - 1);
+  }
+  const std::string cause = logged_error();
+  return cause.empty() ? "it chose partition -1, which fails the record, and logged no cause"
+                       : cause;
+}
+
+}  // namespace keyway

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <keyway/partitioner.hpp>
+#include <mutex>
+#include <span>
+#include <string>
+
+#include "loader/partitioner.hpp"
+#include "options/plugin_instance.hpp"
+
+namespace keyway {
+
+// A record of unknown size, on a topic whose partitions are all available.
+inline constexpr keyway_record plain_record{.struct_size = sizeof(keyway_record),
+                                            .size = KEYWAY_SIZE_UNKNOWN,
+                                            .context = nullptr,
+                                            .is_available = [](const void*, std::int32_t) { return 1; }};
+
+// A partitioner running outside a producer, with a given seed and a clock that moves when told.
+// Threads: any, concurrently.
+class instance {
+ public:
+  // `source` must outlive it.
+  explicit instance(const partitioner& source, std::uint64_t seed = 1);
+
+  // The plugin's own answer, which may be no_partition or out of range.
+  [[nodiscard]] partition_id partition(key_view key, partition_count count,
+                                       const keyway_record& rest = plain_record) const noexcept {
+    return partition_id(
+        plugin_->partition(handle_.get(), key.data(), key.size(), count.value(), &rest));
+  }
+  // For keys that alone decide their partition.
+  void partition(std::span<const keyway_key> keys, partition_count count,
+                 std::span<std::int32_t> partitions) const noexcept;
+
+  [[nodiscard]] std::uint32_t traits() const noexcept;
+  // Null keys are not asked about.
+  [[nodiscard]] bool scatters(key_view key) const noexcept {
+    return plugin_->scatters != nullptr && !key.is_null() &&
+           plugin_->scatters(handle_.get(), key.data(), key.size()) != 0;
+  }
+
+  void advance_clock(std::int64_t milliseconds) noexcept { now_ms_ += milliseconds; }
+
+  // The first error that the plugin logged, or nothing.
+  [[nodiscard]] std::string logged_error() const;
+  // Why `answer` is no partition of `count`.
+  [[nodiscard]] std::string explain(partition_id answer, partition_count count) const;
+
+ private:
+  void log(int level, const char* message) noexcept;
+
+  const keyway_plugin* plugin_;
+  std::atomic<std::int64_t> now_ms_;
+  mutable std::mutex mutex_;
+  std::string logged_error_;
+  keyway_host host_;
+  plugin_instance handle_;
+};
+
+}  // namespace keyway

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <keyway/plugin.h>
+
+#include <memory>
+#include <string>
+
+namespace keyway {
+
+// A loaded partitioner library. Copies share it.
+class library {
+ public:
+  // Throws std::invalid_argument unless the file is a plugin of this ABI.
+  explicit library(std::string path);
+
+  [[nodiscard]] const std::string& path() const noexcept { return path_; }
+  // Fields that the library's build did not know are null.
+  [[nodiscard]] const keyway_plugin& plugin() const noexcept { return plugin_; }
+  [[nodiscard]] bool loads_into_librdkafka() const noexcept;
+
+ private:
+  std::string path_;
+  std::shared_ptr<void> handle_;
+  keyway_plugin plugin_{};
+};
+
+}  // namespace keyway

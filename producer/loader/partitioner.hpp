@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <keyway/partitioner.hpp>
+#include <optional>
+#include <string>
+
+#include "loader/library.hpp"
+#include "loader/spec.hpp"
+
+namespace keyway {
+
+// A loaded library with options that it has accepted.
+class partitioner {
+ public:
+  // `starting_count` stands in for options such as elastic's base; without it they must be given.
+  // Throws std::invalid_argument with the spec, the cause and the remedy.
+  explicit partitioner(const std::string& spec,
+                       std::optional<partition_count> starting_count = std::nullopt);
+
+  // As the user typed it.
+  [[nodiscard]] const std::string& spec() const noexcept { return spec_.typed; }
+  [[nodiscard]] const keyway::library& library() const noexcept { return library_; }
+  // With the defaults that a producer's config must spell out.
+  [[nodiscard]] const settings& options() const noexcept { return spec_.options; }
+
+  [[nodiscard]] bool key_decides() const noexcept {
+    return (traits_ & KEYWAY_TRAIT_KEY_DECIDES) != 0;
+  }
+  [[nodiscard]] bool ignores_keys() const noexcept {
+    return (traits_ & KEYWAY_TRAIT_IGNORES_KEYS) != 0;
+  }
+
+ private:
+  void complete_options(std::optional<partition_count> starting_count);
+
+  partitioner_spec spec_;
+  keyway::library library_;
+  std::uint32_t traits_ = 0;
+};
+
+}  // namespace keyway

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "options/option_table.hpp"
+
+namespace keyway {
+
+// NAME[:option=value,...], with a short name such as `crc32` or `sarama` spelled out.
+struct partitioner_spec {
+  std::string typed;
+  std::string name;  // a library's name or path
+  settings options;
+
+  // Checks the syntax only. Throws std::invalid_argument.
+  [[nodiscard]] static partitioner_spec parse(const std::string& text);
+};
+
+struct short_name {
+  std::string_view name;
+  std::string_view option;  // of `hash`, to which `name` is given as the value
+};
+
+[[nodiscard]] std::vector<short_name> short_names();
+
+}  // namespace keyway
