@@ -30,7 +30,8 @@ std::map<std::string, fs::path> installed_libraries() {
   std::map<std::string, fs::path> libraries;
   for (const fs::path& directory : directories) {
     std::error_code absent;
-    for (const fs::path file : fs::directory_iterator(directory, absent)) {
+    for (const auto& entry : fs::directory_iterator(directory, absent)) {
+      const fs::path& file = entry.path();
       if (file.extension() == ".so") libraries.emplace(file.stem().string(), file);
     }
   }

@@ -1,0 +1,28 @@
+// The contract of keyway/plugin.h, as checks that run on any partitioner.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "loader/partitioner.hpp"
+
+namespace keyway {
+
+// A warning is about quality, which a partitioner may trade away on purpose.
+enum class outcome : std::uint8_t { passed, not_claimed, warning, failed };
+
+struct finding {
+  outcome result;
+  std::string detail;
+};
+
+struct contract_check {
+  const char* name;
+  // `count` is the count that the partitioner is meant for.
+  finding (*run)(const partitioner& subject, partition_count count);
+};
+
+[[nodiscard]] std::span<const contract_check> contract_checks() noexcept;
+
+}  // namespace keyway

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "kafka/client_config.hpp"
+#include "kafka/embedded_cluster.hpp"
+
+namespace keyway {
+
+struct growth_step {
+  partition_count from;
+  partition_count to;
+};
+
+// A topic that exists for one rehearsal.
+class scratch_topic {
+ public:
+  struct address {
+    client_config config;
+    std::string name_before;
+    std::string name_after;
+    growth_step counts;
+    // Set if the cluster forgets records, which must then be read while others are produced.
+    std::optional<std::size_t> max_unread_bytes;
+  };
+
+  explicit scratch_topic(address where) : address_(std::move(where)) {}
+  scratch_topic(const scratch_topic&) = delete;
+  scratch_topic& operator=(const scratch_topic&) = delete;
+  virtual ~scratch_topic() = default;
+
+  [[nodiscard]] const address& where() const noexcept { return address_; }
+  virtual void grow() = 0;
+
+ private:
+  address address_;
+};
+
+// The embedded cluster cannot grow a topic, so this is two.
+[[nodiscard]] std::unique_ptr<scratch_topic> embedded_scratch_topic(embedded_cluster& cluster,
+                                                                    const client_config& config,
+                                                                    growth_step counts);
+
+// Made under a random name, and deleted with the object. `warn` is told if it is left behind.
+[[nodiscard]] std::unique_ptr<scratch_topic> real_scratch_topic(
+    const client_config& config, growth_step counts, std::function<void(const std::string&)> warn);
+
+}  // namespace keyway

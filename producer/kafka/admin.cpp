@@ -1,0 +1,80 @@
+#include "kafka/admin.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace keyway {
+
+admin::admin(const client_config& config)
+    : client_(RD_KAFKA_PRODUCER, config.for_connection_only()) {}
+
+void admin::create_topic(const std::string& topic, partition_count count,
+                         const std::map<std::string, std::string>& topic_config) {
+  std::array<char, 256> cause{};
+  const owned<rd_kafka_NewTopic_t, rd_kafka_NewTopic_destroy> wanted(
+      rd_kafka_NewTopic_new(topic.c_str(), count.value(), -1, cause.data(), cause.size()));
+  if (!wanted) throw std::invalid_argument(cause.data());
+  for (const auto& [name, value] : topic_config) {
+    rd_kafka_NewTopic_set_config(wanted.get(), name.c_str(), value.c_str());
+  }
+  perform(
+      "create topic " + topic,
+      [&](const rd_kafka_AdminOptions_t* options, rd_kafka_queue_t* queue) {
+        auto* one = wanted.get();
+        rd_kafka_CreateTopics(client_.get(), &one, 1, options, queue);
+      },
+      rd_kafka_CreateTopics_result_topics);
+}
+
+void admin::grow_topic(const std::string& topic, partition_count count) {
+  std::array<char, 256> cause{};
+  const owned<rd_kafka_NewPartitions_t, rd_kafka_NewPartitions_destroy> wanted(
+      rd_kafka_NewPartitions_new(topic.c_str(), count.unsigned_value(), cause.data(), cause.size()));
+  if (!wanted) throw std::invalid_argument(cause.data());
+  perform(
+      "add partitions to topic " + topic,
+      [&](const rd_kafka_AdminOptions_t* options, rd_kafka_queue_t* queue) {
+        auto* one = wanted.get();
+        rd_kafka_CreatePartitions(client_.get(), &one, 1, options, queue);
+      },
+      rd_kafka_CreatePartitions_result_topics);
+}
+
+void admin::delete_topic(const std::string& topic) {
+  const owned<rd_kafka_DeleteTopic_t, rd_kafka_DeleteTopic_destroy> wanted(
+      rd_kafka_DeleteTopic_new(topic.c_str()));
+  perform(
+      "delete topic " + topic,
+      [&](const rd_kafka_AdminOptions_t* options, rd_kafka_queue_t* queue) {
+        auto* one = wanted.get();
+        rd_kafka_DeleteTopics(client_.get(), &one, 1, options, queue);
+      },
+      rd_kafka_DeleteTopics_result_topics);
+}
+
+void admin::perform(const std::string& action, const request& send, result_reader results_of) {
+  constexpr int timeout_ms = 30'000;
+  const owned<rd_kafka_AdminOptions_t, rd_kafka_AdminOptions_destroy> options(
+      rd_kafka_AdminOptions_new(client_.get(), RD_KAFKA_ADMIN_OP_ANY));
+  rd_kafka_AdminOptions_set_request_timeout(options.get(), timeout_ms, nullptr, 0);
+  rd_kafka_AdminOptions_set_operation_timeout(options.get(), timeout_ms - 5000, nullptr, 0);
+  const queue_handle queue(rd_kafka_queue_new(client_.get()));
+  send(options.get(), queue.get());
+
+  event_handle answer;
+  while (!answer) answer.reset(rd_kafka_queue_poll(queue.get(), timeout_ms));
+  rd_kafka_resp_err_t error = rd_kafka_event_error(answer.get());
+  const char* cause = rd_kafka_event_error_string(answer.get());
+  if (error == RD_KAFKA_RESP_ERR_NO_ERROR) {
+    std::size_t count = 0;
+    const rd_kafka_topic_result_t** results = results_of(answer.get(), &count);
+    error = count == 1 ? rd_kafka_topic_result_error(*results) : RD_KAFKA_RESP_ERR__BAD_MSG;
+    cause = count == 1 ? rd_kafka_topic_result_error_string(*results) : nullptr;
+  }
+  if (error == RD_KAFKA_RESP_ERR_NO_ERROR) return;
+  throw admin_error(error, fmt::format("cannot {}: {}", action,
+                                       cause == nullptr ? rd_kafka_err2str(error) : cause));
+}
+
+}  // namespace keyway

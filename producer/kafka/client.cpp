@@ -1,0 +1,164 @@
+#include "kafka/client.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <stdexcept>
+#include <thread>
+#include <utility>
+
+#include "kafka/interrupt.hpp"
+
+namespace keyway {
+namespace {
+
+using std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+bool may_be_secret(std::string_view name) {
+  constexpr std::array parts{"password", "secret", "passphrase", "jaas", "key.pem", "bearer.config"};
+  return std::ranges::any_of(
+      parts, [&](const char* part) { return name.find(part) != std::string_view::npos; });
+}
+
+void apply(rd_kafka_conf_t* conf, const property& each) {
+  std::array<char, 512> cause{};
+  const rd_kafka_conf_res_t result =
+      rd_kafka_conf_set(conf, each.name.c_str(), each.value.c_str(), cause.data(), cause.size());
+  if (result == RD_KAFKA_CONF_OK) return;
+  if (result == RD_KAFKA_CONF_UNKNOWN) {
+    throw std::invalid_argument(fmt::format("{}: {}; `kcat -X list` lists librdkafka's properties",
+                                            each.origin, cause.data()));
+  }
+  throw std::invalid_argument(
+      may_be_secret(each.name)
+          ? fmt::format("{}: librdkafka does not take this {}: check it", each.origin, each.name)
+          : fmt::format("{}: {}", each.origin, cause.data()));
+}
+
+conf_handle make_conf(const client_config& config) {
+  conf_handle conf(rd_kafka_conf_new());
+  // Plugins must be loaded before their own properties are set.
+  for (const bool plugins : {true, false}) {
+    for (const property& each : config.properties()) {
+      if ((each.name == "plugin.library.paths") == plugins) apply(conf.get(), each);
+    }
+  }
+  apply(conf.get(), {.name = "allow.auto.create.topics", .value = "false", .origin = "keyway"});
+  return conf;
+}
+
+}  // namespace
+
+void check_properties(const client_config& config) { make_conf(config); }
+
+client::client(rd_kafka_type_t type, const client_config& config, delivery_handler on_delivery)
+    : brokers_(config.get("bootstrap.servers").value_or("")),
+      prints_log_(config.get("debug").has_value()),
+      on_delivery_(std::move(on_delivery)) {
+  conf_handle conf = make_conf(config);
+  rd_kafka_conf_set_opaque(conf.get(), this);
+  // Threads: librdkafka's, concurrently.
+  rd_kafka_conf_set_log_cb(
+      conf.get(), [](const rd_kafka_t* kafka, int level, const char* facility, const char* line) {
+        if (kafka == nullptr) return;
+        static_cast<client*>(rd_kafka_opaque(kafka))->log(level, facility, line);
+      });
+  if (on_delivery_) {
+    rd_kafka_conf_set_dr_msg_cb(conf.get(),
+                                [](rd_kafka_t*, const rd_kafka_message_t* message, void* self) {
+                                  static_cast<client*>(self)->on_delivery_(*message);
+                                });
+  }
+  std::array<char, 512> cause{};
+  // Given up even on failure: librdkafka 2.0.2 has then freed parts of a config with interceptors.
+  handle_.reset(rd_kafka_new(type, conf.release(), cause.data(), cause.size()));
+  if (!handle_) {
+    throw std::invalid_argument(
+        fmt::format("librdkafka refuses these settings: {}; check -X and -F", cause.data()));
+  }
+}
+
+topic_handle client::open_topic(const std::string& name) const {
+  topic_handle topic(rd_kafka_topic_new(get(), name.c_str(), nullptr));
+  if (!topic) {
+    throw std::invalid_argument(fmt::format("cannot open topic {}: {}. {}", name,
+                                            rd_kafka_err2str(rd_kafka_last_error()), last_error()));
+  }
+  return topic;
+}
+
+std::optional<topic_description> client::describe(const std::string& topic) const {
+  const topic_handle handle = open_topic(topic);
+  const auto deadline = steady_clock::now() + 10s;
+  const rd_kafka_metadata_t* answer = nullptr;
+  while (rd_kafka_metadata(get(), 0, handle.get(), &answer, 2000) != RD_KAFKA_RESP_ERR_NO_ERROR) {
+    throw_if_interrupted();
+    if (steady_clock::now() > deadline) {
+      const std::string cause = last_error();
+      throw std::runtime_error(fmt::format(
+          "cannot reach a broker at {}: {}; check the address, and the security settings in -X or -F",
+          brokers_, cause.empty() ? "none answered in time" : cause));
+    }
+    std::this_thread::sleep_for(20ms);
+  }
+  const owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> metadata(answer);
+  if (metadata->topic_cnt == 0) return std::nullopt;
+  const rd_kafka_metadata_topic_t& found = *metadata->topics;
+  if (found.err == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART ||
+      found.err == RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE) {
+    return std::nullopt;
+  }
+  if (found.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
+    throw std::runtime_error(fmt::format("topic {}: {}", topic, rd_kafka_err2str(found.err)));
+  }
+  const std::span partitions(found.partitions, static_cast<std::size_t>(found.partition_cnt));
+  return topic_description{
+      .count = partition_count(found.partition_cnt),
+      .all_have_leaders =
+          std::ranges::all_of(partitions, [](const auto& each) { return each.leader >= 0; })};
+}
+
+void client::wait_for(const std::string& topic, partition_count count) const {
+  // Brokers learn of a change one by one, and an answer from a late one would undo it here.
+  constexpr int agreeing_answers = 3;
+  const auto deadline = steady_clock::now() + 120s;
+  for (int agreed = 0; agreed < agreeing_answers;) {
+    throw_if_interrupted();
+    const auto seen = describe(topic);
+    agreed = seen && seen->count == count && seen->all_have_leaders ? agreed + 1 : 0;
+    if (steady_clock::now() > deadline) {
+      throw std::runtime_error(fmt::format(
+          "after two minutes, topic {} does not have {} partitions with leaders: check the brokers",
+          topic, count.value()));
+    }
+    std::this_thread::sleep_for(agreed == 0 ? 100ms : 10ms);
+  }
+}
+
+void client::log(int level, std::string_view facility, const char* message) noexcept {
+  if (prints_log_) {
+    static_cast<void>(std::fprintf(stderr, "%%%d|%.*s| %s\n", level,
+                                   static_cast<int>(facility.size()), facility.data(), message));
+  }
+  // "ERROR" only repeats a failure, or counts the brokers that are down.
+  if (facility == "ERROR" || (level > KEYWAY_LOG_ERROR && facility != "FAIL")) return;
+  std::string_view text = message;
+  if (text.starts_with("[thrd:")) text.remove_prefix(text.find("]: ") + 3);
+  const std::lock_guard lock(mutex_);
+  (facility == "KEYWAY" ? last_plugin_error_ : last_error_) = text;
+}
+
+std::string client::last_error() const {
+  const std::lock_guard lock(mutex_);
+  return last_error_;
+}
+
+std::string client::last_plugin_error() const {
+  const std::lock_guard lock(mutex_);
+  return last_plugin_error_;
+}
+
+}  // namespace keyway

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <keyway/partitioner.hpp>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "kafka/client_config.hpp"
+#include "kafka/handles.hpp"
+
+namespace keyway {
+
+// librdkafka refuses the metadata of a larger topic.
+inline constexpr std::int32_t max_client_partitions = 100'000;
+
+struct topic_description {
+  partition_count count;
+  bool all_have_leaders;
+};
+
+// One librdkafka instance. Its log is kept for error messages, and printed only under `debug`.
+class client {
+ public:
+  // Called from poll(), and must not throw.
+  using delivery_handler = std::function<void(const rd_kafka_message_t&)>;
+
+  // Throws std::invalid_argument if librdkafka refuses the config.
+  client(rd_kafka_type_t type, const client_config& config, delivery_handler on_delivery = {});
+
+  [[nodiscard]] rd_kafka_t* get() const noexcept { return handle_.get(); }
+  [[nodiscard]] topic_handle open_topic(const std::string& name) const;
+
+  // None if there is no such topic, which this never creates. Throws std::runtime_error if no
+  // broker answers in 12 seconds.
+  [[nodiscard]] std::optional<topic_description> describe(const std::string& topic) const;
+
+  // Until this client itself sees `count` partitions, all with leaders.
+  void wait_for(const std::string& topic, partition_count count) const;
+
+  // What librdkafka or a keyway plugin last logged as an error, or nothing.
+  [[nodiscard]] std::string last_error() const;
+  [[nodiscard]] std::string last_plugin_error() const;
+
+ private:
+  void log(int level, std::string_view facility, const char* message) noexcept;
+
+  std::string brokers_;
+  bool prints_log_;
+  delivery_handler on_delivery_;
+  mutable std::mutex mutex_;
+  std::string last_error_;
+  std::string last_plugin_error_;
+  owned<rd_kafka_t, rd_kafka_destroy> handle_;
+};
+
+// Throws as a client's constructor would for one bad property, without connecting.
+void check_properties(const client_config& config);
+
+}  // namespace keyway

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace keyway {
+
+struct property {
+  std::string name;
+  std::string value;
+  std::string origin;  // where the user gave it, for messages
+};
+
+// librdkafka's properties, in order. They may hold secrets: never print a value.
+class client_config {
+ public:
+  // Replaces an earlier value, also one under another name for the same property.
+  void set(std::string name, std::string value, std::string origin = "keyway");
+  void set_default(std::string name, std::string value);
+  void erase(std::string_view name);
+
+  [[nodiscard]] std::optional<std::string> get(std::string_view name) const;
+  [[nodiscard]] const std::vector<property>& properties() const noexcept { return properties_; }
+
+  // Without what concerns one producer alone, for the clients that work beside it.
+  [[nodiscard]] client_config for_connection_only() const;
+
+ private:
+  std::vector<property> properties_;
+};
+
+}  // namespace keyway

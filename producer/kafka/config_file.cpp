@@ -1,0 +1,150 @@
+#include "kafka/config_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <optional>
+#include <stdexcept>
+#include <system_error>
+
+#include "options/option_text.hpp"
+
+namespace keyway {
+namespace {
+
+std::vector<property> parse_properties(const std::string& name, std::string_view text) {
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  if (text.find('\0') != std::string_view::npos) {
+    throw std::invalid_argument(name + ": it is UTF-16 or binary: save it as UTF-8 text");
+  }
+  std::vector<property> properties;
+  bool continues = false;
+  std::size_t number = 0;
+  for (std::string_view line : split(text, '\n')) {
+    const std::string origin = fmt::format("{}, line {}", name, ++number);
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    line = trim(line);
+    if (!continues) {
+      if (line.empty() || line.starts_with('#') || line.starts_with('!')) continue;
+      const std::size_t separator = line.find_first_of("=:");
+      const std::string_view key = trim(line.substr(0, separator));
+      if (separator == std::string_view::npos || key.find(' ') != std::string_view::npos) {
+        throw std::invalid_argument(origin + ": write property=value, with one on each line");
+      }
+      properties.push_back({.name = std::string(key), .value = {}, .origin = origin});
+      line = trim(line.substr(separator + 1));
+    }
+    continues = line.ends_with('\\');
+    properties.back().value += line.substr(0, line.size() - (continues ? 1 : 0));
+  }
+  return properties;
+}
+
+// The value of name="value" in a JAAS login line.
+std::optional<std::string> jaas_field(std::string_view login, std::string_view wanted) {
+  for (std::size_t equals = login.find('='); equals != std::string_view::npos;
+       equals = login.find('=')) {
+    const bool is_wanted = trim(login.substr(0, equals)).ends_with(wanted);
+    login = trim(login.substr(equals + 1));
+    const bool quoted = login.starts_with('"') || login.starts_with('\'');
+    const std::string ends = quoted ? std::string(1, login.front()) : " ;";
+    std::string value;
+    std::size_t at = quoted ? 1 : 0;
+    for (; at < login.size() && ends.find(login[at]) == std::string::npos; ++at) {
+      // The properties file and JAAS each take one level of backslashes.
+      if (login.substr(at).starts_with(R"(\\\\)")) {
+        at += 3;
+      } else if (login.substr(at).starts_with(R"(\\)") && at + 2 < login.size()) {
+        at += 2;
+      }
+      value += login[at];
+    }
+    if (is_wanted) return value;
+    login.remove_prefix(at);
+  }
+  return std::nullopt;
+}
+
+void add_jaas_login(const property& login, client_config& config) {
+  const auto username = jaas_field(login.value, "username");
+  const auto password = jaas_field(login.value, "password");
+  if (!username || !password) {
+    throw std::invalid_argument(login.origin +
+                                ": sasl.jaas.config works only with a username and a password: "
+                                "for another login, set librdkafka's own sasl.* properties");
+  }
+  config.set("sasl.username", *username, login.origin);
+  config.set("sasl.password", *password, login.origin);
+}
+
+// Java's names, which have no bearing on connecting.
+bool is_for_java_alone(std::string_view name) {
+  constexpr std::array starts{"key.serializer",    "value.serializer",  "key.deserializer",
+                              "value.deserializer", "schema.registry.", "basic.auth.",
+                              "client.dns.lookup", "partitioner.",      "max.block.ms",
+                              "buffer.memory",     "max.poll.records",  "default.api.timeout.ms",
+                              "max.request.size",  "kcat."};
+  return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
+}
+
+void add_java_store(const property& store, bool is_pem, client_config& config) {
+  if (store.name.ends_with(".type") || store.name == "ssl.truststore.password") return;
+  if (store.name == "ssl.truststore.location" && is_pem) {
+    config.set("ssl.ca.location", store.value, store.origin);
+    return;
+  }
+  throw std::invalid_argument(fmt::format(
+      "{}: librdkafka cannot read Java's stores: export the certificates as PEM, and replace {} by "
+      "ssl.ca.location, ssl.certificate.location and ssl.key.location",
+      store.origin, store.name));
+}
+
+}  // namespace
+
+std::vector<std::string> read_config(const std::string& name, std::string_view text,
+                                     client_config& config) {
+  const std::vector<property> properties = parse_properties(name, text);
+  const auto has = [&](std::string_view key, std::string_view value) {
+    return std::ranges::any_of(properties, [&](const property& each) {
+      return each.name == key && each.value == value;
+    });
+  };
+  // librdkafka has ssl.keystore.location and .password too, for PKCS#12.
+  const bool reads_keystore = !has("ssl.keystore.type", "JKS") && !has("ssl.keystore.type", "PEM");
+  std::vector<std::string> notes;
+  for (const property& each : properties) {
+    if (each.name == "sasl.jaas.config") {
+      add_jaas_login(each, config);
+    } else if (is_for_java_alone(each.name)) {
+      notes.push_back(fmt::format("{}: left out {}, which librdkafka does not take", each.origin, each.name));
+    } else if (each.name.starts_with("ssl.truststore.") || each.name == "ssl.keystore.type" ||
+               (each.name.starts_with("ssl.keystore.") && !reads_keystore)) {
+      add_java_store(each, has("ssl.truststore.type", "PEM"), config);
+    } else if (each.name == "ssl.endpoint.identification.algorithm" && each.value.empty()) {
+      config.set(each.name, "none", each.origin);
+    } else {
+      config.set(each.name, each.value, each.origin);
+    }
+  }
+  return notes;
+}
+
+std::vector<std::string> read_config_file(const std::string& path, client_config& config) {
+  constexpr std::streamsize max_size = 1 << 20;
+  std::ifstream file(path, std::ios::binary);
+  std::string text(max_size + 1, '\0');
+  if (!file.is_open() || file.read(text.data(), max_size + 1).bad()) {
+    throw std::invalid_argument(fmt::format("{}: {}; give a readable file of client properties", path,
+                                            std::generic_category().message(errno)));
+  }
+  if (file.gcount() > max_size) {
+    throw std::invalid_argument(path + ": it is over 1 MiB; give a file of client properties");
+  }
+  text.resize(static_cast<std::size_t>(file.gcount()));
+  return read_config(path, text, config);
+}
+
+}  // namespace keyway

@@ -1,0 +1,28 @@
+// Owners for librdkafka's C handles.
+#pragma once
+
+#include <librdkafka/rdkafka.h>
+
+#include <memory>
+
+namespace keyway {
+
+template <auto Destroy>
+struct destroy_with {
+  template <class Handle>
+  void operator()(Handle* handle) const noexcept {
+    Destroy(handle);
+  }
+};
+
+template <class Handle, auto Destroy>
+using owned = std::unique_ptr<Handle, destroy_with<Destroy>>;
+
+using conf_handle = owned<rd_kafka_conf_t, rd_kafka_conf_destroy>;
+using event_handle = owned<rd_kafka_event_t, rd_kafka_event_destroy>;
+using message_handle = owned<rd_kafka_message_t, rd_kafka_message_destroy>;
+using partition_list = owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
+using queue_handle = owned<rd_kafka_queue_t, rd_kafka_queue_destroy>;
+using topic_handle = owned<rd_kafka_topic_t, rd_kafka_topic_destroy>;
+
+}  // namespace keyway
