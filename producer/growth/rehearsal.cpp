@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <optional>
+#include <utility>
 
 #include "kafka/producer.hpp"
 #include "loader/instance.hpp"

@@ -1,5 +1,8 @@
 #include "kafka/interrupt.hpp"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <atomic>
 
 namespace keyway {
@@ -29,6 +32,18 @@ void throw_if_interrupted() {
   if (const int signal = caught.load(std::memory_order_relaxed); signal != 0) {
     throw interrupted(signal);
   }
+}
+
+void die_of(int signal) noexcept {
+  const rlimit no_core{};
+  setrlimit(RLIMIT_CORE, &no_core);
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  sigset_t only{};
+  sigemptyset(&only);
+  sigaddset(&only, signal);
+  pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+  static_cast<void>(std::raise(signal));
+  _exit(128 + signal);
 }
 
 }  // namespace keyway

@@ -30,4 +30,7 @@ class interrupt_guard {
 // Every wait on a cluster calls this often, except those that clean up.
 void throw_if_interrupted();
 
+// Ends the process as the signal would have, which is how a shell learns to stop its script.
+[[noreturn]] void die_of(int signal) noexcept;
+
 }  // namespace keyway

@@ -1,0 +1,59 @@
+#include "cli/cluster_flags.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/console.hpp"
+#include "cli/values.hpp"
+#include "growth/producer_partitioner.hpp"
+#include "kafka/client.hpp"
+#include "kafka/config_file.hpp"
+
+namespace keyway {
+
+std::vector<argument> cluster_flags::arguments() {
+  return {single("-b,--bootstrap-server", "BROKERS", brokers_,
+                 "host:port[,host:port...] of a real cluster; without it, the embedded one"),
+          repeated("-F,--command-config", "FILE", files_,
+                   "Client properties, as kcat or Kafka's own tools take them"),
+          repeated("-X", "PROPERTY=VALUE", properties_, "A librdkafka property; may be repeated")};
+}
+
+client_config cluster_flags::config() const {
+  client_config config;
+  config.set("client.id", "keyway");
+  for (const std::string& path : files_) tell_notes(read_config_file(path, config));
+  for (const std::string& text : properties_) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) throw std::invalid_argument("-X: write PROPERTY=VALUE");
+    config.set(text.substr(0, equals), text.substr(equals + 1), "-X");
+  }
+  if (brokers_) config.set("bootstrap.servers", *brokers_, "-b");
+  if (config.get("bootstrap.servers") == "") {
+    throw std::invalid_argument("the list of brokers is empty: give host:port, or leave it out");
+  }
+  check_properties(config);
+  return config;
+}
+
+argument producer_flags::value_size_argument() {
+  return single("--value-size", "BYTES", value_size_, "The size of each record's value (default 100)");
+}
+
+std::size_t producer_flags::value_size() const {
+  return parse_number("--value-size", value_size_, 0, 1'000'000);
+}
+
+std::vector<std::string> producer_specs(std::vector<std::string> given, const client_config& config) {
+  const auto is_for_plugin = [](const property& each) { return each.name.starts_with("keyway."); };
+  if (std::ranges::any_of(config.properties(), is_for_plugin)) {
+    throw std::invalid_argument(
+        "-X or -F sets keyway.* properties: leave them out, and give --partitioner NAME:option=value");
+  }
+  const auto configured = producer_partitioner::spec_in(config);
+  if (given.empty()) return {configured.value_or("murmur2")};
+  if (configured) tell("note", "--partitioner overrides the `partitioner` property in -X or -F");
+  return given;
+}
+
+}  // namespace keyway

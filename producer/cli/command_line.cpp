@@ -1,0 +1,133 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/console.hpp"
+#include "options/nearest.hpp"
+#include "options/option_text.hpp"
+#include "report/table.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+namespace {
+
+std::string overview(const std::vector<command_help>& helps) {
+  table commands("ll");
+  for (const command_help& help : helps) commands.add({help.name, help.summary});
+  return "keyway: a toolkit for Kafka partitioners\n\nUsage: keyway COMMAND [ARGUMENTS]\n\n" +
+         commands.text(2) + "\nExample:\n  " + helps.front().example +
+         "\n\n`keyway COMMAND --help` has more, and `keyway --version` the version.\n"
+         "Exit status: 0 done, 1 failed at run time, 2 bad usage or input.\n";
+}
+
+std::string help_text(const command_help& help) {
+  std::string usage = "keyway " + help.name;
+  std::string rows;
+  for (const argument& each : help.arguments) {
+    const bool positional = !each.names.starts_with('-');
+    const std::string value = each.value_name.empty() ? "" : " " + each.value_name;
+    const std::string more = each.repeats && positional ? "..." : "";
+    const std::string first = each.names.substr(0, each.names.find(',')).append(value).append(more);
+    if (each.is_required || positional) usage += each.is_required ? " " + first : " [" + first + "]";
+    std::string names;
+    for (const auto name : split(each.names, ',')) names.append(names.empty() ? "  " : ", ").append(name);
+    rows.append(names).append(value).append(more).append("\n").append(paragraph(each.help, 6));
+  }
+  usage += help.rest == nullptr ? " [OPTIONS]" : " -- COMMAND...";
+  return help.summary + "\n\nUsage: " + usage + "\n\n" + rows + "\nExample:\n  " + help.example + '\n';
+}
+
+void declare(CLI::App& app, const argument& each) {
+  if (each.is_switch) {
+    app.add_flag_callback(each.names, [&each] { each.take(""); });
+    return;
+  }
+  const bool positional = !each.names.starts_with('-');
+  CLI::Option* option = app.add_option(each.names, [&each](const CLI::results_t& values) {
+    for (const std::string& value : values) each.take(value);
+    return true;
+  });
+  option->required(each.is_required);
+  if (each.repeats && positional) option->expected(1, -1)->allow_extra_args();
+  if (each.repeats && !positional) option->take_all();
+}
+
+// Never with the text after a '=', which may be a secret.
+[[noreturn]] void refuse_extra(const std::string& word, const command_help& help) {
+  const std::string name = word.substr(0, word.find('='));
+  if (!name.starts_with('-')) throw std::invalid_argument("unexpected argument \"" + name + '"');
+  std::vector<std::string_view> known;
+  for (const argument& each : help.arguments) {
+    if (each.names.starts_with('-')) std::ranges::copy(split(each.names, ','), std::back_inserter(known));
+  }
+  throw std::invalid_argument("there is no option " + name + "; " + suggest(name, known));
+}
+
+// Returns false if help was asked for.
+bool parse(std::vector<std::string> words, const command_help& help) {
+  if (const auto dashes = std::ranges::find(words, "--"); help.rest != nullptr && dashes != words.end()) {
+    help.rest->assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+  CLI::App app;
+  app.allow_extras();
+  for (const argument& each : help.arguments) declare(app, each);
+  std::ranges::reverse(words);
+  const auto refuse_extras = [&] {
+    for (const std::string& word : app.remaining()) {
+      if (word != "--") refuse_extra(word, help);
+    }
+  };
+  try {
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    return false;
+  } catch (const CLI::ParseError& failure) {
+    refuse_extras();
+    throw std::invalid_argument(failure.what());
+  }
+  refuse_extras();
+  return true;
+}
+
+}  // namespace
+
+command* parse_command_line(std::vector<std::string> words,
+                            std::span<const std::unique_ptr<command>> commands) {
+  std::vector<command_help> helps;
+  for (const auto& each : commands) helps.push_back(each->describe());
+  if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
+  const std::string first = words.empty() ? "" : words.front();
+  if (first == "--version" || first == "-V") {
+    print("keyway " KEYWAY_VERSION "\n");
+    return nullptr;
+  }
+  if (first == "--help" || first == "-h" || first == "help") {
+    print(overview(helps));
+    return nullptr;
+  }
+  if (words.empty()) {
+    static_cast<void>(std::fputs((overview(helps) + '\n').c_str(), stderr));
+    throw std::invalid_argument("give a command");
+  }
+  const auto help = std::ranges::find(helps, first, &command_help::name);
+  if (help == helps.end()) {
+    std::vector<std::string_view> names(helps.size());
+    std::ranges::transform(helps, names.begin(), &command_help::name);
+    throw std::invalid_argument("there is no command \"" + first + "\"; " + suggest(first, names));
+  }
+  try {
+    if (parse({words.begin() + 1, words.end()}, *help)) {
+      return commands[static_cast<std::size_t>(help - helps.begin())].get();
+    }
+  } catch (const std::invalid_argument& failure) {
+    throw std::invalid_argument(failure.what() + (" (see keyway " + first + " --help)"));
+  }
+  print(help_text(*help));
+  return nullptr;
+}
+
+}  // namespace keyway

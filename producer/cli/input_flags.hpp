@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "keys/input_options.hpp"
+#include "keys/key_source.hpp"
+
+namespace keyway {
+
+// KEYS, and the flags that say how to read them.
+class input_flags {
+ public:
+  [[nodiscard]] argument keys_argument();
+  [[nodiscard]] std::vector<argument> arguments();
+
+  [[nodiscard]] std::vector<std::string>& inputs() noexcept { return inputs_; }
+  [[nodiscard]] input_options options() const;
+  [[nodiscard]] std::unique_ptr<key_source> open() const;
+
+ private:
+  std::vector<std::string> inputs_;
+  std::optional<std::string> blank_lines_;
+  std::optional<std::string> key_type_;
+};
+
+}  // namespace keyway

@@ -1,0 +1,96 @@
+#include <stdexcept>
+
+#include "cli/cluster_flags.hpp"
+#include "cli/console.hpp"
+#include "cli/input_flags.hpp"
+#include "cli/values.hpp"
+#include "kafka/interrupt.hpp"
+#include "report/json.hpp"
+#include "report/progress_bar.hpp"
+#include "report/run_text.hpp"
+
+namespace keyway {
+namespace {
+
+class rehearse_growth final : public command {
+ public:
+  command_help describe() override {
+    command_help help{
+        .name = "rehearse",
+        .summary = "Measure the same through a real producer: produce, grow, produce, read back.",
+        .example = "keyway rehearse keys.txt --partitions 12 --to 16 --partitioner murmur2 "
+                   "--partitioner elastic",
+        .arguments = {
+            input_.keys_argument(),
+            single("--partitions", "N", partitions_, "The partition count to start from").required(),
+            single("--to", "M", target_, "The count to grow to").required(),
+            repeated("--partitioner", "SPEC", specs_,
+                     "NAME[:option=value,...] (default murmur2), or builtin[:partitioner=NAME] for "
+                     "librdkafka's own; may be repeated")}};
+    help.add(cluster_.arguments());
+    help.add(input_.arguments());
+    help.add({producer_.value_size_argument(), json_toggle(json_)});
+    return help;
+  }
+
+  int run() override {
+    const auto counts = parse_growth(parse_count("--partitions", partitions_), {target_});
+    if (counts.size() != 2) throw std::invalid_argument("--to: give one count; `keyway plan` takes several");
+    const growth_step step{.from = counts[0], .to = producible("--to", counts[1])};
+    const std::size_t value_size = producer_.value_size();
+    const client_config config = cluster_.config();
+    std::vector<producer_partitioner> choices;
+    for (const std::string& spec : producer_specs(specs_, config)) choices.emplace_back(spec, step.from);
+
+    progress_bar bar;
+    const auto keys = input_.open();
+    const key_spool input(*keys, bar.handler());
+    bar.clear();
+    tell_notes(keys->notes());
+
+    rehearsal_report report{
+        .cluster = config.get("bootstrap.servers"), .stream = input.summary(), .rehearsals = {}};
+    for (const producer_partitioner& choice : choices) {
+      const interrupt_guard guard;
+      std::optional<embedded_cluster> embedded;
+      const auto topic = report.cluster ? announced_topic(config, step, bar)
+                                        : embedded_scratch_topic(embedded.emplace(), config, step);
+      report.rehearsals.push_back(rehearse(input, choice, *topic, value_size, bar.handler()));
+    }
+    bar.clear();
+    throw_if_interrupted();
+    print(json_ ? rehearsal_json(report) : rehearsal_text(report));
+    for (const rehearsal_result& each : report.rehearsals) {
+      if (each.audit.passed()) continue;
+      throw std::runtime_error(each.measured.partitioner + ": " + faults_text(each.audit));
+    }
+    return exit_done;
+  }
+
+ private:
+  static std::unique_ptr<scratch_topic> announced_topic(const client_config& config,
+                                                        growth_step step, progress_bar& bar) {
+    const auto say = [&bar](const char* kind, const std::string& message) {
+      bar.clear();
+      tell(kind, message);
+    };
+    auto topic = real_scratch_topic(config, step,
+                                    [say](const std::string& message) { say("warning", message); });
+    say("note", "created the scratch topic " + topic->where().name_before + ", to delete at the end");
+    return topic;
+  }
+
+  input_flags input_;
+  cluster_flags cluster_;
+  producer_flags producer_;
+  std::string partitions_;
+  std::string target_;
+  std::vector<std::string> specs_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<command> rehearse_command() { return std::make_unique<rehearse_growth>(); }
+
+}  // namespace keyway

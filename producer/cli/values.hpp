@@ -1,0 +1,29 @@
+// Flags' values. Each throws std::invalid_argument with the flag, the cause and the remedy.
+#pragma once
+
+#include <cstdint>
+#include <keyway/partitioner.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace keyway {
+
+[[nodiscard]] std::uint64_t parse_number(std::string_view flag, std::string_view text,
+                                         std::uint64_t min, std::uint64_t max);
+
+[[nodiscard]] partition_count parse_count(std::string_view flag, std::string_view text);
+
+// A count that a producer can work with.
+[[nodiscard]] partition_count producible(std::string_view flag, partition_count count);
+
+// `start`, and then the counts of each --to, such as 16, 16,24 or 13..64.
+[[nodiscard]] std::vector<partition_count> parse_growth(partition_count start,
+                                                        const std::vector<std::string>& targets);
+
+// The position of `text` among `names`.
+[[nodiscard]] std::size_t parse_choice(std::string_view flag, std::string_view text,
+                                       std::span<const std::string_view> names);
+
+}  // namespace keyway

@@ -1,0 +1,22 @@
+// Each returns one object and a newline. Scripts rely on the fields: add, but never change one.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "analysis/location.hpp"
+#include "report/catalog_text.hpp"
+#include "report/results.hpp"
+
+namespace keyway {
+
+[[nodiscard]] std::string plan_json(const plan_result& result,
+                                    const std::optional<scenario>& alternative);
+[[nodiscard]] std::string rehearsal_json(const rehearsal_report& report);
+[[nodiscard]] std::string load_json(const load_report& report);
+[[nodiscard]] std::string where_json(std::span<const location> locations);
+[[nodiscard]] std::string catalog_json(std::span<const catalog_entry> entries);
+[[nodiscard]] std::string check_json(const check_report& report);
+
+}  // namespace keyway

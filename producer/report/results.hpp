@@ -1,0 +1,49 @@
+// What commands hand to a report, besides a plan.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "contract/checks.hpp"
+#include "growth/load.hpp"
+#include "growth/rehearsal.hpp"
+
+namespace keyway {
+
+// The brokers' addresses, or none for the embedded cluster.
+using cluster_label = std::optional<std::string>;
+
+struct rehearsal_report {
+  cluster_label cluster;
+  stream_summary stream;
+  std::vector<rehearsal_result> rehearsals;
+};
+
+struct load_report {
+  cluster_label cluster;
+  std::string topic;
+  std::string partitioner;
+  load_result load;
+};
+
+struct check_report {
+  struct row {
+    std::string check;
+    finding found;
+  };
+
+  std::string partitioner;
+  std::string path;
+  std::vector<row> rows;
+  // Measured only if no check failed.
+  std::optional<double> nanoseconds_per_key;
+  double murmur2_nanoseconds_per_key = 0;
+
+  [[nodiscard]] bool passed() const noexcept {
+    return std::ranges::none_of(rows, [](const row& each) { return each.found.result == outcome::failed; });
+  }
+};
+
+}  // namespace keyway

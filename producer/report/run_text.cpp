@@ -1,0 +1,78 @@
+#include "report/run_text.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "report/plan_text.hpp"
+#include "report/table.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+namespace {
+
+std::string cluster_text(const cluster_label& cluster) {
+  return cluster ? "Kafka at " + printable(*cluster)
+                 : "the embedded cluster, whose rates say nothing of your brokers";
+}
+
+table rates_table() {
+  table rates("lrrrrrr");
+  rates.add({"partitioner", "partitions", "records/s", "latency p50", "p95", "p99", "max"});
+  return rates;
+}
+
+void add_rate(table& rates, const std::string& partitioner, partition_count count,
+              const throughput& run) {
+  const auto milliseconds = [&](double share) {
+    return fmt::format("{:.1f} ms", static_cast<double>(run.latency.percentile(share).count()) / 1000);
+  };
+  rates.add({shown_key(partitioner, 60), grouped(count.unsigned_value()),
+             grouped(static_cast<std::uint64_t>(std::llround(run.records_per_second()))),
+             milliseconds(0.5), milliseconds(0.95), milliseconds(0.99), milliseconds(1)});
+}
+
+}  // namespace
+
+std::string faults_text(const delivery_audit& audit) {
+  return fmt::format(
+      "of {}, {} were lost, {} duplicated and {} out of order; {} were read that were not sent; "
+      "{} landed on several partitions",
+      counted(audit.acknowledged, "acknowledged record"), grouped(audit.lost),
+      grouped(audit.duplicated), grouped(audit.reordered), grouped(audit.foreign),
+      counted(audit.split_keys, "key"));
+}
+
+std::string rehearsal_text(const rehearsal_report& report) {
+  plan_result measured{.stream = report.stream, .scenarios = {}};
+  table rates = rates_table();
+  std::string audits;
+  for (const rehearsal_result& each : report.rehearsals) {
+    const scenario& shown = measured.scenarios.emplace_back(each.measured);
+    for (std::size_t phase = 0; phase < each.runs.size(); ++phase) {
+      add_rate(rates, shown.partitioner, shown.placements[phase].count(), each.runs[phase]);
+    }
+    audits += paragraph(
+        shown_key(shown.partitioner, 60) + ": " +
+        (each.audit.passed() ? fmt::format("all {} were read back once, in order on each partition.",
+                                           counted(each.audit.acknowledged, "acknowledged record"))
+                             : "FAILED: " + faults_text(each.audit) + "."));
+  }
+  return fmt::format("{}\nMeasured on {}.\n{}\n{}", plan_text(measured), cluster_text(report.cluster),
+                     rates.text(), audits);
+}
+
+std::string load_text(const load_report& report) {
+  const placement& landed = report.load.landed;
+  table rates = rates_table();
+  add_rate(rates, report.partitioner, landed.count(), report.load.run);
+  return fmt::format(
+      "Produced {} to topic {} on {}.\n\n{}\nbusiest/mean {:.3f}, {}, {}\n\n{}",
+      counted(report.load.run.records, "record"), report.topic, cluster_text(report.cluster),
+      bars_text({.partitioner = report.partitioner, .placements = {landed}}),
+      landed.busiest_over_mean(),
+      counted(static_cast<std::uint64_t>(landed.empty_partitions()), "empty partition"),
+      counted(report.load.null_keys, "null key"), rates.text());
+}
+
+}  // namespace keyway

@@ -1,0 +1,148 @@
+#include "report/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "options/option_text.hpp"
+
+namespace keyway {
+namespace {
+
+struct code_point {
+  char32_t value = 0;
+  std::size_t size = 0;  // 0 if the text does not start with valid UTF-8
+};
+
+code_point first_of(std::string_view text) noexcept {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto size = static_cast<std::size_t>(std::countl_one(lead));
+  if (size == 0) return {.value = lead, .size = 1};
+  if (size == 1 || size > 4 || size > text.size()) return {};
+  char32_t value = lead & (0x7fU >> size);
+  for (std::size_t at = 1; at < size; ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (std::countl_one(byte) != 1) return {};
+    value = (value << 6U) | (byte & 0x3fU);
+  }
+  constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+  if (value < least[size] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000)) return {};
+  return {.value = value, .size = size};
+}
+
+using code_range = std::pair<char32_t, char32_t>;
+
+bool is_in(std::span<const code_range> ranges, char32_t value) noexcept {
+  return std::ranges::any_of(
+      ranges, [&](code_range range) { return value >= range.first && value <= range.second; });
+}
+
+// Controls, and characters that hide or that reorder their neighbours.
+constexpr auto unprintable = std::to_array<code_range>({{0, 0x1f},
+                                                        {0x7f, 0xa0},
+                                                        {0xad, 0xad},
+                                                        {0x61c, 0x61c},
+                                                        {0x200b, 0x200f},
+                                                        {0x2028, 0x202e},
+                                                        {0x2060, 0x206f},
+                                                        {0xfeff, 0xfeff}});
+constexpr auto combining = std::to_array<code_range>({{0x300, 0x36f}, {0xfe00, 0xfe0f}});
+constexpr auto double_width = std::to_array<code_range>({{0x1100, 0x115f},
+                                                         {0x2e80, 0xa4cf},
+                                                         {0xac00, 0xd7a3},
+                                                         {0xf900, 0xfaff},
+                                                         {0xff00, 0xff60},
+                                                         {0x1f300, 0x1faff},
+                                                         {0x20000, 0x3fffd}});
+
+}  // namespace
+
+bool is_utf8(std::string_view bytes) noexcept {
+  while (!bytes.empty()) {
+    const std::size_t size = first_of(bytes).size;
+    if (size == 0) return false;
+    bytes.remove_prefix(size);
+  }
+  return true;
+}
+
+std::string printable(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const code_point next = first_of(bytes);
+    const bool shows = next.size > 0 && !is_in(unprintable, next.value);
+    text += shows ? std::string(bytes.substr(0, next.size))
+                  : fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes.front()));
+    bytes.remove_prefix(shows ? next.size : 1);
+  }
+  return text;
+}
+
+std::string shown_key(std::string_view key, std::size_t limit) {
+  std::size_t kept = 0;
+  while (kept < std::min(limit, key.size())) {
+    kept += std::max<std::size_t>(1, first_of(key.substr(kept)).size);
+  }
+  const std::string text = printable(key.substr(0, kept)) + (kept < key.size() ? "…" : "");
+  const bool needs_quotes = key.empty() || key.front() == ' ' || key.back() == ' ';
+  return needs_quotes ? '"' + text + '"' : text;
+}
+
+std::size_t display_width(std::string_view text) noexcept {
+  std::size_t width = 0;
+  while (!text.empty()) {
+    const code_point next = first_of(text);
+    if (!is_in(combining, next.value)) width += is_in(double_width, next.value) ? 2U : 1U;
+    text.remove_prefix(std::max<std::size_t>(1, next.size));
+  }
+  return width;
+}
+
+std::string grouped(std::uint64_t number) {
+  std::string digits = std::to_string(number);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string percent(double share) {
+  if (share > 0 && share < 0.0005) return "<0.1%";
+  if (share < 1 && share >= 0.9995) return ">99.9%";
+  return fmt::format("{:.1f}%", 100 * share);
+}
+
+std::string percent(std::uint64_t part, std::uint64_t whole) {
+  return percent(whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole));
+}
+
+std::string bar(double share, std::size_t width) {
+  constexpr std::array parts{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  auto eighths = static_cast<std::size_t>(std::lround(share * 8 * static_cast<double>(width)));
+  if (share > 0 && eighths == 0) eighths = 1;
+  std::string text;
+  for (; eighths >= 8; eighths -= 8) text += "█";
+  return text + parts[eighths];
+}
+
+std::string paragraph(std::string_view text, std::size_t indent) {
+  constexpr std::size_t line_width = 92;
+  std::string lines;
+  std::size_t column = 0;
+  for (const std::string_view word : split(text, ' ')) {
+    const bool fits = column > 0 && column + 1 + display_width(word) <= line_width;
+    if (!fits && column > 0) lines += '\n';
+    lines.append(fits ? 1 : indent, ' ').append(word);
+    column = (fits ? column + 1 : indent) + display_width(word);
+  }
+  return lines + '\n';
+}
+
+}  // namespace keyway

@@ -1,0 +1,36 @@
+// Words and numbers for a terminal.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace keyway {
+
+[[nodiscard]] bool is_utf8(std::string_view bytes) noexcept;
+
+// With \xNN for each byte of a control, an invisible character or invalid UTF-8.
+[[nodiscard]] std::string printable(std::string_view bytes);
+
+// Printable, cut to about `limit` bytes, and in quotes where its ends would not show.
+[[nodiscard]] std::string shown_key(std::string_view key, std::size_t limit = 48);
+
+// The terminal cells that printable text takes.
+[[nodiscard]] std::size_t display_width(std::string_view text) noexcept;
+
+// 1,234,567
+[[nodiscard]] std::string grouped(std::uint64_t number);
+// "1 key", "1,200 keys"
+[[nodiscard]] std::string counted(std::uint64_t number, std::string_view noun);
+// Never rounds to 0% or 100% what is not.
+[[nodiscard]] std::string percent(double share);
+[[nodiscard]] std::string percent(std::uint64_t part, std::uint64_t whole);
+
+// A bar of `share` of `width` cells. Any share above 0 shows.
+[[nodiscard]] std::string bar(double share, std::size_t width);
+
+// Breaks lines at spaces, and ends with a newline.
+[[nodiscard]] std::string paragraph(std::string_view text, std::size_t indent = 0);
+
+}  // namespace keyway

@@ -1,0 +1,66 @@
+#include "report/where_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "loader/equivalents.hpp"
+#include "report/table.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+namespace {
+
+constexpr const char* live_topic_warning =
+    "Changing a live topic's partitioner moves most of its keys.";
+
+}  // namespace
+
+std::string partition_text(const location& found) {
+  if (found.partition) return std::to_string(found.partition->value());
+  return found.failure.empty() ? "any" : "none";
+}
+
+std::string where_text(std::span<const location> locations) {
+  table rows("lr");
+  rows.add({"partitioner", "partition"});
+  for (const location& found : locations) {
+    rows.add({shown_key(found.partitioner, 80), partition_text(found)});
+  }
+  return rows.text();
+}
+
+std::string clients_text(std::span<const location> locations) {
+  std::vector<std::pair<std::string, std::string>> groups;
+  for (const location& found : locations) {
+    const std::string partition = partition_text(found);
+    const auto group = std::ranges::find(groups, partition, [](const auto& each) { return each.first; });
+    if (group == groups.end()) {
+      groups.emplace_back(partition, found.partitioner);
+    } else {
+      group->second += ", " + found.partitioner;
+    }
+  }
+  table rows("rl");
+  rows.add({"partition", "clients, by default"});
+  for (const auto& [partition, clients] : groups) rows.add({partition, clients});
+
+  table settings("ll");
+  settings.add({"librdkafka", "partitioner=murmur2_random (also in confluent-kafka, node-rdkafka and kcat)"});
+  settings.add({"sarama", "Producer.Partitioner = sarama.NewMurmur2Partitioner"});
+  settings.add({"kafka-go", "Balancer: kafka.Murmur2Balancer{}"});
+  settings.add({"kafkajs", "createPartitioner: Partitioners.DefaultPartitioner"});
+  return fmt::format("{}\nTo place keys as Java does, a client's own setting is enough:\n{}{}\n",
+                     rows.text(), settings.text(2), live_topic_warning);
+}
+
+std::optional<std::string> builtin_advice(const std::string& spec) {
+  const auto setting = librdkafka_setting_for(spec);
+  if (!setting) return std::nullopt;
+  return fmt::format("librdkafka needs no library to place keys as {} does: set partitioner={}. {}",
+                     spec, *setting, live_topic_warning);
+}
+
+}  // namespace keyway
