@@ -19,6 +19,10 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${KEYWAY_WERROR}>:-Werror>
                     -ffunction-sections -fdata-sections)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 reports "a" + std::string as an overlapping copy (its bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
 if(KEYWAY_SANITIZE)
   add_compile_options(-fsanitize=${KEYWAY_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${KEYWAY_SANITIZE})

@@ -21,7 +21,9 @@ class attachment {
     // Interceptors' names are unique in a config, which shows what is loaded already.
     const std::string this_library =
         "keyway@" + std::to_string(reinterpret_cast<std::uintptr_t>(self->plugin_));
-    const auto added = [](rd_kafka_resp_err_t error) { return error == RD_KAFKA_RESP_ERR_NO_ERROR; };
+    const auto added = [](rd_kafka_resp_err_t error) {
+      return error == RD_KAFKA_RESP_ERR_NO_ERROR;
+    };
     if (!added(api.conf_interceptor_add_on_conf_destroy(conf, this_library.c_str(), on_conf_destroy,
                                                         self.get()))) {
       return;
@@ -64,7 +66,8 @@ class attachment {
       static_cast<attachment*>(self)->config_.set(name, text);
       return RD_KAFKA_CONF_OK;
     } catch (const std::exception& failure) {
-      static_cast<void>(std::snprintf(error, error_size, "%s=%.60s: %s", name, text, failure.what()));
+      static_cast<void>(
+          std::snprintf(error, error_size, "%s=%.60s: %s", name, text, failure.what()));
       return RD_KAFKA_CONF_INVALID;
     }
   }
@@ -80,7 +83,8 @@ class attachment {
       self.install(client, conf);
     } catch (const std::exception& failure) {
       // librdkafka only logs this and goes on, so records must not fall to its own partitioner.
-      self.api_.topic_conf_set_partitioner_cb(self.api_.default_topic_conf(conf), trampoline::refuse);
+      self.api_.topic_conf_set_partitioner_cb(self.api_.default_topic_conf(conf),
+                                              trampoline::refuse);
       static_cast<void>(std::snprintf(error, error_size, "every record fails: %s", failure.what()));
       result = RD_KAFKA_RESP_ERR__INVALID_ARG;
     }

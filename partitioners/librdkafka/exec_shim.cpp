@@ -118,7 +118,8 @@ extern "C" [[gnu::visibility("default")]] rd_kafka_topic_t* rd_kafka_topic_new(
     if (conf != nullptr && keyway::environment(keyway::exec_environment::library) != nullptr) {
       const keyway::host_api api(real);
       if (api.type(client) == RD_KAFKA_PRODUCER) {
-        const auto* defaults = api.default_topic_conf(const_cast<rd_kafka_conf_t*>(api.conf(client)));
+        const auto* defaults =
+            api.default_topic_conf(const_cast<rd_kafka_conf_t*>(api.conf(client)));
         api.topic_conf_set_partitioner_cb(
             conf, api.callback<keyway::partitioner_callback>(defaults, "partitioner_cb"));
       }

@@ -60,7 +60,7 @@ class host_api {
 
  public:
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member's name.
-#define KEYWAY_IMPORT(name)                \
+#define KEYWAY_IMPORT(name)               \
   decltype(&rd_kafka_##name) const name = \
       reinterpret_cast<decltype(&rd_kafka_##name)>(library_.own("rd_kafka_" #name))
   // NOLINTEND(bugprone-macro-parentheses)

@@ -24,8 +24,11 @@ producer_state::producer_state(const host_api& api, const keyway_plugin& plugin,
                                rd_kafka_conf_t* conf)
     : placement_(api, conf),
       log_(api, producer, conf),
-      context_{
-          .api = &api, .plugin = &plugin, .config = &config, .placement = &placement_, .log = &log_} {
+      context_{.api = &api,
+               .plugin = &plugin,
+               .config = &config,
+               .placement = &placement_,
+               .log = &log_} {
   add_interceptors(producer);
   log_.expect(topic_state::bypass_message);
   report_faults();

@@ -21,7 +21,8 @@ plugin_instance create_instance(const keyway_plugin& plugin, const keyway_host& 
   std::array<char, 512> cause{};
   plugin_instance instance(plugin.create(&setup, cause.data(), cause.size() - 1), plugin.destroy);
   if (!instance) {
-    throw std::invalid_argument(cause[0] != 0 ? cause.data() : "it failed to start, without a cause");
+    throw std::invalid_argument(cause[0] != 0 ? cause.data()
+                                              : "it failed to start, without a cause");
   }
   return instance;
 }

@@ -5,23 +5,23 @@
 namespace keyway {
 namespace {
 
-constexpr option function_option =
-    choice_option("function", "The hash, and how its sign is dropped.", "xxh3", hash_function_names);
+constexpr option function_option = choice_option(
+    "function", "The hash, and how its sign is dropped.", "xxh3", hash_function_names);
 constexpr option map_option = choice_option(
     "map", "How the hash becomes a partition. jump and jumpback move the fewest keys on growth.",
     "modulo", hash_map_names);
-constexpr option seed_option = text_option(
-    "seed", "Replaces the function's own seed: decimal, or hex after 0x.", nullptr,
-    check_with<parse_seed>);
+constexpr option seed_option =
+    text_option("seed", "Replaces the function's own seed: decimal, or hex after 0x.", nullptr,
+                check_with<parse_seed>);
 constexpr option client_option = choice_option(
     "client", "Take the defaults of function, null-keys, empty-keys and bytes from this client.",
     nullptr, client_names);
 constexpr option null_keys_option =
     choice_option("null-keys", "Where records without a key go.", "sticky",
                   "sticky|round-robin|random|timed|hashed");
-constexpr option empty_keys_option = choice_option(
-    "empty-keys", "Whether a key of no bytes is hashed, or placed as a null one.", "hashed",
-    "hashed|as-null");
+constexpr option empty_keys_option =
+    choice_option("empty-keys", "Whether a key of no bytes is hashed, or placed as a null one.",
+                  "hashed", "hashed|as-null");
 
 client_preset defaults_for(const setup& settings) {
   const auto client = settings.given(client_option.name);

@@ -13,8 +13,7 @@
 namespace keyway {
 
 inline constexpr option pin_option = text_option(
-    "pin",
-    "Keep keys or prefixes within given partitions, each key on one: vip@3;tenant-7/*@8-11.",
+    "pin", "Keep keys or prefixes within given partitions, each key on one: vip@3;tenant-7/*@8-11.",
     nullptr, check_with<parse_rules>);
 inline constexpr option spread_option = text_option(
     "spread", "Send a hot key to given partitions in turn, which gives up its order: hot@0+4+8.",

@@ -44,7 +44,8 @@ void key_shard::add(const key_batch& batch, std::span<const hashed_row> rows) {
   // A look-up misses the cache twice, on its slot and on its entry. Both are fetched rows ahead.
   constexpr std::size_t lead = 16;
   for (std::size_t at = 0; at < rows.size(); ++at) {
-    if (at + (2 * lead) < rows.size()) __builtin_prefetch(&table[rows[at + (2 * lead)].hash & mask]);
+    if (at + (2 * lead) < rows.size())
+      __builtin_prefetch(&table[rows[at + (2 * lead)].hash & mask]);
     if (at + lead < rows.size()) {
       const std::uint32_t hash = rows[at + lead].hash;
       const entry& likely = entry_at(table[first_match(hash, hash)].offset);
@@ -89,7 +90,8 @@ void key_shard::make_room_for(std::size_t more_keys) {
   old.swap(slots_);
   const std::span<slot> table = slots();
   const std::size_t mask = table.size() - 1;
-  for (const slot& moved : std::span(reinterpret_cast<slot*>(old.data()), old.size() / sizeof(slot))) {
+  for (const slot& moved :
+       std::span(reinterpret_cast<slot*>(old.data()), old.size() / sizeof(slot))) {
     if (moved.offset == 0) continue;
     std::size_t at = moved.hash & mask;
     while (table[at].offset != 0) at = (at + 1) & mask;

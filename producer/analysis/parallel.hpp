@@ -10,6 +10,7 @@ namespace keyway {
 // Runs work(thread, keep_going) on each of `threads` threads, and waits. Once one throws,
 // keep_going() is false for the rest, and the first exception is thrown again here.
 using keep_going = std::function<bool()>;
-void run_in_parallel(unsigned threads, const std::function<void(unsigned, const keep_going&)>& work);
+void run_in_parallel(unsigned threads,
+                     const std::function<void(unsigned, const keep_going&)>& work);
 
 }  // namespace keyway

@@ -25,7 +25,8 @@ struct record_followers {
     for (std::size_t row = 0; row < batch.keys.size(); ++row) {
       const key_id id = keys.add(batch.keys[row], batch.count(row));
       for (record_tally& tally : tallies) {
-        for (std::uint64_t left = batch.count(row); left > 0; --left) tally.add(id, batch.keys[row]);
+        for (std::uint64_t left = batch.count(row); left > 0; --left)
+          tally.add(id, batch.keys[row]);
       }
     }
   }

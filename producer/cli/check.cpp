@@ -18,7 +18,8 @@ class check_plugin final : public command {
             .summary = "Test a partitioner against the contract, and time it beside murmur2.",
             .example = "keyway check ./id-range.so:width=1000",
             .arguments = {
-                single("PLUGIN", "", spec_, "A name or a path, with :option=value,... if any").required(),
+                single("PLUGIN", "", spec_, "A name or a path, with :option=value,... if any")
+                    .required(),
                 single("--partitions", "N", partitions_,
                        "The count at which to measure balance, growth and speed (default 12)"),
                 json_toggle(json_)}};
@@ -31,7 +32,8 @@ class check_plugin final : public command {
     report.partitioner = spec_;
     report.path = subjects[0].library().path();
     for (const contract_check& check : contract_checks()) {
-      report.rows.push_back({check.name, run_isolated([&] { return check.run(subjects[0], count); })});
+      report.rows.push_back(
+          {check.name, run_isolated([&] { return check.run(subjects[0], count); })});
     }
     if (report.passed()) {
       const std::vector<double> costs = nanoseconds_per_key(subjects, count);

@@ -37,18 +37,21 @@ client_config cluster_flags::config() const {
 }
 
 argument producer_flags::value_size_argument() {
-  return single("--value-size", "BYTES", value_size_, "The size of each record's value (default 100)");
+  return single("--value-size", "BYTES", value_size_,
+                "The size of each record's value (default 100)");
 }
 
 std::size_t producer_flags::value_size() const {
   return parse_number("--value-size", value_size_, 0, 1'000'000);
 }
 
-std::vector<std::string> producer_specs(std::vector<std::string> given, const client_config& config) {
+std::vector<std::string> producer_specs(std::vector<std::string> given,
+                                        const client_config& config) {
   const auto is_for_plugin = [](const property& each) { return each.name.starts_with("keyway."); };
   if (std::ranges::any_of(config.properties(), is_for_plugin)) {
     throw std::invalid_argument(
-        "-X or -F sets keyway.* properties: leave them out, and give --partitioner NAME:option=value");
+        "-X or -F sets keyway.* properties: leave them out, and give --partitioner "
+        "NAME:option=value");
   }
   const auto configured = producer_partitioner::spec_in(config);
   if (given.empty()) return {configured.value_or("murmur2")};

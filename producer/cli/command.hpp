@@ -8,7 +8,11 @@
 
 namespace keyway {
 
-enum exit_status : int { exit_done = 0, exit_failed = 1, exit_bad_usage = 2 };  // NOLINT(performance-enum-size)
+enum exit_status : int {
+  exit_done = 0,
+  exit_failed = 1,
+  exit_bad_usage = 2
+};  // NOLINT(performance-enum-size)
 
 // A row of a command's --help, and where its value goes. Values stay text, so that each command
 // can say what is wrong with one.

@@ -31,13 +31,16 @@ std::string help_text(const command_help& help) {
     const std::string value = each.value_name.empty() ? "" : " " + each.value_name;
     const std::string more = each.repeats && positional ? "..." : "";
     const std::string first = each.names.substr(0, each.names.find(',')).append(value).append(more);
-    if (each.is_required || positional) usage += each.is_required ? " " + first : " [" + first + "]";
+    if (each.is_required || positional)
+      usage += each.is_required ? " " + first : " [" + first + "]";
     std::string names;
-    for (const auto name : split(each.names, ',')) names.append(names.empty() ? "  " : ", ").append(name);
+    for (const auto name : split(each.names, ','))
+      names.append(names.empty() ? "  " : ", ").append(name);
     rows.append(names).append(value).append(more).append("\n").append(paragraph(each.help, 6));
   }
   usage += help.rest == nullptr ? " [OPTIONS]" : " -- COMMAND...";
-  return help.summary + "\n\nUsage: " + usage + "\n\n" + rows + "\nExample:\n  " + help.example + '\n';
+  return help.summary + "\n\nUsage: " + usage + "\n\n" + rows + "\nExample:\n  " + help.example +
+         '\n';
 }
 
 void declare(CLI::App& app, const argument& each) {
@@ -61,14 +64,16 @@ void declare(CLI::App& app, const argument& each) {
   if (!name.starts_with('-')) throw std::invalid_argument("unexpected argument \"" + name + '"');
   std::vector<std::string_view> known;
   for (const argument& each : help.arguments) {
-    if (each.names.starts_with('-')) std::ranges::copy(split(each.names, ','), std::back_inserter(known));
+    if (each.names.starts_with('-'))
+      std::ranges::copy(split(each.names, ','), std::back_inserter(known));
   }
   throw std::invalid_argument("there is no option " + name + "; " + suggest(name, known));
 }
 
 // Returns false if help was asked for.
 bool parse(std::vector<std::string> words, const command_help& help) {
-  if (const auto dashes = std::ranges::find(words, "--"); help.rest != nullptr && dashes != words.end()) {
+  if (const auto dashes = std::ranges::find(words, "--");
+      help.rest != nullptr && dashes != words.end()) {
     help.rest->assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
   }

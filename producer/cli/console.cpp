@@ -17,7 +17,8 @@ void print(std::string_view text) {
 }
 
 void tell(std::string_view kind, std::string_view message) noexcept {
-  static_cast<void>(std::fputs(fmt::format("keyway: {}: {}\n", kind, printable(message)).c_str(), stderr));
+  static_cast<void>(
+      std::fputs(fmt::format("keyway: {}: {}\n", kind, printable(message)).c_str(), stderr));
 }
 
 void tell_notes(const std::vector<std::string>& notes) noexcept {

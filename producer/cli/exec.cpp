@@ -47,21 +47,25 @@ class temporary_directory {
 // NOLINTBEGIN(concurrency-mt-unsafe): this command starts no thread.
 void preload_shim(const fs::path& scratch) {
   fs::path shim = own_library_directory() / "exec" / "preload.so";
-  if (!fs::exists(shim)) throw std::runtime_error(shim.string() + " is missing: install keyway again");
+  if (!fs::exists(shim))
+    throw std::runtime_error(shim.string() + " is missing: install keyway again");
   // LD_PRELOAD is split at spaces and colons, and has no escape.
   if (shim.string().find_first_of(" :") != std::string::npos) {
     fs::create_symlink(shim, scratch / "preload.so");
     shim = scratch / "preload.so";
   }
   const char* others = std::getenv("LD_PRELOAD");
-  setenv("LD_PRELOAD", ((others == nullptr ? "" : std::string(others) + ":") + shim.string()).c_str(), 1);
+  setenv("LD_PRELOAD",
+         ((others == nullptr ? "" : std::string(others) + ":") + shim.string()).c_str(), 1);
 }
 
 void export_partitioner(const partitioner& chosen, const fs::path& marker) {
   setenv(exec_environment::library, chosen.library().path().c_str(), 1);
   setenv(exec_environment::marker, marker.c_str(), 1);
   int index = 0;
-  const auto next_variable = [&] { return exec_environment::option_prefix + std::to_string(index++); };
+  const auto next_variable = [&] {
+    return exec_environment::option_prefix + std::to_string(index++);
+  };
   for (const auto& [name, value] : chosen.options()) {
     setenv(next_variable().c_str(), std::string(name).append("=").append(value).c_str(), 1);
   }
@@ -73,11 +77,13 @@ void export_partitioner(const partitioner& chosen, const fs::path& marker) {
 class exec_with_partitioner final : public command {
  public:
   command_help describe() override {
-    return {.name = "exec",
-            .summary = "Run a librdkafka program, such as kcat, with a partitioner for every topic.",
-            .example = "keyway exec --partitioner elastic:base=12 -- kcat -P -b localhost:9092 -t orders -K:",
-            .arguments = {single("--partitioner", "SPEC", spec_, "NAME[:option=value,...]").required()},
-            .rest = &command_};
+    return {
+        .name = "exec",
+        .summary = "Run a librdkafka program, such as kcat, with a partitioner for every topic.",
+        .example =
+            "keyway exec --partitioner elastic:base=12 -- kcat -P -b localhost:9092 -t orders -K:",
+        .arguments = {single("--partitioner", "SPEC", spec_, "NAME[:option=value,...]").required()},
+        .rest = &command_};
   }
 
   int run() override {
@@ -98,7 +104,8 @@ class exec_with_partitioner final : public command {
     preload_shim(scratch.path());
     export_partitioner(chosen, marker);
     const int status = supervise(command_);
-    const bool ran = !WIFEXITED(status) || (WEXITSTATUS(status) != 126 && WEXITSTATUS(status) != 127);
+    const bool ran =
+        !WIFEXITED(status) || (WEXITSTATUS(status) != 126 && WEXITSTATUS(status) != 127);
     // A long run can outlast a cleaner of temporary files.
     if (std::error_code gone; ran && fs::file_size(marker, gone) == 0) {
       tell("warning", command_.front() +

@@ -20,7 +20,8 @@ class plan_keys final : public command {
         .example = "keyway plan keys.txt --partitions 12 --to 16",
         .arguments = {
             input_.keys_argument(),
-            single("--partitions", "N", partitions_, "The topic's partition count today").required(),
+            single("--partitions", "N", partitions_, "The topic's partition count today")
+                .required(),
             repeated("--to", "M", targets_, "Counts to grow to: 16, or 16,24, or 13..64"),
             repeated("--partitioner", "SPEC", specs_,
                      "NAME[:option=value,...] (default murmur2, as in Java); may be repeated")}};
@@ -34,8 +35,9 @@ class plan_keys final : public command {
     const partition_count start = parse_count("--partitions", partitions_);
     plan_request request;
     request.counts = parse_growth(start, targets_);
-    request.threads =
-        threads_ ? static_cast<unsigned>(parse_number("--threads", *threads_, 1, 1024)) : usable_cores();
+    request.threads = threads_
+                          ? static_cast<unsigned>(parse_number("--threads", *threads_, 1, 1024))
+                          : usable_cores();
     if (specs_.empty()) specs_.emplace_back("murmur2");
     for (const std::string& spec : specs_) request.partitioners.emplace_back(spec, start);
     const auto successor =

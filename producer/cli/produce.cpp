@@ -21,7 +21,8 @@ class produce_keys final : public command {
     command_help help{
         .name = "produce",
         .summary = "Load a topic through a partitioner, and show skew, rate and latency.",
-        .example = "keyway produce gen:uuid:records=1e6 -t orders --partitions 12 --partitioner xxh3",
+        .example =
+            "keyway produce gen:uuid:records=1e6 -t orders --partitions 12 --partitioner xxh3",
         .arguments = {
             input_.keys_argument(),
             single("-t,--topic", "TOPIC", topic_, "The topic to write to").required(),
@@ -45,12 +46,14 @@ class produce_keys final : public command {
     std::optional<partition_count> wanted;
     if (partitions_) wanted = producible("--partitions", parse_count("--partitions", *partitions_));
     const std::size_t value_size = producer_.value_size();
-    load_target target{
-        .config = cluster_.config(), .topic = topic_, .count = wanted.value_or(partition_count(12))};
+    load_target target{.config = cluster_.config(),
+                       .topic = topic_,
+                       .count = wanted.value_or(partition_count(12))};
     const cluster_label brokers = target.config.get("bootstrap.servers");
     // On a real topic, a guess at elastic's base would put keys where no other producer does.
     const producer_partitioner choice(
-        producer_specs(spec_ ? std::vector{*spec_} : std::vector<std::string>(), target.config).front(),
+        producer_specs(spec_ ? std::vector{*spec_} : std::vector<std::string>(), target.config)
+            .front(),
         brokers ? std::nullopt : std::optional(target.count));
     const auto keys = input_.open();
 
@@ -78,9 +81,10 @@ class produce_keys final : public command {
     admin cluster(config);
     if (const auto found = cluster.connection().describe(topic_)) {
       if (!wanted || *wanted == found->count) return found->count;
-      throw std::invalid_argument(fmt::format(
-          "topic {} has {} partitions, not {}: leave out --partitions, as produce never grows a topic",
-          topic_, found->count.value(), wanted->value()));
+      throw std::invalid_argument(
+          fmt::format("topic {} has {} partitions, not {}: leave out --partitions, as produce "
+                      "never grows a topic",
+                      topic_, found->count.value(), wanted->value()));
     }
     if (!wanted) {
       throw std::runtime_error(fmt::format(

@@ -18,11 +18,13 @@ class rehearse_growth final : public command {
     command_help help{
         .name = "rehearse",
         .summary = "Measure the same through a real producer: produce, grow, produce, read back.",
-        .example = "keyway rehearse keys.txt --partitions 12 --to 16 --partitioner murmur2 "
-                   "--partitioner elastic",
+        .example =
+            "keyway rehearse keys.txt --partitions 12 --to 16 --partitioner murmur2 "
+            "--partitioner elastic",
         .arguments = {
             input_.keys_argument(),
-            single("--partitions", "N", partitions_, "The partition count to start from").required(),
+            single("--partitions", "N", partitions_, "The partition count to start from")
+                .required(),
             single("--to", "M", target_, "The count to grow to").required(),
             repeated("--partitioner", "SPEC", specs_,
                      "NAME[:option=value,...] (default murmur2), or builtin[:partitioner=NAME] for "
@@ -35,12 +37,14 @@ class rehearse_growth final : public command {
 
   int run() override {
     const auto counts = parse_growth(parse_count("--partitions", partitions_), {target_});
-    if (counts.size() != 2) throw std::invalid_argument("--to: give one count; `keyway plan` takes several");
+    if (counts.size() != 2)
+      throw std::invalid_argument("--to: give one count; `keyway plan` takes several");
     const growth_step step{.from = counts[0], .to = producible("--to", counts[1])};
     const std::size_t value_size = producer_.value_size();
     const client_config config = cluster_.config();
     std::vector<producer_partitioner> choices;
-    for (const std::string& spec : producer_specs(specs_, config)) choices.emplace_back(spec, step.from);
+    for (const std::string& spec : producer_specs(specs_, config))
+      choices.emplace_back(spec, step.from);
 
     progress_bar bar;
     const auto keys = input_.open();
@@ -76,7 +80,8 @@ class rehearse_growth final : public command {
     };
     auto topic = real_scratch_topic(config, step,
                                     [say](const std::string& message) { say("warning", message); });
-    say("note", "created the scratch topic " + topic->where().name_before + ", to delete at the end");
+    say("note",
+        "created the scratch topic " + topic->where().name_before + ", to delete at the end");
     return topic;
   }
 

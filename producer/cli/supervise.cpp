@@ -45,7 +45,8 @@ int supervise(std::vector<std::string> command) {
     if (sigwaitinfo(&awaited, &signal) < 0) continue;
     if (signal.si_signo == SIGCHLD) {
       if (int status = 0; waitpid(child, &status, WNOHANG) == child) return status;
-    } else if (signal.si_code != SI_KERNEL || (signal.si_signo == SIGHUP && getsid(0) == getpid())) {
+    } else if (signal.si_code != SI_KERNEL ||
+               (signal.si_signo == SIGHUP && getsid(0) == getpid())) {
       // A terminal signals the child itself, except that a hang-up goes to the session's leader.
       kill(child, signal.si_signo);
     }

@@ -45,8 +45,9 @@ std::vector<partition_count> parse_growth(partition_count start,
     counts.push_back(count);
     total += count.value();
     if (counts.size() > max_counts + 1 || total > max_total) {
-      throw std::invalid_argument(fmt::format("--to: give at most {} counts, of {} partitions in all",
-                                              grouped(max_counts), grouped(max_total)));
+      throw std::invalid_argument(
+          fmt::format("--to: give at most {} counts, of {} partitions in all", grouped(max_counts),
+                      grouped(max_total)));
     }
   };
   for (const std::string& list : targets) {
@@ -55,13 +56,15 @@ std::vector<partition_count> parse_growth(partition_count start,
       const partition_count first = parse_count("--to", item.substr(0, dots));
       const partition_count last =
           dots == std::string_view::npos ? first : parse_count("--to", item.substr(dots + 2));
-      if (last < first) throw std::invalid_argument(fmt::format("--to {}: write the lower count first", item));
+      if (last < first)
+        throw std::invalid_argument(fmt::format("--to {}: write the lower count first", item));
       if (first < start) {
-        throw std::invalid_argument(
-            fmt::format("--to {} is below --partitions {}, and Kafka cannot shrink a topic: give {} or more",
-                        item, start.value(), start.value()));
+        throw std::invalid_argument(fmt::format(
+            "--to {} is below --partitions {}, and Kafka cannot shrink a topic: give {} or more",
+            item, start.value(), start.value()));
       }
-      for (std::int32_t count = first.value(); count <= last.value(); ++count) add(partition_count(count));
+      for (std::int32_t count = first.value(); count <= last.value(); ++count)
+        add(partition_count(count));
     }
   }
   return counts;

@@ -141,13 +141,15 @@ finding check_threads(const partitioner& subject, partition_count count) {
 }
 
 finding check_balance(const partitioner& subject, partition_count count) {
-  const std::size_t key_count = std::clamp<std::size_t>(100UL * count.unsigned_value(), 200'000, 2'000'000);
+  const std::size_t key_count =
+      std::clamp<std::size_t>(100UL * count.unsigned_value(), 200'000, 2'000'000);
   const instance asked(subject);
   placement landed;
   landed.records_per_partition.resize(count.unsigned_value());
   for (const std::string& key : numeric_keys(key_count)) {
     const partition_id answer = asked.partition(key_view(key), count);
-    if (count.contains(answer)) ++landed.records_per_partition[static_cast<std::size_t>(answer.value())];
+    if (count.contains(answer))
+      ++landed.records_per_partition[static_cast<std::size_t>(answer.value())];
   }
   if (landed.records() == 0) return {outcome::warning, "it placed none of the numeric keys"};
   const double mean = static_cast<double>(key_count) / count.value();

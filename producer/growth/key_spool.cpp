@@ -13,8 +13,9 @@ namespace keyway {
 namespace {
 
 [[noreturn]] void fail() {
-  throw std::system_error(errno, std::generic_category(),
-                          "cannot keep the keys' order in a temporary file (set TMPDIR to move it)");
+  throw std::system_error(
+      errno, std::generic_category(),
+      "cannot keep the keys' order in a temporary file (set TMPDIR to move it)");
 }
 
 std::FILE* nameless_file() {

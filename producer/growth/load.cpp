@@ -46,7 +46,8 @@ load_result load_topic(key_source& keys, const producer_partitioner& choice,
         fmt::format("{} (the first {} records were produced)", failure.what(), sent));
   }
   sender.flush();
-  result.run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  result.run.seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   keys.finish();
   return result;
 }

@@ -21,7 +21,8 @@ void check_builtin_option(const std::string& name, const std::string& value) {
   try {
     option_table(described).check(name, value);
   } catch (const std::invalid_argument& failure) {
-    throw std::invalid_argument(fmt::format("builtin:{:.60}={:.60}: {}", name, value, failure.what()));
+    throw std::invalid_argument(
+        fmt::format("builtin:{:.60}={:.60}: {}", name, value, failure.what()));
   }
 }
 

@@ -82,13 +82,14 @@ class rehearsal {
   }
 
   topic_reader& open_reader(const std::string& name, partition_count count) {
-    return reader_.emplace(topic_->where().config, name, count, [this](const fetched_record& record) {
-      ledger_.note_read(record);
-      unread_bytes_ -= stored_size(record.key);
-      if (++read_ % records_between_reports == 0 && !topic_->where().max_unread_bytes) {
-        report(read_, 2 * input_->summary().records);
-      }
-    });
+    return reader_.emplace(
+        topic_->where().config, name, count, [this](const fetched_record& record) {
+          ledger_.note_read(record);
+          unread_bytes_ -= stored_size(record.key);
+          if (++read_ % records_between_reports == 0 && !topic_->where().max_unread_bytes) {
+            report(read_, 2 * input_->summary().records);
+          }
+        });
   }
 
   throughput produce(const std::string& name, partition_count count) {

@@ -15,8 +15,8 @@ struct delivery_audit {
   std::uint64_t acknowledged = 0;
   std::uint64_t lost = 0;  // acknowledged, and not read back
   std::uint64_t duplicated = 0;
-  std::uint64_t reordered = 0;  // read after a later record of the same partition
-  std::uint64_t foreign = 0;    // read, and not as it was sent
+  std::uint64_t reordered = 0;   // read after a later record of the same partition
+  std::uint64_t foreign = 0;     // read, and not as it was sent
   std::uint64_t split_keys = 0;  // on several partitions at one count, against a promise
 
   [[nodiscard]] bool passed() const noexcept {

@@ -30,7 +30,8 @@ void admin::create_topic(const std::string& topic, partition_count count,
 void admin::grow_topic(const std::string& topic, partition_count count) {
   std::array<char, 256> cause{};
   const owned<rd_kafka_NewPartitions_t, rd_kafka_NewPartitions_destroy> wanted(
-      rd_kafka_NewPartitions_new(topic.c_str(), count.unsigned_value(), cause.data(), cause.size()));
+      rd_kafka_NewPartitions_new(topic.c_str(), count.unsigned_value(), cause.data(),
+                                 cause.size()));
   if (!wanted) throw std::invalid_argument(cause.data());
   perform(
       "add partitions to topic " + topic,

@@ -18,7 +18,8 @@ using std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 bool may_be_secret(std::string_view name) {
-  constexpr std::array parts{"password", "secret", "passphrase", "jaas", "key.pem", "bearer.config"};
+  constexpr std::array parts{"password", "secret",  "passphrase",
+                             "jaas",     "key.pem", "bearer.config"};
   return std::ranges::any_of(
       parts, [&](const char* part) { return name.find(part) != std::string_view::npos; });
 }
@@ -98,9 +99,10 @@ std::optional<topic_description> client::describe(const std::string& topic) cons
     throw_if_interrupted();
     if (steady_clock::now() > deadline) {
       const std::string cause = last_error();
-      throw std::runtime_error(fmt::format(
-          "cannot reach a broker at {}: {}; check the address, and the security settings in -X or -F",
-          brokers_, cause.empty() ? "none answered in time" : cause));
+      throw std::runtime_error(
+          fmt::format("cannot reach a broker at {}: {}; check the address, and the security "
+                      "settings in -X or -F",
+                      brokers_, cause.empty() ? "none answered in time" : cause));
     }
     std::this_thread::sleep_for(20ms);
   }
@@ -115,10 +117,9 @@ std::optional<topic_description> client::describe(const std::string& topic) cons
     throw std::runtime_error(fmt::format("topic {}: {}", topic, rd_kafka_err2str(found.err)));
   }
   const std::span partitions(found.partitions, static_cast<std::size_t>(found.partition_cnt));
-  return topic_description{
-      .count = partition_count(found.partition_cnt),
-      .all_have_leaders =
-          std::ranges::all_of(partitions, [](const auto& each) { return each.leader >= 0; })};
+  return topic_description{.count = partition_count(found.partition_cnt),
+                           .all_have_leaders = std::ranges::all_of(
+                               partitions, [](const auto& each) { return each.leader >= 0; })};
 }
 
 void client::wait_for(const std::string& topic, partition_count count) const {

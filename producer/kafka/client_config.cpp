@@ -9,10 +9,11 @@ namespace {
 
 std::string_view canonical(std::string_view name) noexcept {
   using alias = std::pair<std::string_view, std::string_view>;
-  static constexpr std::array aliases{alias{"metadata.broker.list", "bootstrap.servers"},
-                                      alias{"message.timeout.ms", "delivery.timeout.ms"},
-                                      alias{"queue.buffering.max.ms", "linger.ms"},
-                                      alias{"max.in.flight.requests.per.connection", "max.in.flight"}};
+  static constexpr std::array aliases{
+      alias{"metadata.broker.list", "bootstrap.servers"},
+      alias{"message.timeout.ms", "delivery.timeout.ms"},
+      alias{"queue.buffering.max.ms", "linger.ms"},
+      alias{"max.in.flight.requests.per.connection", "max.in.flight"}};
   if (name.starts_with("topic.")) name.remove_prefix(6);
   const auto* found = std::ranges::find(aliases, name, &alias::first);
   return found == aliases.end() ? name : found->second;
@@ -43,7 +44,8 @@ std::optional<std::string> client_config::get(std::string_view name) const {
 
 client_config client_config::for_connection_only() const {
   client_config rest = *this;
-  std::erase_if(rest.properties_, [](const property& each) { return each.name.starts_with("keyway."); });
+  std::erase_if(rest.properties_,
+                [](const property& each) { return each.name.starts_with("keyway."); });
   for (const char* name :
        {"plugin.library.paths", "enable.idempotence", "transactional.id", "group.id"}) {
     rest.erase(name);

@@ -82,10 +82,12 @@ void add_jaas_login(const property& login, client_config& config) {
 
 // Java's names, which have no bearing on connecting.
 bool is_for_java_alone(std::string_view name) {
-  constexpr std::array starts{"key.serializer",    "value.serializer",  "key.deserializer",
-                              "value.deserializer", "schema.registry.", "basic.auth.",
-                              "client.dns.lookup", "partitioner.",      "max.block.ms",
-                              "buffer.memory",     "max.poll.records",  "default.api.timeout.ms",
+  constexpr std::array starts{"key.serializer",    "value.serializer",
+                              "key.deserializer",  "value.deserializer",
+                              "schema.registry.",  "basic.auth.",
+                              "client.dns.lookup", "partitioner.",
+                              "max.block.ms",      "buffer.memory",
+                              "max.poll.records",  "default.api.timeout.ms",
                               "max.request.size",  "kcat."};
   return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
 }
@@ -108,9 +110,8 @@ std::vector<std::string> read_config(const std::string& name, std::string_view t
                                      client_config& config) {
   const std::vector<property> properties = parse_properties(name, text);
   const auto has = [&](std::string_view key, std::string_view value) {
-    return std::ranges::any_of(properties, [&](const property& each) {
-      return each.name == key && each.value == value;
-    });
+    return std::ranges::any_of(
+        properties, [&](const property& each) { return each.name == key && each.value == value; });
   };
   // librdkafka has ssl.keystore.location and .password too, for PKCS#12.
   const bool reads_keystore = !has("ssl.keystore.type", "JKS") && !has("ssl.keystore.type", "PEM");
@@ -119,7 +120,8 @@ std::vector<std::string> read_config(const std::string& name, std::string_view t
     if (each.name == "sasl.jaas.config") {
       add_jaas_login(each, config);
     } else if (is_for_java_alone(each.name)) {
-      notes.push_back(fmt::format("{}: left out {}, which librdkafka does not take", each.origin, each.name));
+      notes.push_back(
+          fmt::format("{}: left out {}, which librdkafka does not take", each.origin, each.name));
     } else if (each.name.starts_with("ssl.truststore.") || each.name == "ssl.keystore.type" ||
                (each.name.starts_with("ssl.keystore.") && !reads_keystore)) {
       add_java_store(each, has("ssl.truststore.type", "PEM"), config);
@@ -137,8 +139,8 @@ std::vector<std::string> read_config_file(const std::string& path, client_config
   std::ifstream file(path, std::ios::binary);
   std::string text(max_size + 1, '\0');
   if (!file.is_open() || file.read(text.data(), max_size + 1).bad()) {
-    throw std::invalid_argument(fmt::format("{}: {}; give a readable file of client properties", path,
-                                            std::generic_category().message(errno)));
+    throw std::invalid_argument(fmt::format("{}: {}; give a readable file of client properties",
+                                            path, std::generic_category().message(errno)));
   }
   if (file.gcount() > max_size) {
     throw std::invalid_argument(path + ": it is over 1 MiB; give a file of client properties");

@@ -9,7 +9,8 @@ namespace keyway {
 embedded_cluster::embedded_cluster()
     : owner_(RD_KAFKA_PRODUCER, {}), cluster_(rd_kafka_mock_cluster_new(owner_.get(), brokers)) {
   if (!cluster_) {
-    throw std::runtime_error("cannot start the embedded cluster on loopback: " + owner_.last_error());
+    throw std::runtime_error("cannot start the embedded cluster on loopback: " +
+                             owner_.last_error());
   }
 }
 
@@ -33,7 +34,8 @@ void embedded_cluster::create_topic(const std::string& topic, partition_count co
   const rd_kafka_resp_err_t error =
       rd_kafka_mock_topic_create(get(), topic.c_str(), count.value(), brokers);
   if (error != RD_KAFKA_RESP_ERR_NO_ERROR) {
-    throw std::runtime_error(fmt::format("cannot create topic {}: {}", topic, rd_kafka_err2str(error)));
+    throw std::runtime_error(
+        fmt::format("cannot create topic {}: {}", topic, rd_kafka_err2str(error)));
   }
 }
 

@@ -21,7 +21,8 @@ using owned = std::unique_ptr<Handle, destroy_with<Destroy>>;
 using conf_handle = owned<rd_kafka_conf_t, rd_kafka_conf_destroy>;
 using event_handle = owned<rd_kafka_event_t, rd_kafka_event_destroy>;
 using message_handle = owned<rd_kafka_message_t, rd_kafka_message_destroy>;
-using partition_list = owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
+using partition_list =
+    owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
 using queue_handle = owned<rd_kafka_queue_t, rd_kafka_queue_destroy>;
 using topic_handle = owned<rd_kafka_topic_t, rd_kafka_topic_destroy>;
 

@@ -13,7 +13,7 @@ constinit std::atomic<int> caught = 0;
 }  // namespace
 
 interrupt_guard::interrupt_guard() noexcept {
-  struct sigaction note {};
+  struct sigaction note{};
   note.sa_handler = [](int signal) { caught = signal; };
   for (std::size_t at = 0; at < signals.size(); ++at) {
     sigaction(signals[at], nullptr, &earlier_[at]);
@@ -25,7 +25,8 @@ interrupt_guard::interrupt_guard() noexcept {
 }
 
 interrupt_guard::~interrupt_guard() {
-  for (std::size_t at = 0; at < signals.size(); ++at) sigaction(signals[at], &earlier_[at], nullptr);
+  for (std::size_t at = 0; at < signals.size(); ++at)
+    sigaction(signals[at], &earlier_[at], nullptr);
 }
 
 void throw_if_interrupted() {

@@ -83,13 +83,14 @@ void producer::on_delivery(const rd_kafka_message_t& message) noexcept {
 void producer::note_failure(rd_kafka_resp_err_t error) noexcept {
   if (failed_++ == 0) first_error_ = error;
   // Each further queueful would wait out the whole timeout again.
-  hopeless_ = hopeless_ || error == RD_KAFKA_RESP_ERR__MSG_TIMED_OUT ||
-              error == RD_KAFKA_RESP_ERR__FATAL;
+  hopeless_ =
+      hopeless_ || error == RD_KAFKA_RESP_ERR__MSG_TIMED_OUT || error == RD_KAFKA_RESP_ERR__FATAL;
 }
 
 std::string producer::failure_cause() const {
   std::array<char, 512> fatal{};
-  if (rd_kafka_fatal_error(client_.get(), fatal.data(), fatal.size()) != RD_KAFKA_RESP_ERR_NO_ERROR) {
+  if (rd_kafka_fatal_error(client_.get(), fatal.data(), fatal.size()) !=
+      RD_KAFKA_RESP_ERR_NO_ERROR) {
     return fatal.data();
   }
   const std::string from_plugin = client_.last_plugin_error();

@@ -25,7 +25,7 @@ class file_source final : public byte_source {
       : file_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                           : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     if (file_ < 0) throw system_failure(errno);
-    struct stat status {};
+    struct stat status{};
     if (fstat(file_, &status) != 0) return;
     if (S_ISREG(status.st_mode)) size_ = static_cast<double>(status.st_size);
     // A larger pipe lets the writer run while a chunk is being parsed.
@@ -83,7 +83,7 @@ std::unique_ptr<byte_source> open_file(const std::string& path) {
 
 void check_readable(const std::string& path) {
   if (path == "-") return;
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0 || access(path.c_str(), R_OK) != 0) {
     throw system_failure(errno);
   }

@@ -69,7 +69,8 @@ recipe parse_recipe(std::string_view text) {
   }
   recipe made{.shape = static_cast<kind>(found - kind_names.begin())};
   if (colon != std::string_view::npos) {
-    for (const std::string_view option : split(text.substr(colon + 1), ',')) set_option(made, option);
+    for (const std::string_view option : split(text.substr(colon + 1), ','))
+      set_option(made, option);
   }
   const bool draws = made.shape == kind::zipf || made.shape == kind::uniform;
   if (made.records == 0) made.records = draws || made.keys == 0 ? 1'000'000 : made.keys;

@@ -79,8 +79,9 @@ bytes_or_none from_base64(std::string_view text) {
 std::string serialize_key(std::string_view text, key_type type) {
   const auto must_be = [&](const char* expected, bytes_or_none bytes) {
     if (bytes) return std::move(*bytes);
-    throw std::invalid_argument(fmt::format(
-        "the key \"{}\" is not {}: correct it, or change --key-type", text.substr(0, 60), expected));
+    throw std::invalid_argument(
+        fmt::format("the key \"{}\" is not {}: correct it, or change --key-type",
+                    text.substr(0, 60), expected));
   };
   switch (type) {
     case key_type::int32:

@@ -66,10 +66,10 @@ class chained_source final : public key_source {
   void finish() const override {
     if (has_records_) return;
     const std::vector<std::string> known = notes();
-    throw std::invalid_argument(fmt::format(
-        "{}: there are no keys; give a file with one key on each line{}",
-        inputs_.size() == 1 ? name_of(inputs_[0]) : "the inputs",
-        known.empty() ? "" : " (" + known.front() + ")"));
+    throw std::invalid_argument(
+        fmt::format("{}: there are no keys; give a file with one key on each line{}",
+                    inputs_.size() == 1 ? name_of(inputs_[0]) : "the inputs",
+                    known.empty() ? "" : " (" + known.front() + ")"));
   }
 
  private:

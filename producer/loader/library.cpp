@@ -20,7 +20,8 @@ bool is_complete(const keyway_plugin& plugin) {
     return false;
   }
   if (plugin.option_count == 0) return true;
-  if (plugin.options == nullptr || plugin.option_size < offsetof(keyway_option, check)) return false;
+  if (plugin.options == nullptr || plugin.option_size < offsetof(keyway_option, check))
+    return false;
   return std::ranges::none_of(option_table(plugin).rows(),
                               [](const keyway_option& row) { return row.name == nullptr; });
 }

@@ -31,7 +31,8 @@ partitioner_spec partitioner_spec::parse(const std::string& text) {
   for (const std::string_view option : split(std::string_view(text).substr(colon + 1), ',')) {
     const std::size_t equals = option.find('=');
     if (equals == std::string_view::npos) {
-      throw refuse(fmt::format("\"{:.60}\" is not option=value (in a key, write a comma as %2C)", option));
+      throw refuse(
+          fmt::format("\"{:.60}\" is not option=value (in a key, write a comma as %2C)", option));
     }
     if (!spec.options.emplace(option.substr(0, equals), option.substr(equals + 1)).second) {
       throw refuse(fmt::format("{} is set twice: set it once", option.substr(0, equals)));

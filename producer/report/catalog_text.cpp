@@ -48,9 +48,12 @@ std::string catalog_text(std::span<const catalog_entry> entries) {
     text += '\n';
   }
   std::string names;
-  for (const short_name& alias : short_names()) names.append(names.empty() ? "" : ", ").append(alias.name);
-  return text + paragraph("A spec is NAME[:option=value,...], and NAME may be a library's path. "
-                          "These names stand for hash with a function or a client: " + names + ".");
+  for (const short_name& alias : short_names())
+    names.append(names.empty() ? "" : ", ").append(alias.name);
+  return text + paragraph(
+                    "A spec is NAME[:option=value,...], and NAME may be a library's path. "
+                    "These names stand for hash with a function or a client: " +
+                    names + ".");
 }
 
 }  // namespace keyway

@@ -21,8 +21,9 @@ std::string check_text(const check_report& report) {
   }
   std::string text = fmt::format("{}\n{}\n", printable(report.path), rows.text(2));
   if (report.nanoseconds_per_key) {
-    text += fmt::format("{:.1f} ns/key, beside {:.1f} ns/key for murmur2, on keys of about 10 bytes.\n",
-                        *report.nanoseconds_per_key, report.murmur2_nanoseconds_per_key);
+    text +=
+        fmt::format("{:.1f} ns/key, beside {:.1f} ns/key for murmur2, on keys of about 10 bytes.\n",
+                    *report.nanoseconds_per_key, report.murmur2_nanoseconds_per_key);
   }
   return text + shown_key(report.partitioner, 80) +
          (report.passed() ? " keeps the contract.\n" : " breaks the contract.\n");

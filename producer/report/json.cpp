@@ -60,7 +60,8 @@ json row_fields(const scenario& shown, std::size_t at) {
 }
 
 void append_rows(json& rows, const scenario& shown) {
-  for (std::size_t at = 0; at < shown.placements.size(); ++at) rows.push_back(row_fields(shown, at));
+  for (std::size_t at = 0; at < shown.placements.size(); ++at)
+    rows.push_back(row_fields(shown, at));
 }
 
 json run_fields(const throughput& run) {
@@ -77,7 +78,8 @@ json run_fields(const throughput& run) {
 }
 
 json cluster_fields(const cluster_label& cluster) {
-  return {{"cluster", cluster ? "real" : "embedded"}, {"brokers", cluster ? json(*cluster) : json()}};
+  return {{"cluster", cluster ? "real" : "embedded"},
+          {"brokers", cluster ? json(*cluster) : json()}};
 }
 
 json option_fields(const keyway_option& row) {
@@ -143,8 +145,8 @@ std::string load_json(const load_report& report) {
 std::string where_json(std::span<const location> locations) {
   json rows = json::array();
   for (const location& found : locations) {
-    json& row = rows.emplace_back(
-        json{{"partitioner", found.partitioner}, {"partition", partition_or_null(found.partition)}});
+    json& row = rows.emplace_back(json{{"partitioner", found.partitioner},
+                                       {"partition", partition_or_null(found.partition)}});
     if (!found.failure.empty()) row["error"] = found.failure;
   }
   return dump({{"results", rows}});
@@ -172,12 +174,13 @@ std::string check_json(const check_report& report) {
                     {"detail", each.found.detail}});
   }
   const auto& cost = report.nanoseconds_per_key;
-  return dump({{"partitioner", report.partitioner},
-               {"path", report.path},
-               {"passed", report.passed()},
-               {"checks", rows},
-               {"ns_per_key", cost ? json(rounded(*cost)) : json()},
-               {"murmur2_ns_per_key", cost ? json(rounded(report.murmur2_nanoseconds_per_key)) : json()}});
+  return dump(
+      {{"partitioner", report.partitioner},
+       {"path", report.path},
+       {"passed", report.passed()},
+       {"checks", rows},
+       {"ns_per_key", cost ? json(rounded(*cost)) : json()},
+       {"murmur2_ns_per_key", cost ? json(rounded(report.murmur2_nanoseconds_per_key)) : json()}});
 }
 
 }  // namespace keyway

@@ -18,7 +18,8 @@ constexpr std::size_t bars_at_each_end = 6;
 
 std::string label(const scenario& shown) { return shown_key(shown.partitioner, 60); }
 
-std::vector<std::string> bar_cells(const placement& row, std::size_t partition, std::uint64_t scale) {
+std::vector<std::string> bar_cells(const placement& row, std::size_t partition,
+                                   std::uint64_t scale) {
   if (partition >= row.records_per_partition.size()) return {"", ""};
   const std::uint64_t records = row.records_per_partition[partition];
   return {grouped(records), bar(static_cast<double>(records) / static_cast<double>(scale), 28)};
@@ -46,11 +47,11 @@ void add_summary_rows(table& summary, const scenario& shown, const stream_summar
                                    fmt::format("{:.3f}", row.busiest_over_mean()),
                                    grouped(static_cast<std::uint64_t>(row.empty_partitions()))};
     if (row.moved) {
-      cells.insert(cells.end(),
-                   {part(row.moved->keys, stream.distinct_keys),
-                    part(row.moved->records, stream.records),
-                    percent(least_moved_share(shown.placements.front().count(), row.count())),
-                    grouped(row.moved->keys_between_old)});
+      cells.insert(
+          cells.end(),
+          {part(row.moved->keys, stream.distinct_keys), part(row.moved->records, stream.records),
+           percent(least_moved_share(shown.placements.front().count(), row.count())),
+           grouped(row.moved->keys_between_old)});
     } else if (&row != shown.placements.data()) {
       cells.emplace_back("ignores keys");
     }
@@ -71,10 +72,12 @@ std::string summary_text(std::span<const scenario* const> scenarios, const strea
 }
 
 std::string hottest_text(const plan_result& result) {
-  const std::span scenarios = std::span(result.scenarios).first(std::min<std::size_t>(3, result.scenarios.size()));
+  const std::span scenarios =
+      std::span(result.scenarios).first(std::min<std::size_t>(3, result.scenarios.size()));
   table keys("lrr" + std::string(scenarios.size(), 'r'));
   std::vector<std::string> heading{"hottest keys", "records", "share"};
-  for (const scenario& shown : scenarios) heading.push_back("under " + shown_key(shown.partitioner, 16));
+  for (const scenario& shown : scenarios)
+    heading.push_back("under " + shown_key(shown.partitioner, 16));
   keys.add(std::move(heading));
   for (std::size_t at = 0; at < result.stream.hottest.size(); ++at) {
     const hot_key& hot = result.stream.hottest[at];
@@ -116,7 +119,8 @@ std::string stream_text(const stream_summary& stream) {
 }
 
 std::string bars_text(const scenario& shown) {
-  const std::span rows = std::span(shown.placements).first(std::min<std::size_t>(2, shown.placements.size()));
+  const std::span rows =
+      std::span(shown.placements).first(std::min<std::size_t>(2, shown.placements.size()));
   const bool all = rows.back().records_per_partition.size() <= max_bars;
   std::uint64_t scale = 1;
   std::vector<std::string> heading;
@@ -124,7 +128,9 @@ std::string bars_text(const scenario& shown) {
   for (const placement& row : rows) {
     scale = std::max(scale, std::ranges::max(row.records_per_partition));
     orders.push_back(partitions_to_show(row, all));
-    heading.insert(heading.end(), {"partition", "records", fmt::format("of {}", counted(row.count().unsigned_value(), "partition"))});
+    heading.insert(heading.end(),
+                   {"partition", "records",
+                    fmt::format("of {}", counted(row.count().unsigned_value(), "partition"))});
   }
   table bars("rrlrrl");
   bars.add(std::move(heading));

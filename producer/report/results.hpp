@@ -42,7 +42,8 @@ struct check_report {
   double murmur2_nanoseconds_per_key = 0;
 
   [[nodiscard]] bool passed() const noexcept {
-    return std::ranges::none_of(rows, [](const row& each) { return each.found.result == outcome::failed; });
+    return std::ranges::none_of(
+        rows, [](const row& each) { return each.found.result == outcome::failed; });
   }
 };
 

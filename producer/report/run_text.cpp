@@ -25,7 +25,8 @@ table rates_table() {
 void add_rate(table& rates, const std::string& partitioner, partition_count count,
               const throughput& run) {
   const auto milliseconds = [&](double share) {
-    return fmt::format("{:.1f} ms", static_cast<double>(run.latency.percentile(share).count()) / 1000);
+    return fmt::format("{:.1f} ms",
+                       static_cast<double>(run.latency.percentile(share).count()) / 1000);
   };
   rates.add({shown_key(partitioner, 60), grouped(count.unsigned_value()),
              grouped(static_cast<std::uint64_t>(std::llround(run.records_per_second()))),
@@ -52,14 +53,15 @@ std::string rehearsal_text(const rehearsal_report& report) {
     for (std::size_t phase = 0; phase < each.runs.size(); ++phase) {
       add_rate(rates, shown.partitioner, shown.placements[phase].count(), each.runs[phase]);
     }
-    audits += paragraph(
-        shown_key(shown.partitioner, 60) + ": " +
-        (each.audit.passed() ? fmt::format("all {} were read back once, in order on each partition.",
-                                           counted(each.audit.acknowledged, "acknowledged record"))
-                             : "FAILED: " + faults_text(each.audit) + "."));
+    audits +=
+        paragraph(shown_key(shown.partitioner, 60) + ": " +
+                  (each.audit.passed()
+                       ? fmt::format("all {} were read back once, in order on each partition.",
+                                     counted(each.audit.acknowledged, "acknowledged record"))
+                       : "FAILED: " + faults_text(each.audit) + "."));
   }
-  return fmt::format("{}\nMeasured on {}.\n{}\n{}", plan_text(measured), cluster_text(report.cluster),
-                     rates.text(), audits);
+  return fmt::format("{}\nMeasured on {}.\n{}\n{}", plan_text(measured),
+                     cluster_text(report.cluster), rates.text(), audits);
 }
 
 std::string load_text(const load_report& report) {

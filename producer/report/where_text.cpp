@@ -36,7 +36,8 @@ std::string clients_text(std::span<const location> locations) {
   std::vector<std::pair<std::string, std::string>> groups;
   for (const location& found : locations) {
     const std::string partition = partition_text(found);
-    const auto group = std::ranges::find(groups, partition, [](const auto& each) { return each.first; });
+    const auto group =
+        std::ranges::find(groups, partition, [](const auto& each) { return each.first; });
     if (group == groups.end()) {
       groups.emplace_back(partition, found.partitioner);
     } else {
@@ -47,13 +48,14 @@ std::string clients_text(std::span<const location> locations) {
   rows.add({"partition", "clients, by default"});
   for (const auto& [partition, clients] : groups) rows.add({partition, clients});
 
-  table settings("ll");
-  settings.add({"librdkafka", "partitioner=murmur2_random (also in confluent-kafka, node-rdkafka and kcat)"});
-  settings.add({"sarama", "Producer.Partitioner = sarama.NewMurmur2Partitioner"});
-  settings.add({"kafka-go", "Balancer: kafka.Murmur2Balancer{}"});
-  settings.add({"kafkajs", "createPartitioner: Partitioners.DefaultPartitioner"});
+  table remedies("ll");
+  remedies.add({"librdkafka",
+                "partitioner=murmur2_random (also in confluent-kafka, node-rdkafka and kcat)"});
+  remedies.add({"sarama", "Producer.Partitioner = sarama.NewMurmur2Partitioner"});
+  remedies.add({"kafka-go", "Balancer: kafka.Murmur2Balancer{}"});
+  remedies.add({"kafkajs", "createPartitioner: Partitioners.DefaultPartitioner"});
   return fmt::format("{}\nTo place keys as Java does, a client's own setting is enough:\n{}{}\n",
-                     rows.text(), settings.text(2), live_topic_warning);
+                     rows.text(), remedies.text(2), live_topic_warning);
 }
 
 std::optional<std::string> builtin_advice(const std::string& spec) {

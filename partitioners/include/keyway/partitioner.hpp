@@ -277,8 +277,8 @@ struct binding {
 //   a constructor from const setup&, which may throw;
 //   std::uint32_t traits() const noexcept;     KEYWAY_TRAIT_* bits
 //   bool scatters(key_view) const noexcept;
-#define KEYWAY_PARTITIONER(Partitioner)                                                       \
-  extern "C" const keyway_plugin* keyway_plugin_entry(void) {                                 \
+#define KEYWAY_PARTITIONER(Partitioner)                                                         \
+  extern "C" const keyway_plugin* keyway_plugin_entry(void) {                                   \
     static constexpr keyway_plugin plugin = ::keyway::detail::binding<Partitioner>::describe(); \
-    return &plugin;                                                                           \
+    return &plugin;                                                                             \
   }
