@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+include(GoogleTest)
+
+add_subdirectory(plugins)
+
+function(keyway_add_tests name label)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE .)
+  target_compile_definitions(${name} PRIVATE
+    KEYWAY_TEST_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}/plugins")
+  # What is under test is in the libraries, and unoptimised tests compile several times faster.
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE keyway_contract keyway_kafka GTest::gmock_main)
+  add_dependencies(${name} keyway_partitioners test_plugins)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${label} TIMEOUT 180)
+endfunction()
+
+file(GLOB partitioner_sources CONFIGURE_DEPENDS strategies/*.cpp librdkafka/*.cpp)
+keyway_add_tests(partitioner_tests partitioners ${partitioner_sources})
+target_link_libraries(partitioner_tests PRIVATE PkgConfig::XXHASH)
+if(KEYWAY_SANITIZE STREQUAL thread)
+  target_sources(partitioner_tests PRIVATE support/c11_threads_for_tsan.c)
+  set_target_properties(partitioner_tests PROPERTIES ENABLE_EXPORTS ON)
+endif()
+
+file(GLOB producer_sources CONFIGURE_DEPENDS
+     analysis/*.cpp growth/*.cpp kafka/*.cpp keys/*.cpp loader/*.cpp report/*.cpp)
+keyway_add_tests(producer_tests producer ${producer_sources})
+target_link_libraries(producer_tests PRIVATE keyway_report)
+
+add_custom_target(unit_tests DEPENDS partitioner_tests producer_tests)

@@ -1,0 +1,48 @@
+#include "kafka/config_file.hpp"
+
+#include "kafka/client.hpp"
+#include "support/loaded.hpp"
+
+namespace keyway::test {
+namespace {
+
+client_config config_from(const std::string& text) {
+  client_config config;
+  read_config("client.properties", text, config);
+  return config;
+}
+
+TEST(ConfigFile, ReadsAFileAsWindowsSavesIt) {
+  const client_config config = config_from(
+      "\xef\xbb\xbf# a comment\r\n\r\nbootstrap.servers = a:1,\\\r\n   b:2\r\nsasl.password=p=q#r\r\nacks: all");
+  EXPECT_EQ(config.get("metadata.broker.list"), "a:1,b:2");
+  EXPECT_EQ(config.get("sasl.password"), "p=q#r");
+  EXPECT_EQ(config.get("acks"), "all");
+}
+
+TEST(ConfigFile, TranslatesAJavaClientsLoginAndTrustStore) {
+  client_config config;
+  const auto notes = read_config("java.properties", R"(key.serializer=StringSerializer
+sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required \
+    username='password=x' password="s3 \\"cr\\\\et";
+ssl.truststore.location=ca.pem
+ssl.truststore.type=PEM
+ssl.endpoint.identification.algorithm=
+)", config);
+  EXPECT_EQ(config.get("sasl.username"), "password=x");
+  EXPECT_EQ(config.get("sasl.password"), R"(s3 "cr\et)");
+  EXPECT_EQ(config.get("ssl.ca.location"), "ca.pem");
+  EXPECT_THAT(notes, ElementsAre(HasSubstr("line 1: left out key.serializer")));
+  EXPECT_NO_THROW(check_properties(config));
+}
+
+TEST(ConfigFile, NamesTheLineAndNeverItsSecret) {
+  for (const std::string line : {"hunter2", "sasl.password hunter2=", "sasl.jaas.config=Module token=hunter2;",
+                                 "sasl.pasword=hunter2", "ssl.truststore.location=hunter2.jks"}) {
+    EXPECT_THAT(error_of([&] { check_properties(config_from("acks=all\n" + line)); }),
+                AllOf(HasSubstr("client.properties, line 2"), Not(HasSubstr("hunter2"))));
+  }
+}
+
+}  // namespace
+}  // namespace keyway::test
