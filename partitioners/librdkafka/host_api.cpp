@@ -47,9 +47,10 @@ void* loaded_object::find(const char* name) const noexcept {
 void* loaded_object::own(const char* name) const {
   void* symbol = find(name);
   if (symbol == nullptr || base_of(symbol) != base_) {
+    // The remedy comes first, because confluent-kafka-go keeps only 127 bytes.
     throw std::runtime_error(
-        "this program's librdkafka is linked statically, or is older than 2.0.2, so a plugin "
-        "cannot call it: link a current one dynamically (in Go, build with -tags dynamic)");
+        "link librdkafka dynamically (in Go, build with -tags dynamic): this one is linked "
+        "statically, or older than 2.0.2");
   }
   return symbol;
 }

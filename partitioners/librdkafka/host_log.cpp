@@ -46,6 +46,11 @@ bool host_log::is_due(const std::string& line) {
   return true;
 }
 
+void host_log::forget_written() {
+  const std::lock_guard lock(mutex_);
+  said_at_ms_.clear();
+}
+
 void host_log::write(int level, std::string_view topic, std::string_view message) noexcept {
   if (level > max_level_) return;
   try {

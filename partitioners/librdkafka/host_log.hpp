@@ -26,6 +26,9 @@ class host_log {
   // A line is repeated at most every ten seconds. Threads: any, concurrently.
   void write(int level, std::string_view topic, std::string_view message) noexcept;
 
+  // Lets each line be written again at once.
+  void forget_written();
+
  private:
   using log_callback = void (*)(const rd_kafka_t*, int level, const char* facility, const char*);
 

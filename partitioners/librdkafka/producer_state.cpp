@@ -63,6 +63,9 @@ void producer_state::report_faults() {
     log_.expect(topic.fault());
     log_.write(KEYWAY_LOG_ERROR, name, topic.fault());
   }
+  // node-rdkafka shows nothing logged during set-up until another line follows, so the first
+  // record that fails must say it again.
+  log_.forget_written();
 }
 
 void producer_state::on_send(const rd_kafka_message_t& message) noexcept {
