@@ -12,3 +12,8 @@ endfunction()
 foreach(layer loader keys analysis contract kafka growth report cli)
   add_subdirectory(${layer})
 endforeach()
+
+# These run once for each command, and -O3 would double their compile time.
+foreach(target keyway_contract keyway_report keyway)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()

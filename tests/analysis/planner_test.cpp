@@ -30,8 +30,10 @@ TEST(Planner, EqualsAPlainCountThroughLibrdkafkaOnAnyNumberOfThreads) {
   std::vector<std::uint64_t> grown(6);
   relocation moved;
   for (const auto& [key, records] : counted) {
-    const int from = rd_kafka_msg_partitioner_murmur2(nullptr, key.data(), key.size(), 4, nullptr, nullptr);
-    const int to = rd_kafka_msg_partitioner_murmur2(nullptr, key.data(), key.size(), 6, nullptr, nullptr);
+    const int from =
+        rd_kafka_msg_partitioner_murmur2(nullptr, key.data(), key.size(), 4, nullptr, nullptr);
+    const int to =
+        rd_kafka_msg_partitioner_murmur2(nullptr, key.data(), key.size(), 6, nullptr, nullptr);
     grown[static_cast<std::size_t>(to)] += records;
     if (from != to) moved += {.keys = 1, .records = records, .keys_between_old = to < 4 ? 1U : 0U};
   }
@@ -53,7 +55,9 @@ TEST(Planner, TellsApartKeysWhoseHashesCollide) {
 
 TEST(Planner, RanksHotKeysByRecordsAndThenByKey) {
   const plan_result result = plan_for(*list_of("b\nc\na\nc\n"), "murmur2");
-  EXPECT_THAT(result.stream.hottest, ElementsAre(testing::FieldsAre("c", 2), testing::FieldsAre("a", 1), testing::FieldsAre("b", 1)));
+  EXPECT_THAT(result.stream.hottest,
+              ElementsAre(testing::FieldsAre("c", 2), testing::FieldsAre("a", 1),
+                          testing::FieldsAre("b", 1)));
 }
 
 TEST(Planner, NullKeysAreSpreadAndNeverMove) {
@@ -78,18 +82,25 @@ TEST(Planner, ASpreadKeyIsSharedOutAndNeverMoves) {
 }
 
 TEST(Planner, AsksAPluginThatPromisesNothingAboutEveryRecord) {
-  EXPECT_THAT(placements_for("gen:sequence:keys=1,records=12", test_plugin("faulty"))[1].records_per_partition, Each(2));
+  EXPECT_THAT(placements_for("gen:sequence:keys=1,records=12", test_plugin("faulty"))[1]
+                  .records_per_partition,
+              Each(2));
   // By length: of 4 and then 6, these go 1→1, 0→4 and 3→1.
-  const plan_result result = plan_for(*list_of("a\nbbbb\nbbbb\nccccccc\n"), test_plugin("no-adapter"));
-  EXPECT_EQ(result.scenarios[0].placements[1].moved, (relocation{.keys = 2, .records = 3, .keys_between_old = 1}));
+  const plan_result result =
+      plan_for(*list_of("a\nbbbb\nbbbb\nccccccc\n"), test_plugin("no-adapter"));
+  EXPECT_EQ(result.scenarios[0].placements[1].moved,
+            (relocation{.keys = 2, .records = 3, .keys_between_old = 1}));
 }
 
 TEST(Planner, CountsTheRecordsThatAPluginFails) {
   const auto failure = [](const std::string& spec) {
-    return error_of<std::runtime_error>([&] { static_cast<void>(plan_for(*list_of("7\n1\n7\n70\n"), spec)); });
+    return error_of<std::runtime_error>(
+        [&] { static_cast<void>(plan_for(*list_of("7\n1\n7\n70\n"), spec)); });
   };
-  EXPECT_THAT(failure(test_plugin("faulty") + ":fault=out-of-range"), AllOf(HasSubstr("3 records"), HasSubstr("out of range")));
-  EXPECT_THAT(failure("murmur2:pin=7@5"), AllOf(HasSubstr("2 records"), HasSubstr("names partition 5")));
+  EXPECT_THAT(failure(test_plugin("faulty") + ":fault=out-of-range"),
+              AllOf(HasSubstr("3 records"), HasSubstr("out of range")));
+  EXPECT_THAT(failure("murmur2:pin=7@5"),
+              AllOf(HasSubstr("2 records"), HasSubstr("names partition 5")));
 }
 
 }  // namespace

@@ -12,7 +12,8 @@ class RehearsalLedger : public testing::Test {
     for (std::uint64_t number = 0; number < 4; ++number) ledger.note_acknowledged(number);
   }
 
-  void read(std::initializer_list<std::uint64_t> numbers, int partition, key_view key = key_view("a")) {
+  void read(std::initializer_list<std::uint64_t> numbers, int partition,
+            key_view key = key_view("a")) {
     std::string value(rehearsal_ledger::stamp_size, ' ');
     for (const std::uint64_t number : numbers) {
       rehearsal_ledger::stamp(value, number, id);

@@ -16,7 +16,8 @@ class Rehearsal : public testing::Test {
  protected:
   static constexpr growth_step step{.from = partition_count(3), .to = partition_count(5)};
 
-  rehearsal_result run(const std::string& spec, std::size_t value_size, const progress_handler& on_progress) {
+  rehearsal_result run(const std::string& spec, std::size_t value_size,
+                       const progress_handler& on_progress) {
     const key_spool spool(*open_generator(input), [](const progress&) {});
     topic = embedded_scratch_topic(cluster, config, step);
     return rehearse(spool, producer_partitioner(spec, step.from), *topic, value_size, on_progress);
@@ -31,7 +32,8 @@ class Rehearsal : public testing::Test {
     EXPECT_EQ(result.audit.acknowledged, 2 * planned.stream.records);
     for (std::size_t phase = 0; phase < 2; ++phase) {
       const placement& expected = planned.scenarios[0].placements[phase];
-      EXPECT_EQ(result.measured.placements[phase].records_per_partition, expected.records_per_partition);
+      EXPECT_EQ(result.measured.placements[phase].records_per_partition,
+                expected.records_per_partition);
       EXPECT_EQ(result.measured.placements[phase].moved, expected.moved);
     }
   }
@@ -66,11 +68,13 @@ TEST_F(Rehearsal, LosesAndMovesNothingThroughOutagesLeaderChangesAndRetries) {
       });
     } else if (now.records == 8192) {
       for (int partition = 0; partition < 3; ++partition) {
-        rd_kafka_mock_partition_set_leader(cluster.get(), name.c_str(), partition, 1 + ((partition + 1) % 3));
+        rd_kafka_mock_partition_set_leader(cluster.get(), name.c_str(), partition,
+                                           1 + ((partition + 1) % 3));
       }
     } else if (now.records == 12'288) {
-      rd_kafka_mock_push_request_errors(cluster.get(), produce_request, 3, RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS,
-                                        RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION, RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT);
+      rd_kafka_mock_push_request_errors(
+          cluster.get(), produce_request, 3, RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS,
+          RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION, RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT);
     } else {
       return;
     }
@@ -83,13 +87,16 @@ TEST_F(Rehearsal, LosesAndMovesNothingThroughOutagesLeaderChangesAndRetries) {
 
 TEST_F(Rehearsal, CountsRecordsThatFailDelivery) {
   input = "gen:sequence:keys=4,records=100";
-  EXPECT_THAT(error_of<std::runtime_error>([&] { run("murmur2:pin=2@4", 12, [](const progress&) {}); }),
-              AllOf(HasSubstr("25 of 100 records failed delivery"), HasSubstr("names partition 4")));
+  EXPECT_THAT(
+      error_of<std::runtime_error>([&] { run("murmur2:pin=2@4", 12, [](const progress&) {}); }),
+      AllOf(HasSubstr("25 of 100 records failed delivery"), HasSubstr("names partition 4")));
 }
 
 TEST_F(Rehearsal, CatchesAPluginThatSplitsAKeyAgainstItsPromise) {
   input = "gen:sequence:keys=7,records=100";
-  EXPECT_EQ(run(test_plugin("faulty") + ":fault=false-claim", 12, [](const progress&) {}).audit.split_keys, 14);
+  EXPECT_EQ(run(test_plugin("faulty") + ":fault=false-claim", 12, [](const progress&) {})
+                .audit.split_keys,
+            14);
 }
 
 }  // namespace

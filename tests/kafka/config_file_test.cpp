@@ -14,7 +14,8 @@ client_config config_from(const std::string& text) {
 
 TEST(ConfigFile, ReadsAFileAsWindowsSavesIt) {
   const client_config config = config_from(
-      "\xef\xbb\xbf# a comment\r\n\r\nbootstrap.servers = a:1,\\\r\n   b:2\r\nsasl.password=p=q#r\r\nacks: all");
+      "\xef\xbb\xbf# a comment\r\n\r\nbootstrap.servers = a:1,\\\r\n   "
+      "b:2\r\nsasl.password=p=q#r\r\nacks: all");
   EXPECT_EQ(config.get("metadata.broker.list"), "a:1,b:2");
   EXPECT_EQ(config.get("sasl.password"), "p=q#r");
   EXPECT_EQ(config.get("acks"), "all");
@@ -28,7 +29,8 @@ sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule require
 ssl.truststore.location=ca.pem
 ssl.truststore.type=PEM
 ssl.endpoint.identification.algorithm=
-)", config);
+)",
+                                 config);
   EXPECT_EQ(config.get("sasl.username"), "password=x");
   EXPECT_EQ(config.get("sasl.password"), R"(s3 "cr\et)");
   EXPECT_EQ(config.get("ssl.ca.location"), "ca.pem");
@@ -37,8 +39,9 @@ ssl.endpoint.identification.algorithm=
 }
 
 TEST(ConfigFile, NamesTheLineAndNeverItsSecret) {
-  for (const std::string line : {"hunter2", "sasl.password hunter2=", "sasl.jaas.config=Module token=hunter2;",
-                                 "sasl.pasword=hunter2", "ssl.truststore.location=hunter2.jks"}) {
+  for (const std::string line :
+       {"hunter2", "sasl.password hunter2=", "sasl.jaas.config=Module token=hunter2;",
+        "sasl.pasword=hunter2", "ssl.truststore.location=hunter2.jks"}) {
     EXPECT_THAT(error_of([&] { check_properties(config_from("acks=all\n" + line)); }),
                 AllOf(HasSubstr("client.properties, line 2"), Not(HasSubstr("hunter2"))));
   }

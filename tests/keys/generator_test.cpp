@@ -18,7 +18,8 @@ TEST(Generator, ZipfFollowsItsLaw) {
     for (int rank = 1; rank <= 10; ++rank) total_weight += std::pow(rank, -exponent);
     for (const int rank : {1, 2, 10}) {
       const double expected = 5e4 * std::pow(rank, -exponent) / total_weight;
-      const auto seen = static_cast<double>(std::ranges::count(keys, "key-" + std::to_string(rank)));
+      const auto seen =
+          static_cast<double>(std::ranges::count(keys, "key-" + std::to_string(rank)));
       EXPECT_NEAR(seen, expected, 5 * std::sqrt(expected)) << exponent << ", rank " << rank;
     }
   }
@@ -34,7 +35,9 @@ TEST(Generator, MakesEachKind) {
   EXPECT_THAT(generated("gen:null:records=2"), ElementsAre(std::nullopt, std::nullopt));
   const key_texts uuids = generated("gen:uuid:records=5000");
   EXPECT_EQ(std::set(uuids.begin(), uuids.end()).size(), 5000);
-  EXPECT_THAT(uuids[0].value_or(""), testing::MatchesRegex("[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"));
+  EXPECT_THAT(
+      uuids[0].value_or(""),
+      testing::MatchesRegex("[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"));
 }
 
 TEST(Generator, RefusesBadOptions) {

@@ -12,14 +12,17 @@ input_options with_blanks(blank_lines meaning) {
 }
 
 TEST(KeyList, KeepsEveryByteButTheLineEnding) {
-  EXPECT_THAT(read_all(*list_of(" a \r\nb\tc\n\"d\"\n\xff")), ElementsAre(" a ", "b\tc", "\"d\"", "\xff"));
+  EXPECT_THAT(read_all(*list_of(" a \r\nb\tc\n\"d\"\n\xff")),
+              ElementsAre(" a ", "b\tc", "\"d\"", "\xff"));
 }
 
 TEST(KeyList, ABlankLineIsSkippedWithANoteOrIsNullOrEmpty) {
   const auto skipped = list_of("a\n\n\r\nb\n");
   EXPECT_THAT(read_all(*skipped), ElementsAre("a", "b"));
-  EXPECT_THAT(skipped->notes(), ElementsAre(AllOf(HasSubstr("2 blank lines"), HasSubstr("--blank-lines"))));
-  EXPECT_THAT(read_all(*list_of("a\n\n", with_blanks(blank_lines::null))), ElementsAre("a", std::nullopt));
+  EXPECT_THAT(skipped->notes(),
+              ElementsAre(AllOf(HasSubstr("2 blank lines"), HasSubstr("--blank-lines"))));
+  EXPECT_THAT(read_all(*list_of("a\n\n", with_blanks(blank_lines::null))),
+              ElementsAre("a", std::nullopt));
   EXPECT_THAT(read_all(*list_of("a\n\n", with_blanks(blank_lines::empty))), ElementsAre("a", ""));
 }
 
@@ -49,12 +52,15 @@ TEST(KeyList, TakesAKeyOfOneMebibyteAndNoMore) {
 
 TEST(KeyList, ReportsTheFirstBadLineOnAnyNumberOfThreads) {
   std::string text;
-  for (int line = 1; line <= 200'000; ++line) text += line >= 70'001 && line % 10'000 == 1 ? "x\n" : "12345\n";
+  for (int line = 1; line <= 200'000; ++line)
+    text += line >= 70'001 && line % 10'000 == 1 ? "x\n" : "12345\n";
   input_options options;
   options.type = key_type::int32;
   for (const unsigned threads : {1U, 8U}) {
     const auto source = list_of(text, options);
-    EXPECT_THAT(error_of([&] { run_in_parallel(threads, [&](unsigned, const keep_going&) { read_all(*source); }); }),
+    EXPECT_THAT(error_of([&] {
+                  run_in_parallel(threads, [&](unsigned, const keep_going&) { read_all(*source); });
+                }),
                 HasSubstr("line 70001:"));
   }
 }

@@ -13,7 +13,8 @@ class PluginInProducer : public testing::Test {
   static constexpr int count = 16;
 
   PluginInProducer() {
-    for (const char* topic : {"orders.eu", "other"}) cluster.create_topic(topic, partition_count(count));
+    for (const char* topic : {"orders.eu", "other"})
+      cluster.create_topic(topic, partition_count(count));
     for (int number = 0; number < 300; ++number) keys.emplace_back("key-" + std::to_string(number));
   }
 
@@ -28,7 +29,8 @@ class PluginInProducer : public testing::Test {
   static std::vector<long> loads_of(const std::vector<int>& partitions) {
     std::vector<long> loads;
     loads.reserve(count);
-    for (int partition = 0; partition < count; ++partition) loads.push_back(std::ranges::count(partitions, partition));
+    for (int partition = 0; partition < count; ++partition)
+      loads.push_back(std::ranges::count(partitions, partition));
     return loads;
   }
 
@@ -61,8 +63,8 @@ TEST_F(PluginInProducer, LeavesUnnamedTopicsWhereTheHostPutsThem) {
 TEST_F(PluginInProducer, KeepsTheProgramsOwnCallbackForUnnamedTopics) {
   conf_handle conf = conf_with("murmur2", {{"keyway.topics", "x, orders.eu"}});
   rd_kafka_topic_conf_t* own = rd_kafka_topic_conf_new();
-  rd_kafka_topic_conf_set_partitioner_cb(
-      own, [](const rd_kafka_topic_t*, const void*, std::size_t, std::int32_t, void*, void*) { return 5; });
+  rd_kafka_topic_conf_set_partitioner_cb(own, [](const rd_kafka_topic_t*, const void*, std::size_t,
+                                                 std::int32_t, void*, void*) { return 5; });
   rd_kafka_conf_set_default_topic_conf(conf.get(), own);
   const plain_producer producer(cluster, std::move(conf));
   EXPECT_EQ(producer.send("orders.eu", keys), expected("murmur2"));
@@ -70,7 +72,8 @@ TEST_F(PluginInProducer, KeepsTheProgramsOwnCallbackForUnnamedTopics) {
 }
 
 TEST_F(PluginInProducer, ATopicsOptionBeatsTheGeneralOne) {
-  const plain_producer producer(cluster, conf_with("hash", {{"keyway.topic.other.seed", "2"}, {"keyway.seed", "1"},
+  const plain_producer producer(cluster, conf_with("hash", {{"keyway.topic.other.seed", "2"},
+                                                            {"keyway.seed", "1"},
                                                             {"keyway.topics", "orders.eu"}}));
   EXPECT_EQ(producer.send("orders.eu", keys), expected("hash:seed=1"));
   EXPECT_EQ(producer.send("other", keys), expected("hash:seed=2"));
@@ -120,7 +123,8 @@ TEST_F(PluginInProducer, ACopiedConfigPartitionsAsTheOriginalWhicheverDiesFirst)
 }
 
 TEST_F(PluginInProducer, AConfigCopiedFromALiveProducerOutlivesIt) {
-  auto first = std::make_unique<plain_producer>(cluster, conf_with("hash", {{"keyway.topic.other.seed", "9"}}));
+  auto first = std::make_unique<plain_producer>(
+      cluster, conf_with("hash", {{"keyway.topic.other.seed", "9"}}));
   conf_handle copy(rd_kafka_conf_dup(rd_kafka_conf(first->get())));
   first.reset();
   const plain_producer second(cluster, std::move(copy));
@@ -136,11 +140,13 @@ TEST_F(PluginInProducer, AMissingOrConflictingOptionFailsRecordsWithALoggedCause
   };
   expect_failure("elastic", {{"keyway.topic.other.base", "12"}}, "set keyway.function");
   expect_failure("elastic", {{"keyway.function", "crc32"}}, "set keyway.topic.TOPIC.base");
-  expect_failure("hash", {{"keyway.function", "crc32"}, {"keyway.seed", "0x100000000"}}, "does not fit");
+  expect_failure("hash", {{"keyway.function", "crc32"}, {"keyway.seed", "0x100000000"}},
+                 "does not fit");
 }
 
 TEST_F(PluginInProducer, APartitionOutOfRangeFailsItsRecordAlone) {
-  const plain_producer producer(cluster, conf_with(test_plugin("faulty"), {{"keyway.fault", "out-of-range"}}));
+  const plain_producer producer(
+      cluster, conf_with(test_plugin("faulty"), {{"keyway.fault", "out-of-range"}}));
   EXPECT_THAT(producer.send("other", {"1", "7", "2"}), ElementsAre(0, plain_producer::failed, 1));
   EXPECT_THAT(producer.log(), HasSubstr("past the last"));
 }
@@ -154,11 +160,13 @@ TEST_F(PluginInProducer, SaysSoWhenTheHostDropsTheCallback) {
 
 TEST_F(PluginInProducer, LeavesAConsumerAlone) {
   conf_handle conf = conf_with("elastic", {{"log_level", "0"}});
-  const owned<rd_kafka_t, rd_kafka_destroy> consumer(rd_kafka_new(RD_KAFKA_CONSUMER, conf.release(), nullptr, 0));
+  const owned<rd_kafka_t, rd_kafka_destroy> consumer(
+      rd_kafka_new(RD_KAFKA_CONSUMER, conf.release(), nullptr, 0));
   ASSERT_NE(consumer, nullptr);
   std::array<char, 32> linger{};
   std::size_t size = linger.size();
-  rd_kafka_conf_get(rd_kafka_conf(consumer.get()), "sticky.partitioning.linger.ms", linger.data(), &size);
+  rd_kafka_conf_get(rd_kafka_conf(consumer.get()), "sticky.partitioning.linger.ms", linger.data(),
+                    &size);
   EXPECT_STREQ(linger.data(), "10");
 }
 

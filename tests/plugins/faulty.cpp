@@ -29,7 +29,8 @@ class faulty {
   }
 
   [[nodiscard]] std::uint32_t traits() const noexcept {
-    const bool claims = fault_ == "false-claim" || fault_ == "follows-leaders" || fault_ == "per-thread";
+    const bool claims =
+        fault_ == "false-claim" || fault_ == "follows-leaders" || fault_ == "per-thread";
     return claims ? KEYWAY_TRAIT_KEY_DECIDES : 0;
   }
 

@@ -8,7 +8,8 @@ std::vector<std::string> failed_checks(const std::string& spec) {
   const partitioner subject(spec, partition_count(12));
   std::vector<std::string> failed;
   for (const contract_check& check : contract_checks()) {
-    if (check.run(subject, partition_count(12)).result == outcome::failed) failed.emplace_back(check.name);
+    if (check.run(subject, partition_count(12)).result == outcome::failed)
+      failed.emplace_back(check.name);
   }
   return failed;
 }
@@ -31,7 +32,9 @@ INSTANTIATE_TEST_SUITE_P(Shipped, Contract,
                                          "librdkafka:map=jumpback,spread=1234*@0"));
 
 TEST(ContractChecks, CatchEachKindOfFault) {
-  const auto with = [](const char* fault) { return failed_checks(test_plugin("faulty") + ":fault=" + fault); };
+  const auto with = [](const char* fault) {
+    return failed_checks(test_plugin("faulty") + ":fault=" + fault);
+  };
   EXPECT_THAT(with("none"), IsEmpty());
   EXPECT_THAT(with("out-of-range"), ElementsAre("range", "threads"));
   EXPECT_THAT(with("empty-key"), ElementsAre("range", "empty keys"));

@@ -13,8 +13,10 @@ TEST(Hash, Crc32AndFnv1aEqualLibrdkafkaOnAMillionKeys) {
   for (int round = 0; round < 1'000'000; ++round) {
     const std::string_view key = cases.key();
     const int count = cases.count();
-    ASSERT_EQ(crc32(key, count), rd_kafka_msg_partitioner_consistent(nullptr, key.data(), key.size(), count, nullptr, nullptr));
-    ASSERT_EQ(fnv1a(key, count), rd_kafka_msg_partitioner_fnv1a(nullptr, key.data(), key.size(), count, nullptr, nullptr));
+    ASSERT_EQ(crc32(key, count), rd_kafka_msg_partitioner_consistent(
+                                     nullptr, key.data(), key.size(), count, nullptr, nullptr));
+    ASSERT_EQ(fnv1a(key, count), rd_kafka_msg_partitioner_fnv1a(nullptr, key.data(), key.size(),
+                                                                count, nullptr, nullptr));
   }
 }
 
@@ -27,9 +29,12 @@ TEST(Hash, XxhashEqualsTheSystemLibraryWithAndWithoutASeed) {
   for (int round = 0; round < 20'000; ++round) {
     const std::string_view key = cases.key();
     const int count = cases.count();
-    const auto modulo = [&](std::uint64_t hash) { return static_cast<int>(hash % static_cast<unsigned>(count)); };
+    const auto modulo = [&](std::uint64_t hash) {
+      return static_cast<int>(hash % static_cast<unsigned>(count));
+    };
     ASSERT_EQ(xxh3(key, count), modulo(XXH3_64bits(key.data(), key.size())));
-    ASSERT_EQ(seeded(key, count), modulo(XXH3_64bits_withSeed(key.data(), key.size(), 0xfedcba9876543210U)));
+    ASSERT_EQ(seeded(key, count),
+              modulo(XXH3_64bits_withSeed(key.data(), key.size(), 0xfedcba9876543210U)));
     ASSERT_EQ(xxh64(key, count), modulo(XXH64(key.data(), key.size(), 5)));
     ASSERT_EQ(xxh32(key, count), modulo(XXH32(key.data(), key.size(), 0xffffffffU)));
   }
@@ -96,7 +101,8 @@ TEST(Hash, TimedNullKeysStayWhileTheClockStands) {
 
 TEST(Hash, OnlyLibrdkafkaTreatsAnEmptyKeyAsNull) {
   for (const short_name& alias : short_names()) {
-    EXPECT_EQ(loaded(std::string(alias.name)).asked.scatters(key_view("")), alias.name == "librdkafka");
+    EXPECT_EQ(loaded(std::string(alias.name)).asked.scatters(key_view("")),
+              alias.name == "librdkafka");
   }
   EXPECT_EQ(loaded("librdkafka:empty-keys=hashed")("", 12), 0);
 }

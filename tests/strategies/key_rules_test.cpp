@@ -15,7 +15,9 @@ TEST(KeyRules, PinKeepsEachKeyOnOneOfItsPartitionsAtAnyCount) {
     ASSERT_EQ(pinned(key, 12), pinned(key, 500));
   }
   // Five standard deviations are 137.
-  const auto fair = [](int partition) { return testing::Pair(partition, AllOf(testing::Gt(860), testing::Lt(1140))); };
+  const auto fair = [](int partition) {
+    return testing::Pair(partition, AllOf(testing::Gt(860), testing::Lt(1140)));
+  };
   EXPECT_THAT(loads, ElementsAre(fair(2), fair(8), fair(9), fair(10)));
 }
 
@@ -36,7 +38,8 @@ TEST(KeyRules, MoveNoOtherKey) {
     const std::string_view key = cases.key();
     ASSERT_EQ(with_rules(key, 16), without(key, 16));
   }
-  for (const char* near : {"vi", "vip2", "big", "Hot"}) EXPECT_EQ(with_rules(near, 16), without(near, 16));
+  for (const char* near : {"vi", "vip2", "big", "Hot"})
+    EXPECT_EQ(with_rules(near, 16), without(near, 16));
 }
 
 TEST(KeyRules, ExactBeatsPrefixAndLongerBeatsShorter) {

@@ -11,8 +11,8 @@ TEST(Murmur2, EqualsLibrdkafkaOnAMillionKeys) {
   for (int round = 0; round < 1'000'000; ++round) {
     const std::string_view key = cases.key();
     const int count = cases.count();
-    ASSERT_EQ(murmur2(key, count),
-              rd_kafka_msg_partitioner_murmur2(nullptr, key.data(), key.size(), count, nullptr, nullptr));
+    ASSERT_EQ(murmur2(key, count), rd_kafka_msg_partitioner_murmur2(nullptr, key.data(), key.size(),
+                                                                    count, nullptr, nullptr));
   }
 }
 

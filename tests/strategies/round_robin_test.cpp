@@ -6,7 +6,8 @@ namespace keyway::test {
 namespace {
 
 TEST(RoundRobin, TakesEachPartitionInTurnWhateverTheKey) {
-  EXPECT_THAT(loaded("round-robin").sequence(7, 3, key_view("same")), ElementsAre(0, 1, 2, 0, 1, 2, 0));
+  EXPECT_THAT(loaded("round-robin").sequence(7, 3, key_view("same")),
+              ElementsAre(0, 1, 2, 0, 1, 2, 0));
 }
 
 TEST(RoundRobin, SharesADownPartitionsLoadEvenly) {

@@ -37,7 +37,8 @@ TEST(Sticky, LeavesAPartitionThatLosesItsLeader) {
 
 TEST(Sticky, StartsWhereTheSeedSays) {
   std::set<int> starts;
-  for (std::uint64_t seed = 0; seed < 60; ++seed) starts.insert(loaded("sticky", seed)(key_view(), 4));
+  for (std::uint64_t seed = 0; seed < 60; ++seed)
+    starts.insert(loaded("sticky", seed)(key_view(), 4));
   EXPECT_THAT(starts, ElementsAre(0, 1, 2, 3));
 }
 

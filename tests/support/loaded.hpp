@@ -37,15 +37,17 @@ std::string error_of(const std::function<void()>& action) {
 // A partitioner, called through its loaded library.
 class loaded {
  public:
-  explicit loaded(const std::string& spec, std::uint64_t seed = 1) : source(spec), asked(source, seed) {}
+  explicit loaded(const std::string& spec, std::uint64_t seed = 1)
+      : source(spec), asked(source, seed) {}
 
   int operator()(key_view key, int count) const {
-    const keyway_record rest{.struct_size = sizeof(keyway_record),
-                             .size = record_size,
-                             .context = &down,
-                             .is_available = [](const void* set, std::int32_t partition) {
-                               return static_cast<const std::set<int>*>(set)->contains(partition) ? 0 : 1;
-                             }};
+    const keyway_record rest{
+        .struct_size = sizeof(keyway_record),
+        .size = record_size,
+        .context = &down,
+        .is_available = [](const void* set, std::int32_t partition) {
+          return static_cast<const std::set<int>*>(set)->contains(partition) ? 0 : 1;
+        }};
     return asked.partition(key, partition_count(count), rest).value();
   }
   int operator()(std::string_view key, int count) const { return (*this)(key_view(key), count); }
@@ -59,7 +61,8 @@ class loaded {
 
   [[nodiscard]] std::vector<int> loads(int records, int count, key_view key = {}) const {
     std::vector<int> counted(static_cast<std::size_t>(count));
-    for (const int partition : sequence(records, count, key)) ++counted.at(static_cast<std::size_t>(partition));
+    for (const int partition : sequence(records, count, key))
+      ++counted.at(static_cast<std::size_t>(partition));
     return counted;
   }
 

@@ -1,0 +1,15 @@
+"""Runs the named benchmarks, or all, and prints the tables of docs/benchmarks.md."""
+
+import sys
+
+import partitioners
+import plan
+
+BENCHMARKS = {"partitioners": partitioners.run, "plan": plan.run}
+
+if __name__ == "__main__":
+    names = sys.argv[1:] or list(BENCHMARKS)
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        sys.exit(f"there is no benchmark {unknown[0]}: choose from {', '.join(BENCHMARKS)}")
+    for name in names:
+        BENCHMARKS[name]()

@@ -1,0 +1,91 @@
+#!/usr/bin/env bash
+# Installs what is missing for each GROUP: Debian packages, and tools under build/tools.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+tools=$root/build/tools
+packages=()
+
+want_package() {
+  local package
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      packages+=("$package")
+  done
+}
+
+# For tools that people often have from elsewhere.
+want_program() { command -v "$1" >/dev/null || want_package "${2:-$1}"; }
+
+install_packages() {
+  ((${#packages[@]} > 0)) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu, so going on as if these were installed: ${packages[*]}" >&2
+    return 0
+  fi
+  echo "Installing ${packages[*]}" >&2
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  "${apt[@]}" update >/dev/null
+  "${apt[@]}" install -y --no-install-recommends "${packages[@]}" >/dev/null
+}
+
+install_python_tools() {
+  local requirements=$root/tests/requirements.txt venv=$tools/venv
+  cmp -s "$requirements" "$venv/requirements.txt" && return
+  echo "Installing the Python test tools" >&2
+  python3 -m venv "$venv"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$requirements"
+  cp "$requirements" "$venv/requirements.txt"
+}
+
+need_micromamba() {
+  command -v micromamba >/dev/null && return
+  echo "micromamba is missing, and Debian has none: install it, to get $1 from conda-forge" >&2
+  exit 1
+}
+
+install_duckdb() {
+  [[ ! -x $tools/duckdb/bin/duckdb ]] || return 0
+  need_micromamba DuckDB
+  micromamba create --quiet --yes --prefix "$tools/duckdb" --override-channels \
+    --channel conda-forge duckdb-cli==1.5.3 >&2
+}
+
+for group; do
+  case $group in
+    build)
+      for program in g++ cmake pkg-config; do want_program "$program"; done
+      want_program ninja ninja-build
+      want_package librdkafka-dev libxxhash-dev libcli11-dev libfmt-dev nlohmann-json3-dev
+      ;;
+    test)
+      want_package libgtest-dev libgmock-dev libbenchmark-dev
+      want_program git
+      python3 -c 'import ensurepip' 2>/dev/null || want_package python3-venv
+      ;;
+    java)
+      want_program javac default-jdk-headless
+      want_program mvn maven
+      ;;
+    clients)
+      for program in kcat npm make; do want_program "$program"; done
+      want_program go golang-go
+      need_micromamba "the newest librdkafka"
+      ;;
+    lint) want_package clang-format-19 clang-tidy-19 shellcheck ;;
+    package) want_package dpkg-dev file ;;
+    bench) ;;
+    *)
+      echo "usage: scripts/install.sh build|test|java|clients|lint|package|bench..." >&2
+      exit 2
+      ;;
+  esac
+done
+install_packages
+for group; do
+  case $group in
+    test) install_python_tools ;;
+    bench) install_duckdb ;;
+  esac
+done

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Checks all code, tests too. The compilers' own warnings are errors in the test builds.
+set -euo pipefail
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+venv=build/tools/venv
+
+git ls-files -z '*.c' '*.h' '*.cpp' '*.hpp' | xargs -0 clang-format-19 --dry-run -Werror
+git ls-files -z '*.sh' dev .ci/run | xargs -0 shellcheck
+"$venv/bin/ruff" format --check --quiet
+"$venv/bin/ruff" check --quiet
+"$venv/bin/mypy" bench
+scripts/clients.sh lint
+
+# Each folder is one translation unit here, as in the build: most of clang-tidy's time goes to the
+# standard headers.
+cmake --preset full --log-level=WARNING >/dev/null
+python3 -c 'import json, sys; print(*(unit["file"] for unit in json.load(sys.stdin)), sep="\n")' \
+  <build/compile_commands.json | sort -u |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build --config-file=.clang-tidy --quiet \
+    2> >(grep -v 'warnings\? generated' >&2)
+echo "lint: clean"

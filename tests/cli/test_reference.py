@@ -1,0 +1,55 @@
+"""plan and rehearse against the reference figures in ../shared/keys/README.md."""
+
+import pytest
+
+LISTS = ["hflights-tailnum.txt", "hflights-dest.txt", "birdstrikes-species.txt"]
+
+
+def reference(shared, column):
+    lines = (shared / "keys" / "README.md").read_text().split("## Reference figures")[1]
+    rows = [line.strip("| ").split(" | ") for line in lines.splitlines() if line.startswith("| ")]
+    return {row[0]: row[1 + column].strip("`").replace(",", "").split(" (")[0] for row in rows[1:]}
+
+
+def figures(result):
+    found = {
+        "Records": result["records"],
+        "Distinct keys": result["distinct_keys"],
+        "Top key": result["hottest_keys"][0]["key"],
+        "Top key's records (share)": result["hottest_keys"][0]["records"],
+    }
+    for row in result["results"]:
+        count = row["partitions"]
+        assert sum(row["records_per_partition"]) == result["records"]
+        found[f"Busiest/mean at {count}"] = f"{row['busiest_over_mean']:.3f}"
+        if count > 12:
+            found[f"12 -> {count} moved keys"] = row["moved_keys"]
+            found[f"12 -> {count} moved records"] = row["moved_records"]
+            between = row["moved_keys_between_old"]
+            found[f"12 -> {count} keys moved between old partitions"] = between
+    return {name: str(value) for name, value in found.items()}
+
+
+def arguments(shared, name):
+    return [shared / "keys" / name, "--partitions", 12, "--blank-lines", "empty"]
+
+
+@pytest.mark.parametrize("name", LISTS)
+def test_plan_gives_every_reference_figure(keyway, shared, name):
+    result = keyway.json("plan", *arguments(shared, name), "--to", "16,24")
+    assert figures(result) == reference(shared, LISTS.index(name))
+
+
+@pytest.mark.parametrize("cluster", ["embedded", "real"])
+@pytest.mark.parametrize("name", LISTS)
+def test_rehearse_measures_the_same_figures(keyway, shared, request, name, cluster):
+    brokers = ["-b", request.getfixturevalue("kafka").bootstrap] if cluster == "real" else []
+    found = {}
+    for to in (16, 24):
+        result = keyway.json(
+            "rehearse", *arguments(shared, name), "--to", to, "--value-size", 12, *brokers
+        )
+        assert result["cluster"] == cluster
+        assert result["read_back"][0]["acknowledged"] == 2 * result["records"]
+        found |= figures(result)
+    assert found == reference(shared, LISTS.index(name))

@@ -1,0 +1,94 @@
+"""The installed package and the ways of building against it, all outside the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+from support import BUILD, ROOT
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def packages(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("packages")
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", directory)
+    return directory
+
+
+@pytest.fixture(scope="module")
+def prefix(packages):
+    run("dpkg-deb", "--extract", next(packages.glob("*.deb")), packages / "root")
+    return packages / "root" / "usr"
+
+
+def landed(prefix, keys, spec):
+    """Through a real producer, from a directory that has nothing of keyway."""
+    flags = ["--partitions", "2", "--to", "4", "--partitioner", spec, "--json"]
+    output = run(prefix / "bin" / "keyway", "rehearse", "-", *flags, input="\n".join(keys), cwd="/")
+    return json.loads(output)["results"][1]["records_per_partition"]
+
+
+def assert_places_ids_by_range(prefix, library):
+    assert landed(prefix, ["0", "9", "10", "39", "40"], f"{library}:width=10") == [3, 1, 0, 1]
+
+
+def build_project(source, *definitions):
+    run("cmake", "-S", source, "-B", source / "build", "-G", "Ninja", *definitions)
+    run("cmake", "--build", source / "build")
+    return next((source / "build").glob("*.so"))
+
+
+def test_the_deb_names_its_dependencies_and_rehearses(packages, prefix):
+    assert "librdkafka1" in run("dpkg-deb", "--field", next(packages.glob("*.deb")), "Depends")
+    listed = json.loads(run(prefix / "bin" / "keyway", "partitioners", "--json"))["partitioners"]
+    assert listed[0]["path"] == str(prefix / "lib" / "keyway" / "elastic.so")
+    assert landed(prefix, ["a", "b"], "elastic:pin=*@1") == [0, 2, 0, 0]
+
+
+def test_the_tarball_and_cmake_install_rehearse(packages, tmp_path):
+    run("tar", "-xf", next(packages.glob("*.tar.gz")), "--strip-components=1", "-C", tmp_path)
+    run("cmake", "--install", BUILD, "--prefix", tmp_path / "installed")
+    for home in (tmp_path, tmp_path / "installed"):
+        assert landed(home, "abcd", "round-robin") == [1, 1, 1, 1]
+
+
+def test_find_package_builds_the_cpp_example(prefix, tmp_path):
+    source = shutil.copytree(ROOT / "examples" / "id-range", tmp_path / "mine")
+    assert_places_ids_by_range(prefix, build_project(source, f"-DCMAKE_PREFIX_PATH={prefix}"))
+
+
+def test_find_package_builds_the_c_example(prefix, tmp_path):
+    source = shutil.copytree(ROOT / "examples" / "first-byte", tmp_path / "mine")
+    library = build_project(source, f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert landed(prefix, ["ax", "ay", "b"], library) == [0, 2, 1, 0]
+
+
+def documented(language, containing):
+    page = (ROOT / "docs" / "writing-a-partitioner.md").read_text()
+    blocks = [block.split("```")[0] for block in page.split(f"```{language}\n")[1:]]
+    return next(block for block in blocks if containing in block)
+
+
+def test_fetch_content_builds_the_example_from_a_git_url(prefix, tmp_path):
+    source = shutil.copytree(ROOT / "examples" / "id-range", tmp_path / "mine")
+    head = run("git", "-C", ROOT, "rev-parse", "HEAD").strip()
+    fetch = (
+        documented("cmake", "FetchContent").replace("URL", ROOT.as_uri()).replace("COMMIT", head)
+    )
+    project = source / "CMakeLists.txt"
+    project.write_text(project.read_text().replace("find_package(keyway REQUIRED)", fetch))
+    assert_places_ids_by_range(prefix, build_project(source))
+
+
+def test_pkg_config_builds_the_example(prefix, tmp_path):
+    shutil.copy(ROOT / "examples" / "id-range" / "id_range.cpp", tmp_path)
+    environment = os.environ | {"PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")}
+    run("sh", "-ec", documented("sh", "pkg-config"), cwd=tmp_path, env=environment)
+    assert_places_ids_by_range(prefix, tmp_path / "id-range.so")
