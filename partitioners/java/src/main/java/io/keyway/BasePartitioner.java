@@ -1,0 +1,93 @@
+package io.keyway;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.producer.Partitioner;
+import org.apache.kafka.common.Cluster;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
+
+/** Adapts a {@link Placement} for each topic to the producer's interface. */
+abstract class BasePartitioner implements Partitioner {
+  /** Stands for every topic, in messages too, when the config names none. */
+  private static final String ANY_TOPIC = "TOPIC";
+
+  private final String name;
+  private final List<Option<?>> options;
+  private final Map<String, TopicState> topics = new ConcurrentHashMap<>();
+  private final RepeatedCalls repeatedCalls = new RepeatedCalls();
+  private volatile Supplier<Placement> forUnnamedTopics;
+
+  BasePartitioner(String name, List<Option<?>> options) {
+    this.name = name;
+    this.options = options;
+  }
+
+  /** Throws IllegalArgumentException, with the cause and the remedy, if options conflict. */
+  abstract Placement place(Settings settings);
+
+  /** Throws ConfigException if an option is bad, unknown, missing or in conflict with another. */
+  @Override
+  public void configure(Map<String, ?> properties) {
+    ProducerOptions given = new ProducerOptions(name, options, properties);
+    topics.clear();
+    for (String topic : given.namedTopics()) {
+      topics.put(topic, new TopicState(checked(given.settingsFor(topic), "topic " + topic)));
+    }
+    if (given.namedTopics().isEmpty()) {
+      Settings settings = given.settingsFor(ANY_TOPIC);
+      // Built once now, so that a conflict stops the producer and not its first record.
+      checked(settings, "every topic");
+      forUnnamedTopics = () -> place(settings);
+    } else {
+      forUnnamedTopics = new DefaultPlacement(properties);
+    }
+  }
+
+  @Override
+  public int partition(
+      String topic, Object key, byte[] keyBytes, Object value, byte[] valueBytes, Cluster cluster) {
+    TopicState state = stateOf(topic);
+    Partitions partitions = state.partitionsOf(cluster.partitionsForTopic(topic));
+    if (partitions.count == 0) {
+      throw new KafkaException("no partition of topic " + topic + " is known: create the topic");
+    }
+    Route route = state.placement.routeOf(keyBytes);
+    long size = sizeOf(keyBytes) + sizeOf(valueBytes);
+    return repeatedCalls.partition(topic, route, keyBytes, size, partitions);
+  }
+
+  /** Overrides a method of kafka-clients 3.x, which 4.0 removed. */
+  public void onNewBatch(String topic, Cluster cluster, int previousPartition) {
+    repeatedCalls.onNewBatch(topic, previousPartition);
+  }
+
+  @Override
+  public void close() {}
+
+  private Placement checked(Settings settings, String scope) {
+    try {
+      return place(settings);
+    } catch (IllegalArgumentException cause) {
+      throw new ConfigException("keyway's options for " + scope + ": " + cause.getMessage());
+    }
+  }
+
+  private TopicState stateOf(String topic) {
+    // computeIfAbsent may lock even when the topic is there.
+    TopicState state = topics.get(topic);
+    if (state != null) {
+      return state;
+    }
+    if (forUnnamedTopics == null) {
+      throw new IllegalStateException(name + " has no options yet: call configure() first");
+    }
+    return topics.computeIfAbsent(topic, unused -> new TopicState(forUnnamedTopics.get()));
+  }
+
+  private static long sizeOf(byte[] bytes) {
+    return bytes == null ? 0 : bytes.length;
+  }
+}

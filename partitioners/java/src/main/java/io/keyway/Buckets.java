@@ -1,0 +1,67 @@
+package io.keyway;
+
+/** Maps from an unsigned 64-bit word to a bucket in [0, buckets). */
+final class Buckets {
+  private static final long SPLIT_MIX_INCREMENT = 0x9e3779b97f4a7c15L;
+
+  private Buckets() {}
+
+  static int modulo(long word, int buckets) {
+    if (word >>> 31 == 0) {
+      return (int) word % buckets;
+    }
+    // Long.remainderUnsigned goes through BigInteger on Java 11.
+    long remainder = ((word >>> 1) % buckets) * 2 + (word & 1);
+    return (int) (remainder >= buckets ? remainder - buckets : remainder);
+  }
+
+  /** Lamping and Veach, "A Fast, Minimal Memory, Consistent Hash Algorithm" (2014). */
+  static int jump(long word, int buckets) {
+    long state = word;
+    long bucket = 0;
+    for (long next = 0; next < buckets; ) {
+      bucket = next;
+      state = state * 2862933555777941757L + 1;
+      next = (long) ((bucket + 1) * (0x1p31 / ((state >>> 33) + 1)));
+    }
+    return (int) bucket;
+  }
+
+  /**
+   * Ertl, "JumpBackHash: Say Goodbye to the Modulo Operation to Distribute Keys Uniformly to
+   * Buckets" (2024), drawing from SplitMix64 in the order that hash4j does.
+   */
+  static int jumpBack(long word, int buckets) {
+    long state = word + SPLIT_MIX_INCREMENT;
+    long first = splitMix(state);
+    int mask = (int) (0xffffffffL >>> Integer.numberOfLeadingZeros(buckets - 1));
+    // Bit q is set if the word ever jumps into [q, 2q).
+    int ranges = (int) (first ^ (first >>> 32)) & mask;
+    int bucket = lastJumpIn(ranges, first);
+    if (bucket < buckets) {
+      return bucket;
+    }
+    // Only the top range reaches past the count: redraw until a jump lands inside it, or before it.
+    do {
+      state += SPLIT_MIX_INCREMENT;
+      long draws = splitMix(state);
+      int low = (int) draws & mask;
+      bucket = low < buckets ? low : (int) (draws >>> 32) & mask;
+    } while (bucket >= buckets);
+    int belowTop = mask >>> 1;
+    return bucket > belowTop ? bucket : lastJumpIn(ranges & belowTop, first);
+  }
+
+  private static int lastJumpIn(int ranges, long draws) {
+    int start = Integer.highestOneBit(ranges);
+    // A shift counts modulo 64, so an odd number of ranges picks the high half.
+    int draw = (int) (draws >>> (Integer.bitCount(ranges) << 5));
+    return start | (draw & Math.max(start - 1, 0));
+  }
+
+  private static long splitMix(long state) {
+    long mixed = (state ^ (state >>> 30)) * 0xbf58476d1ce4e5b9L;
+    mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
+    return mixed ^ (mixed >>> 31);
+  }
+}

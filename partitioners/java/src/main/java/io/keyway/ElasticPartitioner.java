@@ -1,0 +1,40 @@
+package io.keyway;
+
+/**
+ * Keeps today's placement, and on growth moves keys only to the new partitions. Every producer of a
+ * topic, and of topics joined with it, must use it before the topic grows.
+ */
+public final class ElasticPartitioner extends BasePartitioner {
+  private static final Option<Integer> BASE =
+      Option.integer("base", 1, 2_000_000)
+          .perTopic()
+          .required("The topic's partition count when elastic took over. Never change it.");
+  private static final Option<HashFunction> FUNCTION =
+      Option.choice(
+              "function",
+              new HashFunction[] {HashFunction.MURMUR2, HashFunction.CRC32, HashFunction.FNV1A})
+          .required(
+              "The hash that has placed the topic's keys so far: murmur2 for Java, crc32 for "
+                  + "librdkafka's default, fnv1a for Sarama.");
+
+  /** The producer calls this, and then {@code configure}. */
+  public ElasticPartitioner() {
+    super("elastic", KeyedPlacement.options(BASE, FUNCTION));
+  }
+
+  @Override
+  Placement place(Settings settings) {
+    int base = settings.get(BASE).orElseThrow();
+    HashFunction.Words words = settings.get(FUNCTION).orElseThrow().words();
+    return new KeyedPlacement(
+        settings, (key, start, end, count) -> bucket(words.of(key, start, end), base, count));
+  }
+
+  private static int bucket(long word, int base, int count) {
+    if (count <= base) {
+      return Buckets.modulo(word, count);
+    }
+    int jumped = Buckets.jumpBack(word, count);
+    return jumped >= base ? jumped : Buckets.modulo(word, base);
+  }
+}

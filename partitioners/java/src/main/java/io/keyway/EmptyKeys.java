@@ -1,0 +1,7 @@
+package io.keyway;
+
+/** The values of the empty-keys option. */
+enum EmptyKeys {
+  HASHED,
+  AS_NULL
+}

@@ -1,0 +1,32 @@
+package io.keyway;
+
+import java.util.BitSet;
+import java.util.List;
+import org.apache.kafka.common.PartitionInfo;
+
+/** A topic's partitions as one metadata response describes them. Immutable. */
+final class Partitions {
+  final int count;
+  private final List<PartitionInfo> source;
+  private final BitSet leaderless = new BitSet();
+
+  Partitions(List<PartitionInfo> source) {
+    this.source = source;
+    count = source.size();
+    // The list is in no particular order.
+    for (PartitionInfo partition : source) {
+      if (partition.leader() == null) {
+        leaderless.set(partition.partition());
+      }
+    }
+  }
+
+  /** The producer makes a new list whenever its metadata changes. */
+  boolean isBuiltFrom(List<PartitionInfo> list) {
+    return list == source;
+  }
+
+  boolean isAvailable(int partition) {
+    return partition >= 0 && partition < count && !leaderless.get(partition);
+  }
+}

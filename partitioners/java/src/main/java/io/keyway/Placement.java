@@ -1,0 +1,11 @@
+package io.keyway;
+
+/** A partitioner as configured for one topic of one producer. Any thread may call it. */
+interface Placement {
+  /** {@code key} is null if the record has none. */
+  Route routeOf(byte[] key);
+
+  static Placement ignoringKeys(Scatter route) {
+    return key -> route;
+  }
+}

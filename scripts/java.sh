@@ -1,0 +1,85 @@
+#!/usr/bin/env bash
+# Builds and tests the Java partitioners. Needs a JDK, 11 or later, and Maven.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+project=$root/partitioners/java
+output=$root/build/java
+jar=$output/keyway-partitioners.jar
+
+usage() {
+  cat >&2 <<'END'
+usage: scripts/java.sh COMMAND
+  build     make build/java/keyway-partitioners.jar, unless it is up to date
+  test      run the JUnit tests, and make the jar if they pass
+  programs  make the jar, and the programs of tests/java with the Kafka clients they run on
+END
+  exit 2
+}
+
+maven() {
+  # Maven's runs are too short to repay the optimising compiler.
+  MAVEN_OPTS="-XX:+UseSerialGC -XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" \
+    mvn --batch-mode --no-transfer-progress --file "$project/pom.xml" "$@"
+}
+
+# By name and content, so that a deleted source counts as a change and a fresh checkout does not.
+fingerprint() {
+  (cd "$project" && find "$@" -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum)
+}
+
+is_current() {
+  local product=$1 inputs=$2
+  [[ -e $product && -f $product.stamp && $(<"$product.stamp") == "$inputs" ]]
+}
+
+# Runs the given Maven goals, which must compile the classes, and packs those.
+pack_after() {
+  local inputs
+  inputs=$(fingerprint pom.xml src/main)
+  rm -f "$output"/maven/keyway-partitioners-*.jar
+  maven "$@" jar:jar
+  # Renamed into place, because a running JVM may have the old jar open.
+  mv "$output"/maven/keyway-partitioners-*.jar "$jar"
+  echo "$inputs" >"$jar.stamp"
+}
+
+build_jar() {
+  is_current "$jar" "$(fingerprint pom.xml src/main)" || pack_after --quiet compiler:compile >&2
+}
+
+fetch_clients() {
+  local clients=$output/clients inputs
+  inputs=$(fingerprint pom.xml)
+  if is_current "$clients" "$inputs"; then return; fi
+  rm -rf "$clients"
+  maven --quiet dependency:copy@clients >&2
+  echo "$inputs" >"$clients.stamp"
+}
+
+# The jar is not on the class path: these programs know keyway by config alone.
+build_programs() {
+  local programs=$output/programs inputs
+  inputs=$(fingerprint pom.xml ../../tests/java/programs)
+  if is_current "$programs" "$inputs"; then return; fi
+  rm -rf "$programs"
+  javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -Xlint:all,-classfile -Werror -encoding UTF-8 \
+    -cp "$output/clients/4/*:$output/clients/common/*" -d "$programs" \
+    "$root"/tests/java/programs/*.java
+  echo "$inputs" >"$programs.stamp"
+}
+
+(($# == 1)) || usage
+mkdir -p "$output"
+exec 9>"$output/lock"
+flock 9
+case $1 in
+  build) build_jar ;;
+  test) pack_after compiler:compile compiler:testCompile surefire:test ;;
+  programs)
+    build_jar
+    fetch_clients
+    build_programs
+    ;;
+  *) usage ;;
+esac
