@@ -10,6 +10,9 @@ install(DIRECTORY include/keyway TYPE INCLUDE)
 
 add_custom_target(keyway_partitioners)
 add_subdirectory(options)
+# Apart from the other strategies, because the adapter needs it too.
+add_library(keyway_keyless STATIC strategies/keyless.cpp)
+target_link_libraries(keyway_keyless PUBLIC keyway_options)
 add_subdirectory(librdkafka)
 if(KEYWAY_BUILD_TOOLS)
   add_subdirectory(hashing)

@@ -1,13 +1,13 @@
 # One archive with no dependencies, because users link it into their own partitioners.
 add_library(keyway_adapter STATIC
   conf_init.cpp host_api.cpp host_log.cpp host_placement.cpp producer_config.cpp producer_state.cpp
-  topic_state.cpp trampoline.cpp ../strategies/keyless.cpp $<TARGET_OBJECTS:keyway_options>)
+  topic_state.cpp trampoline.cpp $<TARGET_OBJECTS:keyway_keyless> $<TARGET_OBJECTS:keyway_options>)
 add_library(keyway::adapter ALIAS keyway_adapter)
 set_target_properties(keyway_adapter PROPERTIES EXPORT_NAME adapter OUTPUT_NAME keyway-adapter)
 target_include_directories(keyway_adapter PRIVATE ..)
 target_include_directories(keyway_adapter SYSTEM PRIVATE ${RDKAFKA_INCLUDE_DIRS})
 target_link_libraries(keyway_adapter PUBLIC keyway::headers ${CMAKE_DL_LIBS})
-add_dependencies(keyway_adapter keyway_options)
+add_dependencies(keyway_adapter keyway_keyless keyway_options)
 install(TARGETS keyway_adapter EXPORT keyway-targets)
 
 add_library(keyway_exec_shim MODULE exec_shim.cpp)

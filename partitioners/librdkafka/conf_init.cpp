@@ -1,5 +1,6 @@
 // The entry point that `plugin.library.paths` calls. Copying a config loads the plugin again and
 // replays its properties, so each config has an attachment of its own.
+#include <array>
 #include <cstdio>
 #include <memory>
 #include <optional>
@@ -18,26 +19,23 @@ class attachment {
   // From here on `conf` owns the attachment.
   static void attach(std::unique_ptr<attachment> self, rd_kafka_conf_t* conf) {
     const host_api& api = self->api_;
-    // Interceptors' names are unique in a config, which shows what is loaded already.
-    const std::string this_library =
-        "keyway@" + std::to_string(reinterpret_cast<std::uintptr_t>(self->plugin_));
-    const auto added = [](rd_kafka_resp_err_t error) {
-      return error == RD_KAFKA_RESP_ERR_NO_ERROR;
-    };
-    if (!added(api.conf_interceptor_add_on_conf_destroy(conf, this_library.c_str(), on_conf_destroy,
-                                                        self.get()))) {
-      return;
-    }
-    attachment* owned = self.release();
-    if (!added(api.conf_interceptor_add_on_conf_set(conf, "keyway", on_conf_set, owned))) {
+    std::array<char, 64> loaded{};
+    if (api.conf_set(conf, probe, "?", loaded.data(), loaded.size()) == RD_KAFKA_CONF_INVALID) {
+      if (loaded.data() == self->library_id_) return;
       throw std::invalid_argument(
           "another keyway partitioner is loaded already, and a producer has only one: remove one");
     }
+    attachment* owned = self.release();
+    api.conf_interceptor_add_on_conf_destroy(conf, "keyway", on_conf_destroy, owned);
+    api.conf_interceptor_add_on_conf_set(conf, "keyway", on_conf_set, owned);
     api.conf_interceptor_add_on_new(conf, "keyway", on_new, owned);
     owned->forget_copied_trampoline(conf);
   }
 
  private:
+  // No option has an empty name. A loaded library refuses this property with its own id.
+  static constexpr const char* probe = "keyway.";
+
   // A config copied from a live producer has that producer's callback.
   void forget_copied_trampoline(rd_kafka_conf_t* conf) const {
     rd_kafka_topic_conf_t* topics = api_.default_topic_conf(conf);
@@ -59,11 +57,16 @@ class attachment {
   // Threads, for all of these: whichever uses the config or the producer, one at a time.
   static rd_kafka_conf_res_t on_conf_set(rd_kafka_conf_t* /*conf*/, const char* name,
                                          const char* value, char* error, std::size_t error_size,
-                                         void* self) noexcept {
+                                         void* opaque) noexcept {
     if (!std::string_view(name).starts_with(producer_config::prefix)) return RD_KAFKA_CONF_UNKNOWN;
+    auto& self = *static_cast<attachment*>(opaque);
+    if (std::string_view(name) == probe) {
+      static_cast<void>(std::snprintf(error, error_size, "%s", self.library_id_.c_str()));
+      return RD_KAFKA_CONF_INVALID;
+    }
     const char* text = value == nullptr ? "" : value;
     try {
-      static_cast<attachment*>(self)->config_.set(name, text);
+      self.config_.set(name, text);
       return RD_KAFKA_CONF_OK;
     } catch (const std::exception& failure) {
       static_cast<void>(
@@ -86,6 +89,8 @@ class attachment {
       self.api_.topic_conf_set_partitioner_cb(self.api_.default_topic_conf(conf),
                                               trampoline::refuse);
       static_cast<void>(std::snprintf(error, error_size, "every record fails: %s", failure.what()));
+      // Under log.queue, librdkafka drops what is logged this early.
+      static_cast<void>(std::fprintf(stderr, "keyway: every record fails: %s\n", failure.what()));
       result = RD_KAFKA_RESP_ERR__INVALID_ARG;
     }
     // Otherwise null keys never reach a partitioner.
@@ -111,6 +116,8 @@ class attachment {
 
   host_api api_;
   const keyway_plugin* plugin_;
+  std::string library_id_ =
+      "not an option, in library " + std::to_string(reinterpret_cast<std::uintptr_t>(plugin_));
   producer_config config_;
   rd_kafka_topic_conf_t* topic_conf_ = nullptr;
   std::optional<producer_state> producer_;
