@@ -13,6 +13,7 @@ enum class blank_lines : std::uint8_t { skip, null, empty };
 struct input_options {
   std::optional<blank_lines> blanks;
   std::optional<key_type> type;
+  bool with_sizes = false;  // if set, an input that has no sizes is refused
 };
 
 }  // namespace keyway

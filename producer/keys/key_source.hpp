@@ -16,6 +16,8 @@ inline constexpr std::size_t max_key_size = 1U << 20U;
 struct key_batch {
   std::vector<key_view> keys;
   std::vector<std::uint64_t> counts;  // records in each row; empty if every row is one record
+  // Bytes of key and value, over all of a row's records; empty unless sizes were asked for.
+  std::vector<std::uint64_t> bytes;
   std::vector<char> text;
   std::deque<std::string> decoded;
 
@@ -31,6 +33,7 @@ struct key_batch {
   void clear() noexcept {
     keys.clear();
     counts.clear();
+    bytes.clear();
     decoded.clear();
   }
 };
