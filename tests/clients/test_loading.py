@@ -1,12 +1,13 @@
 """What users meet when they load a partitioner: refusals, log lines, and what is left alone."""
 
+import logging
 import re
 import zlib
 
 import pytest
 from clients.drivers import plugin, produce
 from clients.oracle import assert_placed
-from confluent_kafka import Producer
+from confluent_kafka import KafkaError, Producer
 
 COUNT = 6
 KEYS = [f"customer-{number}".encode() for number in range(200)]
@@ -126,3 +127,16 @@ def test_producers_in_one_process_keep_their_own_options(kafka):
     send_interleaved(*routes.values())
     for spec, (_, topic) in routes.items():
         assert_placed(kafka.read(topic), KEYS, COUNT, spec)
+
+
+def test_one_producer_too_many_fails_its_records_and_says_why(kafka, topic, capfd):
+    config = {**plugin("sticky"), "logger": logging.getLogger()}
+    idle = [Producer(config) for _ in range(256)]
+    assert "live producers" not in capfd.readouterr().err
+    extra = Producer({**config, "bootstrap.servers": kafka.bootstrap})
+    errors = []
+    extra.produce(topic, b"", b"key", on_delivery=lambda error, _: errors.append(error))
+    extra.flush(60)
+    idle.clear()
+    assert [error.code() for error in errors] == [KafkaError._UNKNOWN_PARTITION]
+    assert "256 live producers" in capfd.readouterr().err
