@@ -17,7 +17,7 @@ def drivers(built):
     started = {major: Driver(major) for major in (3, 4)}
     try:
         for major, driver in started.items():
-            assert driver.ask("version").startswith(f"{major}.")
+            assert f"kafka-clients-{major}." in driver.ask("client-jar")
         yield started
     finally:
         for driver in started.values():

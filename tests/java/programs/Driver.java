@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import org.apache.kafka.common.utils.AppInfoParser;
+import org.apache.kafka.clients.producer.Partitioner;
 
 /**
  * Serves the requests of tests/java, a line each, so that one JVM does for a whole run.
@@ -46,8 +46,8 @@ final class Driver {
   private String serve(Map<String, String> request, List<Map<String, String>> configs)
       throws Exception {
     switch (request.get("do")) {
-      case "version" -> {
-        return AppInfoParser.getVersion();
+      case "client-jar" -> {
+        return Partitioner.class.getProtectionDomain().getCodeSource().getLocation().getPath();
       }
       case "configure" -> Place.configured(configs.get(0));
       case "place" ->
