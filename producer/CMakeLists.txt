@@ -9,11 +9,12 @@ function(keyway_add_layer name)
   target_link_libraries(keyway_${name} PUBLIC keyway::headers fmt::fmt Threads::Threads ${layer_USES})
 endfunction()
 
-foreach(layer loader keys analysis contract kafka growth report cli)
+foreach(layer loader keys analysis advice contract kafka growth report cli)
   add_subdirectory(${layer})
 endforeach()
 
 # These run once for each command, and -O3 would double their compile time.
-foreach(target keyway_contract keyway_report keyway)
+foreach(target keyway_advice keyway_contract keyway_report)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
+target_compile_options(keyway PRIVATE -O0)

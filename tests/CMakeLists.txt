@@ -25,7 +25,7 @@ if(KEYWAY_SANITIZE STREQUAL thread)
 endif()
 
 file(GLOB producer_sources CONFIGURE_DEPENDS
-     analysis/*.cpp growth/*.cpp kafka/*.cpp keys/*.cpp loader/*.cpp report/*.cpp)
+     advice/*.cpp analysis/*.cpp growth/*.cpp kafka/*.cpp keys/*.cpp loader/*.cpp report/*.cpp)
 keyway_add_tests(producer_tests producer ${producer_sources})
 target_link_libraries(producer_tests PRIVATE keyway_report)
 

@@ -38,13 +38,24 @@ class elastic_mapping {
     return base_.contains(jumped) ? modulo(word, base_) : jumped;
   }
 
- private:
-  enum class function : std::uint8_t { murmur2, crc32, fnv1a };
-
   [[nodiscard]] std::uint32_t word_of(byte_span key) const noexcept {
     if (function_ == function::murmur2) return sign_masked(murmur2(key));
     return function_ == function::crc32 ? crc32(key) : magnitude(fnv1a(key));
   }
+
+  void place(std::span<const std::uint32_t> words, partition_count count,
+             std::int32_t* partitions) const noexcept {
+    modulo(words, std::min(count, base_), partitions);
+    if (count <= base_) return;
+    jump_back_hash_each(words, count.unsigned_value(),
+                        [&, base = base_.unsigned_value()](std::size_t at, std::uint32_t jumped) {
+                          partitions[at] = static_cast<std::int32_t>(choose(
+                              jumped >= base, jumped, static_cast<std::uint32_t>(partitions[at])));
+                        });
+  }
+
+ private:
+  enum class function : std::uint8_t { murmur2, crc32, fnv1a };
 
   partition_count base_;
   function function_ = function::murmur2;

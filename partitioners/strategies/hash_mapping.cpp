@@ -38,32 +38,28 @@ partition_id partition_at(Word bucket) noexcept {
 }  // namespace
 
 struct hash_placers {
-  using placer = hash_mapping::placer;
-
-  template <auto Word>
-  static partition_id by_modulo(const hash_mapping& self, byte_span key,
+  template <class Word>
+  static partition_id by_modulo(const hash_mapping& /*self*/, Word word,
                                 partition_count count) noexcept {
-    return partition_at(Word(key, self.seed_) % count.unsigned_value());
+    return partition_at(word % count.unsigned_value());
   }
 
-  template <auto Word, auto Jump>
-  static partition_id by_jump(const hash_mapping& self, byte_span key,
+  template <auto Jump>
+  static partition_id by_jump(const hash_mapping& /*self*/, std::uint64_t word,
                               partition_count count) noexcept {
-    return partition_at(Jump(Word(key, self.seed_), count.unsigned_value()));
+    return partition_at(Jump(word, count.unsigned_value()));
   }
 
   // Math.floorMod(key.hashCode(), n)
-  static partition_id by_floor_mod(const hash_mapping& self, byte_span key,
+  static partition_id by_floor_mod(const hash_mapping& /*self*/, std::uint32_t word,
                                    partition_count count) noexcept {
-    const auto hash = static_cast<std::int32_t>(as_is<java_hash_code>(key, self.seed_));
-    const std::int32_t remainder = hash % count.value();
+    const std::int32_t remainder = static_cast<std::int32_t>(word) % count.value();
     return partition_id(remainder < 0 ? remainder + count.value() : remainder);
   }
 
   // Math.abs(key.hashCode()) % n, which is negative for one hash.
-  static partition_id by_abs_then_modulo(const hash_mapping& self, byte_span key,
+  static partition_id by_abs_then_modulo(const hash_mapping& self, std::uint32_t word,
                                          partition_count count) noexcept {
-    const std::uint32_t word = unsigned_by<java_hash_code, magnitude>(key, self.seed_);
     if (word == 1U << 31U && !std::has_single_bit(count.unsigned_value())) {
       self.host_.log_error(
           "this key's hashCode is Integer.MIN_VALUE, for which Math.abs(hash) % n is negative, so "
@@ -73,24 +69,48 @@ struct hash_placers {
     return partition_at(word % count.unsigned_value());
   }
 
+  template <class Word, auto Map>
+  static void place_words(const hash_mapping& self, std::span<const std::uint64_t> words,
+                          partition_count count, std::int32_t* partitions) noexcept {
+    for (const std::uint64_t word : words)
+      *partitions++ = Map(self, static_cast<Word>(word), count).value();
+  }
+
+  template <auto Hash>
+  using word = decltype(Hash({}, 0));
+
+  template <auto Hash>
+  static std::uint64_t wide_word_of(byte_span key, std::uint64_t seed) noexcept {
+    return Hash(key, seed);
+  }
+
+  template <auto Hash, auto Map>
+  static constexpr hash_mapping::method combine() noexcept {
+    return {.place_key =
+                [](const hash_mapping& self, byte_span key, partition_count count) noexcept {
+                  return Map(self, Hash(key, self.seed_), count);
+                },
+            .word_of = wide_word_of<Hash>,
+            .place_words = place_words<word<Hash>, Map>};
+  }
+
   struct row {
     std::string_view name;
     std::uint64_t default_seed;
     std::uint64_t max_seed;
-    placer modulo;
-    placer jump;
-    placer jump_back;
+    hash_mapping::method modulo;
+    hash_mapping::method jump;
+    hash_mapping::method jump_back;
   };
 
-  template <auto Word>
-  static constexpr row make(std::string_view name, std::uint64_t default_seed = 0,
-                            placer modulo = by_modulo<Word>) noexcept {
+  template <auto Hash, auto Modulo = by_modulo<word<Hash>>>
+  static constexpr row make(std::string_view name, std::uint64_t default_seed = 0) noexcept {
     return {.name = name,
             .default_seed = default_seed,
-            .max_seed = std::numeric_limits<decltype(Word({}, 0))>::max(),
-            .modulo = modulo,
-            .jump = by_jump<Word, jump_hash>,
-            .jump_back = by_jump<Word, jump_back_hash>};
+            .max_seed = std::numeric_limits<word<Hash>>::max(),
+            .modulo = combine<Hash, Modulo>(),
+            .jump = combine<Hash, by_jump<jump_hash>>(),
+            .jump_back = combine<Hash, by_jump<jump_back_hash>>()};
   }
 
   static const row& find(std::string_view name) {
@@ -110,8 +130,8 @@ struct hash_placers {
         make<as_is<fnv1a>>("fnv1a-unsigned", fnv1a_offset_basis),
         make<unsigned_by<java_hash_code, sign_masked>>("hashcode-mask"),
         make<unsigned_by<java_hash_code, magnitude>>("hashcode-rem-abs"),
-        make<unsigned_by<java_hash_code, magnitude>>("hashcode-abs", 0, by_abs_then_modulo),
-        make<as_is<java_hash_code>>("hashcode-floormod", 0, by_floor_mod)};
+        make<unsigned_by<java_hash_code, magnitude>, by_abs_then_modulo>("hashcode-abs"),
+        make<as_is<java_hash_code>, by_floor_mod>("hashcode-floormod")};
     for (const row& function : rows) {
       if (function.name == name) return function;
     }
@@ -135,9 +155,9 @@ hash_mapping::hash_mapping(const choice& chosen, host owner) : host_(owner) {
                                 std::string(function.name) + ": give at most " +
                                 std::to_string(function.max_seed));
   }
-  place_ = function.modulo;
-  if (chosen.map == "jump") place_ = function.jump;
-  if (chosen.map == "jumpback") place_ = function.jump_back;
+  method_ = function.modulo;
+  if (chosen.map == "jump") method_ = function.jump;
+  if (chosen.map == "jumpback") method_ = function.jump_back;
 }
 
 }  // namespace keyway

@@ -29,14 +29,30 @@ class hash_mapping {
   hash_mapping(const choice& chosen, host owner);
 
   partition_id operator()(byte_span key, partition_count count) const noexcept {
-    return place_(*this, key, count);
+    return method_.place_key(*this, key, count);
+  }
+
+  [[nodiscard]] std::uint64_t word_of(byte_span key) const noexcept {
+    return method_.word_of(key, seed_);
+  }
+
+  void place(std::span<const std::uint64_t> words, partition_count count,
+             std::int32_t* partitions) const noexcept {
+    method_.place_words(*this, words, count, partitions);
   }
 
  private:
   friend struct hash_placers;
-  using placer = partition_id (*)(const hash_mapping&, byte_span, partition_count) noexcept;
 
-  placer place_ = nullptr;
+  // One function with one map.
+  struct method {
+    partition_id (*place_key)(const hash_mapping&, byte_span, partition_count) noexcept;
+    std::uint64_t (*word_of)(byte_span, std::uint64_t seed) noexcept;
+    void (*place_words)(const hash_mapping&, std::span<const std::uint64_t>, partition_count,
+                        std::int32_t*) noexcept;
+  };
+
+  method method_{};
   std::uint64_t seed_ = 0;
   host host_;
 };

@@ -18,21 +18,29 @@ key_rule::key_rule(rule_text text, bool spreads, host owner)
       host_(owner),
       rotation_(first_turn(owner.seed())) {}
 
+// Using the partitions that do exist would move the key once the others appear.
+partition_id key_rule::refuse(partition_count count) const noexcept {
+  std::array<char, 256> cause{};
+  static_cast<void>(std::snprintf(
+      cause.data(), cause.size(),
+      "the %s rule for \"%.60s\" names partition %d, but there are only %d partitions: "
+      "correct the rule, or add partitions",
+      spreads_ ? "spread" : "pin", text_.written.c_str(), highest_.value(), count.value()));
+  host_.log_error(cause.data());
+  return no_partition;
+}
+
+partition_id key_rule::pin(key_view key, partition_count count) const noexcept {
+  if (!count.contains(highest_)) return refuse(count);
+  const auto slots = static_cast<std::uint32_t>(text_.partitions.size());
+  return partition_id(text_.partitions[jump_back_hash(xxh3(key.bytes()), slots)]);
+}
+
 partition_id key_rule::place(key_view key, partition_count count, const record& rest) noexcept {
-  // Using the partitions that do exist would move the key once the others appear.
-  if (!count.contains(highest_)) {
-    std::array<char, 256> cause{};
-    static_cast<void>(std::snprintf(
-        cause.data(), cause.size(),
-        "the %s rule for \"%.60s\" names partition %d, but there are only %d partitions: "
-        "correct the rule, or add partitions",
-        spreads_ ? "spread" : "pin", text_.written.c_str(), highest_.value(), count.value()));
-    host_.log_error(cause.data());
-    return no_partition;
-  }
+  if (!spreads_) return pin(key, count);
+  if (!count.contains(highest_)) return refuse(count);
   const auto slots = static_cast<std::uint32_t>(text_.partitions.size());
   const auto at = [&](std::uint32_t slot) { return partition_id(text_.partitions[slot]); };
-  if (!spreads_) return at(jump_back_hash(xxh3(key.bytes()), slots));
   return at(rotation_.next(slots, [&](std::uint32_t slot) { return rest.is_available(at(slot)); }));
 }
 

@@ -28,8 +28,12 @@ class key_rule {
 
   // Threads: any, concurrently.
   partition_id place(key_view key, partition_count count, const record& rest) noexcept;
+  // The same, for a rule that does not spread.
+  [[nodiscard]] partition_id pin(key_view key, partition_count count) const noexcept;
 
  private:
+  [[nodiscard]] partition_id refuse(partition_count count) const noexcept;
+
   rule_text text_;
   bool spreads_;
   partition_id highest_;

@@ -6,6 +6,7 @@
 #include <keyway/partitioner.hpp>
 #include <utility>
 
+#include "hashing/divisor.hpp"
 #include "strategies/key_part.hpp"
 #include "strategies/key_rules.hpp"
 #include "strategies/null_keys.hpp"
@@ -19,8 +20,11 @@ template <class... Options>
                     spread_option, sticky_bytes_option, sticky_records_option};
 }
 
-// What murmur2, hash and elastic share. `Mapping` is called with the bytes to hash and the count,
-// and never learns which partitions are available: a key does not move because a broker is down.
+// What murmur2, hash and elastic share. A `Mapping` never learns which partitions are available: a
+// key does not move because a broker is down. It has
+//   partition_id operator()(byte_span, partition_count)
+// and, for batches, the same in two steps:
+//   word_of(byte_span), and void place(words, partition_count, std::int32_t* partitions)
 template <class Mapping>
 class keyed {
  public:
@@ -41,6 +45,30 @@ class keyed {
       return mapping_(key.bytes(), count);
     }
     return partition_with_care(key, count, rest);
+  }
+
+  // Threads: any, concurrently.
+  void partition_batch(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
+                       std::span<std::int32_t> partitions) noexcept {
+    std::array<decltype(mapping_.word_of({})), 256> words{};
+    for (std::size_t first = 0; first < keys.size(); first += words.size()) {
+      const std::size_t size = std::min(words.size(), keys.size() - first);
+      for (std::size_t at = 0; at < size; ++at) {
+        const key_view key(keys[first + at].data, keys[first + at].size);
+        words[at] = mapping_.word_of((hashes_whole_keys_ ? key : part_.of(key)).bytes());
+      }
+      for (std::size_t row = 0; row < counts.size(); ++row) {
+        mapping_.place(std::span(words).first(size), partition_count(counts[row]),
+                       &partitions[(row * keys.size()) + first]);
+      }
+    }
+    for (std::size_t at = 0; at < keys.size() && !rules_.empty(); ++at) {
+      const key_view key(keys[at].data, keys[at].size);
+      const key_rule* rule = rules_.find(key);
+      for (std::size_t row = 0; rule != nullptr && row < counts.size(); ++row) {
+        partitions[(row * keys.size()) + at] = rule->pin(key, partition_count(counts[row])).value();
+      }
+    }
   }
 
   [[nodiscard]] static std::uint32_t traits() noexcept { return KEYWAY_TRAIT_KEY_DECIDES; }
@@ -76,6 +104,13 @@ class keyed {
 
 [[nodiscard]] constexpr partition_id modulo(std::uint32_t word, partition_count count) noexcept {
   return partition_id(static_cast<std::int32_t>(word % count.unsigned_value()));
+}
+
+inline void modulo(std::span<const std::uint32_t> words, partition_count count,
+                   std::int32_t* partitions) noexcept {
+  const divisor by(count.unsigned_value());
+  for (const std::uint32_t word : words)
+    *partitions++ = static_cast<std::int32_t>(by.remainder_of(word));
 }
 
 }  // namespace keyway

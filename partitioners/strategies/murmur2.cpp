@@ -7,8 +7,15 @@ namespace keyway {
 namespace {
 
 struct murmur2_mapping {
+  static std::uint32_t word_of(byte_span key) noexcept { return sign_masked(murmur2(key)); }
+
   partition_id operator()(byte_span key, partition_count count) const noexcept {
-    return modulo(sign_masked(murmur2(key)), count);
+    return modulo(word_of(key), count);
+  }
+
+  static void place(std::span<const std::uint32_t> words, partition_count count,
+                    std::int32_t* partitions) noexcept {
+    modulo(words, count, partitions);
   }
 };
 

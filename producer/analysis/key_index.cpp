@@ -2,7 +2,7 @@
 
 #include <new>
 
-#include "analysis/hottest_keys.hpp"
+#include "analysis/key_census.hpp"
 
 namespace keyway {
 
@@ -17,6 +17,7 @@ key_id key_index::add(key_view key, std::uint64_t records) {
     if (id == null_key_id) throw std::bad_alloc();
     ids_.emplace(keys_.emplace_back(key.text()), id);
     records_.push_back(0);
+    key_bytes_ += key.size();
   }
   records_[id] += records;
   return id;
@@ -28,16 +29,16 @@ key_id key_index::find(key_view key) const {
 }
 
 stream_summary key_index::summary() const {
-  hottest_keys hottest;
-  std::uint64_t records = null_keys_;
+  stream_summary stream;
+  stream.total = stream.keyless = {.records = null_keys_, .load = null_keys_};
+  key_census census;
   for (key_id id = 0; id < size(); ++id) {
-    hottest.offer(keys_[id], records_[id]);
-    records += records_[id];
+    const volume own{.records = records_[id], .load = records_[id]};
+    census.add({key(id), own});
+    stream.total += own;
   }
-  return {.records = records,
-          .null_keys = null_keys_,
-          .distinct_keys = size(),
-          .hottest = hottest.keys()};
+  census.describe(stream);
+  return stream;
 }
 
 }  // namespace keyway

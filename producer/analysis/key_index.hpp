@@ -33,6 +33,11 @@ class key_index {
   [[nodiscard]] std::uint64_t records(key_id id) const { return records_[id]; }
   [[nodiscard]] key_id size() const noexcept { return static_cast<key_id>(keys_.size()); }
 
+  // Roughly.
+  [[nodiscard]] std::size_t bytes_used() const noexcept {
+    return key_bytes_ + (128 * keys_.size());
+  }
+
   [[nodiscard]] stream_summary summary() const;
 
  private:
@@ -40,6 +45,7 @@ class key_index {
   std::vector<std::uint64_t> records_;
   std::unordered_map<std::string_view, key_id> ids_;
   std::uint64_t null_keys_ = 0;
+  std::size_t key_bytes_ = 0;
 };
 
 }  // namespace keyway

@@ -1,160 +1,102 @@
 #include "analysis/key_tally.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <functional>
 
-#include "analysis/parallel.hpp"
-#include "analysis/refusals.hpp"
-#include "loader/instance.hpp"
+#include "analysis/simulation.hpp"
 
 namespace keyway {
-namespace {
 
-struct counted_key {
-  key_view key;
-  std::uint64_t records;
-};
-
-struct totals {
-  explicit totals(partition_count at) : count(at), records(at.unsigned_value()) {}
-
-  bool add(partition_id answer, std::uint64_t key_records) noexcept {
-    if (!count.contains(answer)) [[unlikely]] {
-      refused.add(answer, key_records);
-      return false;
-    }
-    records[static_cast<std::size_t>(answer.value())] += key_records;
-    return true;
+key_tally::key_tally(const candidate& planned, const plan_request& request, unsigned workers)
+    : planned_(&planned),
+      request_(&request),
+      asked_(planned.source),
+      asked_today_(request.today()),
+      workers_(workers) {
+  for (const partition_count count : planned.counts) {
+    counts_.push_back(count.value());
+    for (worker& each : workers_)
+      each.totals.emplace_back(count, request.starting_count(), request.weighs_bytes);
   }
-
-  void merge(const totals& other) {
-    std::ranges::transform(records, other.records, records.begin(), std::plus());
-    moved += other.moved;
-    refused.add(other.refused.an_answer, other.refused.records);
-  }
-
-  partition_count count;
-  std::vector<std::uint64_t> records;
-  relocation moved;
-  refusals refused;
-};
-
-// One thread's share of the keys. They are asked about in blocks that stay in the cache.
-class key_worker {
- public:
-  key_worker(const instance& asked, std::span<const partition_count> counts)
-      : asked_(&asked), totals_(counts.begin(), counts.end()), start_(block), grown_(block) {}
-
-  void add(const key_shard& shard) {
-    shard.for_each([&](key_view key, std::uint64_t records) {
-      if (asked_->scatters(key)) {
-        scattered_.push_back({key, records});
-        return;
-      }
-      keys_.push_back({key.data(), key.size()});
-      records_.push_back(records);
-      if (keys_.size() == block) place_block();
-    });
-    place_block();
-  }
-
-  void merge(const key_worker& other) {
-    for (std::size_t at = 0; at < totals_.size(); ++at) totals_[at].merge(other.totals_[at]);
-    scattered_.insert(scattered_.end(), other.scattered_.begin(), other.scattered_.end());
-  }
-
-  [[nodiscard]] std::vector<totals>& by_count() noexcept { return totals_; }
-  [[nodiscard]] std::vector<counted_key>& scattered() noexcept { return scattered_; }
-
- private:
-  static constexpr std::size_t block = 512;
-
-  void place_block() {
-    const partition_count starting_count = totals_.front().count;
-    for (totals& sum : totals_) {
-      std::vector<std::int32_t>& answers = &sum == totals_.data() ? start_ : grown_;
-      asked_->partition(keys_, sum.count, answers);
-      relocation moved;
-      for (std::size_t at = 0; at < keys_.size(); ++at) {
-        const partition_id answer(answers[at]);
-        sum.add(answer, records_[at]);
-        moved.add({.from = partition_id(start_[at]), .to = answer}, records_[at], starting_count);
-      }
-      sum.moved += moved;
-    }
-    keys_.clear();
-    records_.clear();
-  }
-
-  const instance* asked_;
-  std::vector<totals> totals_;
-  std::vector<counted_key> scattered_;
-  std::vector<keyway_key> keys_;
-  std::vector<std::uint64_t> records_;
-  std::vector<std::int32_t> start_;
-  std::vector<std::int32_t> grown_;
-};
-
-// Past about a million records, one stretch is simulated and multiplied. It is a whole number of
-// rotations, and of sticky's default runs where that stays cheap, so that even stays even.
-void simulate(instance& asked, counted_key load, totals& sum) {
-  const std::uint64_t count = sum.count.unsigned_value();
-  const std::uint64_t cycle = count * (count <= 40'000 ? 100 : 1);
-  const std::uint64_t stretch = ((1'000'000 / cycle) + 1) * cycle;
-  const auto send = [&](std::uint64_t records, std::uint64_t each_stands_for) {
-    for (std::uint64_t sent = 1; sent <= records; ++sent) {
-      if (sent % simulated_records_per_ms == 0) asked.advance_clock(1);
-      sum.add(asked.partition(load.key, sum.count), each_stands_for);
-    }
-  };
-  if (load.records >= stretch) send(stretch, load.records / stretch);
-  send(load.records % stretch, 1);
 }
 
-key_worker place_keys(const instance& asked, std::span<const partition_count> counts,
-                      const key_table& keys, unsigned threads) {
-  constexpr std::uint64_t max_counters = 16'000'000;
-  std::uint64_t counters = 0;
-  for (const partition_count count : counts) counters += count.unsigned_value();
-  threads = static_cast<unsigned>(std::clamp<std::uint64_t>(max_counters / counters, 1, threads));
-
-  std::vector<key_worker> workers(threads, key_worker(asked, counts));
-  std::atomic<std::size_t> next_shard = 0;
-  run_in_parallel(threads, [&](unsigned thread, const keep_going& /*unused*/) {
-    for (std::size_t shard = next_shard++; shard < keys.shard_count(); shard = next_shard++) {
-      workers[thread].add(keys.shard(shard));
+void key_tally::add(unsigned thread, std::span<const counted_key> keys) {
+  constexpr std::size_t most_scattered_bytes = 4U << 20U;
+  if (planned_->source.ignores_keys()) return;
+  worker& own = workers_[thread % workers_.size()];
+  const std::lock_guard lock(own.mutex);
+  own.block.clear();
+  for (const counted_key& each : keys) {
+    if (asked_.scatters(each.key)) {
+      own.scattered.push_back({std::string(each.key.text()), each.size});
+      own.scattered_bytes += sizeof(scattered_key) + each.key.size();
+    } else {
+      own.block.add(each);
     }
-  });
-  for (const key_worker& other : std::span(workers).subspan(1)) workers.front().merge(other);
-  return std::move(workers.front());
+  }
+  if (own.scattered_bytes > most_scattered_bytes) simulate_scattered(own, {});
+
+  const std::size_t size = own.block.keys.size();
+  own.answers.resize(size * counts_.size());
+  asked_.partition(own.block.keys, counts_, own.answers);
+  const std::span<const std::int32_t> answers = own.answers;
+  const std::span<const std::int32_t> today = todays_partitions(own);
+  for (std::size_t row = 0; row < counts_.size(); ++row) {
+    own.totals[row].add(own.block, {.here = answers.subspan(row * size, size),
+                                    .at_start = answers.first(size),
+                                    .today = today});
+  }
 }
 
-}  // namespace
+std::span<const std::int32_t> key_tally::todays_partitions(worker& own) const {
+  const std::span at_start = std::span(own.answers).first(own.block.keys.size());
+  if (&planned_->source == &request_->today()) return at_start;
+  own.today.clear();
+  for (const keyway_key& raw : own.block.keys) {
+    const key_view key(raw.data, raw.size);
+    const bool has_home = request_->today().key_decides() && !asked_today_.scatters(key);
+    own.today.push_back(has_home ? asked_today_.partition(key, request_->starting_count()).value()
+                                 : -1);
+  }
+  return std::ranges::equal(own.today, at_start) ? at_start : own.today;
+}
 
-scenario tally_keys(const partitioner& source, std::span<const partition_count> counts,
-                    const key_table& keys, const stream_summary& stream, unsigned threads) {
-  const instance asked(source);
-  const bool keyed = !source.ignores_keys();
-  key_worker sums = keyed ? place_keys(asked, counts, keys, threads) : key_worker(asked, counts);
-  std::vector<counted_key>& homeless = sums.scattered();
+void key_tally::simulate_scattered(worker& own, volume keyless) {
   // Sorted, so that the result does not depend on how the threads ran.
-  std::ranges::sort(homeless, {}, [](const counted_key& load) { return load.key.text(); });
-  homeless.push_back({key_view(), keyed ? stream.null_keys : stream.records});
+  std::ranges::sort(own.scattered, {}, &scattered_key::key);
+  std::vector<counted_key> loads{{key_view(), keyless}};
+  for (const scattered_key& each : own.scattered) loads.push_back({key_view(each.key), each.size});
+  const simulated_producers producers{.count = request_->producers,
+                                      .know_sizes = request_->weighs_bytes,
+                                      .first_seed = next_seed_.fetch_add(request_->producers)};
+  for (partition_totals& totals : own.totals) {
+    if (totals.refused().records == 0) simulate(planned_->source, producers, loads, totals);
+  }
+  own.scattered.clear();
+  own.scattered_bytes = 0;
+}
+
+scenario key_tally::finish(const stream_summary& stream) {
+  const partitioner& source = planned_->source;
+  worker& all = workers_.front();
+  for (; workers_.size() > 1; workers_.pop_back()) {
+    for (std::size_t row = 0; row < counts_.size(); ++row)
+      all.totals[row].merge(workers_.back().totals[row]);
+    std::ranges::move(workers_.back().scattered, std::back_inserter(all.scattered));
+  }
+  for (const partition_totals& totals : all.totals)
+    totals.refused().throw_if_any(source, asked_, totals.count());
+  const bool keyed = !source.ignores_keys();
+  simulate_scattered(all, keyed ? stream.keyless : stream.total);
 
   scenario result{.partitioner = source.spec(), .placements = {}};
-  for (totals& sum : sums.by_count()) {
-    sum.refused.throw_if_any(source, asked, sum.count);
-    instance simulated(source);
-    for (const counted_key& load : homeless) simulate(simulated, load, sum);
-    sum.refused.throw_if_any(source, simulated, sum.count);
-
-    placement row{.records_per_partition = std::move(sum.records), .moved = {}, .hottest_keys = {}};
-    if (keyed && !result.placements.empty()) row.moved = sum.moved;
+  for (partition_totals& totals : all.totals) {
+    placement row = totals.take();
+    if (!keyed || result.placements.empty()) row.moved.reset();
+    if (!keyed || request_->today().ignores_keys()) row.moved_from_today.reset();
     for (const hot_key& hot : stream.hottest) {
       const key_view key(hot.key);
       auto& home = row.hottest_keys.emplace_back();
-      if (keyed && !asked.scatters(key)) home = asked.partition(key, sum.count);
+      if (keyed && !asked_.scatters(key)) home = asked_.partition(key, row.count());
     }
     result.placements.push_back(std::move(row));
   }

@@ -12,7 +12,7 @@ page_buffer::page_buffer(std::size_t size) {
 
 page_buffer::~page_buffer() { munmap(data_, size_); }
 
-void page_buffer::grow(std::size_t size) {
+void page_buffer::resize(std::size_t size) {
   adopt(mremap(data_, size_, size, MREMAP_MAYMOVE), size);
 }
 

@@ -19,7 +19,7 @@ class page_buffer {
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
   // May move the data.
-  void grow(std::size_t size);
+  void resize(std::size_t size);
 
   void swap(page_buffer& other) noexcept {
     std::swap(data_, other.data_);

@@ -1,9 +1,17 @@
 #include "analysis/placement.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace keyway {
+
+std::uint64_t estimate::error_of(std::uint64_t keys) const noexcept {
+  // Each key is counted with chance 1/step. Adding a step keeps the interval open at a count of 0.
+  const double variance =
+      static_cast<double>(keys + (2 * sampling_step)) * static_cast<double>(sampling_step - 1);
+  return static_cast<std::uint64_t>(std::ceil(1.96 * std::sqrt(variance)));
+}
 
 relocation& relocation::operator+=(const relocation& other) noexcept {
   keys += other.keys;
@@ -16,11 +24,8 @@ std::uint64_t placement::records() const noexcept {
   return std::reduce(records_per_partition.begin(), records_per_partition.end());
 }
 
-double placement::busiest_over_mean() const noexcept {
-  const std::uint64_t total = records();
-  if (total == 0) return 0;
-  return static_cast<double>(std::ranges::max(records_per_partition)) * count().value() /
-         static_cast<double>(total);
+double placement::busiest_share() const noexcept {
+  return share_of(std::ranges::max(loads()), std::reduce(loads().begin(), loads().end()));
 }
 
 std::int64_t placement::empty_partitions() const noexcept {

@@ -1,24 +1,21 @@
 #pragma once
 
-#include <functional>
+#include <memory>
 #include <vector>
 
-#include "analysis/placement.hpp"
-#include "keys/key_source.hpp"
-#include "loader/partitioner.hpp"
+#include "analysis/key_table.hpp"
+#include "analysis/plan_request.hpp"
 
 namespace keyway {
 
-struct plan_request {
-  std::vector<partitioner> partitioners;
-  std::vector<partition_count> counts;  // the starting count first
-  unsigned threads = 1;
-  // Called now and then, on the caller's thread, with the records read so far.
-  std::function<void(std::uint64_t)> on_progress = [](std::uint64_t) {};
+struct plan_result {
+  stream_summary stream;
+  std::vector<scenario> scenarios;  // for each candidate
+  std::unique_ptr<key_table> keys;  // all of them, unless the stream is estimated
 };
 
-// Reads the keys once. Throws std::invalid_argument on bad input, and std::runtime_error if a
-// partitioner fails any record.
+// Reads the keys once. Throws std::invalid_argument on bad input or too little memory, and
+// std::runtime_error if a partitioner fails any record.
 [[nodiscard]] plan_result plan(key_source& keys, const plan_request& request);
 
 }  // namespace keyway

@@ -1,34 +1,37 @@
 #pragma once
 
 #include <deque>
-#include <span>
 
 #include "analysis/landings.hpp"
+#include "analysis/plan_request.hpp"
 #include "analysis/refusals.hpp"
-#include "loader/instance.hpp"
 
 namespace keyway {
 
-// Plans for a partitioner that promises nothing, by asking it about every record in order.
+// Plans for any partitioner, even one that promises nothing, by asking about every record in order.
 class record_tally {
  public:
-  record_tally(const partitioner& source, std::span<const partition_count> counts);
+  // `planned` must outlive it.
+  record_tally(const candidate& planned, const plan_request& request);
 
-  void add(key_id id, key_view key);
+  void add(key_id id, key_view key, volume size);
 
-  // Throws std::runtime_error if the partitioner failed any record.
-  [[nodiscard]] scenario finish(const key_index& keys, const stream_summary& stream) const;
+  // `today` is today's partitioner's tally. Throws std::runtime_error if any record was failed.
+  [[nodiscard]] scenario finish(const key_index& keys, const stream_summary& stream,
+                                const record_tally& today) const;
 
  private:
   struct run {
-    run(const partitioner& source, partition_count count) : asked(source), landed(count) {}
+    run(partition_count count, bool weighs_bytes) : landed(count, weighs_bytes) {}
 
-    instance asked;
+    std::deque<instance> producers;
     landings landed;
     refusals refused;
+    const instance* refused_by = nullptr;
   };
 
   const partitioner* source_;
+  bool knows_sizes_;
   std::deque<run> runs_;
   std::uint64_t records_ = 0;
 };

@@ -1,72 +1,175 @@
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
 #include "analysis/parallel.hpp"
-#include "analysis/planner.hpp"
 #include "cli/console.hpp"
+#include "cli/group_flags.hpp"
 #include "cli/input_flags.hpp"
+#include "cli/output_file.hpp"
 #include "cli/values.hpp"
-#include "loader/equivalents.hpp"
-#include "report/json.hpp"
+#include "keys/generator.hpp"
+#include "report/decision_words.hpp"
+#include "report/moved_keys_csv.hpp"
+#include "report/plan_html.hpp"
+#include "report/plan_json.hpp"
 #include "report/plan_text.hpp"
 #include "report/progress_bar.hpp"
 
 namespace keyway {
 namespace {
 
+// From the count that the headroom calls for up to half as many again, in at most 25 steps.
+void add_counts_for_headroom(question& asked) {
+  const std::int32_t first =
+      std::max(asked.count_for_headroom().value(), asked.counts.front().value() + 1);
+  const std::int32_t last = std::min(first + (first / 2), max_partitions);
+  const std::int32_t step = first > 100'000 ? first : 1 + ((last - first) / 25);
+  for (std::int32_t count = first; count <= last; count += step) asked.counts.emplace_back(count);
+}
+
+void require_listable_moves(const advisor& planner, const question& asked) {
+  if (asked.counts.size() == 1 && !asked.from_spec) {
+    throw std::invalid_argument(
+        "--moved-keys needs a change to list: give --to or --from-partitioner");
+  }
+  for (const candidate& each : planner.candidates()) {
+    if (each.source.key_decides()) continue;
+    throw std::invalid_argument("--moved-keys: under " + each.source.spec() +
+                                " a key has no partition of its own: leave one of them out");
+  }
+}
+
+void write_moved_keys(const decision& made, output_file& file) {
+  if (made.stream.estimated) {
+    throw std::invalid_argument(
+        "--moved-keys was not written, as the keys did not fit in --memory: raise it");
+  }
+  const plan_row& changed = made.focus() == nullptr ? made.today() : *made.focus();
+  file.write(moved_keys_heading);
+  for (const moved_key& moved : list_moved_keys(*made.keys, made.today(), changed))
+    file.write(moved_key_line(moved));
+  file.commit();
+  tell("note", "--moved-keys lists the moves from " + row_words(made.today()) + " to " +
+                   row_words(changed));
+}
+
 class plan_keys final : public command {
  public:
   command_help describe() override {
     command_help help{
         .name = "plan",
-        .summary = "Show a topic's skew, and which keys move if it grows. Needs no cluster.",
-        .example = "keyway plan keys.txt --partitions 12 --to 16",
+        .summary = "Show a topic's skew, which keys move if it grows, and what consumers get.",
+        .example =
+            "keyway plan keys.txt --partitions 12 --to 13..48 --consumers 8 --html plan.html",
         .arguments = {
             input_.keys_argument(),
             single("--partitions", "N", partitions_, "The topic's partition count today")
                 .required(),
             repeated("--to", "M", targets_, "Counts to grow to: 16, or 16,24, or 13..64"),
             repeated("--partitioner", "SPEC", specs_,
-                     "NAME[:option=value,...] (default murmur2, as in Java); may be repeated")}};
-    help.add(input_.arguments());
-    help.add({single("--threads", "N", threads_, "Threads to use (default: one for each core)"),
+                     "NAME[:option=value,...] (default murmur2, as in Java); may be repeated. The "
+                     "first is taken to be in use today"),
+            single("--from-partitioner", "SPEC", from_spec_,
+                   "The one in use today, to plan a change of partitioner"),
+            single("--headroom", "FACTOR", headroom_,
+                   "Leave room for consumers and traffic to grow: 2 for double, or 50%")}};
+    help.add(groups_.arguments());
+    help.add({single("--weight", "records|bytes", weight_, "What counts as load (default records)"),
+              single("--producers", "P", producers_,
+                     "The producers that share the keyless records (default 1)"),
+              single("--max-skew", "RATIO", max_skew_, "Exit 1 if busiest/mean is above this"),
+              single("--max-moved", "SHARE", max_moved_,
+                     "Exit 1 if more of the records move than this, as in 30% or 0.3"),
+              single("--html", "FILE", html_, "Also write the plan as one self-contained page"),
+              single("--moved-keys", "FILE", moved_keys_,
+                     "Also write each moved key, with its old and new partition, as CSV"),
+              single("-t,--topic", "TOPIC", topic_, "The topic's name, for the config lines"),
               json_toggle(json_)});
+    help.add(input_.arguments());
+    help.add({single("--memory", "SIZE", memory_,
+                     "Past this, key counts become estimates (default 2GiB)"),
+              single("--threads", "N", threads_, "Threads to use (default: one for each core)")});
     return help;
   }
 
   int run() override {
-    const partition_count start = parse_count("--partitions", partitions_);
-    plan_request request;
-    request.counts = parse_growth(start, targets_);
-    request.threads = threads_
-                          ? static_cast<unsigned>(parse_number("--threads", *threads_, 1, 1024))
-                          : usable_cores();
-    if (specs_.empty()) specs_.emplace_back("murmur2");
-    for (const std::string& spec : specs_) request.partitioners.emplace_back(spec, start);
-    const auto successor =
-        specs_.size() == 1 && !targets_.empty() ? elastic_successor(specs_.front()) : std::nullopt;
-    if (successor) request.partitioners.emplace_back(*successor, start);
-
-    const auto keys = input_.open();
+    question asked = read_question();
     progress_bar bar;
-    request.on_progress = [&](std::uint64_t records) {
+    std::unique_ptr<key_source> keys;
+    asked.run.on_progress = [&](std::uint64_t records) {
       bar.show({.stage = "reading keys", .records = records, .share = keys->progress()});
     };
-    plan_result result = plan(*keys, request);
-    bar.clear();
+    const advisor planner(asked);
+    if (moved_keys_) require_listable_moves(planner, asked);
+    if (html_ && html_ == moved_keys_)
+      throw std::invalid_argument("--html and --moved-keys name one file: give two");
+    std::optional<output_file> page;
+    std::optional<output_file> moves;
+    if (html_) page.emplace("--html", *html_, input_.inputs());
+    if (moved_keys_) moves.emplace("--moved-keys", *moved_keys_, input_.inputs());
 
-    std::optional<scenario> alternative;
-    if (successor) {
-      alternative = std::move(result.scenarios.back());
-      result.scenarios.pop_back();
+    keys = input_.open(asked.run.weighs_bytes);
+    const decision made = planner.decide(*keys);
+    bar.clear();
+    std::vector<std::string> notes = keys->notes();
+    std::ranges::move(hint_words(made), std::back_inserter(notes));
+    tell_notes(notes);
+    if (page) {
+      page->write(plan_html(made, notes));
+      page->commit();
     }
-    tell_notes(keys->notes());
-    print(json_ ? plan_json(result, alternative) : plan_text(result, alternative));
-    return exit_done;
+    print(json_ ? plan_json(made, notes) : plan_text(made));
+    if (moves) write_moved_keys(made, *moves);
+    const std::vector<std::string> breaches = breach_words(made);
+    for (const std::string& breach : breaches) tell("check failed", breach);
+    return breaches.empty() ? exit_done : exit_failed;
   }
 
  private:
+  question read_question() {
+    constexpr std::array<std::string_view, 2> weights{"records", "bytes"};
+    question asked;
+    asked.from_spec = from_spec_;
+    asked.specs = specs_.empty() ? std::vector<std::string>{"murmur2"} : specs_;
+    asked.counts = parse_growth(parse_count("--partitions", partitions_), targets_);
+    groups_.add_to(asked);
+    if (headroom_) asked.headroom = parse_factor("--headroom", *headroom_);
+    if (headroom_ && targets_.empty()) add_counts_for_headroom(asked);
+    if (max_skew_) asked.max_skew = parse_real("--max-skew", *max_skew_, 1, max_partitions);
+    if (max_moved_) asked.max_moved = parse_share("--max-moved", *max_moved_);
+    if (max_moved_ && asked.counts.size() == 1 && !from_spec_) {
+      throw std::invalid_argument(
+          "--max-moved needs a change to judge: give --to or --from-partitioner");
+    }
+    if (topic_) asked.topic = parse_topic(*topic_);
+    asked.key_type_is_assumed =
+        !input_.options().type && !input_.inputs().front().starts_with(generator_prefix);
+    asked.run.weighs_bytes = parse_choice("--weight", weight_, weights) == 1;
+    asked.run.producers =
+        static_cast<std::uint32_t>(parse_number("--producers", producers_, 1, 10'000));
+    if (memory_) asked.run.memory = parse_size("--memory", *memory_, 1U << 20U);
+    asked.run.threads = threads_
+                            ? static_cast<unsigned>(parse_number("--threads", *threads_, 1, 1024))
+                            : usable_cores();
+    return asked;
+  }
+
   input_flags input_;
+  group_flags groups_;
   std::string partitions_;
   std::vector<std::string> targets_;
   std::vector<std::string> specs_;
+  std::optional<std::string> from_spec_;
+  std::optional<std::string> headroom_;
+  std::string weight_ = "records";
+  std::string producers_ = "1";
+  std::optional<std::string> max_skew_;
+  std::optional<std::string> max_moved_;
+  std::optional<std::string> html_;
+  std::optional<std::string> moved_keys_;
+  std::optional<std::string> topic_;
+  std::optional<std::string> memory_;
   std::optional<std::string> threads_;
   bool json_ = false;
 };

@@ -7,7 +7,6 @@
 #include "cli/input_flags.hpp"
 #include "cli/values.hpp"
 #include "kafka/admin.hpp"
-#include "options/option_text.hpp"
 #include "report/json.hpp"
 #include "report/progress_bar.hpp"
 #include "report/run_text.hpp"
@@ -39,10 +38,7 @@ class produce_keys final : public command {
   }
 
   int run() override {
-    if (!is_topic_name(topic_)) {
-      throw std::invalid_argument(fmt::format(
-          "-t {:.60}: a topic's name has 1 to 249 letters, digits, '.', '_' and '-'", topic_));
-    }
+    topic_ = parse_topic(topic_);
     std::optional<partition_count> wanted;
     if (partitions_) wanted = producible("--partitions", parse_count("--partitions", *partitions_));
     const std::size_t value_size = producer_.value_size();

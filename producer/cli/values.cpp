@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
 #include <stdexcept>
 
 #include "analysis/placement.hpp"
@@ -12,6 +15,73 @@
 #include "report/text.hpp"
 
 namespace keyway {
+namespace {
+
+struct measure {
+  double number;     // NaN if there is none
+  std::string unit;  // in lower case
+};
+
+measure measure_in(std::string_view text) {
+  text = trim(text);
+  measure found{.number = NAN, .unit = {}};
+  const char* end = std::from_chars(text.begin(), text.end(), found.number).ptr;
+  for (const char letter : trim({end, text.end()})) {
+    found.unit += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return found;
+}
+
+double within(double value, double min, double max, std::string_view flag, std::string_view text,
+              const std::string& remedy) {
+  if (value >= min && value <= max) return value;
+  throw std::invalid_argument(fmt::format("{} {:.60}: give {}", flag, text, remedy));
+}
+
+}  // namespace
+
+double parse_real(std::string_view flag, std::string_view text, double min, double max) {
+  const auto [number, unit] = measure_in(text);
+  return within(unit.empty() ? number : NAN, min, max, flag, text,
+                fmt::format("a plain number from {:g} to {:g}", min, max));
+}
+
+double parse_share(std::string_view flag, std::string_view text) {
+  const auto [number, unit] = measure_in(text);
+  double share = unit == "%" || number > 1 ? number / 100 : number;
+  // A bare 1 could be 1% or all, and a check at 100% never fails.
+  if (unit != "%" && (!unit.empty() || number == 1)) share = NAN;
+  return within(share, 0, 1, flag, text,
+                "a percentage such as 30%, or a fraction below 1 such as 0.3");
+}
+
+double parse_factor(std::string_view flag, std::string_view text) {
+  const auto [number, unit] = measure_in(text);
+  double factor = unit == "%" ? 1 + (number / 100) : number;
+  if (!unit.empty() && unit != "%" && unit != "x") factor = NAN;
+  return within(factor, 1, 1000, flag, text,
+                "a factor from 1 to 1000, such as 2, or an increase such as 50%");
+}
+
+std::size_t parse_size(std::string_view flag, std::string_view text, std::size_t min) {
+  const auto [number, unit] = measure_in(text);
+  double bytes = unit.empty() || unit == "b" ? number : NAN;
+  double scale = 1;
+  for (const std::string letter : {"k", "m", "g", "t"}) {
+    scale *= 1024;
+    if (unit == letter || unit == letter + "b" || unit == letter + "i" || unit == letter + "ib")
+      bytes = number * scale;
+  }
+  return static_cast<std::size_t>(
+      within(bytes, static_cast<double>(min), 1e15, flag, text,
+             fmt::format("a size such as 512MiB or 4GiB, of at least {}MiB", min >> 20U)));
+}
+
+std::string parse_topic(const std::string& text) {
+  if (is_topic_name(text)) return text;
+  throw std::invalid_argument(fmt::format(
+      "-t {:.60}: a topic's name has 1 to 249 letters, digits, '.', '_' and '-'", text));
+}
 
 std::uint64_t parse_number(std::string_view flag, std::string_view text, std::uint64_t min,
                            std::uint64_t max) {

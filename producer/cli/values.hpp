@@ -13,6 +13,20 @@ namespace keyway {
 [[nodiscard]] std::uint64_t parse_number(std::string_view flag, std::string_view text,
                                          std::uint64_t min, std::uint64_t max);
 
+[[nodiscard]] double parse_real(std::string_view flag, std::string_view text, double min,
+                                double max);
+
+// 30%, 0.3, or 30: a bare number above 1 can only be a percentage.
+[[nodiscard]] double parse_share(std::string_view flag, std::string_view text);
+
+// 2 or 2x, or the increase as in 100%.
+[[nodiscard]] double parse_factor(std::string_view flag, std::string_view text);
+
+// Bytes, or a number of K, M, G or T, which are powers of 1024 however they are spelled.
+[[nodiscard]] std::size_t parse_size(std::string_view flag, std::string_view text, std::size_t min);
+
+[[nodiscard]] std::string parse_topic(const std::string& text);
+
 [[nodiscard]] partition_count parse_count(std::string_view flag, std::string_view text);
 
 // A count that a producer can work with.

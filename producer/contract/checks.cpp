@@ -28,7 +28,7 @@ std::vector<partition_count> counts_around(partition_count own) {
 std::vector<std::string> mixed_keys() {
   std::vector<std::string> keys = numeric_keys(2000);
   std::ranges::move(binary_keys(2000), std::back_inserter(keys));
-  keys.emplace_back(1U << 20U, '9');
+  keys.emplace_back(100'000, '9');
   return keys;
 }
 
@@ -96,8 +96,10 @@ finding check_determinism(const partitioner& subject, partition_count own) {
   for (const std::string& key : keys) batch.push_back({key_view(key).data(), key.size()});
 
   for (const partition_count count : counts_around(own)) {
-    std::vector<std::int32_t> expected(keys.size());
-    first.partition(batch, count, expected);
+    // The count is the second of a batch's two, which tests the layout as well.
+    std::vector<std::int32_t> answers(2 * keys.size());
+    first.partition(batch, std::array{own.value(), count.value()}, answers);
+    const std::span expected = std::span(answers).last(keys.size());
     for (std::size_t at = keys.size(); at-- > 0;) {
       const key_view key(keys[at]);
       for (const partition_id again :

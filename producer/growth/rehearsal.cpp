@@ -34,7 +34,7 @@ class rehearsal {
         topic_(&topic),
         on_progress_(std::move(on_progress)),
         value_(std::max(value_size, rehearsal_ledger::stamp_size), '.'),
-        ledger_(input.keys(), input.summary().records, topic.where().counts.from,
+        ledger_(input.keys(), input.summary().total.records, topic.where().counts.from,
                 topic.where().counts.to),
         producer_(producer_config_for(choice, topic.where()), [this](const acknowledgement& ack) {
           ledger_.note_acknowledged(ack.tag);
@@ -87,7 +87,7 @@ class rehearsal {
           ledger_.note_read(record);
           unread_bytes_ -= stored_size(record.key);
           if (++read_ % records_between_reports == 0 && !topic_->where().max_unread_bytes) {
-            report(read_, 2 * input_->summary().records);
+            report(read_, 2 * input_->summary().total.records);
           }
         });
   }
@@ -104,7 +104,7 @@ class rehearsal {
       rehearsal_ledger::stamp(value_, next_number_, id);
       producer_.send(key, value_, next_number_++);
       unread_bytes_ += stored_size(key);
-      if (++sent % records_between_reports == 0) report(sent, input_->summary().records);
+      if (++sent % records_between_reports == 0) report(sent, input_->summary().total.records);
       if (reader != nullptr) keep_up(*reader, static_cast<std::int64_t>(*max_unread));
     });
     producer_.flush();

@@ -15,15 +15,18 @@ instance::instance(const partitioner& source, std::uint64_t seed)
                       const char* message) { static_cast<instance*>(self)->log(level, message); }},
       handle_(create_instance(*plugin_, host_, "", source.options())) {}
 
-void instance::partition(std::span<const keyway_key> keys, partition_count count,
+void instance::partition(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                          std::span<std::int32_t> partitions) const noexcept {
   if (plugin_->partition_batch != nullptr) {
-    plugin_->partition_batch(handle_.get(), keys.data(), keys.size(), count.value(),
+    plugin_->partition_batch(handle_.get(), keys.data(), keys.size(), counts.data(), counts.size(),
                              partitions.data());
     return;
   }
-  for (std::size_t at = 0; at < keys.size(); ++at) {
-    partitions[at] = partition(key_view(keys[at].data, keys[at].size), count).value();
+  auto answer = partitions.begin();
+  for (const std::int32_t count : counts) {
+    for (const keyway_key& key : keys) {
+      *answer++ = partition(key_view(key.data, key.size), partition_count(count)).value();
+    }
   }
 }
 

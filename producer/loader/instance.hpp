@@ -32,8 +32,8 @@ class instance {
     return partition_id(
         plugin_->partition(handle_.get(), key.data(), key.size(), count.value(), &rest));
   }
-  // For keys that alone decide their partition.
-  void partition(std::span<const keyway_key> keys, partition_count count,
+  // For keys that alone decide their partition: a row of `partitions` for each count.
+  void partition(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                  std::span<std::int32_t> partitions) const noexcept;
 
   [[nodiscard]] std::uint32_t traits() const noexcept;

@@ -1,68 +1,17 @@
 #include "report/json.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "keys/key_type.hpp"
 #include "options/option_text.hpp"
 #include "report/check_text.hpp"
-#include "report/text.hpp"
+#include "report/json_fields.hpp"
 
 namespace keyway {
 namespace {
 
-using json = nlohmann::ordered_json;
-
-// ASCII only, so that no key can reach a terminal as a control.
-std::string dump(const json& object) {
-  return object.dump(-1, ' ', true, json::error_handler_t::replace) + '\n';
-}
-
 double rounded(double value) { return std::round(value * 1000) / 1000; }
 
 json text_or_null(const char* text) { return text == nullptr ? json() : json(text); }
-
-json partition_or_null(std::optional<partition_id> partition) {
-  return partition ? json(partition->value()) : json();
-}
-
-json stream_fields(const stream_summary& stream) {
-  json hottest = json::array();
-  for (const hot_key& hot : stream.hottest) {
-    json& entry = hottest.emplace_back(json{{"key", hot.key}, {"records", hot.records}});
-    if (!is_utf8(hot.key)) entry["key_hex"] = to_hex(hot.key);
-  }
-  return {{"records", stream.records},
-          {"null_keys", stream.null_keys},
-          {"distinct_keys", stream.distinct_keys},
-          {"hottest_keys", hottest}};
-}
-
-json load_fields(const std::string& partitioner, const placement& row) {
-  return {{"partitioner", partitioner},
-          {"partitions", row.count().value()},
-          {"records_per_partition", row.records_per_partition},
-          {"busiest_over_mean", row.busiest_over_mean()},
-          {"empty_partitions", row.empty_partitions()}};
-}
-
-json row_fields(const scenario& shown, std::size_t at) {
-  const placement& row = shown.placements[at];
-  json fields = load_fields(shown.partitioner, row);
-  json& homes = fields["hottest_key_partitions"] = json::array();
-  for (const auto& home : row.hottest_keys) homes.push_back(partition_or_null(home));
-  if (at == 0) return fields;
-  fields["moved_keys"] = row.moved ? json(row.moved->keys) : json();
-  fields["moved_records"] = row.moved ? json(row.moved->records) : json();
-  fields["moved_keys_between_old"] = row.moved ? json(row.moved->keys_between_old) : json();
-  fields["least_moved_share"] = least_moved_share(shown.placements[0].count(), row.count());
-  return fields;
-}
-
-void append_rows(json& rows, const scenario& shown) {
-  for (std::size_t at = 0; at < shown.placements.size(); ++at)
-    rows.push_back(row_fields(shown, at));
-}
 
 json run_fields(const throughput& run) {
   const auto milliseconds = [&](double share) {
@@ -99,21 +48,15 @@ json option_fields(const keyway_option& row) {
 
 }  // namespace
 
-std::string plan_json(const plan_result& result, const std::optional<scenario>& alternative) {
-  json object = stream_fields(result.stream);
-  object["results"] = json::array();
-  for (const scenario& shown : result.scenarios) append_rows(object["results"], shown);
-  object["alternatives"] = json::array();
-  if (alternative) append_rows(object["alternatives"], *alternative);
-  return dump(object);
-}
-
 std::string rehearsal_json(const rehearsal_report& report) {
   json rows = json::array();
   json audits = json::array();
   for (const rehearsal_result& each : report.rehearsals) {
     for (std::size_t phase = 0; phase < each.runs.size(); ++phase) {
-      rows.emplace_back(row_fields(each.measured, phase)).update(run_fields(each.runs[phase]));
+      const std::vector<placement>& placements = each.measured.placements;
+      const auto start = phase == 0 ? std::nullopt : std::optional(placements[0].count());
+      rows.emplace_back(row_fields(each.measured.partitioner, placements[phase], start))
+          .update(run_fields(each.runs[phase]));
     }
     audits.push_back({{"partitioner", each.measured.partitioner},
                       {"passed", each.audit.passed()},

@@ -11,8 +11,6 @@
 
 namespace keyway {
 
-[[nodiscard]] std::string plan_json(const plan_result& result,
-                                    const std::optional<scenario>& alternative);
 [[nodiscard]] std::string rehearsal_json(const rehearsal_report& report);
 [[nodiscard]] std::string load_json(const load_report& report);
 [[nodiscard]] std::string where_json(std::span<const location> locations);

@@ -4,7 +4,8 @@
 
 #include <cmath>
 
-#include "report/plan_text.hpp"
+#include "loader/spec.hpp"
+#include "report/figures.hpp"
 #include "report/table.hpp"
 #include "report/text.hpp"
 
@@ -33,6 +34,27 @@ void add_rate(table& rates, const std::string& partitioner, partition_count coun
              milliseconds(0.5), milliseconds(0.95), milliseconds(0.99), milliseconds(1)});
 }
 
+std::string figures_text(const rehearsal_report& report) {
+  std::string text = stream_text(report.stream) + "\n\n";
+  std::vector<placement_change> changes;
+  std::vector<labelled_placement> rows;
+  bool has_elastic = false;
+  for (const rehearsal_result& each : report.rehearsals) {
+    const std::string& spec = each.measured.partitioner;
+    const placement_change change{.before = {spec, &each.measured.placements.front()},
+                                  .after = {spec, &each.measured.placements.back()}};
+    text += bars_text(changes.emplace_back(change)) + '\n';
+    rows.insert(rows.end(), {change.before, change.after});
+    has_elastic = has_elastic || partitioner_spec::parse(spec).name == "elastic";
+  }
+  if (!report.stream.hottest.empty()) text += hottest_table(report.stream, changes).text() + '\n';
+  text += summary_table(report.stream, rows).text() + summary_legend + '\n';
+  if (!has_elastic) return text;
+  return text +
+         "Every producer of the topic, and of topics joined with it, must use elastic before it "
+         "grows.\n";
+}
+
 }  // namespace
 
 std::string faults_text(const delivery_audit& audit) {
@@ -45,11 +67,10 @@ std::string faults_text(const delivery_audit& audit) {
 }
 
 std::string rehearsal_text(const rehearsal_report& report) {
-  plan_result measured{.stream = report.stream, .scenarios = {}};
   table rates = rates_table();
   std::string audits;
   for (const rehearsal_result& each : report.rehearsals) {
-    const scenario& shown = measured.scenarios.emplace_back(each.measured);
+    const scenario& shown = each.measured;
     for (std::size_t phase = 0; phase < each.runs.size(); ++phase) {
       add_rate(rates, shown.partitioner, shown.placements[phase].count(), each.runs[phase]);
     }
@@ -60,7 +81,7 @@ std::string rehearsal_text(const rehearsal_report& report) {
                                      counted(each.audit.acknowledged, "acknowledged record"))
                        : "FAILED: " + faults_text(each.audit) + "."));
   }
-  return fmt::format("{}\nMeasured on {}.\n{}\n{}", plan_text(measured),
+  return fmt::format("{}\nMeasured on {}.\n{}\n{}", figures_text(report),
                      cluster_text(report.cluster), rates.text(), audits);
 }
 
@@ -71,7 +92,7 @@ std::string load_text(const load_report& report) {
   return fmt::format(
       "Produced {} to topic {} on {}.\n\n{}\nbusiest/mean {:.3f}, {}, {}\n\n{}",
       counted(report.load.run.records, "record"), report.topic, cluster_text(report.cluster),
-      bars_text({.partitioner = report.partitioner, .placements = {landed}}),
+      bars_text({.before = {report.partitioner, &landed}, .after = {report.partitioner, &landed}}),
       landed.busiest_over_mean(),
       counted(static_cast<std::uint64_t>(landed.empty_partitions()), "empty partition"),
       counted(report.load.null_keys, "null key"), rates.text());

@@ -6,6 +6,14 @@
 
 namespace keyway {
 
+void table::add_column(char side, std::vector<std::string> cells) {
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    rows_[row].resize(alignment_.size());
+    rows_[row].push_back(std::move(cells.at(row)));
+  }
+  alignment_ += side;
+}
+
 std::string table::text(std::size_t indent) const {
   std::vector<std::size_t> widths(alignment_.size());
   for (const auto& row : rows_) {

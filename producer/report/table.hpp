@@ -14,6 +14,11 @@ class table {
   // May have fewer cells than there are columns.
   void add(std::vector<std::string> row) { rows_.push_back(std::move(row)); }
 
+  // A cell for each row.
+  void add_column(char side, std::vector<std::string> cells);
+
+  [[nodiscard]] const std::string& alignment() const noexcept { return alignment_; }
+  [[nodiscard]] const std::vector<std::vector<std::string>>& rows() const noexcept { return rows_; }
   [[nodiscard]] std::string text(std::size_t indent = 0) const;
 
  private:

@@ -123,6 +123,29 @@ std::string percent(std::uint64_t part, std::uint64_t whole) {
   return percent(whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole));
 }
 
+std::string listed(const std::vector<std::string>& items) {
+  std::string text;
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    if (at > 0) text += at + 1 == items.size() ? " and " : ", ";
+    text += items[at];
+  }
+  return text;
+}
+
+std::string shell_word(std::string_view text) {
+  // Only $'...' reads the escapes that printable() writes.
+  const bool has_escapes = printable(text) != text;
+  std::string word = has_escapes ? "$'" : "'";
+  for (const char letter : text) {
+    if (letter == '\'') {
+      word += has_escapes ? R"(\')" : R"('\'')";
+    } else {
+      word.append(has_escapes && letter == '\\' ? 2 : 1, letter);
+    }
+  }
+  return printable(word) + '\'';
+}
+
 std::string bar(double share, std::size_t width) {
   constexpr std::array parts{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
   auto eighths = static_cast<std::size_t>(std::lround(share * 8 * static_cast<double>(width)));

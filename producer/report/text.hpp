@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace keyway {
 
@@ -26,6 +27,12 @@ namespace keyway {
 // Never rounds to 0% or 100% what is not.
 [[nodiscard]] std::string percent(double share);
 [[nodiscard]] std::string percent(std::uint64_t part, std::uint64_t whole);
+
+// "a, b and c"
+[[nodiscard]] std::string listed(const std::vector<std::string>& items);
+
+// Printable, and one word to bash.
+[[nodiscard]] std::string shell_word(std::string_view text);
 
 // A bar of `share` of `width` cells. Any share above 0 shows.
 [[nodiscard]] std::string bar(double share, std::size_t width);

@@ -49,8 +49,9 @@ std::string clients_text(std::span<const location> locations) {
   for (const auto& [partition, clients] : groups) rows.add({partition, clients});
 
   table remedies("ll");
-  remedies.add({"librdkafka",
-                "partitioner=murmur2_random (also in confluent-kafka, node-rdkafka and kcat)"});
+  remedies.add({"librdkafka", "partitioner=murmur2_random (also in confluent-kafka and kcat)"});
+  remedies.add(
+      {"node-rdkafka", "the same, in the topic config: the second argument of new Producer"});
   remedies.add({"sarama", "Producer.Partitioner = sarama.NewMurmur2Partitioner"});
   remedies.add({"kafka-go", "Balancer: kafka.Murmur2Balancer{}"});
   remedies.add({"kafkajs", "createPartitioner: Partitioners.DefaultPartitioner"});

@@ -11,10 +11,12 @@
 namespace keyway::test {
 namespace {
 
-plan_result plan_for(key_source& keys, const std::string& spec, unsigned threads = 2) {
+plan_result plan_for(key_source& keys, const std::string& spec, unsigned threads = 2,
+                     std::size_t memory = 1U << 30U) {
   plan_request request;
-  request.partitioners.emplace_back(spec, partition_count(4));
-  request.counts = {partition_count(4), partition_count(6)};
+  request.candidates.push_back(
+      {partitioner(spec, partition_count(4)), {partition_count(4), partition_count(6)}});
+  request.memory = memory;
   request.threads = threads;
   return plan(keys, request);
 }
@@ -40,7 +42,7 @@ TEST(Planner, EqualsAPlainCountThroughLibrdkafkaOnAnyNumberOfThreads) {
   for (const unsigned threads : {1U, 2U, 7U}) {
     const plan_result result = plan_for(*open_generator(input), "murmur2", threads);
     EXPECT_EQ(result.stream.distinct_keys, counted.size());
-    EXPECT_EQ(result.stream.hottest.at(0).records, counted["key-1"]);
+    EXPECT_EQ(result.stream.hottest.at(0).size.records, counted["key-1"]);
     EXPECT_EQ(result.scenarios[0].placements[1].records_per_partition, grown);
     EXPECT_EQ(result.scenarios[0].placements[1].moved, moved);
   }
@@ -55,14 +57,38 @@ TEST(Planner, TellsApartKeysWhoseHashesCollide) {
 
 TEST(Planner, RanksHotKeysByRecordsAndThenByKey) {
   const plan_result result = plan_for(*list_of("b\nc\na\nc\n"), "murmur2");
-  EXPECT_THAT(result.stream.hottest,
-              ElementsAre(testing::FieldsAre("c", 2), testing::FieldsAre("a", 1),
-                          testing::FieldsAre("b", 1)));
+  const auto key = [](const char* text) { return testing::Field(&hot_key::key, text); };
+  EXPECT_THAT(result.stream.hottest, ElementsAre(key("c"), key("a"), key("b")));
+}
+
+TEST(Planner, PastItsMemoryRecordsStayExactAndKeysAreWithinTheirError) {
+  for (const char* input :
+       {"gen:zipf:keys=1e7,records=3e5,s=0.9", "gen:uuid:keys=1e5,records=2e5"}) {
+    const plan_result exact = plan_for(*open_generator(input), "elastic");
+    const plan_result tight = plan_for(*open_generator(input), "elastic", 2, 4U << 20U);
+    EXPECT_FALSE(exact.stream.estimated);
+    const estimate accuracy = tight.stream.estimated.value_or(estimate());
+    ASSERT_GT(accuracy.sampling_step, 1);
+    const placement& truth = exact.scenarios[0].placements[1];
+    const placement& row = tight.scenarios[0].placements[1];
+    EXPECT_EQ(row.records_per_partition, truth.records_per_partition);
+    EXPECT_EQ(row.arrived_per_partition, truth.arrived_per_partition);
+    const auto expect_close = [&](std::uint64_t guess, std::uint64_t real) {
+      // Twice the 95% interval, since which keys are sampled depends on how the threads ran.
+      EXPECT_LE(std::max(guess, real) - std::min(guess, real), 2 * accuracy.error_of(guess));
+      EXPECT_LT(accuracy.error_of(guess), real / 5);
+    };
+    expect_close(tight.stream.distinct_keys, exact.stream.distinct_keys);
+    expect_close(row.moved.value_or(relocation()).keys, truth.moved.value_or(relocation()).keys);
+    const std::uint64_t hottest = tight.stream.hottest[0].size.load;
+    EXPECT_THAT(exact.stream.hottest[0].size.load,
+                AllOf(testing::Ge(hottest), testing::Le(hottest + accuracy.hot_load_error)));
+  }
 }
 
 TEST(Planner, NullKeysAreSpreadAndNeverMove) {
   const plan_result result = plan_for(*open_generator("gen:null:records=1200"), "murmur2");
-  EXPECT_EQ(result.stream.null_keys, 1200);
+  EXPECT_EQ(result.stream.keyless.records, 1200);
   EXPECT_EQ(result.stream.distinct_keys, 0);
   EXPECT_THAT(result.scenarios[0].placements[1].records_per_partition, Each(200));
   EXPECT_EQ(result.scenarios[0].placements[1].moved, relocation());

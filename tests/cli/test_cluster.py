@@ -11,7 +11,7 @@ import time
 from collections import Counter
 
 import pytest
-from confluent_kafka import Consumer, TopicPartition
+from confluent_kafka import Consumer, KafkaException, TopicPartition
 from support import KEYWAY
 from support.broker import wait_until
 
@@ -34,6 +34,8 @@ def stored(kafka, topic):
     )
     try:
         return consumer.get_watermark_offsets(TopicPartition(topic, 0), timeout=30)[1]
+    except KafkaException:  # a new topic has no leader at first
+        return 0
     finally:
         consumer.close()
 

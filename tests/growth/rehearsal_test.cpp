@@ -25,11 +25,11 @@ class Rehearsal : public testing::Test {
 
   void expect_as_planned(const rehearsal_result& result) const {
     plan_request request;
-    request.partitioners.emplace_back(result.measured.partitioner, step.from);
-    request.counts = {step.from, step.to};
+    request.candidates.push_back(
+        {partitioner(result.measured.partitioner, step.from), {step.from, step.to}});
     const plan_result planned = plan(*open_generator(input), request);
     EXPECT_TRUE(result.audit.passed());
-    EXPECT_EQ(result.audit.acknowledged, 2 * planned.stream.records);
+    EXPECT_EQ(result.audit.acknowledged, 2 * planned.stream.total.records);
     for (std::size_t phase = 0; phase < 2; ++phase) {
       const placement& expected = planned.scenarios[0].placements[phase];
       EXPECT_EQ(result.measured.placements[phase].records_per_partition,

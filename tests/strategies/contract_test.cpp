@@ -1,4 +1,6 @@
 #include "contract/checks.hpp"
+#include "options/option_text.hpp"
+#include "strategies/hash_mapping.hpp"
 #include "support/loaded.hpp"
 
 namespace keyway::test {
@@ -30,6 +32,21 @@ TEST_P(Contract, IsKeptWithAnEvenSpread) {
 INSTANTIATE_TEST_SUITE_P(Shipped, Contract,
                          testing::Values("murmur2", "round-robin", "sticky", "hash", "elastic",
                                          "librdkafka:map=jumpback,spread=1234*@0"));
+
+TEST(Batches, EqualSingleCallsForEveryFunctionAndMap) {
+  std::vector<std::string> specs{"murmur2:pin=1*@0-5,delimiter=7", "elastic:base=1",
+                                 "elastic:base=50,function=crc32"};
+  for (const std::string_view function : split(hash_function_names, '|')) {
+    specs.push_back("hash:function=" + std::string(function));
+  }
+  specs.insert(specs.end(), {"crc32:map=jump", "xxh3:map=jumpback"});
+  const auto determinism =
+      std::ranges::find(contract_checks(), std::string_view("determinism"), &contract_check::name);
+  for (const std::string& spec : specs) {
+    EXPECT_EQ(determinism->run(partitioner(spec), partition_count(12)).result, outcome::passed)
+        << spec;
+  }
+}
 
 TEST(ContractChecks, CatchEachKindOfFault) {
   const auto with = [](const char* fault) {

@@ -262,6 +262,15 @@ struct binding {
         return static_cast<const Partitioner*>(self)->scatters(key_view(key, size)) ? 1 : 0;
       };
     }
+    if constexpr (requires { &Partitioner::partition_batch; }) {
+      plugin.partition_batch = [](void* self, const keyway_key* keys, std::size_t key_count,
+                                  const std::int32_t* counts, std::size_t count_count,
+                                  std::int32_t* partitions) noexcept {
+        static_cast<Partitioner*>(self)->partition_batch(
+            std::span(keys, key_count), std::span(counts, count_count),
+            std::span(partitions, key_count * count_count));
+      };
+    }
     return plugin;
   }
 };
@@ -277,6 +286,7 @@ struct binding {
 //   a constructor from const setup&, which may throw;
 //   std::uint32_t traits() const noexcept;     KEYWAY_TRAIT_* bits
 //   bool scatters(key_view) const noexcept;
+//   void partition_batch(keys, counts, partitions) noexcept;  spans, as in keyway_plugin
 #define KEYWAY_PARTITIONER(Partitioner)                                                         \
   extern "C" const keyway_plugin* keyway_plugin_entry(void) {                                   \
     static constexpr keyway_plugin plugin = ::keyway::detail::binding<Partitioner>::describe(); \

@@ -130,10 +130,12 @@ typedef struct keyway_plugin {
    * hot key spread on purpose. Constant for a key. Threads: any, concurrently. */
   int (*scatters)(const void* instance, const uint8_t* key, size_t key_size);
 
-  /* Optional: what partition() gives for each key. Called only under KEYWAY_TRAIT_KEY_DECIDES, with
-   * keys that are neither null nor scattered. Threads: any, concurrently. */
-  void (*partition_batch)(void* instance, const keyway_key* keys, size_t key_count, int32_t count,
-                          int32_t* partitions);
+  /* Optional: what partition() gives for each key at each count, so that a planner can try many
+   * counts for one hash. Key k at count c goes to partitions[c * key_count + k]. Called only under
+   * KEYWAY_TRAIT_KEY_DECIDES, with keys that are neither null nor scattered.
+   * Threads: any, concurrently. */
+  void (*partition_batch)(void* instance, const keyway_key* keys, size_t key_count,
+                          const int32_t* counts, size_t count_count, int32_t* partitions);
 } keyway_plugin;
 
 /* Threads: any, concurrently. */

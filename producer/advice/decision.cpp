@@ -1,0 +1,172 @@
+#include "advice/decision.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/planner.hpp"
+#include "contract/sample_keys.hpp"
+#include "loader/equivalents.hpp"
+#include "loader/instance.hpp"
+
+namespace keyway {
+namespace {
+
+// With few keys, none may happen to move between old partitions although the next new key would.
+class order_probe {
+ public:
+  order_probe(const partitioner& today, partition_count start)
+      : start_(start), keys_(numeric_keys(1000)) {
+    if (!today.key_decides()) return;
+    const instance asked(today);
+    for (const std::string& key : keys_) {
+      homes_.push_back(asked.scatters(key_view(key)) ? no_partition
+                                                     : asked.partition(key_view(key), start));
+    }
+  }
+
+  [[nodiscard]] bool passes(const partitioner& source, const placement& row) const {
+    if (homes_.empty() || !source.key_decides() ||
+        row.moved_from_today.value_or(relocation()).keys_between_old > 0)
+      return false;
+    const instance asked(source);
+    for (std::size_t at = 0; at < keys_.size(); ++at) {
+      const partition_id home = asked.partition(key_view(keys_[at]), row.count());
+      if (start_.contains(homes_[at]) && start_.contains(home) && home != homes_[at]) return false;
+    }
+    return true;
+  }
+
+ private:
+  partition_count start_;
+  std::vector<std::string> keys_;
+  std::vector<partition_id> homes_;
+};
+
+// Counts at which to look for what a group needs: each of the first few that could do, and then
+// ever wider steps.
+std::vector<partition_count> capacity_ladder(const question& asked) {
+  constexpr double highest = 20'000;
+  std::set<partition_count> counts;
+  for (const consumer_group& group : asked.groups) {
+    if (!asked.rate || !group.rate_per_consumer) continue;
+    const double least = *asked.rate * asked.headroom.value_or(1) / *group.rate_per_consumer;
+    const double first = std::max(std::floor(least), 1.0 * asked.counts.front().value());
+    counts.insert(asked.counts.front());
+    double count = first;
+    for (int step = 0; count <= std::min(highest, 32 * first); ++step) {
+      counts.emplace(static_cast<std::int32_t>(count));
+      count = step < 16 ? count + 1 : std::ceil(1.15 * count);
+    }
+  }
+  return {counts.begin(), counts.end()};
+}
+
+std::vector<group_needs> needs_of(const decision& made, std::span<const placement> ladder) {
+  std::vector<group_needs> all;
+  for (std::size_t at = 0; at < made.asked.groups.size(); ++at) {
+    const consumer_group& group = made.asked.groups[at];
+    if (!made.asked.rate || !group.rate_per_consumer) continue;
+    const double most_share =
+        *group.rate_per_consumer / (*made.asked.rate * made.asked.headroom.value_or(1));
+    group_needs& needs = all.emplace_back();
+    needs.group = at;
+    for (const placement& row : ladder) {
+      const auto consumers = consumers_needed(group.shape.method, row, most_share);
+      if (!consumers) continue;
+      needs.partitions = row.count();
+      needs.consumers = *consumers;
+      break;
+    }
+    needs.hottest_key_is_too_much = !needs.partitions && made.skew.hottest &&
+                                    share_of(made.stream.hottest[*made.skew.hottest].size.records,
+                                             made.stream.total.records) > most_share;
+  }
+  return all;
+}
+
+}  // namespace
+
+const plan_row* decision::focus() const noexcept {
+  const plan_row* only = nullptr;
+  int changes = 0;
+  for (const plan_row& row : rows) {
+    if (row.is_alternative || !row.is_change() || (row.is_start && asked.counts.size() > 1))
+      continue;
+    only = &row;
+    ++changes;
+  }
+  if (changes == 1) return only;
+  return recommended ? &rows[recommended->row] : nullptr;
+}
+
+std::vector<const plan_row*> decision::proposals() const {
+  std::vector<const plan_row*> judged;
+  for (const plan_row& row : rows) {
+    const bool is_baseline = asked.from_spec && &row == rows.data();
+    if (!row.is_alternative && !is_baseline && (!row.is_start || asked.counts.size() == 1))
+      judged.push_back(&row);
+  }
+  return judged;
+}
+
+advisor::advisor(question asked) : asked_(std::move(asked)) {
+  std::vector<candidate>& list = asked_.run.candidates;
+  const partition_count start = asked_.counts.front();
+  if (asked_.from_spec) list.push_back({partitioner(*asked_.from_spec, start), {start}});
+  for (const std::string& spec : asked_.specs)
+    list.push_back({partitioner(spec, start), asked_.counts});
+  requested_ = list.size();
+
+  const bool has_elastic = std::ranges::any_of(asked_.specs, [](const std::string& spec) {
+    return partitioner_spec::parse(spec).name == "elastic";
+  });
+  const auto successor = elastic_successor(asked_.specs.front());
+  if (successor && !has_elastic && !asked_.from_spec && asked_.counts.size() > 1) {
+    list.push_back({partitioner(*successor, start), asked_.counts});
+  }
+  reported_ = list.size();
+  if (auto ladder = capacity_ladder(asked_); !ladder.empty())
+    list.push_back({list.front().source, std::move(ladder)});
+}
+
+decision advisor::decide(key_source& keys) const {
+  plan_result planned = plan(keys, asked_.run);
+  decision made;
+  made.asked = asked_;
+  made.stream = std::move(planned.stream);
+  made.keys = std::move(planned.keys);
+
+  const partitioner& today = asked_.run.today();
+  const partition_count start = asked_.counts.front();
+  const order_probe probe(today, start);
+  std::optional<traffic> topic;
+  if (asked_.rate) topic = traffic{.rate = *asked_.rate, .headroom = asked_.headroom.value_or(1)};
+  for (std::size_t at = 0; at < reported_; ++at) {
+    const partitioner& source = candidates()[at].source;
+    std::vector<placement>& placements = planned.scenarios[at].placements;
+    for (placement& placed : placements) {
+      if (asked_.from_spec && at > 0) placed.moved = placed.moved_from_today;
+      const bool can_keep_order = probe.passes(source, placed);
+      plan_row row{.source = source,
+                   .placed = std::move(placed),
+                   .is_start = &placed == placements.data(),
+                   .is_alternative = at >= requested_,
+                   .is_todays_partitioner = source.library().path() == today.library().path() &&
+                                            source.options() == today.options(),
+                   .can_keep_order = can_keep_order,
+                   .groups = {}};
+      for (const consumer_group& group : asked_.groups)
+        row.groups.push_back(predict_group(group, row.placed, start, topic));
+      made.rows.push_back(std::move(row));
+    }
+  }
+  made.skew = judge_skew(made.stream, made.today().placed);
+  if (made.skew.cause != skew_cause::poor_hash)
+    made.remedies = find_remedies(today, made.stream, made.today().placed);
+  made.recommended = recommend(made.rows, asked_);
+  made.needs = needs_of(made, planned.scenarios.back().placements);
+  made.hints = hints_for(*made.keys);
+  return made;
+}
+
+}  // namespace keyway

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "advice/plan_row.hpp"
+#include "advice/question.hpp"
+
+namespace keyway {
+
+// In the order in which they narrow the choice. One that no option meets is passed over.
+enum class criterion : std::uint8_t {
+  keeps_keys_together,
+  headroom,
+  thresholds,
+  capacity,
+  order,
+  balance,
+  even_division,
+  few_moves
+};
+
+struct recommendation {
+  std::size_t row = 0;
+  std::size_t options = 0;
+  std::vector<criterion> narrowed_by;
+  std::vector<criterion> unmet;
+  // False if the busiest consumer, or else partition, has at least 95% of today's load.
+  bool eases_load = false;
+};
+
+// rows.front() is today. None if no row is a change from it.
+[[nodiscard]] std::optional<recommendation> recommend(std::span<const plan_row> rows,
+                                                      const question& asked);
+
+[[nodiscard]] bool passes_skew(const plan_row& row, const question& asked) noexcept;
+[[nodiscard]] bool passes_moved(const plan_row& row, const question& asked) noexcept;
+
+}  // namespace keyway

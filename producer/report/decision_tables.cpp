@@ -1,0 +1,54 @@
+#include "report/decision_tables.hpp"
+
+#include "report/group_words.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+
+labelled_placement label_of(const plan_row& row) { return {row.source.spec(), &row.placed}; }
+
+std::vector<placement_change> changes_to_show(const decision& made) {
+  const plan_row* focus = made.focus();
+  const partition_count count = (focus == nullptr ? made.today() : *focus).placed.count();
+  std::vector<placement_change> changes;
+  const plan_row* start = &made.today();
+  for (const plan_row& row : made.rows) {
+    if (row.is_start && !made.asked.from_spec) start = &row;
+    const bool is_shown =
+        row.is_alternative ? &row == focus : !made.asked.from_spec || &row != start;
+    if (is_shown && row.placed.count() == count &&
+        row.is_start == (made.asked.counts.size() == 1)) {
+      changes.push_back({label_of(*start), label_of(row)});
+    }
+  }
+  return changes;
+}
+
+table options_table(const decision& made) {
+  std::vector<labelled_placement> rows;
+  rows.reserve(made.rows.size());
+  for (const plan_row& row : made.rows) rows.push_back(label_of(row));
+  table options = summary_table(made.stream, rows);
+  for (std::size_t group = 0; group < made.asked.groups.size(); ++group) {
+    const consumer_group& asked = made.asked.groups[group];
+    std::vector<std::string> cells{"busiest of " + (asked.name.empty()
+                                                        ? grouped(asked.shape.members)
+                                                        : shown_key(asked.name, 16))};
+    for (const plan_row& row : made.rows) cells.push_back(busiest_words(row.groups[group]));
+    options.add_column('r', std::move(cells));
+  }
+  if (made.recommended) {
+    std::vector<std::string> marks(1 + made.rows.size());
+    marks[1 + made.recommended->row] = "◀";
+    options.add_column('l', std::move(marks));
+  }
+  return options;
+}
+
+std::vector<const plan_row*> rows_in_detail(const decision& made) {
+  std::vector rows{&made.today()};
+  if (const plan_row* focus = made.focus()) rows.push_back(focus);
+  return rows;
+}
+
+}  // namespace keyway

@@ -1,0 +1,263 @@
+#include "report/decision_words.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "report/group_words.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+namespace {
+
+std::string quoted_key(std::string_view key) {
+  const std::string shown = shown_key(key, 60);
+  return shown.starts_with('"') && shown.ends_with('"') && shown.size() > 1 ? shown
+                                                                            : '"' + shown + '"';
+}
+
+const char* unit_of(const stream_summary& stream) {
+  return stream.weighs_bytes ? "bytes" : "records";
+}
+
+std::string hot_key_words(const stream_summary& stream, std::size_t at) {
+  const hot_key& hot = stream.hottest[at];
+  return fmt::format("{} ({} of {})", quoted_key(hot.key),
+                     percent(hot.size.load, stream.total.load), unit_of(stream));
+}
+
+std::string criterion_words(criterion reason, const decision& made) {
+  const bool has_groups = !made.asked.groups.empty();
+  switch (reason) {
+    case criterion::keeps_keys_together:
+      return "keeping each key on one partition";
+    case criterion::headroom:
+      return "headroom for " +
+             counted(made.asked.count_for_headroom().unsigned_value(), "consumer");
+    case criterion::thresholds:
+      return "your --max-skew and --max-moved";
+    case criterion::capacity:
+      return "letting every group keep up";
+    case criterion::order:
+      return "keeping order";
+    case criterion::balance:
+      return has_groups ? "the busiest consumer's load" : "the busiest partition's load";
+    case criterion::even_division:
+      return "even division among the consumers";
+    default:
+      return "the records moved";
+  }
+}
+
+std::string criteria_words(const std::vector<criterion>& reasons, const decision& made) {
+  std::vector<std::string> words;
+  words.reserve(reasons.size());
+  for (const criterion reason : reasons) words.push_back(criterion_words(reason, made));
+  return listed(words);
+}
+
+std::string load_words(const decision& made, const plan_row& row) {
+  const plan_row& today = made.today();
+  if (row.groups.empty()) {
+    return fmt::format("The busiest partition gets {} of the {}, against {} today.",
+                       percent(row.placed.busiest_share()), unit_of(made.stream),
+                       percent(today.placed.busiest_share()));
+  }
+  std::string words;
+  for (std::size_t at = 0; at < row.groups.size(); ++at) {
+    const std::uint32_t members = made.asked.groups[at].shape.members;
+    words += fmt::format(
+        "{}In {}, the busiest gets {} of the {}, against {} today, and the partitions {}.",
+        at == 0 ? "" : " ", group_words(made.asked.groups[at]), busiest_words(row.groups[at]),
+        unit_of(made.stream), busiest_words(today.groups[at]),
+        row.placed.count().unsigned_value() % members == 0 ? "divide evenly"
+                                                           : "do not divide evenly");
+  }
+  return words;
+}
+
+std::string move_words(const decision& made, const plan_row& row) {
+  if (!row.placed.moved_from_today)
+    return "Keys have no partition of their own, before or after, so no key's order is kept.";
+  if (row.can_keep_order && row.placed.moved_from_today->records == 0 && !made.stream.estimated)
+    return "None of these keys moves.";
+  return fmt::format("{} of records are of keys that move, {}", percent(row.moved_share()),
+                     row.can_keep_order
+                         ? "all to new partitions, so order can be kept: consumers must read the "
+                           "old partitions' backlog before they start on the new ones."
+                         : "and keys move between old partitions, so order can be kept only by "
+                           "stopping the producers until the consumers have caught up.");
+}
+
+}  // namespace
+
+const char* cause_name(skew_cause cause) noexcept {
+  constexpr std::array names{"chance", "poor_hash", "hot_keys", "keyless_runs", "no_keys"};
+  return names[static_cast<std::size_t>(cause)];
+}
+
+std::string row_words(const plan_row& row) {
+  return counted(row.placed.count().unsigned_value(), "partition") + " under " +
+         shown_key(row.source.spec(), 60);
+}
+
+finding_words verdict_words(const decision& made) {
+  const verdict& found = made.skew;
+  const std::string measured = fmt::format("At {}, the busiest has {:.3f} times the mean",
+                                           row_words(made.today()), found.skew);
+  if (!found.hottest) {
+    return {"Keys do not decide where these records go.",
+            measured + ", by simulation. No hash or count changes that by much."};
+  }
+  const std::string figures = fmt::format(
+      "{}. On the same keys an ideal hash typically gives {:.3f}, and 99 times in 100 at most "
+      "{:.3f}.",
+      measured, found.ideal.typical, found.ideal.high);
+  const std::string limits = fmt::format(
+      "The hottest key, {}, sets a floor of {:.3f}, and more partitions stop helping at {}.",
+      hot_key_words(made.stream, *found.hottest), found.floor, grouped(found.useful_partitions));
+  if (found.cause == skew_cause::poor_hash) {
+    return {"A poor hash for these keys.", figures +
+                                               " Chance does not explain the rest: compare "
+                                               "--partitioner murmur2 or xxh3 on the whole key. " +
+                                               limits};
+  }
+  if (found.cause == skew_cause::keyless_runs) {
+    return {
+        "Keyless or spread records cause the skew, and the hash does not.",
+        figures + " Keyless records come in runs, which even out over a longer stream. " + limits};
+  }
+  if (found.cause == skew_cause::chance) {
+    const char* luck =
+        found.skew < 1.2 ? " " : " Another hash would only be another roll of the dice. ";
+    return {"No skew beyond chance.", figures + luck + limits};
+  }
+  std::vector<std::string> names;
+  for (const std::size_t at : found.over_fair_share) {
+    if (names.size() < 3) names.push_back(hot_key_words(made.stream, at));
+  }
+  if (found.over_fair_share.size() > names.size()) names.emplace_back("others");
+  return {fmt::format("Hot key{}: {}.", names.size() == 1 ? "" : "s", listed(names)),
+          "A key stays on one partition, so no count and no hash can fix this. " + figures + ' ' +
+              limits};
+}
+
+std::string remedy_words(const decision& made, const remedy& each) {
+  const std::uint64_t all = made.stream.total.records;
+  std::string words = fmt::format("{} gives a busiest/mean of {:.3f}.",
+                                  each.spread_keys.empty() ? "Pinning" : "Spreading", each.skew);
+  if (!each.spread_keys.empty()) {
+    words +=
+        fmt::format(" It gives up order for {}, with {} of records.",
+                    counted(each.spread_keys.size(), "key"), percent(each.spread_records, all));
+  }
+  if (each.pinned_records > 0) {
+    words += fmt::format(
+        " The pinned keys, with {} of records, move once, and keep their order after that.",
+        percent(each.pinned_records, all));
+  }
+  return words;
+}
+
+finding_words recommendation_words(const decision& made, const recommendation& best) {
+  const plan_row& row = made.rows[best.row];
+  std::string detail = load_words(made, row) + ' ' + move_words(made, row);
+  if (best.options > 1 && !best.narrowed_by.empty()) {
+    detail += fmt::format(" It is the best of {} by {}.", counted(best.options, "option"),
+                          criteria_words(best.narrowed_by, made));
+  }
+  if (!best.unmet.empty())
+    detail += fmt::format(" It falls short on {}.", criteria_words(best.unmet, made));
+  if (!row.is_todays_partitioner) {
+    detail +=
+        fmt::format(" Every producer of the topic, and of topics joined with it, must {}.",
+                    row.is_start ? "change at the same time" : "use it before the topic grows");
+  }
+  if (!best.eases_load && !made.asked.headroom) {
+    return {"No change eases the load by much. If you make one: " + row_words(row) + '.', detail};
+  }
+  return {row_words(row) + '.', detail};
+}
+
+std::vector<std::string> assumption_words(const decision& made) {
+  const partitioner& today = made.today().source;
+  const std::string spec = shown_key(today.spec(), 60);
+  std::string assumed = "This assumes that producers use " + spec + " today";
+  if (partitioner_spec::parse(today.spec()).name == "elastic" &&
+      today.options().at("base") == std::to_string(made.asked.counts.front().value())) {
+    assumed += fmt::format(", or {}, which places keys the same at this count",
+                           today.options().at("function"));
+  }
+  assumed += made.asked.from_spec ? "."
+                                  : ". Java's default is murmur2 and librdkafka's is crc32: give "
+                                    "yours as the first --partitioner, or as --from-partitioner.";
+  std::vector<std::string> words{assumed,
+                                 "Growth moves no existing backlog: records and committed offsets "
+                                 "stay on their partitions, and new partitions start at offset 0."};
+  if (const auto& estimated = made.stream.estimated) {
+    words.push_back(
+        fmt::format("The keys did not fit in --memory. Record figures are exact. Key counts, "
+                    "marked ≈, are estimates from 1 key in {}, "
+                    "with 95% intervals; and a hot key may have up to {} {} more than is shown.",
+                    grouped(estimated->sampling_step), grouped(estimated->hot_load_error),
+                    unit_of(made.stream)));
+  }
+  return words;
+}
+
+std::vector<std::string> warning_words(const decision& made) {
+  const std::uint32_t most = std::ranges::max(made.asked.counts).unsigned_value();
+  const auto near = [&](std::uint32_t limit, const char* kind) {
+    return fmt::format(
+        "{} partitions is {} what a whole cluster holds with {} (about {}), and each replica adds "
+        "to the cost.",
+        grouped(most), most > limit ? "more than" : "near", kind, grouped(limit));
+  };
+  std::vector<std::string> words;
+  if (most >= 100'000) words.push_back(near(200'000, "ZooKeeper"));
+  if (most >= 1'000'000) words.push_back(near(2'000'000, "KRaft"));
+  return words;
+}
+
+std::vector<std::string> hint_words(const decision& made) {
+  std::vector<std::string> words;
+  if (made.asked.key_type_is_assumed && made.hints.all_numeric) {
+    words.emplace_back(
+        "every key looks numeric, and was hashed as text; if the producer sends integers, give "
+        "--key-type int64 or int32, and if it sends text, --key-type string");
+  }
+  if (made.asked.key_type_is_assumed && made.hints.all_records) {
+    words.emplace_back(
+        "every key looks like a decoded Avro record, and was hashed as text; a producer hashes the "
+        "encoded bytes, so export those and give --key-type hex or base64, or give --key-type "
+        "string if it sends this text");
+  }
+  if (const auto& twins = made.hints.near_twins) {
+    words.push_back(
+        fmt::format("some keys differ only in case or surrounding spaces, such as {} and {}; Kafka "
+                    "treats them as different keys, and so does this plan",
+                    quoted_key(twins->first), quoted_key(twins->second)));
+  }
+  return words;
+}
+
+std::vector<std::string> breach_words(const decision& made) {
+  std::vector<std::string> words;
+  for (const plan_row* row : made.proposals()) {
+    if (!passes_skew(*row, made.asked)) {
+      words.push_back(fmt::format("{}: busiest/mean is {:.3f}, above --max-skew {}",
+                                  row_words(*row), row->placed.busiest_over_mean(),
+                                  made.asked.max_skew.value_or(0)));
+    }
+    if (!passes_moved(*row, made.asked)) {
+      words.push_back(fmt::format(
+          "{}: {} of records move, above --max-moved {}", row_words(*row),
+          percent(row->placed.moved.value_or(relocation()).records, made.stream.total.records),
+          percent(made.asked.max_moved.value_or(0))));
+    }
+  }
+  return words;
+}
+
+}  // namespace keyway

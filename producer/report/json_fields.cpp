@@ -1,0 +1,53 @@
+#include "report/json_fields.hpp"
+
+#include "keys/key_type.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+
+std::string dump(const json& object) {
+  return object.dump(-1, ' ', true, json::error_handler_t::replace) + '\n';
+}
+
+json partition_or_null(std::optional<partition_id> partition) {
+  return partition ? json(partition->value()) : json();
+}
+
+json stream_fields(const stream_summary& stream) {
+  json fields{{"records", stream.total.records},
+              {"null_keys", stream.keyless.records},
+              {"distinct_keys", stream.distinct_keys}};
+  if (stream.weighs_bytes) fields["bytes"] = stream.total.load;
+  json& hottest = fields["hottest_keys"] = json::array();
+  for (const hot_key& hot : stream.hottest) {
+    json& entry = hottest.emplace_back(json{{"key", hot.key}, {"records", hot.size.records}});
+    if (stream.weighs_bytes) entry["bytes"] = hot.size.load;
+    if (!is_utf8(hot.key)) entry["key_hex"] = to_hex(hot.key);
+  }
+  return fields;
+}
+
+json load_fields(const std::string& partitioner, const placement& row) {
+  json fields{{"partitioner", partitioner},
+              {"partitions", row.count().value()},
+              {"records_per_partition", row.records_per_partition},
+              {"busiest_over_mean", row.busiest_over_mean()},
+              {"empty_partitions", row.empty_partitions()}};
+  if (!row.bytes_per_partition.empty()) fields["bytes_per_partition"] = row.bytes_per_partition;
+  return fields;
+}
+
+json row_fields(const std::string& partitioner, const placement& row,
+                std::optional<partition_count> start) {
+  json fields = load_fields(partitioner, row);
+  json& homes = fields["hottest_key_partitions"] = json::array();
+  for (const auto& home : row.hottest_keys) homes.push_back(partition_or_null(home));
+  if (!start) return fields;
+  fields["moved_keys"] = row.moved ? json(row.moved->keys) : json();
+  fields["moved_records"] = row.moved ? json(row.moved->records) : json();
+  fields["moved_keys_between_old"] = row.moved ? json(row.moved->keys_between_old) : json();
+  fields["least_moved_share"] = least_moved_share(*start, row.count());
+  return fields;
+}
+
+}  // namespace keyway

@@ -1,0 +1,26 @@
+#include "report/moved_keys_csv.hpp"
+
+#include <fmt/core.h>
+
+#include "keys/key_type.hpp"
+#include "options/option_text.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+
+std::string moved_key_line(const moved_key& moved) {
+  const std::string_view key = moved.key.text();
+  std::string text = printable(key);
+  const bool is_negative_number = key.starts_with('-') && parse_unsigned(key.substr(1));
+  if (trim(text).find_first_of("=+-@") == 0 && !is_negative_number) text.insert(0, "'");
+  const std::string exact = text == key ? "" : to_hex(key);
+  if (text.empty() || text.find_first_of("\",; ") != std::string::npos) {
+    std::string quoted = "\"";
+    for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+    text = quoted + '"';
+  }
+  return fmt::format("{},{},{},{},{}\n", text, moved.step.from.value(), moved.step.to.value(),
+                     moved.records, exact);
+}
+
+}  // namespace keyway

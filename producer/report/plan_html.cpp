@@ -1,0 +1,220 @@
+#include "report/plan_html.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "advice/config_lines.hpp"
+#include "report/charts.hpp"
+#include "report/decision_tables.hpp"
+#include "report/decision_words.hpp"
+#include "report/group_words.hpp"
+#include "report/markup.hpp"
+#include "report/page_style.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+namespace {
+
+std::string section(const char* id, const char* title, const std::string& markup) {
+  return markup.empty()
+             ? ""
+             : fmt::format("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n", id, title, markup);
+}
+
+std::string side_by_side(const std::string& markup) {
+  return "<div class=\"pair\">" + markup + "</div>\n";
+}
+
+std::string finding_html(const char* id, const std::string& label, const finding_words& words,
+                         bool is_trouble) {
+  return fmt::format("<section id=\"{}\" class=\"finding{}\">{}{}</section>\n", id,
+                     is_trouble ? " trouble" : "", element("h2", label + words.headline),
+                     element("p", words.detail));
+}
+
+std::string findings_html(const decision& made) {
+  const bool is_skewed =
+      made.skew.cause == skew_cause::hot_keys || made.skew.cause == skew_cause::poor_hash;
+  std::string markup = finding_html("verdict", "Verdict: ", verdict_words(made), is_skewed);
+  if (const auto& best = made.recommended) {
+    markup += finding_html("recommendation", "Recommended: ", recommendation_words(made, *best),
+                           !best->eases_load);
+  }
+  for (const std::string& warning : warning_words(made))
+    markup += element("p", "Warning: " + warning, R"(class="finding trouble")");
+  for (const std::string& breach : breach_words(made))
+    markup += element("p", "Check failed: " + breach, R"(class="finding trouble")");
+  return markup;
+}
+
+std::string load_html(const decision& made) {
+  double top = 1;
+  for (const plan_row* row : rows_in_detail(made))
+    top = std::max(top, static_cast<double>(std::ranges::max(row->placed.loads())));
+  std::string charts;
+  for (const plan_row* row : rows_in_detail(made)) {
+    charts +=
+        svg_of(column_chart{.title = fmt::format("{}: {}, busiest/mean {:.3f}",
+                                                 row == &made.today() ? "Today" : "After",
+                                                 row_words(*row), row->placed.busiest_over_mean()),
+                            .values = row->placed.loads(),
+                            .marked = {},
+                            .top = top});
+  }
+  return side_by_side(charts);
+}
+
+std::string moves_html(const decision& made) {
+  std::vector rows{made.focus()};
+  if (made.recommended && &made.rows[made.recommended->row] != rows.front())
+    rows.push_back(&made.rows[made.recommended->row]);
+  std::erase_if(
+      rows, [](const plan_row* row) { return row == nullptr || !row->placed.moved_from_today; });
+  double top = 1;
+  for (const plan_row* row : rows)
+    top = std::max(top, static_cast<double>(std::ranges::max(row->placed.records_per_partition)));
+  std::string charts;
+  for (const plan_row* row : rows) {
+    const std::vector<std::uint64_t>& arrived = row->placed.arrived_per_partition;
+    const std::uint64_t between_old =
+        std::reduce(arrived.begin(), arrived.begin() + made.asked.counts.front().value());
+    const std::uint64_t moved = row->placed.moved_from_today.value_or(relocation()).records;
+    const std::uint64_t all = made.stream.total.records;
+    charts += "<div>" +
+              svg_of(column_chart{
+                  .title = fmt::format("{}: {} move", row_words(*row), percent(moved, all)),
+                  .values = row->placed.records_per_partition,
+                  .marked = arrived,
+                  .top = top,
+                  .shows_mean = false}) +
+              element("p", fmt::format("{} to new partitions ({}), and {} between old ones ({}).",
+                                       counted(moved - between_old, "record"),
+                                       percent(moved - between_old, all), grouped(between_old),
+                                       percent(between_old, all))) +
+              "</div>";
+  }
+  return charts.empty() ? "" : side_by_side(charts);
+}
+
+curve_chart sweep_chart(const decision& made, std::string title,
+                        const std::function<double(const plan_row&)>& measure) {
+  curve_chart chart{.title = std::move(title), .curves = {}, .ringed = {}};
+  const auto point_of = [&](const plan_row& row) {
+    return point{.x = 1.0 * row.placed.count().value(), .y = measure(row)};
+  };
+  for (const plan_row& row : made.rows) {
+    if (made.asked.from_spec && &row == &made.today()) continue;
+    if (row.is_start)
+      chart.curves.push_back({.name = shown_key(row.source.spec(), 40), .points = {}});
+    chart.curves.back().points.push_back(point_of(row));
+  }
+  if (made.recommended) chart.ringed = point_of(made.rows[made.recommended->row]);
+  return chart;
+}
+
+std::string sweep_html(const decision& made) {
+  std::string markup;
+  if (made.asked.counts.size() > 2) {
+    const bool by_group = !made.asked.groups.empty();
+    curve_chart busiest = sweep_chart(
+        made,
+        by_group ? "Busiest consumer's share in " + group_words(made.asked.groups.front())
+                 : "Busiest partition's share",
+        [&](const plan_row& row) {
+          return by_group ? row.groups.front().most_busiest_share : row.placed.busiest_share();
+        });
+    curve_chart moved = sweep_chart(made, "Records of keys that move", &plan_row::moved_share);
+    curve even{.name = "perfectly even", .points = {}, .is_reference = true};
+    curve least{.name = "least that fills the new partitions", .points = {}, .is_reference = true};
+    for (const partition_count count : made.asked.counts) {
+      const std::uint32_t sharers = std::min(
+          count.unsigned_value(), by_group ? made.asked.groups.front().shape.members : UINT32_MAX);
+      even.points.push_back({.x = 1.0 * count.value(), .y = 1.0 / sharers});
+      least.points.push_back(
+          {.x = 1.0 * count.value(), .y = least_moved_share(made.asked.counts.front(), count)});
+    }
+    busiest.curves.push_back(std::move(even));
+    moved.curves.push_back(std::move(least));
+    markup = side_by_side(svg_of(busiest) + svg_of(moved));
+  }
+  std::string figures = html_table(options_table(made));
+  if (made.rows.back().placed.moved) figures += element("p", summary_legend, R"(class="legend")");
+  if (made.rows.size() <= 24) return markup + figures;
+  return markup + "<details>" + element("summary", "All " + counted(made.rows.size(), "row")) +
+         figures + "</details>";
+}
+
+std::string groups_html(const decision& made) {
+  std::string markup;
+  for (std::size_t group = 0; group < made.asked.groups.size(); ++group) {
+    std::string sides;
+    for (const plan_row* row : rows_in_detail(made)) {
+      sides += "<div>" +
+               element("h3", fmt::format("At {}, {}", row_words(*row),
+                                         group_words(made.asked.groups[group]))) +
+               html_table(consumers_table(made, *row, group, 32)) +
+               element("p", outcome_words(made, *row, group)) + "</div>";
+    }
+    markup += side_by_side(sides) + element("p", needs_words(made, group));
+  }
+  return markup;
+}
+
+std::string hot_keys_html(const decision& made) {
+  if (made.stream.hottest.empty()) return "";
+  std::string markup = html_table(hottest_table(made.stream, changes_to_show(made)));
+  for (const remedy& each : made.remedies) {
+    markup += element("p", remedy_words(made, each)) +
+              element("pre", "--partitioner " + shell_word(each.spec));
+  }
+  return markup;
+}
+
+std::string config_html(const decision& made) {
+  if (!made.recommended) return "";
+  const config_lines config = config_for(made.rows[made.recommended->row].source, made.asked.topic);
+  const auto block = [](const char* client, const std::vector<std::string>& lines) {
+    std::string text;
+    for (const std::string& line : lines) text += printable(line) + '\n';
+    return "<div>" + element("h3", client) + element("pre", text) + "</div>";
+  };
+  return side_by_side(block("librdkafka", config.librdkafka) +
+                      block("Java", config.java.value_or(std::vector<std::string>{
+                                        "# Java cannot load this library"})));
+}
+
+}  // namespace
+
+std::string plan_html(const decision& made, const std::vector<std::string>& notes) {
+  const std::string title =
+      made.asked.topic == "TOPIC" ? "Partition plan" : "Partition plan for " + made.asked.topic;
+  std::string basis;
+  for (const std::string& line : assumption_words(made)) basis += element("li", line);
+  for (const std::string& note : notes) basis += element("li", "Note: " + printable(note) + '.');
+  return fmt::format(
+      R"(<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+{}<style>{}</style></head><body>
+{}{}
+{}</body></html>
+)",
+      element("title", title), page_style, element("h1", title),
+      element("p", stream_text(made.stream), R"(id="stream" class="faint")"),
+      findings_html(made) +
+          section("load",
+                  made.stream.weighs_bytes ? "Bytes per partition" : "Records per partition",
+                  load_html(made)) +
+          section("moves", "Where records move", moves_html(made)) +
+          section("options", "Counts and partitioners", sweep_html(made)) +
+          section("consumers", "Consumers", groups_html(made)) +
+          section("hot-keys", "Hot keys", hot_keys_html(made)) +
+          section("config", "Producer config for the recommendation", config_html(made)) +
+          section("basis", "What this rests on", "<ul>" + basis + "</ul>"));
+}
+
+}  // namespace keyway
