@@ -2,18 +2,19 @@
 
 #include <array>
 #include <cstdio>
+#include <thread>
 #include <utility>
 
 namespace keyway {
 namespace {
 
 struct availability {
-  const host_api* api;
-  const rd_kafka_topic_t* topic;
+  topic_state* state;
+  const partition_request* request;
 
   static int of(const void* context, std::int32_t partition) noexcept {
     const auto& self = *static_cast<const availability*>(context);
-    return self.api->topic_partition_available(self.topic, partition);
+    return self.state->has_leader(*self.request, partition) ? 1 : 0;
   }
 };
 
@@ -46,7 +47,7 @@ std::int32_t topic_state::partition(const partition_request& request,
   if (partitioned_handle_.load(std::memory_order_relaxed) != request.topic) {
     partitioned_handle_ = request.topic;
   }
-  const availability leaders{.api = context_.api, .topic = request.topic};
+  const availability leaders{.state = this, .request = &request};
   const keyway_record rest{.struct_size = sizeof(keyway_record),
                            .size = record_size,
                            .context = &leaders,
@@ -65,6 +66,20 @@ std::int32_t topic_state::partition(const partition_request& request,
   }
   if (chosen != no_partition) report_out_of_range(chosen, count);
   return request.count;
+}
+
+// New partitions reach their leaders' threads a moment after librdkafka starts to place records.
+// A burst would all go to the first few, so this waits for the rest: briefly, and once for a count.
+bool topic_state::has_leader(const partition_request& request, std::int32_t partition) noexcept {
+  using clock = std::chrono::steady_clock;
+  while (context_.api->topic_partition_available(request.topic, partition) == 0) {
+    if (settling_count_.exchange(request.count) != request.count) {
+      settled_at_ = clock::now() + std::chrono::milliseconds(100);
+    }
+    if (clock::now() >= settled_at_.load()) return false;
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  return true;
 }
 
 std::int32_t topic_state::place_as_host(const partition_request& request,

@@ -3,6 +3,7 @@
 #include <keyway/plugin.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <string>
 
@@ -50,6 +51,9 @@ class topic_state {
   [[nodiscard]] std::int32_t partition(const partition_request& request,
                                        std::int64_t record_size) noexcept;
 
+  // Only from within partition().
+  [[nodiscard]] bool has_leader(const partition_request& request, std::int32_t partition) noexcept;
+
   // A record that was sent without a partition, and delivered although partition() never saw its
   // topic, shows that the host dropped the callback.
   void note_sent(const rd_kafka_message_t& message) noexcept;
@@ -69,6 +73,8 @@ class topic_state {
   std::string fault_;
   std::atomic<const rd_kafka_topic_t*> partitioned_handle_ = nullptr;
   std::atomic<const rd_kafka_message_t*> probe_ = nullptr;
+  std::atomic<std::int32_t> settling_count_ = 0;
+  std::atomic<std::chrono::steady_clock::time_point> settled_at_{};
 };
 
 }  // namespace keyway

@@ -36,7 +36,7 @@ std::size_t ways_to_split(double load, std::span<const std::size_t> lightest_fir
   return best;
 }
 
-// Lifts the keys off their partitions, and puts them back on the lightest, heaviest first.
+// Lifts the keys off their partitions, and puts them back on the lightest.
 arrangement rearrange(std::vector<movable_key> keys, const placement& today, bool may_spread) {
   constexpr std::size_t most_targets = 1024;
   std::vector<double> loads(today.loads().begin(), today.loads().end());
@@ -50,11 +50,14 @@ arrangement rearrange(std::vector<movable_key> keys, const placement& today, boo
     std::ranges::nth_element(lightest, lightest.begin() + most_targets, {}, by_load);
     lightest.resize(most_targets);
   }
+  // A key gives up its order only if it is large. Those fill the gaps that the others leave.
+  const auto stays_whole = [&](const movable_key& key) { return !may_spread || static_cast<double>(key.hot->size.load) <= mean / 2; };
+  std::ranges::stable_partition(keys, stays_whole);
   double peak = goal;
   for (movable_key& key : keys) {
     const auto load = static_cast<double>(key.hot->size.load);
     std::ranges::sort(lightest, {}, by_load);
-    const std::size_t ways = may_spread ? ways_to_split(load, lightest, loads, goal) : 1;
+    const std::size_t ways = stays_whole(key) ? 1 : ways_to_split(load, lightest, loads, goal);
     const double elsewhere = loads[lightest[ways - 1]] + (load / static_cast<double>(ways));
     key.targets.assign(lightest.begin(), lightest.begin() + static_cast<std::ptrdiff_t>(ways));
     // No rule is needed where home does about as well.
@@ -67,7 +70,7 @@ arrangement rearrange(std::vector<movable_key> keys, const placement& today, boo
   return {.keys = std::move(keys), .skew = std::ranges::max(loads) / mean};
 }
 
-// With the fewest keys that come within 3% of the best.
+// With the fewest keys that come within 8% of the best.
 arrangement best_arrangement(std::span<const movable_key> keys, const placement& today,
                              bool may_spread) {
   std::vector<arrangement> tried;
@@ -77,7 +80,7 @@ arrangement best_arrangement(std::span<const movable_key> keys, const placement&
   }
   const double best = std::ranges::min(tried, {}, &arrangement::skew).skew;
   return *std::ranges::find_if(tried,
-                               [&](const arrangement& each) { return each.skew <= 1.03 * best; });
+                               [&](const arrangement& each) { return each.skew <= 1.08 * best; });
 }
 
 std::string rule_for(const movable_key& key) {

@@ -164,7 +164,7 @@ finding_words recommendation_words(const decision& made, const recommendation& b
   const plan_row& row = made.rows[best.row];
   std::string detail = load_words(made, row) + ' ' + move_words(made, row);
   if (best.options > 1 && !best.narrowed_by.empty()) {
-    detail += fmt::format(" It is the best of {} by {}.", counted(best.options, "option"),
+    detail += fmt::format(" Among {}, it wins on {}.", counted(best.options, "option"),
                           criteria_words(best.narrowed_by, made));
   }
   if (!best.unmet.empty())

@@ -79,9 +79,20 @@ TEST_F(PluginInProducer, ATopicsOptionBeatsTheGeneralOne) {
   EXPECT_EQ(producer.send("other", keys), expected("hash:seed=2"));
 }
 
-TEST_F(PluginInProducer, GetsNullKeys) {
+// Repeated, because such records race with librdkafka's hand-over of partitions to their leaders.
+TEST_F(PluginInProducer, SpreadsNullKeysThatWereSentBeforeTheTopicWasKnown) {
+  for (int round = 0; round < 15; ++round) {
+    const plain_producer producer(cluster, conf_with("round-robin"));
+    ASSERT_THAT(loads_of(producer.send("other", null_keys(160))), Each(10));
+  }
+}
+
+TEST_F(PluginInProducer, AvoidsAPartitionWithoutALeader) {
+  rd_kafka_mock_partition_set_leader(cluster.get(), "other", 3, -1);
   const plain_producer producer(cluster, conf_with("round-robin"));
-  EXPECT_THAT(loads_of(producer.send("other", null_keys(160))), Each(10));
+  const std::vector<long> loads = loads_of(producer.send("other", null_keys(150)));
+  EXPECT_EQ(loads[3], 0);
+  EXPECT_EQ(std::ranges::count(loads, 10), count - 1);
 }
 
 TEST_F(PluginInProducer, StickySpreadsABurstByBytesEvenWithASlowBroker) {

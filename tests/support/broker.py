@@ -50,6 +50,8 @@ class Broker:
         topic = NewTopic(name, partitions, 1, config=config or {})
         self.admin.create_topics([topic])[name].result(30)
         wait_until(lambda: self.topics().get(name) == partitions)
+        # Listed is not yet served, and an idempotent producer can get stuck in between.
+        self.read(name)
         return name
 
     def read(self, topic):
