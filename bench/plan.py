@@ -45,8 +45,9 @@ def compare(shape: str, path: Path) -> list[str]:
 
 
 def run() -> None:
+    duckdb = "DuckDB " + timed([DUCKDB, "--version"]).output.split()[0]
     with tempfile.TemporaryDirectory() as directory:
         print_table(
-            [f"{RECORDS:,} keys", "distinct", "keyway plan", "DuckDB", "keyway is faster by"],
+            [f"{RECORDS:,} keys", "distinct", "keyway plan", duckdb, "keyway is faster by"],
             [compare(shape, Path(directory) / "keys.txt") for shape in SHAPES],
         )

@@ -4,8 +4,9 @@ import sys
 
 import partitioners
 import plan
+import scale
 
-BENCHMARKS = {"partitioners": partitioners.run, "plan": plan.run}
+BENCHMARKS = {"partitioners": partitioners.run, "plan": plan.run, "scale": scale.run}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)

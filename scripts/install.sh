@@ -48,8 +48,8 @@ need_micromamba() {
 install_duckdb() {
   [[ ! -x $tools/duckdb/bin/duckdb ]] || return 0
   need_micromamba DuckDB
-  micromamba create --quiet --yes --prefix "$tools/duckdb" --override-channels \
-    --channel conda-forge duckdb-cli==1.5.3 >&2
+  micromamba create --yes --prefix "$tools/duckdb" --override-channels \
+    --channel conda-forge duckdb-cli >/dev/null
 }
 
 for group; do
@@ -62,6 +62,7 @@ for group; do
     test)
       want_package libgtest-dev libgmock-dev libbenchmark-dev
       want_program git
+      want_program chromium
       python3 -c 'import ensurepip' 2>/dev/null || want_package python3-venv
       ;;
     java)

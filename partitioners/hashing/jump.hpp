@@ -1,11 +1,9 @@
 // Consistent hashes: as `buckets` grows, a word stays where it is or moves to a new bucket.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <span>
 
 #include "hashing/split_mix.hpp"
 
@@ -31,75 +29,51 @@ namespace keyway {
 }
 
 // Ertl, "JumpBackHash: Say Goodbye to the Modulo Operation to Distribute Keys Uniformly to Buckets"
-// (2024), drawing from SplitMix64 in the order that hash4j does. `buckets` is in [1, 2^31).
-class jump_back {
+// (2024), drawing from SplitMix64 in the order that hash4j does.
+//
+// A word's guesses depend on the count only through `span`, the power of two at or above it. The
+// answer is the first guess that is below the count.
+class jump_back_guesses {
  public:
-  constexpr jump_back(std::uint64_t word, std::uint32_t buckets) noexcept
-      : random_(word), first_(random_.next()), buckets_(buckets) {}
+  constexpr jump_back_guesses(std::uint64_t word, std::uint32_t span) noexcept
+      : random_(word), first_(random_.next()), span_(span) {}
 
-  // The answer if it is below the count, as it is at least half of the time.
-  [[nodiscard]] constexpr std::uint32_t first_guess() const noexcept {
-    return last_jump_in(ranges());
-  }
+  [[nodiscard]] constexpr std::uint32_t first() const noexcept { return last_jump_below(span_); }
 
-  // Otherwise only the top range reaches past the count: redraw until a jump lands inside it, or
-  // before it.
-  [[nodiscard]] constexpr std::uint32_t redraw() noexcept {
-    const std::uint32_t top = std::bit_floor(buckets_);
-    std::uint32_t bucket = buckets_;
-    while (bucket >= buckets_) {
-      const std::uint64_t draws = random_.next();
-      const std::uint32_t low = static_cast<std::uint32_t>(draws) & ((2 * top) - 1);
-      bucket =
-          choose(low < buckets_, low, static_cast<std::uint32_t>(draws >> 32U) & ((2 * top) - 1));
-    }
-    return choose(bucket >= top, bucket, last_jump_in(ranges() ^ top));
+  [[nodiscard]] constexpr std::array<std::uint32_t, 2> next_two() noexcept {
+    const std::uint64_t draws = random_.next();
+    const std::uint32_t earlier = last_jump_below(span_ / 2);
+    const auto guess = [&](std::uint64_t draw) {
+      const auto bucket = static_cast<std::uint32_t>(draw & (span_ - 1));
+      return choose(bucket >= span_ / 2, bucket, earlier);
+    };
+    return {guess(draws), guess(draws >> 32U)};
   }
 
  private:
-  // Bit q is set if the word ever jumps into [q, 2q).
-  [[nodiscard]] constexpr std::uint32_t ranges() const noexcept {
-    return static_cast<std::uint32_t>(first_ ^ (first_ >> 32U)) & (std::bit_ceil(buckets_) - 1);
-  }
-
-  [[nodiscard]] constexpr std::uint32_t last_jump_in(std::uint32_t set) const noexcept {
-    const std::uint32_t start = std::bit_floor(set | 1U);
-    const auto half = static_cast<std::uint32_t>(first_ >> (32 * __builtin_parity(set)));
-    return (start & set) + (half & (start - 1));
+  [[nodiscard]] constexpr std::uint32_t last_jump_below(std::uint32_t limit) const noexcept {
+    // Bit q is set if the word ever jumps into [q, 2q).
+    const auto ranges = static_cast<std::uint32_t>(first_ ^ (first_ >> 32U)) & (limit - 1);
+    const std::uint32_t start = std::bit_floor(ranges | 1U);
+    const auto half = static_cast<std::uint32_t>(first_ >> (32 * __builtin_parity(ranges)));
+    return (start & ranges) + (half & (start - 1));
   }
 
   split_mix random_;
   std::uint64_t first_;
-  std::uint32_t buckets_;
+  std::uint32_t span_;
 };
 
+// `buckets` is in [1, 2^31).
 [[nodiscard]] constexpr std::uint32_t jump_back_hash(std::uint64_t word,
                                                      std::uint32_t buckets) noexcept {
-  jump_back jumps(word, buckets);
-  const std::uint32_t guess = jumps.first_guess();
-  return guess < buckets ? guess : jumps.redraw();
-}
-
-// Calls take(index, bucket) for each word. Setting aside the words that need a redraw
-// spares a mispredicted branch for each.
-template <class Word, class Take>
-void jump_back_hash_each(std::span<const Word> words, std::uint32_t buckets, Take take) noexcept {
-  constexpr std::size_t block = 256;
-  std::array<std::uint32_t, block> guesses{};
-  std::array<std::uint8_t, block> late{};
-  for (std::size_t first = 0; first < words.size(); first += block) {
-    const std::size_t size = std::min(block, words.size() - first);
-    std::size_t late_count = 0;
-    for (std::size_t at = 0; at < size; ++at) {
-      guesses[at] = jump_back(words[first + at], buckets).first_guess();
-      late[late_count] = static_cast<std::uint8_t>(at);
-      late_count += guesses[at] >= buckets ? 1U : 0U;
-    }
-    for (const std::uint8_t at : std::span(late).first(late_count)) {
-      guesses[at] = jump_back(words[first + at], buckets).redraw();
-    }
-    for (std::size_t at = 0; at < size; ++at) take(first + at, guesses[at]);
+  jump_back_guesses guesses(word, std::bit_ceil(buckets));
+  std::uint32_t bucket = guesses.first();
+  while (bucket >= buckets) {
+    const auto [second, third] = guesses.next_two();
+    bucket = choose(second < buckets, second, third);
   }
+  return bucket;
 }
 
 }  // namespace keyway

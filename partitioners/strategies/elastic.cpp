@@ -21,6 +21,61 @@ constexpr option function_option = with_flags(
                   "murmur2", "murmur2|crc32|fnv1a"),
     KEYWAY_OPTION_EXPLICIT);
 
+// Keeps each word's first few guesses, so that most counts of a sweep cost only comparisons.
+class elastic_placer {
+ public:
+  elastic_placer(std::span<const std::uint32_t> words, partition_count base) noexcept
+      : words_(words), base_(base) {
+    modulo(words, base, homes_.data());
+  }
+
+  void operator()(partition_count count, std::int32_t* partitions) noexcept {
+    if (count <= base_) {
+      modulo(words_, count, partitions);
+      return;
+    }
+    guess_within(std::bit_ceil(count.unsigned_value()));
+    const std::int32_t base = base_.value();
+    std::array<std::int32_t, batch_block> jumps = guesses_.back();
+    for (std::size_t round = guesses_.size() - 1; round-- > 0;) {
+      for (std::size_t at = 0; at < batch_block; ++at) {
+        const std::int32_t guess = guesses_[round][at];
+        const std::int32_t later = jumps[at];
+        jumps[at] = guess < count.value() ? guess : later;
+      }
+    }
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      if (jumps[at] < count.value()) [[likely]]
+        continue;
+      jumps[at] = static_cast<std::int32_t>(jump_back_hash(words_[at], count.unsigned_value()));
+    }
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      const std::int32_t home = homes_[at];
+      partitions[at] = jumps[at] < base ? home : jumps[at];
+    }
+  }
+
+ private:
+  void guess_within(std::uint32_t span) noexcept {
+    if (std::exchange(span_, span) == span) return;
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      jump_back_guesses guesses(words_[at], span);
+      guesses_[0][at] = static_cast<std::int32_t>(guesses.first());
+      for (std::size_t round = 1; round < guesses_.size(); round += 2) {
+        const auto [second, third] = guesses.next_two();
+        guesses_[round][at] = static_cast<std::int32_t>(second);
+        guesses_[round + 1][at] = static_cast<std::int32_t>(third);
+      }
+    }
+  }
+
+  std::span<const std::uint32_t> words_;
+  partition_count base_;
+  std::uint32_t span_ = 0;
+  std::array<std::int32_t, batch_block> homes_{};
+  std::array<std::array<std::int32_t, batch_block>, 5> guesses_{};
+};
+
 class elastic_mapping {
  public:
   explicit elastic_mapping(const setup& settings)
@@ -43,15 +98,8 @@ class elastic_mapping {
     return function_ == function::crc32 ? crc32(key) : magnitude(fnv1a(key));
   }
 
-  void place(std::span<const std::uint32_t> words, partition_count count,
-             std::int32_t* partitions) const noexcept {
-    modulo(words, std::min(count, base_), partitions);
-    if (count <= base_) return;
-    jump_back_hash_each(words, count.unsigned_value(),
-                        [&, base = base_.unsigned_value()](std::size_t at, std::uint32_t jumped) {
-                          partitions[at] = static_cast<std::int32_t>(choose(
-                              jumped >= base, jumped, static_cast<std::uint32_t>(partitions[at])));
-                        });
+  [[nodiscard]] elastic_placer placer_for(std::span<const std::uint32_t> words) const noexcept {
+    return {words, base_};
   }
 
  private:

@@ -36,9 +36,10 @@ class hash_mapping {
     return method_.word_of(key, seed_);
   }
 
-  void place(std::span<const std::uint64_t> words, partition_count count,
-             std::int32_t* partitions) const noexcept {
-    method_.place_words(*this, words, count, partitions);
+  [[nodiscard]] auto placer_for(std::span<const std::uint64_t> words) const noexcept {
+    return [this, words](partition_count count, std::int32_t* partitions) {
+      method_.place_words(*this, words, count, partitions);
+    };
   }
 
  private:

@@ -20,11 +20,15 @@ template <class... Options>
                     spread_option, sticky_bytes_option, sticky_records_option};
 }
 
+// The most words that a placer is made for.
+inline constexpr std::size_t batch_block = 256;
+
 // What murmur2, hash and elastic share. A `Mapping` never learns which partitions are available: a
 // key does not move because a broker is down. It has
 //   partition_id operator()(byte_span, partition_count)
 // and, for batches, the same in two steps:
-//   word_of(byte_span), and void place(words, partition_count, std::int32_t* partitions)
+//   word_of(byte_span)
+//   placer_for(words), which gives a function of (partition_count, std::int32_t* partitions)
 template <class Mapping>
 class keyed {
  public:
@@ -50,16 +54,16 @@ class keyed {
   // Threads: any, concurrently.
   void partition_batch(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                        std::span<std::int32_t> partitions) noexcept {
-    std::array<decltype(mapping_.word_of({})), 256> words{};
+    std::array<decltype(mapping_.word_of({})), batch_block> words{};
     for (std::size_t first = 0; first < keys.size(); first += words.size()) {
       const std::size_t size = std::min(words.size(), keys.size() - first);
       for (std::size_t at = 0; at < size; ++at) {
         const key_view key(keys[first + at].data, keys[first + at].size);
         words[at] = mapping_.word_of((hashes_whole_keys_ ? key : part_.of(key)).bytes());
       }
+      auto place = mapping_.placer_for(std::span(words).first(size));
       for (std::size_t row = 0; row < counts.size(); ++row) {
-        mapping_.place(std::span(words).first(size), partition_count(counts[row]),
-                       &partitions[(row * keys.size()) + first]);
+        place(partition_count(counts[row]), &partitions[(row * keys.size()) + first]);
       }
     }
     for (std::size_t at = 0; at < keys.size() && !rules_.empty(); ++at) {

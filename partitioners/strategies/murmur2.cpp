@@ -13,9 +13,10 @@ struct murmur2_mapping {
     return modulo(word_of(key), count);
   }
 
-  static void place(std::span<const std::uint32_t> words, partition_count count,
-                    std::int32_t* partitions) noexcept {
-    modulo(words, count, partitions);
+  static auto placer_for(std::span<const std::uint32_t> words) noexcept {
+    return [words](partition_count count, std::int32_t* partitions) {
+      modulo(words, count, partitions);
+    };
   }
 };
 
