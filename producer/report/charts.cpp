@@ -126,11 +126,11 @@ std::string svg_of(const column_chart& chart) {
            "</g>";
   }
   std::string legend;
-  if (chart.shows_mean) {
+  if (!chart.mean_label.empty()) {
     svg += area.rule(static_cast<double>(std::reduce(chart.values.begin(), chart.values.end())) /
                          static_cast<double>(count),
                      "reference");
-    legend = legend_entry("reference", "mean");
+    legend = legend_entry("reference", chart.mean_label);
   }
   if (!chart.marked.empty())
     legend += legend_entry("s0", "stays, or has no key") +

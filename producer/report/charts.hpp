@@ -14,7 +14,7 @@ struct column_chart {
   std::span<const std::uint64_t> values;  // one for each partition
   std::span<const std::uint64_t> marked;  // the part of each in the second colour; may be empty
   double top = 1;                         // shared by charts that stand side by side
-  bool shows_mean = true;
+  std::string mean_label;                 // no line for the mean if empty
 };
 
 // Past 200 partitions, each column is the busiest of several, so that no peak is lost.

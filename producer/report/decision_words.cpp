@@ -115,7 +115,8 @@ finding_words verdict_words(const decision& made) {
       "{:.3f}.",
       measured, found.ideal.typical, found.ideal.high);
   const std::string limits = fmt::format(
-      "The hottest key, {}, sets a floor of {:.3f}, and more partitions stop helping at {}.",
+      "The hottest key, {}, sets a floor of {:.3f}, and past {} partitions, more stop helping the "
+      "busiest.",
       hot_key_words(made.stream, *found.hottest), found.floor, grouped(found.useful_partitions));
   if (found.cause == skew_cause::poor_hash) {
     return {"A poor hash for these keys.", figures +

@@ -88,7 +88,7 @@ std::string moves_html(const decision& made) {
                   .values = row->placed.records_per_partition,
                   .marked = arrived,
                   .top = top,
-                  .shows_mean = false}) +
+                  .mean_label = {}}) +
               element("p", fmt::format("{} to new partitions ({}), and {} between old ones ({}).",
                                        counted(moved - between_old, "record"),
                                        percent(moved - between_old, all), grouped(between_old),

@@ -45,7 +45,7 @@ json plan_row_fields(const decision& made, const plan_row& row) {
     fields["moved_keys_between_old_error"] =
         made.stream.estimated->error_of(moved->keys_between_old);
   }
-  if (row.is_change()) fields["can_keep_order"] = row.can_keep_order;
+  if (compares) fields["can_keep_order"] = row.can_keep_order;
   for (std::size_t at = 0; at < row.groups.size(); ++at) {
     fields["groups"].push_back(
         group_fields(made.asked.groups[at], row.groups[at], made.stream.weighs_bytes));

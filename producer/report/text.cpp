@@ -114,7 +114,8 @@ std::string counted(std::uint64_t number, std::string_view noun) {
 }
 
 std::string percent(double share) {
-  if (share > 0 && share < 0.0005) return "<0.1%";
+  if (share > 0 && share < 0.00005) return "<0.01%";
+  if (share > 0 && share < 0.01) return fmt::format("{:.2f}%", 100 * share);
   if (share < 1 && share >= 0.9995) return ">99.9%";
   return fmt::format("{:.1f}%", 100 * share);
 }

@@ -45,7 +45,7 @@ class Page(HTMLParser):
 def loaded(keyway, tmp_path_factory):
     directory = tmp_path_factory.mktemp("page")
     keys = "".join(f"{key}\n" * 400 for key in HOSTILE) + "".join(f"k{n}\n" for n in range(2000))
-    flags = ["--partitions", 12, "--to", "13..18", "--group", "<b>:consumers=5", "--format", "list"]
+    flags = ["--partitions", 12, "--to", "13..18", "--group", "<b>:consumers=5"]
     plan = keyway.json("plan", "-", *flags, "--html", directory / "plan.html", input=keys)
 
     requests = []

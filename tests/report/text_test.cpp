@@ -31,7 +31,7 @@ TEST(Text, ShowsTheEndsOfAKey) {
 }
 
 TEST(Text, NeverRoundsSomeToNoneOrAll) {
-  EXPECT_EQ(percent(1, 1'000'000), "<0.1%");
+  EXPECT_EQ(percent(1, 1'000'000), "<0.01%");
   EXPECT_EQ(percent(999'999, 1'000'000), ">99.9%");
   EXPECT_EQ(percent(0, 5), "0.0%");
   EXPECT_EQ(grouped(1'234'567), "1,234,567");
