@@ -1,3 +1,10 @@
+pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET zlib libzstd)
+
 keyway_add_layer(keys
-  SOURCES byte_source.cpp generator.cpp key_list.cpp key_type.cpp open.cpp row_source.cpp zipf.cpp
-  USES keyway_hashing keyway_options)
+  SOURCES byte_source.cpp csv.cpp decompress.cpp detect.cpp field_names.cpp generator.cpp
+          json_records.cpp json_text.cpp key_list.cpp key_type.cpp key_value.cpp numbered_keys.cpp
+          open.cpp plain_text.cpp record_format.cpp row_source.cpp table.cpp table_shape.cpp
+          unicode.cpp zipf.cpp
+  USES keyway_hashing keyway_options PkgConfig::COMPRESSION)
+# -O3 takes much longer to compile, and reads no faster.
+target_compile_options(keyway_keys PRIVATE $<$<CONFIG:Release>:-O2>)

@@ -1,22 +1,31 @@
 #include "keys/key_list.hpp"
 
-#include <fmt/core.h>
-
-#include <atomic>
+#include <array>
+#include <utility>
 
 #include "keys/lines.hpp"
+#include "keys/record_format.hpp"
 
 namespace keyway {
 namespace {
 
-constexpr const char* oversized_key =
-    "the key is over 1 MiB, which is more than a broker takes by default: "
-    "check that the file has one key on each line";
+// Keys' lengths are hard to predict, so the rare bytes at their ends are looked up first.
+constexpr auto doubted_ends = [] {
+  std::array<std::uint8_t, 256> marks{};
+  for (const char last : {' ', 'L', 'l', 'N'}) marks[static_cast<unsigned char>(last)] = 1;
+  return marks;
+}();
 
-class key_list final : public row_format {
+// True for a padded key, each of `null_spellings`, and few others.
+bool may_need_a_note(std::string_view key) noexcept {
+  if (key.front() == ' ') return true;
+  if (doubted_ends[static_cast<unsigned char>(key.back())] == 0) return false;
+  return key.size() <= 4 || key.back() == ' ';
+}
+
+class key_list final : public record_format {
  public:
-  explicit key_list(const input_options& options)
-      : options_(options), type_(options.type.value_or(key_type::string)) {}
+  using record_format::record_format;
 
   [[nodiscard]] std::size_t whole_rows(std::string_view text) const override {
     const std::size_t length = text.rfind('\n') + 1;
@@ -25,55 +34,41 @@ class key_list final : public row_format {
     return length;
   }
 
-  std::uint64_t parse(std::string_view rows, key_batch& batch) override {
+ private:
+  std::uint64_t read(std::string_view rows, row_sink& sink) override {
+    const bool as_written =
+        options().type.value_or(key_type::string) == key_type::string && !options().null_text;
+    const std::size_t longest_as_written = as_written ? max_key_size : 0;
+    std::vector<key_view>& keys = sink.batch().keys;
     std::uint64_t lines = 0;
-    std::uint64_t blanks = 0;
     for_each_line(rows, [&](std::string_view line) {
-      if (type_ == key_type::string && !line.empty() && line.size() <= max_key_size) [[likely]] {
-        batch.keys.emplace_back(line);
-      } else if (line.empty()) {
-        ++blanks;
-        add_blank(batch);
+      if (line.size() - 1 < longest_as_written && !may_need_a_note(line)) [[likely]] {
+        keys.emplace_back(line);
       } else {
-        add_checked(line, lines, batch);
+        add_checked(line, sink);
       }
       ++lines;
     });
-    blanks_ += blanks;
     return lines;
   }
 
-  [[nodiscard]] std::vector<std::string> notes() const override {
-    if (blanks_ == 0 || options_.blanks) return {};
-    return {fmt::format(
-        "skipped {} blank line{}; --blank-lines skip|null|empty says what a blank line stands for",
-        blanks_.load(), blanks_ == 1 ? "" : "s")};
-  }
-
- private:
-  void add_blank(key_batch& batch) const {
-    if (options_.blanks == blank_lines::null) batch.keys.emplace_back();
-    if (options_.blanks == blank_lines::empty) batch.keys.emplace_back("");
-  }
-
-  void add_checked(std::string_view text, std::uint64_t line, key_batch& batch) const {
-    try {
-      batch.keys.push_back(batch.keep(serialize_key(text, type_)));
-    } catch (const std::invalid_argument& failure) {
-      throw bad_row(line, failure.what());
+  [[gnu::noinline]] static void add_checked(std::string_view line, row_sink& sink) {
+    if (line.empty()) {
+      sink.add_blank_line();
+    } else {
+      sink.add(line, {.key = line});
     }
-    if (batch.keys.back().size() > max_key_size) throw bad_row(line, oversized_key);
   }
-
-  input_options options_;
-  key_type type_;
-  std::atomic<std::uint64_t> blanks_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<row_format> key_list_format(const input_options& options) {
-  return std::make_unique<key_list>(options);
+std::unique_ptr<row_format> key_list_format(const input_options& options,
+                                            std::vector<std::string> notes) {
+  if (options.with_sizes) throw no_sizes("a plain list");
+  return std::make_unique<key_list>(options, form_habits{.doubted_spellings = null_spellings.size(),
+                                                         .may_be_edited = true,
+                                                         .notes = std::move(notes)});
 }
 
 }  // namespace keyway

@@ -12,6 +12,11 @@ namespace keyway {
 
 inline constexpr std::size_t max_key_size = 1U << 20U;
 
+// The most records, and the most bytes, in all inputs together: no sum of them can overflow.
+inline constexpr std::uint64_t max_input_total = 1'000'000'000'000'000'000;
+inline constexpr const char* too_large_a_total =
+    "the records or their bytes add up to more than 1e18: check --count-field and --size-field";
+
 // Consecutive rows of an input. Its keys point into its own storage.
 struct key_batch {
   std::vector<key_view> keys;

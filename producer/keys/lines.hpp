@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,24 @@
 #endif
 
 namespace keyway {
+
+[[nodiscard]] inline std::uint64_t count_newlines(std::string_view text) noexcept {
+  std::uint64_t total = 0;
+  // Sums that fit a byte let the compiler count sixteen at a time.
+  for (std::size_t at = 0; at < text.size(); at += 240) {
+    std::uint8_t part = 0;
+    for (const char letter : text.substr(at, 240)) {
+      part = static_cast<std::uint8_t>(part + (letter == '\n' ? 1 : 0));
+    }
+    total += part;
+  }
+  return total;
+}
+
+// Where the line after the one at `at` starts, or the text's end.
+[[nodiscard]] inline std::size_t next_line(std::string_view text, std::size_t at) noexcept {
+  return std::min(text.find('\n', at), text.size() - 1) + 1;
+}
 
 // Calls `visit` with each line, without its LF or CRLF.
 template <class Visit>

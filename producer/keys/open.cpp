@@ -3,15 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <stdexcept>
 #include <utility>
 
 #include "keys/byte_source.hpp"
+#include "keys/detect.hpp"
 #include "keys/generator.hpp"
-#include "keys/key_list.hpp"
-#include "keys/row_source.hpp"
+#include "keys/record_format.hpp"
 
 namespace keyway {
 namespace {
@@ -29,12 +30,55 @@ auto naming(const std::string& input, Action action) {
 
 std::unique_ptr<key_source> open_one(const std::string& input, const input_options& options) {
   if (input.starts_with(generator_prefix)) return open_generator(input);
-  auto file = open_file(input);
-  std::string start = read_some(*file, 3);
-  if (start == "\xef\xbb\xbf") start.clear();
-  return row_source(name_of(input), prepend(std::move(start), std::move(file)),
-                    key_list_format(options));
+  return read_any_form(name_of(input), open_file(input), options);
 }
+
+// A sum over all threads, which never passes `max_input_total` unnoticed.
+class bounded_total {
+ public:
+  [[nodiscard]] bool add(std::span<const std::uint64_t> amounts) noexcept {
+    std::uint64_t sum = 0;
+    for (const std::uint64_t amount : amounts) sum = std::min(sum + amount, max_input_total + 1);
+    return sum == 0 || total_.fetch_add(sum) + sum <= max_input_total;
+  }
+
+ private:
+  std::atomic<std::uint64_t> total_ = 0;
+};
+
+// Says once what holds for many files, such as the parts of one export.
+class merged_notes {
+ public:
+  void add(const std::string& name, const key_source& source) {
+    for (const std::string& note : source.notes()) {
+      std::string text = note.substr(name.size());
+      const auto known = std::ranges::find(notes_, text, &entry::text);
+      if (known != notes_.end()) {
+        ++known->others;
+      } else {
+        notes_.push_back({.name = name, .text = std::move(text)});
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<std::string> all() const {
+    std::vector<std::string> lines;
+    lines.reserve(notes_.size());
+    for (const auto& [name, text, others] : notes_) {
+      lines.push_back(others == 0 ? name + text
+                                  : fmt::format("each of {} and {} more{}", name, others, text));
+    }
+    return lines;
+  }
+
+ private:
+  struct entry {
+    std::string name;
+    std::string text;
+    std::size_t others = 0;
+  };
+  std::vector<entry> notes_;
+};
 
 // Opens each input when its turn comes, and closes it when the last thread has left it.
 class chained_source final : public key_source {
@@ -43,14 +87,19 @@ class chained_source final : public key_source {
       : inputs_(std::move(inputs)), options_(std::move(options)) {}
 
   bool next(key_batch& batch) override {
-    while (const std::shared_ptr<key_source> source = current()) {
-      if (source->next(batch)) {
+    while (const std::shared_ptr<opened_input> input = current()) {
+      if (input->source->next(batch)) {
         if (!batch.keys.empty()) has_records_ = true;
-        progress_ = (static_cast<double>(opened_ - 1) + source->progress()) /
+        const std::array<std::uint64_t, 1> rows{batch.keys.size()};
+        if (!(batch.counts.empty() ? records_.add(rows) : records_.add(batch.counts)) ||
+            !bytes_.add(batch.bytes)) {
+          throw std::invalid_argument(fmt::format("{}: {}", input->name, too_large_a_total));
+        }
+        progress_ = (static_cast<double>(opened_ - 1) + input->source->progress()) /
                     static_cast<double>(inputs_.size());
         return true;
       }
-      retire(source);
+      retire(input);
     }
     return false;
   }
@@ -58,35 +107,49 @@ class chained_source final : public key_source {
   [[nodiscard]] double progress() const noexcept override { return progress_; }
 
   [[nodiscard]] std::vector<std::string> notes() const override {
-    std::vector<std::string> all = notes_;
-    for (const auto& source : retired_) std::ranges::copy(source->notes(), std::back_inserter(all));
-    return all;
+    merged_notes all = notes_;
+    for (const auto& input : retired_) all.add(input->name, *input->source);
+    return all.all();
   }
 
   void finish() const override {
+    for (const auto& input : retired_) input->source->finish();
     if (has_records_) return;
     const std::vector<std::string> known = notes();
     throw std::invalid_argument(
-        fmt::format("{}: there are no keys; give a file with one key on each line{}",
+        fmt::format("{}: there are no keys; give a list, a table or JSON with at least one{}",
                     inputs_.size() == 1 ? name_of(inputs_[0]) : "the inputs",
-                    known.empty() ? "" : " (" + known.front() + ")"));
+                    known.empty() ? "" : " (" + known.back() + ")"));
   }
 
  private:
-  std::shared_ptr<key_source> current() {
+  struct opened_input {
+    std::string name;
+    std::unique_ptr<key_source> source;
+  };
+
+  std::shared_ptr<opened_input> current() {
     const std::lock_guard lock(mutex_);
     if (!current_ && opened_ < inputs_.size()) {
       const std::string& input = inputs_[opened_++];
-      current_ = naming(input, [&] { return open_one(input, options_); });
+      try {
+        current_ = std::make_shared<opened_input>(
+            opened_input{name_of(input), naming(input, [&] { return open_one(input, options_); })});
+      } catch (const std::invalid_argument&) {
+        // Or another thread would go on, and might report a later input's error first.
+        opened_ = inputs_.size();
+        throw;
+      }
     }
     return current_;
   }
 
-  void retire(const std::shared_ptr<key_source>& source) {
+  void retire(const std::shared_ptr<opened_input>& input) {
     const std::lock_guard lock(mutex_);
-    if (source != current_) return;
+    if (input != current_) return;
     while (!retired_.empty() && retired_.front().use_count() == 1) {
-      std::ranges::copy(retired_.front()->notes(), std::back_inserter(notes_));
+      retired_.front()->source->finish();
+      notes_.add(retired_.front()->name, *retired_.front()->source);
       retired_.pop_front();
     }
     retired_.push_back(std::exchange(current_, nullptr));
@@ -95,9 +158,11 @@ class chained_source final : public key_source {
   std::vector<std::string> inputs_;
   input_options options_;
   std::mutex mutex_;
-  std::shared_ptr<key_source> current_;
-  std::deque<std::shared_ptr<key_source>> retired_;
-  std::vector<std::string> notes_;
+  std::shared_ptr<opened_input> current_;
+  std::deque<std::shared_ptr<opened_input>> retired_;
+  merged_notes notes_;
+  bounded_total records_;
+  bounded_total bytes_;
   std::atomic<std::size_t> opened_ = 0;
   std::atomic<double> progress_ = 0;
   std::atomic<bool> has_records_ = false;
@@ -114,6 +179,7 @@ std::unique_ptr<key_source> open_keys(const std::vector<std::string>& inputs,
     naming(input, [&] {
       if (input.starts_with(generator_prefix)) {
         static_cast<void>(open_generator(input));
+        if (options.with_sizes) throw no_sizes("a generator");
       } else {
         check_readable(input);
       }

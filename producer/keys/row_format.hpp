@@ -11,6 +11,8 @@
 
 namespace keyway {
 
+inline constexpr std::size_t max_row_size = 64U << 20U;
+
 // A row that cannot be read. `line` counts from 0 within the text that was being parsed.
 struct bad_row : std::invalid_argument {
   bad_row(std::uint64_t at_line, const std::string& cause)
@@ -34,6 +36,9 @@ class row_format {
   // Appends the rows' keys, and returns the number of lines. Only an input's last row may lack its
   // newline. Throws bad_row. Threads: any, concurrently.
   virtual std::uint64_t parse(std::string_view rows, key_batch& batch) = 0;
+
+  // Once every row is parsed: throws std::invalid_argument if the text should have gone on.
+  virtual void finish() const {}
 
   [[nodiscard]] virtual std::vector<std::string> notes() const = 0;
 };

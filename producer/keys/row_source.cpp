@@ -44,8 +44,11 @@ class line_ledger {
 class chunked_rows final : public key_source {
  public:
   chunked_rows(std::string name, std::unique_ptr<byte_source> text,
-               std::unique_ptr<row_format> format)
-      : name_(std::move(name)), text_(std::move(text)), format_(std::move(format)) {}
+               std::unique_ptr<row_format> format, std::uint64_t lines_above)
+      : name_(std::move(name)),
+        text_(std::move(text)),
+        format_(std::move(format)),
+        lines_above_(lines_above) {}
 
   bool next(key_batch& batch) override {
     batch.clear();
@@ -58,7 +61,7 @@ class chunked_rows final : public key_source {
       reading.unlock();
       ledger_.finish(chunk, format_->parse(rows, batch));
     } catch (const bad_row& failure) {
-      const std::uint64_t line = ledger_.lines_before(chunk) + failure.line + 1;
+      const std::uint64_t line = lines_above_ + ledger_.lines_before(chunk) + failure.line + 1;
       fail(chunk, fmt::format("{}, line {}: {}", name_, line, failure.what()));
     } catch (const std::exception& failure) {
       ledger_.lines_before(chunk);
@@ -68,6 +71,14 @@ class chunked_rows final : public key_source {
   }
 
   [[nodiscard]] double progress() const noexcept override { return text_->progress(); }
+
+  void finish() const override {
+    try {
+      format_->finish();
+    } catch (const std::invalid_argument& failure) {
+      throw std::invalid_argument(fmt::format("{}: {}", name_, failure.what()));
+    }
+  }
 
   [[nodiscard]] std::vector<std::string> notes() const override {
     std::vector<std::string> notes = format_->notes();
@@ -81,7 +92,12 @@ class chunked_rows final : public key_source {
     buffer.resize(std::max(buffer.size(), filled + chunk_size));
     std::ranges::copy(unfinished_row_, buffer.begin());
     while (true) {
-      const std::size_t wanted = std::max(chunk_size, filled);
+      if (filled > max_row_size) {
+        throw bad_row(0,
+                      "the row is over 64 MiB: look there for a quote or bracket that is never "
+                      "closed, or name the form with --format");
+      }
+      const std::size_t wanted = std::min(std::max(chunk_size, filled), max_row_size + 1 - filled);
       buffer.resize(std::max(buffer.size(), filled + wanted));
       const std::size_t got = text_->read({&buffer[filled], wanted});
       filled += got;
@@ -106,6 +122,7 @@ class chunked_rows final : public key_source {
   std::string name_;
   std::unique_ptr<byte_source> text_;
   std::unique_ptr<row_format> format_;
+  std::uint64_t lines_above_;
   std::mutex mutex_;
   std::string unfinished_row_;
   std::uint64_t chunks_ = 0;
@@ -117,8 +134,10 @@ class chunked_rows final : public key_source {
 }  // namespace
 
 std::unique_ptr<key_source> row_source(std::string name, std::unique_ptr<byte_source> text,
-                                       std::unique_ptr<row_format> format) {
-  return std::make_unique<chunked_rows>(std::move(name), std::move(text), std::move(format));
+                                       std::unique_ptr<row_format> format,
+                                       std::uint64_t lines_above) {
+  return std::make_unique<chunked_rows>(std::move(name), std::move(text), std::move(format),
+                                        lines_above);
 }
 
 }  // namespace keyway

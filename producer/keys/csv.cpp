@@ -1,0 +1,95 @@
+#include "keys/csv.hpp"
+
+#include <algorithm>
+
+namespace keyway {
+namespace {
+
+bool starts_escape(std::string_view text, std::size_t at, quoting quotes) noexcept {
+  if (at + 1 >= text.size()) return false;
+  if (quotes == quoting::doubled) return text[at] == '"' && text[at + 1] == '"';
+  return text[at] == '\\' && (text[at + 1] == '"' || text[at + 1] == '\\');
+}
+
+// The position of the quote that closes the one at `open`, or the text's size.
+std::size_t closing_quote(std::string_view text, std::size_t open, quoting quotes,
+                          bool& escaped) noexcept {
+  for (std::size_t at = open + 1; at < text.size(); ++at) {
+    if (text[at] != '"' && text[at] != '\\') continue;
+    if (starts_escape(text, at, quotes)) {
+      escaped = true;
+      ++at;
+    } else if (text[at] == '"') {
+      return at;
+    }
+  }
+  return text.size();
+}
+
+bool starts_cell(std::string_view text, std::size_t at, const csv_dialect& dialect) noexcept {
+  if (at == 0 || text[at - 1] == '\n' || text[at - 1] == dialect.separator) return true;
+  return dialect.spaced && at >= 2 && text[at - 1] == ' ' && text[at - 2] == dialect.separator;
+}
+
+}  // namespace
+
+void split_row(std::string_view text, const csv_dialect& dialect, csv_row& row) {
+  row.cells.clear();
+  row.fault = nullptr;
+  for (std::size_t at = 0;;) {
+    csv_cell& cell = row.cells.emplace_back();
+    if (at < text.size() && text[at] == '"' && dialect.quotes != quoting::none) {
+      const std::size_t close = closing_quote(text, at, dialect.quotes, cell.escaped);
+      if (close == text.size()) {
+        row.fault = "a quote is never closed: close it, or give --quotes none if quotes are text";
+      }
+      cell.text = text.substr(at + 1, close - at - 1);
+      cell.quoted = true;
+      at = std::min(close + 1, text.size());
+    }
+    const std::size_t start = at;
+    while (at < text.size() && text[at] != dialect.separator && text[at] != '\n') ++at;
+    const bool is_last = at == text.size() || text[at] == '\n';
+    std::string_view bare(text.data() + start, at - start);
+    if (is_last && bare.ends_with('\r')) bare.remove_suffix(1);
+    if (!cell.quoted) {
+      cell.text = bare;
+    } else if (!bare.empty() && bare.find_first_not_of(' ') != std::string_view::npos) {
+      row.fault =
+          "text follows a closing quote: double each quote inside a field, or give --quotes "
+          "backslash or --quotes none";
+    }
+    ++at;
+    if (is_last) {
+      row.text = text.substr(0, at);
+      return;
+    }
+    if (dialect.spaced && at < text.size() && text[at] == ' ') ++at;
+  }
+}
+
+std::size_t whole_csv_rows(std::string_view text, const csv_dialect& dialect) {
+  if (dialect.quotes == quoting::none) return text.rfind('\n') + 1;
+  std::size_t whole = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t quote = std::min(text.find('"', at), text.size());
+    const std::size_t newline = text.substr(at, quote - at).rfind('\n');
+    if (newline != std::string_view::npos) whole = at + newline + 1;
+    bool escaped = false;
+    const bool opens = quote < text.size() && starts_cell(text, quote, dialect);
+    at = (opens ? closing_quote(text, quote, dialect.quotes, escaped) : quote) + 1;
+  }
+  return whole;
+}
+
+std::string unescape(const csv_cell& cell, quoting quotes) {
+  std::string text;
+  text.reserve(cell.text.size());
+  for (std::size_t at = 0; at < cell.text.size(); ++at) {
+    if (cell.escaped && starts_escape(cell.text, at, quotes)) ++at;
+    text += cell.text[at];
+  }
+  return text;
+}
+
+}  // namespace keyway

@@ -1,0 +1,251 @@
+#include "keys/detect.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "keys/field_names.hpp"
+#include "keys/json_records.hpp"
+#include "keys/key_list.hpp"
+#include "keys/key_value.hpp"
+#include "keys/lines.hpp"
+#include "keys/numbered_keys.hpp"
+#include "keys/plain_text.hpp"
+#include "keys/row_source.hpp"
+#include "keys/table.hpp"
+#include "keys/unicode.hpp"
+#include "options/option_text.hpp"
+
+namespace keyway {
+namespace {
+
+bool has_extension(std::string_view name, std::initializer_list<std::string_view> extensions) {
+  const auto ends_in = [&](std::string_view end) {
+    return name.size() > end.size() && same_name(name.substr(name.size() - end.size()), end);
+  };
+  for (const std::string_view packed : {".gz", ".zst", ".zstd"}) {
+    if (ends_in(packed)) name.remove_suffix(packed.size());
+  }
+  return std::ranges::any_of(extensions, ends_in);
+}
+
+// The line that psql, mysql, Spark's show() and Markdown draw under a header.
+bool is_rule_line(std::string_view line) {
+  return line.find("\u2500\u2500\u2500") != std::string_view::npos ||
+         (line.find("---") != std::string_view::npos &&
+          line.find_first_not_of("-+|: ") == std::string_view::npos);
+}
+
+class form_finder {
+ public:
+  form_finder(std::string_view name, sampled_text& text, const input_options& options)
+      : name_(name), text_(&text), sample_(text.whole_lines()), options_(&options) {
+    for_each_line(sample_, [&](std::string_view line) {
+      if (lines_.size() < 1000 && line.find_first_not_of(" \t\r") != std::string_view::npos) {
+        lines_.push_back(line);
+      }
+    });
+  }
+
+  std::unique_ptr<row_format> choose() {
+    if (lines_.empty()) return nothing_to_go_by();
+    return options_->format ? named(*options_->format) : detected();
+  }
+
+  // The bytes of titles and header, which the chosen form does not read.
+  [[nodiscard]] std::size_t data_start() const noexcept { return data_start_; }
+
+ private:
+  [[nodiscard]] std::unique_ptr<row_format> nothing_to_go_by() const {
+    if (text_->rest && (options_->format.value_or(input_format::list) != input_format::list ||
+                        has_table_flags())) {
+      throw std::invalid_argument("it starts with 64 KiB of blank lines: remove them");
+    }
+    // An empty part of an export must not be refused for having no sizes.
+    input_options plain = *options_;
+    if (text_->start.empty()) plain.with_sizes = false;
+    return key_list_format(plain);
+  }
+
+  std::unique_ptr<row_format> named(input_format format) {
+    if (format == input_format::csv || format == input_format::tsv) {
+      return table(find_table_shape(sample_, *options_, true));
+    }
+    if (format == input_format::json) return json_format(*text_, lines_, *options_);
+    if (has_table_flags()) {
+      throw std::invalid_argument(
+          fmt::format("--format {} has no columns: leave out --key-field, --count-field, "
+                      "--size-field, --header and --quotes, or give --format csv",
+                      input_format_names[static_cast<std::size_t>(format)]));
+    }
+    if (format == input_format::key_value) return key_value_format(*options_, {});
+    if (format == input_format::length_key) return length_key_format(*options_, {});
+    if (format == input_format::console) return console_format(*options_, lines_);
+    if (format == input_format::uniq_c) return uniq_format(*options_, {});
+    return key_list_format(*options_);
+  }
+
+  std::unique_ptr<row_format> detected() {
+    if (has_extension(name_, {".json", ".jsonl", ".ndjson"}) || looks_like_json(sample_, lines_)) {
+      return json_format(*text_, lines_, *options_);
+    }
+    if (!has_table_flags()) {
+      const auto is_console = [&](std::string_view line) {
+        return is_console_line(line, *options_);
+      };
+      if (is_console(lines_[0]) || most_lines(is_console)) return console_format(*options_, lines_);
+      if (starts_with_length_keys(sample_)) {
+        return length_key_format(*options_, {read_as("a length, a space and a key")});
+      }
+      if (most_lines(is_uniq_line)) {
+        return uniq_format(*options_, {read_as("a count, a space and a key")});
+      }
+    }
+    refuse_drawn_table();
+    return separated_or_list();
+  }
+
+  std::unique_ptr<row_format> separated_or_list() {
+    const bool is_asked = has_table_flags() || options_->separator;
+    const bool is_named = has_extension(name_, {".csv", ".tsv"});
+    const table_shape shape = find_table_shape(sample_, *options_, is_asked || is_named);
+    const bool is_even = 10 * shape.fitting_rows >= 9 * shape.rows;
+    const bool has_header =
+        shape.columns() > 1 && (shape.proof == header_proof::known_name ||
+                                (shape.proof != header_proof::none && is_even && shape.rows > 2));
+    if (is_asked || has_header) return table(shape);
+
+    const bool is_tabbed = shape.dialect.separator == '\t';
+    if (has_json_values() ||
+        (!is_named && all_lines_have('\t') && (!is_tabbed || shape.columns() == 2))) {
+      std::vector<std::string> notes{read_as("a key, a tab and a value")};
+      if (is_tabbed && shape.ends_in_numbers)
+        notes[0] += ", and --count-field 2 reads a key and its count";
+      return key_value_format(*options_, std::move(notes));
+    }
+    if (is_named ? shape.columns() > 1 || shape.fitting_rows == shape.rows
+                 : is_tabbed && all_lines_have('\t')) {
+      return table(shape);
+    }
+    refuse_binary();
+    return key_list_format(*options_, doubts_about_list(shape));
+  }
+
+  std::unique_ptr<row_format> table(const table_shape& shape) {
+    if (shape.columns() == 0) {
+      throw std::invalid_argument("the table starts with nothing but separators: check --header");
+    }
+    data_start_ = shape.data_start;
+    std::vector<std::string> notes;
+    if (shape.titles_end > 0 && !options_->header_line) {
+      notes.push_back(
+          fmt::format("read line {} as the header, and skipped what is above it; --header "
+                      "LINE|none changes that",
+                      count_newlines(sample_.substr(0, shape.titles_end)) + 1));
+    }
+    return table_format(shape, *options_, std::move(notes));
+  }
+
+  [[nodiscard]] std::vector<std::string> doubts_about_list(const table_shape& shape) const {
+    std::vector<std::string> notes;
+    const auto has_tab = [](std::string_view line) { return line.find('\t') != line.npos; };
+    // Values with line breaks leave many lines of a key and value dump with no tab.
+    if (shape.columns() > 1 || sample_.find("\t{") != std::string_view::npos ||
+        4 * static_cast<std::size_t>(std::ranges::count_if(lines_, has_tab)) > lines_.size()) {
+      const char separator = shape.columns() > 1 ? shape.dialect.separator : '\t';
+      notes.push_back(fmt::format(
+          "read each whole line as a key, though many hold {}; --key-field N reads one column, and "
+          "--format list confirms whole lines",
+          separator == '\t' ? "a tab" : fmt::format("'{}'", separator)));
+    } else if (most_lines(
+                   [](std::string_view line) { return line[0] == '"' && line.back() == '"'; })) {
+      notes.emplace_back("read the quotes as part of each key; --format csv removes them");
+    }
+    if (role_of(lines_[0]) == field_role::key) {
+      notes.push_back(fmt::format("read \"{}\" as a key; --header 1 reads it as a header",
+                                  lines_[0].substr(0, 40)));
+    }
+    if (lines_[0].starts_with("```")) {
+      notes.emplace_back("read the code fence ``` as a key; remove it if it is none");
+    }
+    if (!looks_like_utf8(sample_) && sample_.find('\n') != std::string_view::npos) {
+      notes.emplace_back(
+          "hashed keys byte for byte, though not in UTF-8 encoding; if producers send UTF-8, "
+          "convert the file with iconv");
+    }
+    return notes;
+  }
+
+  void refuse_drawn_table() const {
+    for (std::size_t at = 0; at < std::min<std::size_t>(lines_.size(), 3); ++at) {
+      const bool has_joints = lines_[at].find_first_not_of('-') != std::string_view::npos;
+      const bool is_under_padding = at == 1 && lines_[0].starts_with(' ');
+      if (!is_rule_line(lines_[at]) || !(has_joints || is_under_padding)) continue;
+      throw std::invalid_argument(
+          "this is a table drawn for the screen, whose padding hides where keys end: export it as "
+          "CSV, or give --format list if each line is one key");
+    }
+  }
+
+  void refuse_binary() const {
+    const auto controls = static_cast<std::size_t>(std::ranges::count_if(
+        sample_, [](char letter) { return static_cast<unsigned char>(letter) < '\t'; }));
+    if (lines_.size() > 1 && controls > 16 + (sample_.size() / 50) &&
+        sample_.find('\0') != std::string_view::npos) {
+      throw std::invalid_argument(
+          "this is binary data, in which a line end may be part of a key: export the keys with "
+          "kcat -f '%K %k\\n', or give --format list if each line is one key");
+    }
+  }
+
+  [[nodiscard]] bool has_table_flags() const noexcept {
+    return options_->key_field || options_->size_field || options_->header_line ||
+           options_->quotes || (options_->count_field && options_->count_field != none_chosen);
+  }
+
+  template <class Test>
+  [[nodiscard]] bool most_lines(Test test) const {
+    return 2 * static_cast<std::size_t>(std::ranges::count_if(lines_, test)) > lines_.size();
+  }
+
+  [[nodiscard]] bool all_lines_have(char letter) const {
+    return std::ranges::all_of(
+        lines_, [&](std::string_view line) { return line.find(letter) != line.npos; });
+  }
+
+  [[nodiscard]] bool has_json_values() const {
+    return most_lines([](std::string_view line) {
+      const std::size_t tab = line.find('\t');
+      return tab != std::string_view::npos && line.substr(tab + 1).starts_with('{');
+    });
+  }
+
+  static std::string read_as(const char* parts) {
+    return fmt::format("read each line as {}; --format list reads it as one key", parts);
+  }
+
+  std::string_view name_;
+  sampled_text* text_;
+  std::string_view sample_;
+  const input_options* options_;
+  std::vector<std::string_view> lines_;  // the first that are not blank
+  std::size_t data_start_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<key_source> read_any_form(const std::string& name,
+                                          std::unique_ptr<byte_source> file,
+                                          const input_options& options) {
+  sampled_text text = plain_text(std::move(file));
+  form_finder finder(name, text, options);
+  std::unique_ptr<row_format> format = finder.choose();
+  const std::string_view start = text.start;
+  return row_source(name,
+                    prepend(std::string(start.substr(finder.data_start())), std::move(text.rest)),
+                    std::move(format), count_newlines(start.substr(0, finder.data_start())));
+}
+
+}  // namespace keyway

@@ -1,0 +1,104 @@
+#include "keys/field_names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "options/option_text.hpp"
+
+namespace keyway {
+namespace {
+
+constexpr char ascii_lower(char letter) noexcept {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+// Without case and punctuation, so that COUNT(*) is "count" and messageKey "messagekey".
+std::string bare_name(std::string_view name) {
+  std::string bare;
+  for (const char letter : name.substr(0, 40)) {
+    if (std::string_view(" _-()*").find(letter) == std::string_view::npos) {
+      bare += ascii_lower(letter);
+    }
+  }
+  return bare;
+}
+
+std::size_t named_fields(std::span<const std::string> names) {
+  return names.size() - static_cast<std::size_t>(std::ranges::count(names, ""));
+}
+
+}  // namespace
+
+field_role role_of(std::string_view name) {
+  constexpr std::array<std::string_view, 7> keys{"key",      "keys",         "messagekey", "msgkey",
+                                                 "kafkakey", "partitionkey", "recordkey"};
+  constexpr std::array<std::string_view, 12> counts{
+      "count",    "n",         "cnt",  "count1",     "countstar",   "records",
+      "messages", "frequency", "freq", "numrecords", "recordcount", "messagecount"};
+  const std::string bare = bare_name(name);
+  if (std::ranges::find(keys, bare) != keys.end()) return field_role::key;
+  if (std::ranges::find(counts, bare) != counts.end()) return field_role::count;
+  return bare == "value" || bare == "payload" ? field_role::value : field_role::other;
+}
+
+bool same_name(std::string_view one, std::string_view other) noexcept {
+  return std::ranges::equal(trim(one), trim(other), {}, ascii_lower, ascii_lower);
+}
+
+std::optional<std::size_t> only_field(std::span<const std::string> names, field_role role) {
+  std::optional<std::size_t> found;
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    if (role_of(names[at]) != role) continue;
+    if (found) return std::nullopt;
+    found = at;
+  }
+  return found;
+}
+
+std::optional<std::size_t> default_key_field(std::span<const std::string> names,
+                                             const input_options& options) {
+  if (const auto key = only_field(names, field_role::key)) return key;
+  // What GROUP BY gives: one field, and its count.
+  std::vector<std::size_t> others;
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    const bool is_count = role_of(names[at]) == field_role::count ||
+                          (options.count_field && same_name(names[at], *options.count_field));
+    if (!is_count && !names[at].empty()) others.push_back(at);
+  }
+  if (others.size() == 1 && named_fields(names) == 2) return others[0];
+  return std::nullopt;
+}
+
+std::optional<std::size_t> default_count_field(std::span<const std::string> names,
+                                               std::string_view key_name,
+                                               std::vector<std::string>& notes) {
+  const auto is_count = [&](const std::string& name) {
+    return role_of(name) == field_role::count && name != key_name;
+  };
+  const auto found = std::ranges::find_if(names, is_count);
+  if (found == names.end()) return std::nullopt;
+  // Among many fields, or beside a value, it is more likely part of one record.
+  if (named_fields(names) > 3 || only_field(names, field_role::value) ||
+      std::ranges::count_if(names, is_count) > 1) {
+    notes.push_back(fmt::format(
+        "read each row as one record; --count-field '{}' weighs the rows by that field", *found));
+    return std::nullopt;
+  }
+  notes.push_back(fmt::format(
+      "weighed each row by \"{}\"; --count-field none reads each as one record", *found));
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+std::string listed_names(std::span<const std::string> names, bool numbered) {
+  constexpr std::size_t most = 40;
+  std::string list;
+  for (std::size_t at = 0; at < std::min(names.size(), most); ++at) {
+    list += fmt::format("{}{}\"{}\"", at == 0 ? "" : ", ",
+                        numbered ? fmt::format("{} ", at + 1) : "", names[at].substr(0, 40));
+  }
+  return names.size() > most ? fmt::format("{} and {} more", list, names.size() - most) : list;
+}
+
+}  // namespace keyway

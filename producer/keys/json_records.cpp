@@ -1,0 +1,294 @@
+#include "keys/json_records.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "keys/field_names.hpp"
+#include "keys/json_text.hpp"
+#include "keys/lines.hpp"
+#include "keys/record_format.hpp"
+#include "options/option_text.hpp"
+
+namespace keyway {
+namespace {
+
+enum class json_layout : std::uint8_t { lines, run, array };
+
+struct json_paths {
+  std::optional<std::string> key;  // unset if each record is itself a key
+  std::optional<std::string> count;
+  std::optional<std::string> size;
+  std::optional<std::string> value;
+  char opener = '{';  // of each record that has members
+};
+
+// Takes the next record from `rest`, or the array's closing bracket, or nothing if only spacing is
+// left. Unless `is_all`, it leaves a record that may go on.
+std::string_view take_json_record(std::string_view& rest, json_layout layout, bool is_all) {
+  while (!rest.empty() && (is_json_space(rest[0]) || rest[0] == ',')) rest.remove_prefix(1);
+  if (rest.empty()) return {};
+  std::size_t size = 1;
+  if (layout == json_layout::lines) {
+    size = rest.find('\n');
+  } else if (layout == json_layout::run || rest[0] != ']') {
+    size = json_extent(rest);
+  }
+  if (size == std::string_view::npos && !is_all) return {};
+  const std::string_view record = rest.substr(0, size);
+  rest.remove_prefix(record.size());
+  return record;
+}
+
+class json_records final : public record_format {
+ public:
+  json_records(const input_options& options, form_habits habits, json_layout layout,
+               json_paths paths)
+      : record_format(options, std::move(habits)), layout_(layout), paths_(std::move(paths)) {}
+
+  [[nodiscard]] std::size_t whole_rows(std::string_view text) const override {
+    if (layout_ == json_layout::lines) return text.rfind('\n') + 1;
+    std::string_view rest = text;
+    while (!take_json_record(rest, layout_, false).empty()) {
+    }
+    return text.size() - rest.size();
+  }
+
+  void finish() const override {
+    if (layout_ == json_layout::array && !closed_) {
+      throw std::invalid_argument(
+          "the JSON array is never closed, so the file is truncated: export it again");
+    }
+  }
+
+ private:
+  std::uint64_t read(std::string_view rows, row_sink& sink) override {
+    std::vector<json_member> members;
+    for (std::string_view rest = rows; !rest.empty();) {
+      std::string_view row = take_json_record(rest, layout_, true);
+      if (layout_ == json_layout::array && row == "]") {
+        closed_ = true;
+        continue;
+      }
+      try {
+        // A line may hold several records.
+        while (!row.empty()) {
+          const std::string_view record = parse_json(row, members);
+          const std::size_t next = row.find_first_not_of(", \t\r\n", record.size());
+          if (next != std::string_view::npos && (row[next] != '{' || row[0] != '{')) {
+            throw bad_json(&row[next],
+                           "text follows the JSON value: correct it, or change --format");
+          }
+          sink.add(record, fields_of(record, members, sink.batch().decoded));
+          row.remove_prefix(std::min(next, row.size()));
+        }
+      } catch (const bad_json& failure) {
+        if (failure.too_deep) sink.refuse(row.data(), failure.what());
+        sink.reject(row, failure.what(), failure.fault);
+      }
+    }
+    return count_newlines(rows);
+  }
+
+  row_fields fields_of(std::string_view record, const std::vector<json_member>& members,
+                       std::deque<std::string>& storage) const {
+    if (paths_.key ? record[0] != paths_.opener : record[0] == '{' || record[0] == '[') {
+      throw bad_json(nullptr, "the JSON value is of another kind than the first: correct it");
+    }
+    const std::string_view key = paths_.key ? json_at(members, *paths_.key, storage) : record;
+    row_fields fields{.key = json_contents(key, storage)};
+    if (key.empty()) fields.state = key_state::blank;
+    if (key == "null") fields.state = key_state::null;
+    if (paths_.count)
+      fields.count = json_contents(json_at(members, *paths_.count, storage), storage);
+    if (paths_.size) fields.size = json_contents(json_at(members, *paths_.size, storage), storage);
+    if (paths_.value) {
+      const std::string_view value = json_at(members, *paths_.value, storage);
+      if (value != "null") fields.value_size = json_contents(value, storage).size();
+    }
+    return fields;
+  }
+
+  json_layout layout_;
+  json_paths paths_;
+  std::atomic<bool> closed_ = false;
+};
+
+bool starts_object(std::string_view text) {
+  const std::size_t name = text.find_first_not_of(" \t\r\n", 1);
+  return text.starts_with('{') && name != std::string_view::npos && text[name] == '"';
+}
+
+// A tab after the brace makes it a key with its value.
+bool is_object_line(std::string_view line) {
+  line = trim(line);
+  if (line.ends_with(',')) line.remove_suffix(1);
+  return starts_object(line) && line.ends_with('}') && json_extent(line) == line.size();
+}
+
+bool mostly_object_lines(std::span<const std::string_view> lines) {
+  const auto is_outermost = [](std::string_view line) {
+    return line[0] == '{' && is_object_line(line);
+  };
+  return 2 * static_cast<std::size_t>(std::ranges::count_if(lines, is_outermost)) >= lines.size();
+}
+
+json_layout layout_of(std::span<const std::string_view> lines) {
+  const std::string_view first = trim(lines[0]);
+  const bool is_whole = json_extent(first) == first.size();
+  if (first.starts_with('[')) {
+    const bool is_one_of_many = is_whole && lines.size() > 1 && trim(lines[1]).starts_with('[');
+    return is_one_of_many ? json_layout::lines : json_layout::array;
+  }
+  return is_object_line(first) || mostly_object_lines(lines) ? json_layout::lines
+                                                             : json_layout::run;
+}
+
+// The first records that parse, to choose members by.
+class json_sample {
+ public:
+  json_sample(std::string_view text, json_layout layout) {
+    std::vector<json_member> members;
+    for (int tried = 0; tried < 1000 && !text.empty(); ++tried) {
+      const std::string_view record = take_json_record(text, layout, true);
+      try {
+        parse_json(record, members);
+        for (const json_member& member : members) add_name(member.name);
+      } catch (const bad_json&) {
+        continue;  // Reading the rows reports it, with its line.
+      }
+      if (records_.empty() || record[0] == '{') opener_ = record[0];
+      records_.push_back(members);
+    }
+  }
+
+  [[nodiscard]] bool empty() const noexcept { return records_.empty(); }
+  [[nodiscard]] char opener() const noexcept { return opener_; }
+  [[nodiscard]] const std::vector<std::string>& names() const noexcept { return names_; }
+
+  [[nodiscard]] bool has(std::string_view path) const {
+    std::deque<std::string> storage;
+    return std::ranges::any_of(records_, [&](const std::vector<json_member>& members) {
+      try {
+        return !json_at(members, path, storage).empty();
+      } catch (const bad_json& failure) {
+        return failure.too_deep;
+      }
+    });
+  }
+
+  // The path as json_at() takes it, from "a.b[0]", ".a.b.0" or "$.a.b[0]".
+  [[nodiscard]] std::string path(const char* flag, std::string_view typed,
+                                 bool may_be_absent) const {
+    if (has(typed)) return std::string(typed);
+    std::string plain;
+    for (const char letter : typed.substr(typed.starts_with('$') ? 1 : 0)) {
+      if (letter != ']') plain += letter == '[' ? '.' : letter;
+    }
+    if (plain.starts_with('.')) plain.erase(0, 1);
+    if (may_be_absent || empty() || has(plain)) return plain;
+    throw std::invalid_argument(fmt::format(
+        "{}: none of the first records has \"{}\"; {}: give a path such as value.id{}", flag, typed,
+        described(),
+        flag == std::string_view("--key-field") ? ", or add --blank-keys null if keys are that rare"
+                                                : ""));
+  }
+
+  [[nodiscard]] std::string described() const {
+    if (opener_ == '[') return "they are arrays, with items numbered from 0";
+    return names_.empty() ? "they have no members"
+                          : "their members are " + listed_names(names_, false);
+  }
+
+ private:
+  void add_name(std::string_view written) {
+    std::deque<std::string> storage;
+    if (written.empty() || names_.size() >= 1000) return;
+    const std::string_view name = json_contents(written, storage);
+    if (std::ranges::find(names_, name) == names_.end()) names_.emplace_back(name);
+  }
+
+  std::vector<std::vector<json_member>> records_;
+  std::vector<std::string> names_;
+  char opener_ = '{';
+};
+
+std::optional<std::string> key_path(const json_sample& sample, const input_options& options,
+                                    std::vector<std::string>& notes) {
+  if (options.key_field) {
+    return sample.path("--key-field", *options.key_field, options.blank_key.has_value());
+  }
+  if (sample.opener() != '{' && sample.opener() != '[') return std::nullopt;
+  // rpk leaves the member out of a record with no key.
+  const bool is_kafka_dump = sample.has("topic") && sample.has("partition") && sample.has("offset");
+  if (sample.empty() || sample.has("key")) return "key";
+  if (const auto key = default_key_field(sample.names(), options)) {
+    notes.push_back(fmt::format("read the keys from member \"{}\"; --key-field chooses another",
+                                sample.names()[*key]));
+    return sample.names()[*key];
+  }
+  if (is_kafka_dump) return "key";
+  throw std::invalid_argument(fmt::format(
+      "cannot tell which part of the JSON records is the key; {}: give --key-field with "
+      "a path such as value.id, or --format list if each line is one key",
+      sample.described()));
+}
+
+json_paths choose_paths(const json_sample& sample, const input_options& options,
+                        std::vector<std::string>& notes) {
+  json_paths paths;
+  paths.opener = sample.opener();
+  paths.key = key_path(sample, options, notes);
+  if (!options.count_field) {
+    const auto count = default_count_field(sample.names(), paths.key.value_or(""), notes);
+    if (count) paths.count = sample.names()[*count];
+  } else if (options.count_field != none_chosen) {
+    paths.count = sample.path("--count-field", *options.count_field, false);
+  }
+  if (options.size_field) {
+    std::string size = sample.path("--size-field", *options.size_field, false);
+    if (options.with_sizes) paths.size = std::move(size);
+  } else if (options.with_sizes) {
+    const auto value = only_field(sample.names(), field_role::value);
+    if (!value) throw no_sizes("JSON with no member named value or payload");
+    paths.value = sample.names()[*value];
+  }
+  return paths;
+}
+
+}  // namespace
+
+bool looks_like_json(std::string_view sample, std::span<const std::string_view> lines) {
+  if (lines.empty()) return false;
+  if (mostly_object_lines(lines)) return true;
+  // Indented, perhaps below a comment or a message.
+  for (std::size_t at = 0; at + 1 < std::min<std::size_t>(lines.size(), 5); ++at) {
+    const std::string_view next = trim(lines[at + 1]);
+    if (trim(lines[at]) == "{" && next.starts_with('"')) return true;
+    if (trim(lines[at]) == "[" && next.find_first_of("\"{[-0123456789") == 0) return true;
+  }
+  const std::string_view first = trim(lines[0]);
+  if (first.starts_with('[') && json_extent(first) >= first.size()) {
+    const std::size_t inside = sample.find_first_not_of("[ \t\r\n");
+    if (inside > max_json_depth || starts_object(sample.substr(inside))) return true;
+    return lines.size() == 1 && sample.find_first_of("\"]-0123456789") == inside;
+  }
+  // One record over several lines, or one that is cut short, or many on one line.
+  const std::size_t extent = json_extent(first);
+  if (!starts_object(first)) return false;
+  return extent == std::string_view::npos || starts_object(first.substr(extent)) ||
+         (lines.size() == 1 && first.substr(extent).find('\t') == std::string_view::npos);
+}
+
+std::unique_ptr<row_format> json_format(sampled_text& text, std::span<const std::string_view> lines,
+                                        const input_options& options) {
+  const json_layout layout = layout_of(lines);
+  if (layout == json_layout::array) text.start[text.start.find('[')] = ' ';
+  form_habits habits;
+  json_paths paths = choose_paths(json_sample(text.start, layout), options, habits.notes);
+  return std::make_unique<json_records>(options, std::move(habits), layout, std::move(paths));
+}
+
+}  // namespace keyway

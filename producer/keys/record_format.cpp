@@ -1,0 +1,199 @@
+#include "keys/record_format.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+#include "keys/lines.hpp"
+#include "keys/unicode.hpp"
+#include "options/option_text.hpp"
+
+namespace keyway {
+namespace {
+
+// Spreadsheets and data frames write 12 as 12.0 or 1.2E+01.
+std::optional<std::uint64_t> whole_from_decimal(std::string_view text) {
+  // In much of the world 1.000 is a thousand.
+  const std::size_t point = text.find('.');
+  if (point <= 3 && text.size() == point + 4 && parse_unsigned(text.substr(point + 1))) {
+    return std::nullopt;
+  }
+  double value = 0;
+  const auto parsed = std::from_chars(text.begin(), text.end(), value);
+  if (parsed.ec != std::errc() || parsed.ptr != text.end()) return std::nullopt;
+  if (value < 0 || !std::isfinite(value) || value != std::floor(value)) return std::nullopt;
+  return static_cast<std::uint64_t>(std::min(value, 2 * static_cast<double>(max_input_total)));
+}
+
+std::uint64_t parse_amount(std::string_view text, const char* what) {
+  auto amount = parse_unsigned(text);
+  if (!amount) amount = whole_from_decimal(trim(text));
+  if (amount) return *amount;
+  throw std::invalid_argument(
+      fmt::format("the {0} \"{1}\" is not a plain whole number: write it with no sign, unit or "
+                  "thousands mark, or change --{0}-field",
+                  what, text.substr(0, 60)));
+}
+
+std::string so_many(std::uint64_t count, std::string_view thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+record_format::record_format(input_options options, form_habits habits)
+    : options_(std::move(options)), habits_(std::move(habits)) {}
+
+std::size_t record_format::whole_rows(std::string_view text) const { return text.rfind('\n') + 1; }
+
+std::uint64_t record_format::parse(std::string_view rows, key_batch& batch) {
+  row_sink sink(*this, rows, batch);
+  return read(rows, sink);
+}
+
+std::vector<std::string> record_format::notes() const {
+  std::vector<std::string> all = habits_.notes;
+  const auto seen = [&](sighting what) { return seen_[static_cast<std::size_t>(what)].load(); };
+  const auto note = [&](sighting what, const char* verb, const char* thing, std::string_view rest) {
+    if (seen(what) > 0)
+      all.push_back(fmt::format("{} {}{}", verb, so_many(seen(what), thing), rest));
+  };
+  if (!options_.blanks) {
+    note(sighting::blank_line, "skipped", "blank line",
+         "; --blank-lines skip|null|empty says what a blank line stands for");
+  }
+  // A file that has both kinds of blank tells null from empty.
+  if (!options_.blank_key &&
+      (seen(sighting::blank_key) == 0 || seen(sighting::quoted_blank_key) == 0)) {
+    note(sighting::blank_key, "read", "blank or absent key",
+         " as null; --blank-keys empty reads them as the empty key");
+    note(sighting::quoted_blank_key, "read", "key",
+         " written \"\" as the empty key; --blank-keys null reads them as null");
+  }
+  for (std::size_t at = 0; at < null_spellings.size(); ++at) {
+    note(static_cast<sighting>(at), "read", "key",
+         fmt::format(" written {0} as text; --null-text '{0}' reads them as null",
+                     null_spellings[at]));
+  }
+  note(sighting::assumed_null, "read", "key",
+       " written null as null; --null-text none reads them as text");
+  note(sighting::not_utf8, "hashed", "key",
+       " byte for byte, though not in UTF-8 encoding; if producers send UTF-8, convert the file "
+       "with iconv");
+  note(sighting::padded_key, "kept the spaces at the start or end of", "key",
+       "; remove them from the file if producers do not send them");
+  note(sighting::empty_counted_row, "skipped", "row", " with no key and no count");
+  note(sighting::repeated_header, "skipped", "repeat", " of the header");
+  note(sighting::totals_row, "read", "row",
+       " labelled Total as data; remove any that only sums up the others");
+  note(sighting::bad_row, "skipped", "malformed row",
+       fmt::format(" ({}); without --skip-bad-rows, keyway stops at the first and says why",
+                   so_many(seen(sighting::bad_line), "line")));
+  return all;
+}
+
+row_sink::row_sink(record_format& format, std::string_view rows, key_batch& batch)
+    : format_(&format), options_(&format.options_), rows_(rows), batch_(&batch) {}
+
+row_sink::~row_sink() {
+  for (std::size_t at = 0; at < seen_.size(); ++at) {
+    if (seen_[at] > 0) format_->seen_[at] += seen_[at];
+  }
+}
+
+void row_sink::add(std::string_view row, const row_fields& fields) {
+  std::uint64_t records = 1;
+  std::optional<std::uint64_t> bytes;
+  key_view key;
+  try {
+    if (fields.count) records = parse_amount(*fields.count, "count");
+    if (records == 0) return;
+    if (fields.size) bytes = parse_amount(*fields.size, "size");
+    key = key_of(fields);
+  } catch (const std::invalid_argument& failure) {
+    reject(row, failure.what());
+    return;
+  }
+  if (key.size() > max_key_size) refuse(row.data(), oversized_key);
+  if (records > max_input_total) refuse(row.data(), too_large_a_total);
+  if (options_->with_sizes) {
+    const std::uint64_t each = key.size() + fields.value_size;
+    if (bytes ? *bytes > max_input_total : each > max_input_total / records) {
+      refuse(row.data(), too_large_a_total);
+    }
+    batch_->bytes.push_back(bytes.value_or(each * records));
+  }
+  batch_->keys.push_back(key);
+  if (fields.count) batch_->counts.push_back(records);
+}
+
+void row_sink::add_blank_line() {
+  count(sighting::blank_line);
+  if (options_->blanks.value_or(blank_lines::skip) == blank_lines::skip) return;
+  batch_->keys.push_back(options_->blanks == blank_lines::null ? key_view() : key_view(""));
+  if (options_->with_sizes) batch_->bytes.push_back(0);
+}
+
+key_view row_sink::key_of(const row_fields& fields) {
+  if (fields.state == key_state::text) return key_from_text(fields.key);
+  if (fields.state == key_state::null) return {};
+  const bool quoted = fields.state == key_state::quoted_blank;
+  count(quoted ? sighting::quoted_blank_key : sighting::blank_key);
+  const blank_keys usual = quoted ? blank_keys::empty : blank_keys::null;
+  return options_->blank_key.value_or(usual) == blank_keys::null ? key_view() : key_view("");
+}
+
+key_view row_sink::key_from_text(std::string_view text) {
+  const form_habits& habits = format_->habits_;
+  if (const auto& null_text = options_->null_text) {
+    if (text == *null_text && text != none_chosen) return {};
+  } else if (habits.prints_null && text == "null") {
+    count(sighting::assumed_null);
+    return {};
+  } else if (text.size() <= 4) {
+    for (std::size_t at = 0; at < habits.doubted_spellings; ++at) {
+      if (text == null_spellings[at]) ++seen_[at];
+    }
+  }
+  const key_type type = options_->type.value_or(key_type::string);
+  if (type == key_type::string || text.empty()) {
+    if (habits.may_be_edited) {
+      if (!looks_like_utf8(text)) count(sighting::not_utf8);
+      if (text.starts_with(' ') || text.ends_with(' ')) count(sighting::padded_key);
+    }
+    return key_view(text);
+  }
+  try {
+    return batch_->keep(serialize_key(text, type));
+  } catch (const std::invalid_argument& failure) {
+    if (std::ranges::find(null_spellings, text) == null_spellings.end()) throw;
+    throw std::invalid_argument(
+        fmt::format("{}, or give --null-text '{}' if it stands for null", failure.what(), text));
+  }
+}
+
+void row_sink::reject(std::string_view row, std::string_view cause, const char* fault) {
+  if (!options_->skip_bad_rows) {
+    if (row.starts_with("```")) cause = "the line is a Markdown code fence: remove it";
+    refuse(fault != nullptr ? fault : row.data(),
+           fmt::format("{}; --skip-bad-rows leaves such rows out", cause));
+  }
+  count(sighting::bad_row);
+  count(sighting::bad_line, count_newlines(row) + (row.ends_with('\n') ? 0 : 1));
+}
+
+void row_sink::refuse(const char* fault, const std::string& cause) const {
+  throw bad_row(count_newlines({rows_.data(), fault}), cause);
+}
+
+std::invalid_argument no_sizes(std::string_view what) {
+  return std::invalid_argument(
+      fmt::format("{} has no record sizes to weigh by: give an export that has the values, such as "
+                  "that of kcat -J, or a table with --size-field; or leave out --weight bytes",
+                  what));
+}
+
+}  // namespace keyway

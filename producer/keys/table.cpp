@@ -1,0 +1,227 @@
+#include "keys/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "keys/field_names.hpp"
+#include "keys/lines.hpp"
+#include "keys/record_format.hpp"
+#include "options/option_text.hpp"
+
+namespace keyway {
+namespace {
+
+struct chosen_columns {
+  std::size_t key = 0;
+  std::optional<std::size_t> count;
+  std::optional<std::size_t> size;
+  std::optional<std::size_t> value;
+};
+
+class table_rows final : public record_format {
+ public:
+  table_rows(const input_options& options, form_habits habits, table_shape shape,
+             const chosen_columns& columns)
+      : record_format(options, std::move(habits)),
+        shape_(std::move(shape)),
+        columns_(columns),
+        needed_(shape_.columns()) {
+    const std::size_t last_used = std::max({columns.key, columns.count.value_or(0),
+                                            columns.size.value_or(0), columns.value.value_or(0)});
+    while (needed_ > last_used + 1 && shape_.first_row[needed_ - 1].empty()) --needed_;
+  }
+
+  [[nodiscard]] std::size_t whole_rows(std::string_view text) const override {
+    return whole_csv_rows(text, shape_.dialect);
+  }
+
+ private:
+  std::uint64_t read(std::string_view rows, row_sink& sink) override {
+    csv_row row;
+    for (std::string_view rest = rows; !rest.empty(); rest.remove_prefix(row.text.size())) {
+      split_row(rest, shape_.dialect, row);
+      if (row.fault != nullptr) {
+        sink.reject(row.text, row.fault);
+      } else if (holds_no_record(row)) {
+        // Only a row with all its separators can be a record whose every field is null.
+        if (row.cells.size() < needed_) continue;
+        if (columns_.count) {
+          sink.count(sighting::empty_counted_row);
+        } else {
+          sink.add_blank_line();
+        }
+      } else if (!fits_columns(row, needed_, shape_.columns())) {
+        sink.reject(
+            row.text,
+            fmt::format("the row has {} field{} and the table {}: quote fields that "
+                        "hold the separator, or check --separator and --header",
+                        row.cells.size(), row.cells.size() == 1 ? "" : "s", shape_.columns()));
+      } else if (repeats_header(row.text)) {
+        sink.count(sighting::repeated_header);
+      } else {
+        add(row, sink);
+      }
+    }
+    return count_newlines(rows);
+  }
+
+  [[nodiscard]] bool holds_no_record(const csv_row& row) const {
+    // In one column, spaces are a key.
+    if (shape_.columns() == 1) return row.cells[0].text.empty() && !row.cells[0].quoted;
+    return is_blank_row(row);
+  }
+
+  // As where the parts of an export were joined with cat. In one column it may be a key.
+  [[nodiscard]] bool repeats_header(std::string_view row) const {
+    if (row.starts_with("\xef\xbb\xbf")) row.remove_prefix(3);
+    const std::string& header = shape_.header_text;
+    return shape_.columns() > 1 && !header.empty() && row.starts_with(header) &&
+           row.find_first_not_of("\r\n", header.size()) == std::string_view::npos;
+  }
+
+  void add(const csv_row& row, row_sink& sink) const {
+    const quoting quotes = shape_.dialect.quotes;
+    const csv_cell& key = row.cells[columns_.key];
+    row_fields fields{.key =
+                          key.escaped ? sink.batch().keep(unescape(key, quotes)).text() : key.text};
+    if (key.text.empty()) fields.state = key.quoted ? key_state::quoted_blank : key_state::blank;
+    if (columns_.count) fields.count = row.cells[*columns_.count].text;
+    if (columns_.size) fields.size = row.cells[*columns_.size].text;
+    if (columns_.value) {
+      const csv_cell& value = row.cells[*columns_.value];
+      fields.value_size = value.escaped ? unescape(value, quotes).size() : value.text.size();
+    }
+    const std::string_view label = row.cells[0].text;
+    if (label.ends_with("otal") || label.ends_with("OTAL")) {
+      if (same_name(label, "total") || same_name(label, "grand total")) {
+        sink.count(sighting::totals_row);
+      }
+    }
+    sink.add(row.text, fields);
+  }
+
+  table_shape shape_;
+  chosen_columns columns_;
+  std::size_t needed_;
+};
+
+std::string columns_of(const table_shape& shape) {
+  return fmt::format("{} {}",
+                     shape.proof == header_proof::none
+                         ? "no header was found (see --header), and the first row is"
+                         : "the columns are",
+                     listed_names(shape.first_row, true));
+}
+
+std::size_t named_column(const table_shape& shape, const char* flag, const std::string& name) {
+  std::vector<std::size_t> exact;
+  std::vector<std::size_t> alike;
+  for (std::size_t at = 0; at < shape.columns() && shape.proof != header_proof::none; ++at) {
+    if (shape.first_row[at] == name) exact.push_back(at);
+    if (same_name(shape.first_row[at], name)) alike.push_back(at);
+  }
+  if (exact.size() == 1) return exact[0];
+  if (alike.size() == 1) return alike[0];
+  const std::uint64_t number = parse_unsigned(name).value_or(0);
+  if (number >= 1 && number <= shape.columns()) return number - 1;
+  throw std::invalid_argument(
+      fmt::format("{}: there is {} column \"{}\"; {}: give one by name or number", flag,
+                  alike.empty() ? "no" : "more than one", name, columns_of(shape)));
+}
+
+std::size_t key_column(const table_shape& shape, const input_options& options,
+                       std::vector<std::string>& notes) {
+  if (options.key_field) return named_column(shape, "--key-field", *options.key_field);
+  if (shape.columns() == 1) return 0;
+  if (shape.proof != header_proof::none) {
+    if (const auto key = default_key_field(shape.first_row, options)) {
+      if (!same_name(shape.first_row[*key], "key")) {
+        notes.push_back(fmt::format("read the keys from column \"{}\"; --key-field chooses another",
+                                    shape.first_row[*key]));
+      }
+      return *key;
+    }
+  }
+  if (shape.columns() == 2 && options.count_field && options.count_field != none_chosen) {
+    return 1 - named_column(shape, "--count-field", *options.count_field);
+  }
+  throw std::invalid_argument(fmt::format(
+      "cannot tell which column is the key; {}: give --key-field with a name or number{}, or "
+      "--format list if each line is one key",
+      columns_of(shape),
+      shape.columns() == 2 && shape.ends_in_numbers ? " (and --count-field 2 for a table of counts)"
+                                                    : ""));
+}
+
+chosen_columns choose_columns(const table_shape& shape, const input_options& options,
+                              std::vector<std::string>& notes) {
+  const bool has_names = shape.proof != header_proof::none;
+  chosen_columns chosen;
+  chosen.key = key_column(shape, options, notes);
+  if (options.count_field) {
+    if (options.count_field != none_chosen) {
+      chosen.count = named_column(shape, "--count-field", *options.count_field);
+    }
+  } else {
+    if (has_names) {
+      chosen.count = default_count_field(shape.first_row, shape.first_row[chosen.key], notes);
+    }
+    if (!chosen.count && shape.columns() == 2 && chosen.key == 0 && shape.ends_in_numbers) {
+      notes.emplace_back(
+          "read each row as one record; --count-field 2 weighs the rows by column 2");
+    }
+  }
+  if (options.size_field) {
+    const std::size_t size = named_column(shape, "--size-field", *options.size_field);
+    if (options.with_sizes) chosen.size = size;
+  } else if (options.with_sizes) {
+    if (has_names) chosen.value = only_field(shape.first_row, field_role::value);
+    if (!chosen.value) throw no_sizes("a table with no column named value or payload");
+  }
+  return chosen;
+}
+
+void note_guesses(const table_shape& shape, const input_options& options,
+                  std::vector<std::string>& notes) {
+  if (shape.proof == header_proof::none && !options.header_line) {
+    notes.emplace_back("read the first row as data; --header 1 reads it as the header");
+  }
+  if (shape.proof == header_proof::unlike_its_rows) {
+    notes.push_back(
+        fmt::format("read the row that starts \"{}\" as the header; --header none reads "
+                    "it as data",
+                    shape.first_row[0].substr(0, 40)));
+  }
+  if (shape.may_have_units) {
+    notes.emplace_back(
+        "read the row below the header as data, though it has words where the others have "
+        "numbers; remove it if it holds units");
+  }
+  if (shape.dialect.spaced) {
+    notes.push_back(
+        fmt::format("read the space after each '{0}' as part of the separator; --separator '{0}' "
+                    "keeps it in the key",
+                    shape.dialect.separator));
+  }
+  if (!options.quotes && shape.dialect.quotes != quoting::doubled) {
+    notes.push_back(fmt::format("read {}; --quotes double|backslash|none changes that",
+                                shape.dialect.quotes == quoting::none
+                                    ? "quotes as part of the text"
+                                    : "\\\" as a quote inside a field"));
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<row_format> table_format(const table_shape& shape, const input_options& options,
+                                         std::vector<std::string> notes) {
+  const chosen_columns columns = choose_columns(shape, options, notes);
+  note_guesses(shape, options, notes);
+  // Databases write NULL and \N, but none writes null.
+  form_habits habits{.doubted_spellings = 2, .may_be_edited = true, .notes = std::move(notes)};
+  return std::make_unique<table_rows>(options, std::move(habits), shape, columns);
+}
+
+}  // namespace keyway
