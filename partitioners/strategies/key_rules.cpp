@@ -69,7 +69,7 @@ key_rule* key_rules::find(key_view key) const noexcept {
   if (const auto rule = exact_.find(key.text()); rule != exact_.end()) return rule->second;
   for (const std::size_t size : prefix_sizes_) {
     if (size > key.size()) continue;
-    const auto rule = prefixes_.find(std::string_view(key.text().data(), size));
+    const auto rule = prefixes_.find(key.text().substr(0, size));
     if (rule != prefixes_.end()) return rule->second;
   }
   return nullptr;

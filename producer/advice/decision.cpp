@@ -146,10 +146,11 @@ decision advisor::decide(key_source& keys) const {
     std::vector<placement>& placements = planned.scenarios[at].placements;
     for (placement& placed : placements) {
       if (asked_.from_spec && at > 0) placed.moved = placed.moved_from_today;
+      const bool is_start = &placed == placements.data();
       const bool can_keep_order = probe.passes(source, placed);
       plan_row row{.source = source,
                    .placed = std::move(placed),
-                   .is_start = &placed == placements.data(),
+                   .is_start = is_start,
                    .is_alternative = at >= requested_,
                    .is_todays_partitioner = source.library().path() == today.library().path() &&
                                             source.options() == today.options(),

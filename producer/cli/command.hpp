@@ -8,11 +8,7 @@
 
 namespace keyway {
 
-enum exit_status : int {
-  exit_done = 0,
-  exit_failed = 1,
-  exit_bad_usage = 2
-};  // NOLINT(performance-enum-size)
+enum exit_status : int { exit_done = 0, exit_failed = 1, exit_bad_usage = 2 };
 
 // A row of a command's --help, and where its value goes. Values stay text, so that each command
 // can say what is wrong with one.
@@ -33,11 +29,11 @@ struct argument {
 
 // `Text` is a string or an optional one.
 template <class Text>
-[[nodiscard]] argument single(std::string names, std::string value_name, Text& value,
-                              std::string help) {
-  return {.names = std::move(names),
-          .value_name = std::move(value_name),
-          .help = std::move(help),
+[[nodiscard]] argument single(const char* names, const char* value_name, Text& value,
+                              const char* help) {
+  return {.names = names,
+          .value_name = value_name,
+          .help = help,
           .take = [&value](const std::string& text) { value = text; }};
 }
 

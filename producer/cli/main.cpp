@@ -8,7 +8,7 @@
 #include "kafka/interrupt.hpp"
 
 int main(int argc, char** argv) {
-  using namespace keyway;  // NOLINT(google-build-using-namespace)
+  using namespace keyway;
   try {
     const std::array commands{plan_command(),  rehearse_command(),     produce_command(),
                               where_command(), partitioners_command(), exec_command(),

@@ -55,13 +55,13 @@ std::string load_html(const decision& made) {
     top = std::max(top, static_cast<double>(std::ranges::max(row->placed.loads())));
   std::string charts;
   for (const plan_row* row : rows_in_detail(made)) {
-    charts +=
-        svg_of(column_chart{.title = fmt::format("{}: {}, busiest/mean {:.3f}",
-                                                 row == &made.today() ? "Today" : "After",
-                                                 row_words(*row), row->placed.busiest_over_mean()),
-                            .values = row->placed.loads(),
-                            .marked = {},
-                            .top = top});
+    charts += svg_of(
+        column_chart{.title = (row == &made.today() ? "Today: " : "After: ") + row_words(*row),
+                     .values = row->placed.loads(),
+                     .marked = {},
+                     .top = top,
+                     .mean_label = fmt::format("mean; the busiest has {:.3f} times that",
+                                               row->placed.busiest_over_mean())});
   }
   return side_by_side(charts);
 }
