@@ -116,8 +116,13 @@ class form_finder {
         shape.columns() > 1 && (shape.proof == header_proof::known_name ||
                                 (shape.proof != header_proof::none && is_even && shape.rows > 2));
     if (is_asked || has_header) return table(shape);
+    refuse_binary();
 
     const bool is_tabbed = shape.dialect.separator == '\t';
+    // A spreadsheet's quotes are no part of the key, but a producer's are.
+    if (is_tabbed && shape.dialect.quotes == quoting::doubled && is_even && mostly_quoted()) {
+      return table(shape);
+    }
     if (has_json_values() ||
         (!is_named && all_lines_have('\t') && (!is_tabbed || shape.columns() == 2))) {
       std::vector<std::string> notes{read_as("a key, a tab and a value")};
@@ -129,7 +134,6 @@ class form_finder {
                  : is_tabbed && all_lines_have('\t')) {
       return table(shape);
     }
-    refuse_binary();
     return key_list_format(*options_, doubts_about_list(shape));
   }
 
@@ -159,8 +163,7 @@ class form_finder {
           "read each whole line as a key, though many hold {}; --key-field N reads one column, and "
           "--format list confirms whole lines",
           separator == '\t' ? "a tab" : fmt::format("'{}'", separator)));
-    } else if (most_lines(
-                   [](std::string_view line) { return line[0] == '"' && line.back() == '"'; })) {
+    } else if (mostly_quoted()) {
       notes.emplace_back("read the quotes as part of each key; --format csv removes them");
     }
     if (role_of(lines_[0]) == field_role::key) {
@@ -213,6 +216,10 @@ class form_finder {
   [[nodiscard]] bool all_lines_have(char letter) const {
     return std::ranges::all_of(
         lines_, [&](std::string_view line) { return line.find(letter) != line.npos; });
+  }
+
+  [[nodiscard]] bool mostly_quoted() const {
+    return most_lines([](std::string_view line) { return line[0] == '"' && line.back() == '"'; });
   }
 
   [[nodiscard]] bool has_json_values() const {

@@ -85,7 +85,7 @@ class json_records final : public record_format {
           row.remove_prefix(std::min(next, row.size()));
         }
       } catch (const bad_json& failure) {
-        if (failure.too_deep) sink.refuse(row.data(), failure.what());
+        if (failure.too_deep) sink.refuse(row, failure.what());
         sink.reject(row, failure.what(), failure.fault);
       }
     }

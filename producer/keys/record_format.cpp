@@ -117,12 +117,12 @@ void row_sink::add(std::string_view row, const row_fields& fields) {
     reject(row, failure.what());
     return;
   }
-  if (key.size() > max_key_size) refuse(row.data(), oversized_key);
-  if (records > max_input_total) refuse(row.data(), too_large_a_total);
+  if (key.size() > max_key_size) refuse(row, oversized_key);
+  if (records > max_input_total) refuse(row, too_large_a_total);
   if (options_->with_sizes) {
     const std::uint64_t each = key.size() + fields.value_size;
     if (bytes ? *bytes > max_input_total : each > max_input_total / records) {
-      refuse(row.data(), too_large_a_total);
+      refuse(row, too_large_a_total);
     }
     batch_->bytes.push_back(bytes.value_or(each * records));
   }
@@ -178,15 +178,15 @@ key_view row_sink::key_from_text(std::string_view text) {
 void row_sink::reject(std::string_view row, std::string_view cause, const char* fault) {
   if (!options_->skip_bad_rows) {
     if (row.starts_with("```")) cause = "the line is a Markdown code fence: remove it";
-    refuse(fault != nullptr ? fault : row.data(),
+    refuse(fault != nullptr ? std::string_view(fault, row.end()) : row,
            fmt::format("{}; --skip-bad-rows leaves such rows out", cause));
   }
   count(sighting::bad_row);
   count(sighting::bad_line, count_newlines(row) + (row.ends_with('\n') ? 0 : 1));
 }
 
-void row_sink::refuse(const char* fault, const std::string& cause) const {
-  throw bad_row(count_newlines({rows_.data(), fault}), cause);
+void row_sink::refuse(std::string_view row, const std::string& cause) const {
+  throw bad_row(count_newlines({rows_.begin(), row.begin()}), cause);
 }
 
 std::invalid_argument no_sizes(std::string_view what) {

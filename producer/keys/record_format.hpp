@@ -105,7 +105,7 @@ class row_sink {
   // skipped.
   void reject(std::string_view row, std::string_view cause, const char* fault = nullptr);
   // A row past a limit, which is never skipped.
-  [[noreturn]] void refuse(const char* fault, const std::string& cause) const;
+  [[noreturn]] void refuse(std::string_view row, const std::string& cause) const;
 
   [[nodiscard]] key_batch& batch() const noexcept { return *batch_; }
 

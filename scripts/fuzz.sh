@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# usage: scripts/fuzz.sh [SECONDS]
+# Fuzzes the readers of key files on one core, for 600 seconds unless told. Needs clang-19 and
+# libclang-rt-19-dev. The corpus, and any input that fails, stay in build/fuzz.
+set -euo pipefail
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+out=build/fuzz
+mkdir -p "$out/corpus"
+
+if ! command -v clang++-19 >/dev/null; then
+  echo "clang++-19 is missing: install clang-19 and libclang-rt-19-dev" >&2
+  exit 1
+fi
+
+printf '#include "%s"\n' producer/keys/*.cpp partitioners/options/{nearest,option_text}.cpp \
+  tests/fuzz/inputs_fuzz.cpp >"$out/unity.cpp"
+clang++-19 -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS \
+  -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+  -I. -Iproducer -Ipartitioners -Ipartitioners/include "$out/unity.cpp" \
+  -lfmt -lz -lzstd -o "$out/inputs_fuzz"
+
+# The first four bytes of an input choose the flags, and spaces choose none.
+seed() { { printf '    ' && cat; } >"$out/corpus/seed-$1"; }
+printf 'a\n\nNULL\nb,c\n' | seed list
+printf 'Title\nkey,n,value\n"a""b",2,x\n,1.0,\n"",3,"y\nz"\n' | seed csv
+printf 'sep=;\nid; name\n1; "a\\"b"\n2; c\n' | seed dialect
+printf '{"key":"\\ud83d\\ude00","value":"{\\"a\\":[1]}"}\n{"key":null,"n":1e3}\n' | seed json-lines
+printf '[\n{\n "key": {"a": [1, true]}\n},\n{}\n]\n' | seed json-array
+printf '3 a\nb\n-1 \n0 NULL\n' | seed length-key
+printf 'a\t{}\n\t{}\n' | seed key-value
+printf 'CreateTime:1\tOffset:2\tNO_HEADERS\tnull\tv\n' | seed console
+printf '      2 a\n      1 \n' | seed uniq-c
+printf '\xff\xfea\0\r\0=\xd8\0\xde' | seed utf-16
+printf 'a\nb\n' | gzip | seed gzip
+printf '\x28\xb5\x2f\xfd\x20\x02\x11\0\0a\n' | seed zstd
+
+"$out/inputs_fuzz" -max_total_time="${1:-600}" -max_len=2048 -len_control=10 -timeout=20 \
+  -print_final_stats=1 -artifact_prefix="$out/" "$out/corpus"
