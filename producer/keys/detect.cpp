@@ -95,7 +95,10 @@ class form_finder {
       const auto is_console = [&](std::string_view line) {
         return is_console_line(line, *options_);
       };
-      if (is_console(lines_[0]) || most_lines(is_console)) return console_format(*options_, lines_);
+      // Values with line breaks can leave most lines with no label.
+      if (most_lines(is_console) || (is_console(lines_[0]) && !all_lines_have('\t'))) {
+        return console_format(*options_, lines_);
+      }
       if (starts_with_length_keys(sample_)) {
         return length_key_format(*options_, {read_as("a length, a space and a key")});
       }
