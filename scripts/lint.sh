@@ -14,9 +14,9 @@ scripts/clients.sh lint
 
 # Each folder is one translation unit here, as in the build: most of clang-tidy's time goes to the
 # standard headers.
-cmake --preset full --log-level=WARNING >/dev/null
+cmake --preset full -B build/lint --log-level=WARNING >/dev/null
 python3 -c 'import json, sys; print(*(unit["file"] for unit in json.load(sys.stdin)), sep="\n")' \
-  <build/compile_commands.json | sort -u |
-  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build --config-file=.clang-tidy --quiet \
+  <build/lint/compile_commands.json | sort -u |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build/lint --config-file=.clang-tidy --quiet \
     2> >(grep -v 'warnings\? generated' >&2)
 echo "lint: clean"

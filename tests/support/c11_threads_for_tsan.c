@@ -38,6 +38,6 @@ int cnd_timedwait(cnd_t* condition, mtx_t* mutex, const struct timespec* until) 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name,performance-no-int-to-ptr) */
 
 /* librdkafka is not instrumented, so its own atomics cannot be seen. */
-const char* __tsan_default_suppressions(void) { /* NOLINT(bugprone-reserved-identifier) */
+const char* __tsan_default_suppressions(void) { /* NOLINT(clang-diagnostic-reserved-identifier) */
   return "called_from_lib:librdkafka.so\ndeadlock:librdkafka.so\n";
 }
