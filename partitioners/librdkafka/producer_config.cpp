@@ -1,8 +1,10 @@
 #include "librdkafka/producer_config.hpp"
 
+#include <cstdlib>
 #include <stdexcept>
 #include <utility>
 
+#include "librdkafka/exec_environment.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -33,7 +35,9 @@ void producer_config::set(std::string_view property, const std::string& value) {
     set_for_topic(property, value);
   } else {
     // Only `keyway exec` may give a per-topic option to every topic.
-    const bool from_exec = consume(property, "exec.");
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): set before the program started.
+    const bool under_exec = std::getenv(exec_environment::library) != nullptr;
+    const bool from_exec = under_exec && consume(property, "exec.");
     const keyway_option& row = options_.check(property, value);
     if ((row.flags & KEYWAY_OPTION_PER_TOPIC) != 0 && !from_exec) {
       throw std::invalid_argument("it belongs to one topic: set keyway.topic.TOPIC." +

@@ -54,17 +54,21 @@ class produce_keys final : public command {
     const auto keys = input_.open();
 
     std::optional<embedded_cluster> embedded;
-    if (brokers) {
-      target.count = find_or_create(target.config, wanted);
-    } else {
-      embedded.emplace().create_topic(topic_, target.count);
-      target.config = embedded->connect(target.config);
-    }
+    const auto open_target = [&] {
+      if (brokers) {
+        target.count = find_or_create(target.config, wanted);
+      } else {
+        embedded.emplace().create_topic(topic_, target.count);
+        target.config = embedded->connect(target.config);
+      }
+      return target;
+    };
     progress_bar bar;
-    const load_report report{.cluster = brokers,
-                             .topic = topic_,
-                             .partitioner = choice.spec(),
-                             .load = load_topic(*keys, choice, target, value_size, bar.handler())};
+    const load_report report{
+        .cluster = brokers,
+        .topic = topic_,
+        .partitioner = choice.spec(),
+        .load = load_topic(*keys, choice, open_target, value_size, bar.handler())};
     bar.clear();
     tell_notes(keys->notes());
     print(json_ ? load_json(report) : load_text(report));

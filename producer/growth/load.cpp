@@ -11,8 +11,15 @@
 namespace keyway {
 
 load_result load_topic(key_source& keys, const producer_partitioner& choice,
-                       const load_target& target, std::size_t value_size,
+                       const std::function<load_target()>& open_target, std::size_t value_size,
                        const progress_handler& on_progress) {
+  key_batch batch;
+  while (batch.keys.empty()) {
+    if (keys.next(batch)) continue;
+    keys.finish();
+    throw std::invalid_argument("there are no keys");
+  }
+  const load_target target = open_target();
   load_result result;
   std::vector<std::uint64_t>& landed = result.landed.records_per_partition;
   landed.resize(target.count.unsigned_value());
@@ -30,7 +37,7 @@ load_result load_topic(key_source& keys, const producer_partitioner& choice,
   std::string value(value_size, ' ');
   std::uint64_t sent = 0;
   try {
-    for (key_batch batch; keys.next(batch);) {
+    for (bool has_batch = true; has_batch; has_batch = keys.next(batch)) {
       for (std::size_t row = 0; row < batch.keys.size(); ++row) {
         if (batch.keys[row].is_null()) result.null_keys += batch.count(row);
         for (std::uint64_t left = batch.count(row); left > 0; --left, ++sent) {

@@ -24,9 +24,10 @@ struct load_result {
 };
 
 // Streams the keys to a topic, each with a value of `value_size` bytes that starts with the
-// record's number, in decimal. Throws std::runtime_error if a record fails delivery.
+// record's number, in decimal. The target is opened only once the input has proved to have a
+// record. Throws std::runtime_error if a record fails delivery.
 [[nodiscard]] load_result load_topic(key_source& keys, const producer_partitioner& choice,
-                                     const load_target& target, std::size_t value_size,
-                                     const progress_handler& on_progress);
+                                     const std::function<load_target()>& open_target,
+                                     std::size_t value_size, const progress_handler& on_progress);
 
 }  // namespace keyway

@@ -61,6 +61,7 @@ def test_produce_reports_what_another_client_reads(keyway, kafka, key_file):
 
 def test_produce_creates_a_topic_only_when_told_to(keyway, kafka):
     command = ["produce", "gen:uuid:records=10", "-b", kafka.bootstrap, "-t", "made-by-produce"]
+    keyway("produce", "/dev/null", *command[2:], "--partitions", 9, status=2)
     assert "does not exist" in keyway(*command, status=1).stderr
     keyway(*command, "--partitions", 4)
     assert kafka.topics()["made-by-produce"] == 4

@@ -49,6 +49,9 @@ final class Driver {
       case "client-jar" -> {
         return Partitioner.class.getProtectionDomain().getCodeSource().getLocation().getPath();
       }
+      case "assign" -> {
+        return Assign.through(request.get("assignor"), request.get("steps"));
+      }
       case "configure" -> Place.configured(configs.get(0));
       case "place" ->
           place.writeTable(
