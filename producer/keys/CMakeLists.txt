@@ -6,5 +6,3 @@ keyway_add_layer(keys
           open.cpp plain_text.cpp record_format.cpp row_source.cpp table.cpp table_shape.cpp
           unicode.cpp zipf.cpp
   USES keyway_hashing keyway_options PkgConfig::COMPRESSION)
-# -O3 takes much longer to compile, and reads no faster.
-target_compile_options(keyway_keys PRIVATE $<$<CONFIG:Release>:-O2>)

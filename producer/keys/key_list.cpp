@@ -9,18 +9,30 @@
 namespace keyway {
 namespace {
 
-// Keys' lengths are hard to predict, so the rare bytes at their ends are looked up first.
-constexpr auto doubted_ends = [] {
-  std::array<std::uint8_t, 256> marks{};
-  for (const char last : {' ', 'L', 'l', 'N'}) marks[static_cast<unsigned char>(last)] = 1;
-  return marks;
-}();
+// Each doubt has a bit, which a key's first and last bytes must both have.
+using byte_marks = std::array<std::uint8_t, 256>;
 
-// True for a padded key, each of `null_spellings`, and few others.
+constexpr byte_marks marks_for_end(bool is_first) {
+  constexpr std::uint8_t leading_space = 1;
+  constexpr std::uint8_t trailing_space = 2;
+  byte_marks marks{};
+  marks.fill(is_first ? trailing_space : leading_space);
+  marks[' '] = leading_space | trailing_space;
+  unsigned bit = trailing_space;
+  for (const std::string_view spelling : null_spellings) {
+    bit *= 2;
+    const auto end = static_cast<unsigned char>(is_first ? spelling.front() : spelling.back());
+    marks[end] = static_cast<std::uint8_t>(marks[end] | bit);
+  }
+  return marks;
+}
+
+// True for a padded key, each of `null_spellings`, and few others. It has no branch to mispredict.
 bool may_need_a_note(std::string_view key) noexcept {
-  if (key.front() == ' ') return true;
-  if (doubted_ends[static_cast<unsigned char>(key.back())] == 0) return false;
-  return key.size() <= 4 || key.back() == ' ';
+  static constexpr byte_marks first = marks_for_end(true);
+  static constexpr byte_marks last = marks_for_end(false);
+  return (first[static_cast<unsigned char>(key.front())] &
+          last[static_cast<unsigned char>(key.back())]) != 0;
 }
 
 class key_list final : public record_format {
@@ -35,7 +47,7 @@ class key_list final : public record_format {
   }
 
  private:
-  std::uint64_t read(std::string_view rows, row_sink& sink) override {
+  [[gnu::flatten]] std::uint64_t read(std::string_view rows, row_sink& sink) override {
     const bool as_written =
         options().type.value_or(key_type::string) == key_type::string && !options().null_text;
     const std::size_t longest_as_written = as_written ? max_key_size : 0;
