@@ -45,7 +45,8 @@ TEST(KeyList, TakesAKeyOfOneMebibyteAndNoMore) {
   const std::string largest(max_key_size, 'x');
   EXPECT_EQ(read_all(*list_of(largest + "\r\n")).size(), 1);
   for (const std::string& tail : {std::string("x\n"), std::string(8 * max_key_size, 'x')}) {
-    EXPECT_THAT(error_of([&] { read_all(*list_of("a\n" + largest + tail)); }),
+    const std::string text = std::string("a\n").append(largest).append(tail);
+    EXPECT_THAT(error_of([&] { read_all(*list_of(text)); }),
                 HasSubstr("keys.txt, line 2: the key is over 1 MiB"));
   }
 }
