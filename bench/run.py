@@ -2,11 +2,11 @@
 
 import sys
 
-import partitioners
+import per_key
 import plan
 import scale
 
-BENCHMARKS = {"partitioners": partitioners.run, "plan": plan.run, "scale": scale.run}
+BENCHMARKS = {"partitioners": per_key.run, "plan": plan.run, "scale": scale.run}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)

@@ -13,8 +13,8 @@ foreach(layer loader keys analysis advice contract kafka growth report cli)
   add_subdirectory(${layer})
 endforeach()
 
-# These run once for each command, and -O3 would double their compile time.
-foreach(target keyway_advice keyway_contract keyway_report)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+# These do little for each record, and -O3 would double their compile time.
+foreach(layer advice contract growth kafka loader report)
+  target_compile_options(keyway_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 target_compile_options(keyway PRIVATE -O0)

@@ -27,6 +27,6 @@ endif()
 file(GLOB producer_sources CONFIGURE_DEPENDS
      advice/*.cpp analysis/*.cpp growth/*.cpp kafka/*.cpp keys/*.cpp loader/*.cpp report/*.cpp)
 keyway_add_tests(producer_tests producer ${producer_sources})
-target_link_libraries(producer_tests PRIVATE keyway_report)
+target_link_libraries(producer_tests PRIVATE keyway_advice keyway_growth keyway_text)
 
 add_custom_target(unit_tests DEPENDS partitioner_tests producer_tests)

@@ -116,8 +116,8 @@ class attachment {
 
   host_api api_;
   const keyway_plugin* plugin_;
-  std::string library_id_ =
-      "not an option, in library " + std::to_string(reinterpret_cast<std::uintptr_t>(plugin_));
+  std::string library_id_ = "keyway.: name an option of library " +
+                            std::to_string(reinterpret_cast<std::uintptr_t>(plugin_));
   producer_config config_;
   rd_kafka_topic_conf_t* topic_conf_ = nullptr;
   std::optional<producer_state> producer_;

@@ -29,22 +29,23 @@ std::string checked_topic(std::string_view name) {
 
 void producer_config::set(std::string_view property, const std::string& value) {
   consume(property, prefix);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): set before the program started.
+  const bool under_exec = std::getenv(exec_environment::library) != nullptr;
+  if (under_exec && !consume(property, "exec.")) {
+    throw std::invalid_argument("`keyway exec` sets the options: remove this, or run without it");
+  }
   if (property == "topics") {
     set_topic_list(value);
   } else if (consume(property, "topic.")) {
     set_for_topic(property, value);
   } else {
-    // Only `keyway exec` may give a per-topic option to every topic.
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): set before the program started.
-    const bool under_exec = std::getenv(exec_environment::library) != nullptr;
-    const bool from_exec = under_exec && consume(property, "exec.");
     const keyway_option& row = options_.check(property, value);
-    if ((row.flags & KEYWAY_OPTION_PER_TOPIC) != 0 && !from_exec) {
+    // Only `keyway exec` may give a per-topic option to every topic.
+    if ((row.flags & KEYWAY_OPTION_PER_TOPIC) != 0 && !under_exec) {
       throw std::invalid_argument("it belongs to one topic: set keyway.topic.TOPIC." +
                                   std::string(property) + " instead");
     }
     for_all_[row.name] = value;
-    from_exec_ = from_exec_ || from_exec;
   }
 }
 
@@ -69,8 +70,8 @@ std::set<std::string> producer_config::named_topics() const {
 }
 
 bool producer_config::covers(const std::string& topic) const {
-  return from_exec_ || (listed_topics_.empty() && by_topic_.empty()) ||
-         listed_topics_.contains(topic) || by_topic_.contains(topic);
+  return (listed_topics_.empty() && by_topic_.empty()) || listed_topics_.contains(topic) ||
+         by_topic_.contains(topic);
 }
 
 settings producer_config::settings_for(const std::string& topic) const {

@@ -36,7 +36,6 @@ class producer_config {
   settings for_all_;
   std::map<std::string, settings> by_topic_;
   std::set<std::string> listed_topics_;
-  bool from_exec_ = false;
 };
 
 }  // namespace keyway

@@ -19,9 +19,6 @@ constexpr option client_option = choice_option(
 constexpr option null_keys_option =
     choice_option("null-keys", "Where records without a key go.", "sticky",
                   "sticky|round-robin|random|timed|hashed");
-constexpr option empty_keys_option =
-    choice_option("empty-keys", "Whether a key of no bytes is hashed, or placed as a null one.",
-                  "hashed", "hashed|as-null");
 
 client_preset defaults_for(const setup& settings) {
   const auto client = settings.given(client_option.name);

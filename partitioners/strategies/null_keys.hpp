@@ -7,6 +7,10 @@
 
 namespace keyway {
 
+inline constexpr option empty_keys_option =
+    choice_option("empty-keys", "Whether a key of no bytes is hashed, or placed as a null one.",
+                  "hashed", "hashed|as-null");
+
 enum class null_key_method : std::uint8_t { sticky, round_robin, random, timed, hashed };
 
 // How a hashing partitioner treats records that have no key to hash.

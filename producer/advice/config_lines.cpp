@@ -24,7 +24,10 @@ std::string portable_value(const std::string& option, const std::string& value) 
 
 }  // namespace
 
-config_lines config_for(const partitioner& source, const std::string& topic) {
+config_lines config_for(const plan_row& row, const std::optional<std::string>& given_topic) {
+  const partitioner& source = row.source;
+  // No topic can have this name, so a producer refuses it if it is pasted as it is.
+  const std::string topic = given_topic.value_or("<topic>");
   const std::map<std::string, std::string> java_classes{{"murmur2", "Murmur2"},
                                                         {"round-robin", "RoundRobin"},
                                                         {"sticky", "Sticky"},
@@ -43,13 +46,27 @@ config_lines config_for(const partitioner& source, const std::string& topic) {
   };
 
   config_lines lines{.librdkafka = with_options("plugin.library.paths=" + source.library().path()),
-                     .java = {}};
+                     .java = {},
+                     .cautions = {}};
   if (const auto setting = librdkafka_setting_for(source.spec()))
     lines.librdkafka = {"partitioner=" + *setting};
   if (is_keyways)
     lines.java = with_options("partitioner.class=io.keyway." + java_class->second + "Partitioner");
-  if (plain_hash_of(source.spec()) == "murmur2")
-    lines.java = {{"# nothing: this is Java's default"}};
+  if (plain_hash_of(source.spec()) == "murmur2") lines.java.emplace();
+
+  if (row.is_todays_partitioner && !source.is_elastic()) {
+    lines.cautions.emplace_back(
+        "Producers need no change if this is what they use. If it is not, plan again with what "
+        "they do use: changing a live topic's partitioner moves most of its keys.");
+  }
+  if (lines.librdkafka.front() == "partitioner=consistent_random" &&
+      source.options().contains("function")) {
+    lines.cautions.emplace_back("Unlike crc32, librdkafka's own setting scatters empty keys.");
+  }
+  if (!given_topic &&
+      (lines.librdkafka.size() > 1 || lines.java.value_or(lines.librdkafka).size() > 1)) {
+    lines.cautions.emplace_back("Put the topic's name for <topic>, or give -t.");
+  }
   return lines;
 }
 

@@ -1,6 +1,7 @@
 #include "advice/decision.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "analysis/planner.hpp"
@@ -25,7 +26,7 @@ class order_probe {
   }
 
   [[nodiscard]] bool passes(const partitioner& source, const placement& row) const {
-    if (homes_.empty() || !source.key_decides() ||
+    if (homes_.empty() || !source.key_decides() || row.unordered_records > 0 ||
         row.moved_from_today.value_or(relocation()).keys_between_old > 0)
       return false;
     const instance asked(source);
@@ -84,6 +85,11 @@ std::vector<group_needs> needs_of(const decision& made, std::span<const placemen
   return all;
 }
 
+bool groups_keys(const partitioner& source) {
+  return std::ranges::any_of(std::array{"delimiter", "range", "pin"},
+                             [&](const char* option) { return source.options().contains(option); });
+}
+
 }  // namespace
 
 const plan_row* decision::focus() const noexcept {
@@ -117,16 +123,21 @@ advisor::advisor(question asked) : asked_(std::move(asked)) {
     list.push_back({partitioner(spec, start), asked_.counts});
   requested_ = list.size();
 
-  const bool has_elastic = std::ranges::any_of(asked_.specs, [](const std::string& spec) {
-    return partitioner_spec::parse(spec).name == "elastic";
-  });
-  const auto successor = elastic_successor(asked_.specs.front());
-  if (successor && !has_elastic && !asked_.from_spec && asked_.counts.size() > 1) {
-    list.push_back({partitioner(*successor, start), asked_.counts});
+  // Growing as things are, and with the elastic that would take over, are always options.
+  const std::string today = list.front().source.spec();
+  for (const auto& spec : {std::optional(today), elastic_successor(today)}) {
+    if (!spec || asked_.counts.size() == 1) continue;
+    const partitioner other(*spec, start);
+    const auto is_listed = [&](const candidate& each) {
+      return each.counts.size() > 1 && each.source.is_same_as(other);
+    };
+    if (std::ranges::none_of(list, is_listed)) list.push_back({other, asked_.counts});
   }
   reported_ = list.size();
-  if (auto ladder = capacity_ladder(asked_); !ladder.empty())
-    list.push_back({list.front().source, std::move(ladder)});
+  // Which partitioner will be recommended is known only once the keys have been read.
+  const std::vector<partition_count> ladder = capacity_ladder(asked_);
+  for (std::size_t at = 0; at < reported_ && !ladder.empty(); ++at)
+    list.push_back({list[at].source, ladder});
 }
 
 decision advisor::decide(key_source& keys) const {
@@ -152,8 +163,7 @@ decision advisor::decide(key_source& keys) const {
                    .placed = std::move(placed),
                    .is_start = is_start,
                    .is_alternative = at >= requested_,
-                   .is_todays_partitioner = source.library().path() == today.library().path() &&
-                                            source.options() == today.options(),
+                   .is_todays_partitioner = source.is_same_as(today),
                    .can_keep_order = can_keep_order,
                    .groups = {}};
       for (const consumer_group& group : asked_.groups)
@@ -162,10 +172,15 @@ decision advisor::decide(key_source& keys) const {
     }
   }
   made.skew = judge_skew(made.stream, made.today().placed);
-  if (made.skew.cause != skew_cause::poor_hash)
+  if (made.skew.cause == skew_cause::poor_hash && groups_keys(today))
+    made.skew.cause = skew_cause::grouped_keys;
+  if (made.skew.cause == skew_cause::hot_keys || made.skew.cause == skew_cause::chance)
     made.remedies = find_remedies(today, made.stream, made.today().placed);
   made.recommended = recommend(made.rows, asked_);
-  made.needs = needs_of(made, planned.scenarios.back().placements);
+  for (std::size_t at = reported_; at < candidates().size() && made.needs.empty(); ++at) {
+    if (candidates()[at].source.is_same_as(made.advised().source))
+      made.needs = needs_of(made, planned.scenarios[at].placements);
+  }
   made.hints = hints_for(*made.keys);
   return made;
 }

@@ -12,7 +12,8 @@
 
 namespace keyway {
 
-// What it takes for a group with a rate to keep up, under today's partitioner and with headroom.
+// What it takes for a group with a rate to keep up, under the advised partitioner and with
+// headroom.
 struct group_needs {
   std::size_t group = 0;
   // The smallest count tried that will do, from today's up. None if no count tried will.
@@ -34,6 +35,10 @@ struct decision {
   std::unique_ptr<key_table> keys;
 
   [[nodiscard]] const plan_row& today() const { return rows.front(); }
+  // The recommended row, unless there is none or it is better to stay.
+  [[nodiscard]] const plan_row& advised() const {
+    return recommended && !recommended->stay ? rows[recommended->row] : today();
+  }
   // The change to show in detail: the only one asked about, or else the recommended one, or null.
   [[nodiscard]] const plan_row* focus() const noexcept;
   // The rows that --max-skew and --max-moved judge: those asked about, at the counts to grow to if

@@ -13,9 +13,11 @@ std::vector<moved_key> list_moved_keys(const key_table& keys, const plan_row& to
   std::vector<moved_key> moved;
   keys.for_each([&](std::span<const counted_key> block) {
     for (const counted_key& each : block) {
-      if (before.scatters(each.key) || after.scatters(each.key)) continue;
+      if (before.scatters(each.key)) continue;
       const relocation::step step{.from = before.partition(each.key, today.placed.count()),
-                                  .to = after.partition(each.key, changed.placed.count())};
+                                  .to = after.scatters(each.key)
+                                            ? no_partition
+                                            : after.partition(each.key, changed.placed.count())};
       if (step.from != step.to) moved.push_back({each.key, each.size.records, step});
     }
   });

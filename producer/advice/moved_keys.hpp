@@ -10,7 +10,7 @@ namespace keyway {
 struct moved_key {
   key_view key;  // in the table
   std::uint64_t records;
-  relocation::step step;
+  relocation::step step;  // to no_partition if the key is scattered from then on
 };
 
 // The busiest first. Keys must decide under both partitioners, and the table must hold them all.

@@ -21,7 +21,7 @@ struct question {
   std::optional<double> headroom;  // the factor by which consumers and traffic may grow
   std::optional<double> max_skew;
   std::optional<double> max_moved;  // a share of the records
-  std::string topic = "TOPIC";
+  std::optional<std::string> topic;
   bool key_type_is_assumed = false;
   plan_request run;  // its candidates are left empty
 

@@ -64,24 +64,26 @@ bool passes_skew(const plan_row& row, const question& asked) noexcept {
 }
 
 bool passes_moved(const plan_row& row, const question& asked) noexcept {
-  return !asked.max_moved || share_of(row.placed.moved.value_or(relocation()).records,
-                                      row.placed.records()) <= *asked.max_moved + 1e-12;
+  return !asked.max_moved || row.moved_share() <= *asked.max_moved + 1e-12;
 }
 
 std::optional<recommendation> recommend(std::span<const plan_row> rows, const question& asked) {
   const plan_row& today = rows.front();
   std::vector<const plan_row*> options;
   for (const plan_row& row : rows) {
-    if (asked.counts.size() > 1 ? !row.is_start : row.is_change()) options.push_back(&row);
+    const bool changes = !row.is_todays_partitioner || row.placed.count() > today.placed.count();
+    const bool is_needless = row.is_alternative && row.placed.count() == today.placed.count();
+    if (changes && !is_needless && row.is_start == (asked.counts.size() == 1))
+      options.push_back(&row);
   }
   if (options.empty()) return std::nullopt;
   recommendation made;
   made.options = options.size();
   shortlist list(std::move(options), made);
 
-  const bool keyed = !today.source.ignores_keys();
+  const bool keyed = today.placed.busiest_keyed_load > 0;
   list.keep(criterion::keeps_keys_together,
-            [&](const plan_row& row) { return !keyed || !row.source.ignores_keys(); });
+            [&](const plan_row& row) { return row.placed.unordered_records == 0; });
   list.keep(criterion::headroom,
             [&](const plan_row& row) { return row.placed.count() >= asked.count_for_headroom(); });
   list.keep(criterion::thresholds, [&](const plan_row& row) {
@@ -101,7 +103,10 @@ std::optional<recommendation> recommend(std::span<const plan_row> rows, const qu
     return std::tuple(!row.is_todays_partitioner, row.placed.count(), row.moved_share());
   });
   made.row = static_cast<std::size_t>(&best - rows.data());
-  made.eases_load = strain_of(best) < 0.95 * strain_of(today);
+  made.stay = best.placed.count() > today.placed.count() &&
+              strain_of(best) >= 0.95 * strain_of(today) &&
+              today.placed.count() >= asked.count_for_headroom() &&
+              (can_keep_up(today) || !can_keep_up(best));
   return made;
 }
 

@@ -27,8 +27,9 @@ struct recommendation {
   std::size_t options = 0;
   std::vector<criterion> narrowed_by;
   std::vector<criterion> unmet;
-  // False if the busiest consumer, or else partition, has at least 95% of today's load.
-  bool eases_load = false;
+  // Even this growth is not worth making: it eases the busiest consumer, or else partition, by less
+  // than 5%, and neither the headroom nor a group's rate calls for it.
+  bool stay = false;
 };
 
 // rows.front() is today. None if no row is a change from it.

@@ -51,7 +51,9 @@ arrangement rearrange(std::vector<movable_key> keys, const placement& today, boo
     lightest.resize(most_targets);
   }
   // A key gives up its order only if it is large. Those fill the gaps that the others leave.
-  const auto stays_whole = [&](const movable_key& key) { return !may_spread || static_cast<double>(key.hot->size.load) <= mean / 2; };
+  const auto stays_whole = [&](const movable_key& key) {
+    return !may_spread || static_cast<double>(key.hot->size.load) <= mean / 2;
+  };
   std::ranges::stable_partition(keys, stays_whole);
   double peak = goal;
   for (movable_key& key : keys) {

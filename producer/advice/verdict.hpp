@@ -8,7 +8,14 @@
 
 namespace keyway {
 
-enum class skew_cause : std::uint8_t { chance, poor_hash, hot_keys, keyless_runs, no_keys };
+enum class skew_cause : std::uint8_t {
+  chance,
+  poor_hash,
+  hot_keys,
+  keyless_runs,
+  no_keys,
+  grouped_keys
+};
 
 struct verdict {
   skew_cause cause = skew_cause::no_keys;

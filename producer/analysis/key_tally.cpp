@@ -21,12 +21,16 @@ key_tally::key_tally(const candidate& planned, const plan_request& request, unsi
 
 void key_tally::add(unsigned thread, std::span<const counted_key> keys) {
   constexpr std::size_t most_scattered_bytes = 4U << 20U;
-  if (planned_->source.ignores_keys()) return;
+  if (planned_->source.ignores_keys()) {
+    for (const counted_key& each : keys) note_unordered(each);
+    return;
+  }
   worker& own = workers_[thread % workers_.size()];
   const std::lock_guard lock(own.mutex);
   own.block.clear();
   for (const counted_key& each : keys) {
     if (asked_.scatters(each.key)) {
+      note_unordered(each);
       own.scattered.push_back({std::string(each.key.text()), each.size});
       own.scattered_bytes += sizeof(scattered_key) + each.key.size();
     } else {
@@ -47,15 +51,22 @@ void key_tally::add(unsigned thread, std::span<const counted_key> keys) {
   }
 }
 
+bool key_tally::has_home_today(key_view key) const noexcept {
+  return request_->today().key_decides() && !asked_today_.scatters(key);
+}
+
+void key_tally::note_unordered(const counted_key& scattered) noexcept {
+  if (has_home_today(scattered.key)) unordered_records_ += scattered.size.records;
+}
+
 std::span<const std::int32_t> key_tally::todays_partitions(worker& own) const {
   const std::span at_start = std::span(own.answers).first(own.block.keys.size());
   if (&planned_->source == &request_->today()) return at_start;
   own.today.clear();
   for (const keyway_key& raw : own.block.keys) {
     const key_view key(raw.data, raw.size);
-    const bool has_home = request_->today().key_decides() && !asked_today_.scatters(key);
-    own.today.push_back(has_home ? asked_today_.partition(key, request_->starting_count()).value()
-                                 : -1);
+    own.today.push_back(
+        has_home_today(key) ? asked_today_.partition(key, request_->starting_count()).value() : -1);
   }
   return std::ranges::equal(own.today, at_start) ? at_start : own.today;
 }
@@ -91,6 +102,7 @@ scenario key_tally::finish(const stream_summary& stream) {
   scenario result{.partitioner = source.spec(), .placements = {}};
   for (partition_totals& totals : all.totals) {
     placement row = totals.take();
+    row.unordered_records = unordered_records_;
     if (!keyed || result.placements.empty()) row.moved.reset();
     if (!keyed || request_->today().ignores_keys()) row.moved_from_today.reset();
     for (const hot_key& hot : stream.hottest) {

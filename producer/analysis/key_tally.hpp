@@ -40,6 +40,8 @@ class key_tally {
   };
 
   [[nodiscard]] std::span<const std::int32_t> todays_partitions(worker& own) const;
+  [[nodiscard]] bool has_home_today(key_view key) const noexcept;
+  void note_unordered(const counted_key& scattered) noexcept;
   void simulate_scattered(worker& own, volume keyless);
 
   const candidate* planned_;
@@ -49,6 +51,7 @@ class key_tally {
   instance asked_today_;
   std::deque<worker> workers_;
   std::atomic<std::uint64_t> next_seed_ = 1;
+  std::atomic<std::uint64_t> unordered_records_ = 0;
 };
 
 }  // namespace keyway

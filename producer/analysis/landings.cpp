@@ -32,6 +32,14 @@ std::optional<partition_id> landings::home_of(key_id key) const noexcept {
   return partition_id(homes_[key]);
 }
 
+std::uint64_t landings::unordered_since(const landings& today, const key_index& keys) const {
+  std::uint64_t records = 0;
+  for (key_id key = 0; key < keys.size(); ++key) {
+    if (today.home_of(key) && !home_of(key)) records += keys.records(key);
+  }
+  return records;
+}
+
 placement landings::summarize(const key_index& keys, const stream_summary& stream,
                               const landings* start, const landings* today) const {
   placement result;

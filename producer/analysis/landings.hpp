@@ -32,6 +32,9 @@ class landings {
   // Keys that landed on several partitions, and were not marked beforehand.
   [[nodiscard]] std::uint64_t split_keys() const noexcept { return split_keys_; }
 
+  // The records of keys that have one partition in `today`, and none here.
+  [[nodiscard]] std::uint64_t unordered_since(const landings& today, const key_index& keys) const;
+
   // `start` and `today` are what moves are counted against, or null where that has no meaning.
   [[nodiscard]] placement summarize(const key_index& keys, const stream_summary& stream,
                                     const landings* start, const landings* today = nullptr) const;

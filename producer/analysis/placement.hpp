@@ -85,6 +85,7 @@ struct placement {
   // Against today's partitioner at the starting count. None if either ignores keys.
   std::optional<relocation> moved_from_today;
   std::vector<std::uint64_t> arrived_per_partition;  // the records of those keys, by destination
+  std::uint64_t unordered_records = 0;  // of keys that have one partition today, and none here
   std::vector<std::optional<partition_id>> hottest_keys;  // none for a key that has several
 
   [[nodiscard]] partition_count count() const noexcept {

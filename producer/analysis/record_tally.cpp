@@ -45,6 +45,8 @@ scenario record_tally::finish(const key_index& keys, const stream_summary& strea
     result.placements.push_back(each.landed.summarize(
         keys, stream, keyed && !result.placements.empty() ? &runs_.front().landed : nullptr,
         keyed && !today.source_->ignores_keys() ? &today.runs_.front().landed : nullptr));
+    result.placements.back().unordered_records =
+        each.landed.unordered_since(today.runs_.front().landed, keys);
   }
   return result;
 }

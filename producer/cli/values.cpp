@@ -137,6 +137,9 @@ std::vector<partition_count> parse_growth(partition_count start,
         add(partition_count(count));
     }
   }
+  // In 12..16 the starting count is no target.
+  if (counts.size() > 2)
+    counts.erase(std::remove(counts.begin() + 1, counts.end(), start), counts.end());
   return counts;
 }
 

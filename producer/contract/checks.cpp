@@ -11,7 +11,6 @@
 #include "analysis/parallel.hpp"
 #include "analysis/placement.hpp"
 #include "contract/sample_keys.hpp"
-#include "keys/key_type.hpp"
 #include "loader/instance.hpp"
 
 namespace keyway {
@@ -34,8 +33,10 @@ std::vector<std::string> mixed_keys() {
 
 std::string describe(key_view key) {
   if (key.is_null()) return "a null key";
-  return fmt::format("the key of {} bytes that starts 0x{}", key.size(),
-                     to_hex(key.text().substr(0, 12)));
+  std::string text = fmt::format("the key of {} bytes that starts 0x", key.size());
+  for (const std::uint8_t byte : key.bytes().first(std::min<std::size_t>(12, key.size())))
+    text += fmt::format("{:02x}", byte);
+  return text;
 }
 
 // A record may be failed, but not in silence.

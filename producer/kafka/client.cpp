@@ -25,6 +25,10 @@ bool may_be_secret(std::string_view name) {
 }
 
 void apply(rd_kafka_conf_t* conf, const property& each) {
+  // With a mistyped '=', the "name" may hold a secret.
+  if (each.name.find_first_of(" :\t\"'") != std::string::npos) {
+    throw std::invalid_argument(each.origin + ": write PROPERTY=VALUE");
+  }
   std::array<char, 512> cause{};
   const rd_kafka_conf_res_t result =
       rd_kafka_conf_set(conf, each.name.c_str(), each.value.c_str(), cause.data(), cause.size());

@@ -1,27 +1,53 @@
 #include "loader/equivalents.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "loader/spec.hpp"
 #include "strategies/client_presets.hpp"
 
 namespace keyway {
 
-std::optional<std::string> plain_hash_of(const std::string& spec) {
-  const partitioner_spec parsed = partitioner_spec::parse(spec);
-  if (parsed.name == "murmur2" && parsed.options.empty()) return "murmur2";
-  if (parsed.name != "hash" || parsed.options.size() != 1) return std::nullopt;
-  const auto& [option, value] = *parsed.options.begin();
-  std::string_view function = option == "function" ? std::string_view(value) : "";
-  for (const client_preset& client : client_presets) {
-    if (option == "client" && value == client.name) function = client.function;
+namespace {
+
+// Takes from `options` those that choose the hash, if it is one that elastic and librdkafka have.
+std::optional<std::string> take_hash(partitioner_spec& spec) {
+  if (spec.name == "murmur2") return "murmur2";
+  if (spec.name != "hash") return std::nullopt;
+  std::string function;
+  const auto client = spec.options.extract("client");
+  for (const client_preset& preset : client_presets) {
+    if (client && client.mapped() == preset.name) function = preset.function;
   }
+  if (const auto given = spec.options.extract("function")) function = given.mapped();
   if (function != "murmur2" && function != "crc32" && function != "fnv1a") return std::nullopt;
-  return std::string(function);
+  return function;
+}
+
+}  // namespace
+
+std::optional<std::string> plain_hash_of(const std::string& spec) {
+  partitioner_spec parsed = partitioner_spec::parse(spec);
+  const auto hash = take_hash(parsed);
+  return parsed.options.empty() ? hash : std::nullopt;
 }
 
 std::optional<std::string> elastic_successor(const std::string& spec) {
-  const auto hash = plain_hash_of(spec);
+  constexpr std::array<std::string_view, 7> shared{"delimiter", "range",   "pin",       "spread",
+                                                   "bytes",     "records", "empty-keys"};
+  partitioner_spec parsed = partitioner_spec::parse(spec);
+  if (const auto client = parsed.options.find("client");
+      client != parsed.options.end() && client->second == "librdkafka") {
+    parsed.options.emplace("empty-keys", "as-null");
+  }
+  const auto hash = take_hash(parsed);
   if (!hash) return std::nullopt;
-  return *hash == "murmur2" ? "elastic" : "elastic:function=" + *hash;
+  std::string options = *hash == "murmur2" ? "" : ",function=" + *hash;
+  for (const auto& [name, value] : parsed.options) {
+    if (std::ranges::find(shared, name) == shared.end()) return std::nullopt;
+    options.append(",").append(name).append("=").append(value);
+  }
+  return options.empty() ? "elastic" : "elastic:" + options.substr(1);
 }
 
 std::optional<std::string> librdkafka_setting_for(const std::string& spec) {

@@ -13,6 +13,7 @@ namespace keyway {
 [[nodiscard]] std::optional<std::string> elastic_successor(const std::string& spec);
 
 // The value of librdkafka's own `partitioner` property that places keys the same, if there is one.
+// For crc32, it differs in scattering empty keys.
 [[nodiscard]] std::optional<std::string> librdkafka_setting_for(const std::string& spec);
 
 }  // namespace keyway

@@ -24,6 +24,11 @@ class partitioner {
   // With the defaults that a producer's config must spell out.
   [[nodiscard]] const settings& options() const noexcept { return spec_.options; }
 
+  [[nodiscard]] bool is_elastic() const noexcept { return spec_.name == "elastic"; }
+  [[nodiscard]] bool is_same_as(const partitioner& other) const {
+    return library_.path() == other.library_.path() && options() == other.options();
+  }
+
   [[nodiscard]] bool key_decides() const noexcept {
     return (traits_ & KEYWAY_TRAIT_KEY_DECIDES) != 0;
   }

@@ -25,7 +25,7 @@ std::string check_text(const check_report& report) {
         fmt::format("{:.1f} ns/key, beside {:.1f} ns/key for murmur2, on keys of about 10 bytes.\n",
                     *report.nanoseconds_per_key, report.murmur2_nanoseconds_per_key);
   }
-  return text + shown_key(report.partitioner, 80) +
+  return text + shown_spec(report.partitioner) +
          (report.passed() ? " keeps the contract.\n" : " breaks the contract.\n");
 }
 

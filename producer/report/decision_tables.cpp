@@ -45,6 +45,24 @@ table options_table(const decision& made) {
   return options;
 }
 
+std::vector<const plan_row*> rows_to_configure(const decision& made) {
+  if (!made.recommended) return {};
+  std::vector rows{&made.rows[made.recommended->row]};
+  const plan_row* focus = made.focus();
+  if (focus != rows.front() && !focus->is_todays_partitioner) rows.push_back(focus);
+  return rows;
+}
+
+std::string properties_text(const std::optional<std::vector<std::string>>& lines,
+                            std::string_view indent) {
+  std::vector<std::string> shown =
+      lines.value_or(std::vector<std::string>{"# it cannot load this library"});
+  if (shown.empty()) shown.emplace_back("# nothing: this is its default");
+  std::string text;
+  for (const std::string& line : shown) text.append(indent).append(printable(line)).append("\n");
+  return text;
+}
+
 std::vector<const plan_row*> rows_in_detail(const decision& made) {
   std::vector rows{&made.today()};
   if (const plan_row* focus = made.focus()) rows.push_back(focus);

@@ -16,6 +16,13 @@ namespace keyway {
 // Every row, with each group's busiest consumer and a mark on the recommended one.
 [[nodiscard]] table options_table(const decision& made);
 
+// Whose config to print: a change of partitioner that is in focus, and the recommended row.
+[[nodiscard]] std::vector<const plan_row*> rows_to_configure(const decision& made);
+
+// A client's lines as printable text, or a comment on why there are none.
+[[nodiscard]] std::string properties_text(const std::optional<std::vector<std::string>>& lines,
+                                          std::string_view indent = "");
+
 // Today, and the change in focus if there is one.
 [[nodiscard]] std::vector<const plan_row*> rows_in_detail(const decision& made);
 

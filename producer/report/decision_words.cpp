@@ -38,7 +38,7 @@ std::string criterion_words(criterion reason, const decision& made) {
     case criterion::thresholds:
       return "your --max-skew and --max-moved";
     case criterion::capacity:
-      return "letting every group keep up";
+      return "leaving no partition too much for one consumer";
     case criterion::order:
       return "keeping order";
     case criterion::balance:
@@ -78,28 +78,55 @@ std::string load_words(const decision& made, const plan_row& row) {
 }
 
 std::string move_words(const decision& made, const plan_row& row) {
-  if (!row.placed.moved_from_today)
-    return "Keys have no partition of their own, before or after, so no key's order is kept.";
-  if (row.can_keep_order && row.placed.moved_from_today->records == 0 && !made.stream.estimated)
-    return "None of these keys moves.";
-  return fmt::format("{} of records are of keys that move, {}", percent(row.moved_share()),
-                     row.can_keep_order
-                         ? "all to new partitions, so order can be kept: consumers must read the "
-                           "old partitions' backlog before they start on the new ones."
-                         : "and keys move between old partitions, so order can be kept only by "
-                           "stopping the producers until the consumers have caught up.");
+  const std::uint64_t all = made.stream.total.records;
+  std::string words;
+  if (row.placed.unordered_records > 0) {
+    words = percent(row.placed.unordered_records, all) +
+            " of records are of keys that lose their order for good. ";
+  }
+  if (!row.placed.moved_from_today || made.stream.distinct_keys == 0)
+    return words + "No key's order is at stake after that.";
+  if (row.moved_records() == 0) {
+    words += words.empty() ? "None of these keys moves" : "No other key moves";
+    return words + (row.can_keep_order || row.placed.unordered_records > 0
+                        ? "."
+                        : ", but other keys could, and between old partitions.");
+  }
+  words += percent(row.moved_records(), all) + " of records are of keys that move";
+  if (row.can_keep_order) {
+    return words +
+           ", all to new partitions, so order can be kept: consumers must read the old partitions' "
+           "backlog before they start on the new ones.";
+  }
+  return words +
+         ". Keys can move between old partitions, so order can be kept only by stopping the "
+         "producers until the consumers have caught up.";
+}
+
+std::string keeping_up_words(const decision& made, const plan_row& row) {
+  std::string words;
+  for (std::size_t at = 0; at < row.groups.size(); ++at) {
+    const std::optional<group_capacity>& capacity = row.groups[at].capacity;
+    if (!capacity || capacity->consumers_behind == 0) continue;
+    const auto needed = capacity->consumers_needed;
+    words += fmt::format(
+        " There, {} still falls behind, {}.", group_words(made.asked.groups[at]),
+        needed ? "until it has " + counted(*needed, "consumer") : "with any number of consumers");
+  }
+  return words;
 }
 
 }  // namespace
 
 const char* cause_name(skew_cause cause) noexcept {
-  constexpr std::array names{"chance", "poor_hash", "hot_keys", "keyless_runs", "no_keys"};
+  constexpr std::array names{"chance",       "poor_hash", "hot_keys",
+                             "keyless_runs", "no_keys",   "grouped_keys"};
   return names[static_cast<std::size_t>(cause)];
 }
 
 std::string row_words(const plan_row& row) {
   return counted(row.placed.count().unsigned_value(), "partition") + " under " +
-         shown_key(row.source.spec(), 60);
+         shown_spec(row.source.spec());
 }
 
 finding_words verdict_words(const decision& made) {
@@ -124,6 +151,14 @@ finding_words verdict_words(const decision& made) {
                                                "--partitioner murmur2 or xxh3 on the whole key. " +
                                                limits};
   }
+  if (found.cause == skew_cause::grouped_keys) {
+    return {"Keys that are kept together cause the skew.",
+            figures +
+                " That is for whole keys: those that share a hashed part or a pin act as one hot "
+                "key, which no count can fix. "
+                "pin=PREFIX*@A-B shares a large tenant's keys among partitions, and keeps each "
+                "key's order but not the tenant's."};
+  }
   if (found.cause == skew_cause::keyless_runs) {
     return {
         "Keyless or spread records cause the skew, and the hash does not.",
@@ -146,8 +181,10 @@ finding_words verdict_words(const decision& made) {
 
 std::string remedy_words(const decision& made, const remedy& each) {
   const std::uint64_t all = made.stream.total.records;
-  std::string words = fmt::format("{} gives a busiest/mean of {:.3f}.",
-                                  each.spread_keys.empty() ? "Pinning" : "Spreading", each.skew);
+  std::string words = fmt::format(
+      "At {} partitions, {} gives a busiest/mean of {:.3f}; another count needs other rules.",
+      made.asked.counts.front().value(), each.spread_keys.empty() ? "pinning" : "spreading",
+      each.skew);
   if (!each.spread_keys.empty()) {
     words +=
         fmt::format(" It gives up order for {}, with {} of records.",
@@ -163,36 +200,42 @@ std::string remedy_words(const decision& made, const remedy& each) {
 
 finding_words recommendation_words(const decision& made, const recommendation& best) {
   const plan_row& row = made.rows[best.row];
-  std::string detail = load_words(made, row) + ' ' + move_words(made, row);
+  std::string detail =
+      load_words(made, row) + keeping_up_words(made, row) + ' ' + move_words(made, row);
   if (best.options > 1 && !best.narrowed_by.empty()) {
     detail += fmt::format(" Among {}, it wins on {}.", counted(best.options, "option"),
                           criteria_words(best.narrowed_by, made));
   }
   if (!best.unmet.empty())
     detail += fmt::format(" It falls short on {}.", criteria_words(best.unmet, made));
-  if (!row.is_todays_partitioner) {
+  if (!row.is_todays_partitioner || row.source.is_elastic()) {
     detail +=
         fmt::format(" Every producer of the topic, and of topics joined with it, must {}.",
                     row.is_start ? "change at the same time" : "use it before the topic grows");
   }
-  if (!best.eases_load && !made.asked.headroom) {
-    return {"No change eases the load by much. If you make one: " + row_words(row) + '.', detail};
+  if (best.stay) {
+    return {fmt::format("Stay at {}, as growing helps little or not at all.",
+                        counted(made.asked.counts.front().unsigned_value(), "partition")),
+            fmt::format("If you grow anyway, take {}. {}", row_words(row), detail)};
   }
   return {row_words(row) + '.', detail};
 }
 
 std::vector<std::string> assumption_words(const decision& made) {
   const partitioner& today = made.today().source;
-  const std::string spec = shown_key(today.spec(), 60);
-  std::string assumed = "This assumes that producers use " + spec + " today";
-  if (partitioner_spec::parse(today.spec()).name == "elastic" &&
-      today.options().at("base") == std::to_string(made.asked.counts.front().value())) {
-    assumed += fmt::format(", or {}, which places keys the same at this count",
-                           today.options().at("function"));
+  std::string assumed =
+      fmt::format("This assumes that producers use {} today.", shown_spec(today.spec()));
+  if (today.is_elastic() && !partitioner_spec::parse(today.spec()).options.contains("base")) {
+    assumed = fmt::format(
+        "This assumes that producers use {} today, and adopt elastic at {} partitions. If they use "
+        "elastic already, give its base, "
+        "as in elastic:base=N: a changed base moves most keys.",
+        today.options().at("function"), today.options().at("base"));
+  } else if (!made.asked.from_spec) {
+    assumed +=
+        " Java's default is murmur2 and librdkafka's is crc32: give yours as the first "
+        "--partitioner.";
   }
-  assumed += made.asked.from_spec ? "."
-                                  : ". Java's default is murmur2 and librdkafka's is crc32: give "
-                                    "yours as the first --partitioner, or as --from-partitioner.";
   std::vector<std::string> words{assumed,
                                  "Growth moves no existing backlog: records and committed offsets "
                                  "stay on their partitions, and new partitions start at offset 0."};
@@ -216,6 +259,15 @@ std::vector<std::string> warning_words(const decision& made) {
         grouped(most), most > limit ? "more than" : "near", kind, grouped(limit));
   };
   std::vector<std::string> words;
+  for (const plan_row& row : made.rows) {
+    const bool hides_a_change = row.is_start && !made.asked.from_spec && row.moved_records() > 0;
+    if (!hides_a_change) continue;
+    words.push_back(
+        fmt::format("Changing from {} to {} moves {} of records before any growth, which its rows "
+                    "above leave out.",
+                    shown_spec(made.today().source.spec()), shown_spec(row.source.spec()),
+                    percent(row.moved_records(), made.stream.total.records)));
+  }
   if (most >= 100'000) words.push_back(near(200'000, "ZooKeeper"));
   if (most >= 1'000'000) words.push_back(near(2'000'000, "KRaft"));
   return words;
@@ -252,10 +304,9 @@ std::vector<std::string> breach_words(const decision& made) {
                                   made.asked.max_skew.value_or(0)));
     }
     if (!passes_moved(*row, made.asked)) {
-      words.push_back(fmt::format(
-          "{}: {} of records move, above --max-moved {}", row_words(*row),
-          percent(row->placed.moved.value_or(relocation()).records, made.stream.total.records),
-          percent(made.asked.max_moved.value_or(0))));
+      words.push_back(fmt::format("{}: {} of records leave today's partition, above --max-moved {}",
+                                  row_words(*row), percent(row->moved_share()),
+                                  percent(made.asked.max_moved.value_or(0))));
     }
   }
   return words;

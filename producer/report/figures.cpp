@@ -80,9 +80,9 @@ std::string bars_text(const placement_change& change) {
     }
     bars.add(std::move(cells));
   }
-  std::string title = shown_key(change.before.partitioner, 60);
+  std::string title = shown_spec(change.before.partitioner);
   if (change.after.partitioner != change.before.partitioner)
-    title += " → " + shown_key(change.after.partitioner, 60);
+    title += " → " + shown_spec(change.after.partitioner);
   return title + (all ? "\n" : ": the busiest and the quietest partitions\n") + bars.text();
 }
 
@@ -92,7 +92,7 @@ table hottest_table(const stream_summary& stream, std::span<const placement_chan
   std::vector<std::string> heading{"hottest keys", stream.weighs_bytes ? "bytes" : "records",
                                    "share"};
   for (const placement_change& change : changes)
-    heading.push_back("under " + shown_key(change.after.partitioner, 16));
+    heading.push_back("under " + shown_spec(change.after.partitioner, 20));
   keys.add(std::move(heading));
   for (std::size_t at = 0; at < std::min(shown_hot_keys, stream.hottest.size()); ++at) {
     const hot_key& hot = stream.hottest[at];
@@ -115,7 +115,7 @@ table summary_table(const stream_summary& stream, std::span<const labelled_place
   summary.add(std::move(heading));
   for (const labelled_placement& row : rows) {
     const placement& placed = *row.placed;
-    std::vector<std::string> cells{shown_key(row.partitioner, 40),
+    std::vector<std::string> cells{shown_spec(row.partitioner),
                                    grouped(placed.count().unsigned_value()),
                                    fmt::format("{:.3f}", placed.busiest_over_mean()),
                                    grouped(static_cast<std::uint64_t>(placed.empty_partitions()))};

@@ -101,10 +101,11 @@ std::string needs_words(const decision& made, std::size_t group) {
       per_second(made.asked.rate.value_or(0) * made.asked.headroom.value_or(1)) +
       (made.asked.headroom ? ", with headroom," : ",");
   if (const auto partitions = needs->partitions) {
-    return fmt::format("To keep up with {} it needs {} on {}{}.", rate,
+    return fmt::format("To keep up with {} it needs {} on {}{} under {}.", rate,
                        counted(needs->consumers, "consumer"),
                        *partitions == made.asked.counts.front() ? "today's " : "",
-                       counted(partitions->unsigned_value(), "partition"));
+                       counted(partitions->unsigned_value(), "partition"),
+                       shown_spec(made.advised().source.spec()));
   }
   return fmt::format("At {} {}", rate,
                      needs->hottest_key_is_too_much

@@ -19,8 +19,10 @@ std::string moved_key_line(const moved_key& moved) {
     for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
     text = quoted + '"';
   }
-  return fmt::format("{},{},{},{},{}\n", text, moved.step.from.value(), moved.step.to.value(),
-                     moved.records, exact);
+  return fmt::format(
+      "{},{},{},{},{}\n", text, moved.step.from.value(),
+      moved.step.to == no_partition ? "several" : std::to_string(moved.step.to.value()),
+      moved.records, exact);
 }
 
 }  // namespace keyway

@@ -36,11 +36,11 @@ std::string finding_html(const char* id, const std::string& label, const finding
 
 std::string findings_html(const decision& made) {
   const bool is_skewed =
-      made.skew.cause == skew_cause::hot_keys || made.skew.cause == skew_cause::poor_hash;
+      made.skew.cause != skew_cause::chance && made.skew.cause != skew_cause::no_keys;
   std::string markup = finding_html("verdict", "Verdict: ", verdict_words(made), is_skewed);
   if (const auto& best = made.recommended) {
     markup += finding_html("recommendation", "Recommended: ", recommendation_words(made, *best),
-                           !best->eases_load);
+                           best->stay);
   }
   for (const std::string& warning : warning_words(made))
     markup += element("p", "Warning: " + warning, R"(class="finding trouble")");
@@ -106,8 +106,7 @@ curve_chart sweep_chart(const decision& made, std::string title,
   };
   for (const plan_row& row : made.rows) {
     if (made.asked.from_spec && &row == &made.today()) continue;
-    if (row.is_start)
-      chart.curves.push_back({.name = shown_key(row.source.spec(), 40), .points = {}});
+    if (row.is_start) chart.curves.push_back({.name = shown_spec(row.source.spec()), .points = {}});
     chart.curves.back().points.push_back(point_of(row));
   }
   if (made.recommended) chart.ringed = point_of(made.rows[made.recommended->row]);
@@ -173,23 +172,25 @@ std::string hot_keys_html(const decision& made) {
 }
 
 std::string config_html(const decision& made) {
-  if (!made.recommended) return "";
-  const config_lines config = config_for(made.rows[made.recommended->row].source, made.asked.topic);
-  const auto block = [](const char* client, const std::vector<std::string>& lines) {
-    std::string text;
-    for (const std::string& line : lines) text += printable(line) + '\n';
-    return "<div>" + element("h3", client) + element("pre", text) + "</div>";
-  };
-  return side_by_side(block("librdkafka", config.librdkafka) +
-                      block("Java", config.java.value_or(std::vector<std::string>{
-                                        "# Java cannot load this library"})));
+  std::string markup;
+  for (const plan_row* row : rows_to_configure(made)) {
+    const config_lines config = config_for(*row, made.asked.topic);
+    const auto block = [&](const char* client,
+                           const std::optional<std::vector<std::string>>& lines) {
+      return "<div>" + element("h3", shown_spec(row->source.spec()) + " in " + client) +
+             element("pre", properties_text(lines)) + "</div>";
+    };
+    markup += side_by_side(block("librdkafka", config.librdkafka) + block("Java", config.java));
+    for (const std::string& caution : config.cautions) markup += element("p", caution);
+  }
+  return markup;
 }
 
 }  // namespace
 
 std::string plan_html(const decision& made, const std::vector<std::string>& notes) {
   const std::string title =
-      made.asked.topic == "TOPIC" ? "Partition plan" : "Partition plan for " + made.asked.topic;
+      made.asked.topic ? "Partition plan for " + *made.asked.topic : "Partition plan";
   std::string basis;
   for (const std::string& line : assumption_words(made)) basis += element("li", line);
   for (const std::string& note : notes) basis += element("li", "Note: " + printable(note) + '.');
@@ -213,7 +214,7 @@ std::string plan_html(const decision& made, const std::vector<std::string>& note
           section("options", "Counts and partitioners", sweep_html(made)) +
           section("consumers", "Consumers", groups_html(made)) +
           section("hot-keys", "Hot keys", hot_keys_html(made)) +
-          section("config", "Producer config for the recommendation", config_html(made)) +
+          section("config", "Producer config", config_html(made)) +
           section("basis", "What this rests on", "<ul>" + basis + "</ul>"));
 }
 

@@ -45,7 +45,15 @@ json plan_row_fields(const decision& made, const plan_row& row) {
     fields["moved_keys_between_old_error"] =
         made.stream.estimated->error_of(moved->keys_between_old);
   }
-  if (compares) fields["can_keep_order"] = row.can_keep_order;
+  if (compares) {
+    const auto& moved = row.placed.moved_from_today;
+    fields["moved_from_today"] = moved ? json{{"keys", moved->keys},
+                                              {"records", moved->records},
+                                              {"keys_between_old", moved->keys_between_old}}
+                                       : json();
+    fields["unordered_records"] = row.placed.unordered_records;
+    fields["can_keep_order"] = row.can_keep_order;
+  }
   for (std::size_t at = 0; at < row.groups.size(); ++at) {
     fields["groups"].push_back(
         group_fields(made.asked.groups[at], row.groups[at], made.stream.weighs_bytes));
@@ -81,13 +89,16 @@ json recommendation_fields(const decision& made) {
   if (!made.recommended) return {};
   const plan_row& row = made.rows[made.recommended->row];
   const finding_words words = recommendation_words(made, *made.recommended);
-  const config_lines config = config_for(row.source, made.asked.topic);
+  const config_lines config = config_for(row, made.asked.topic);
   return {{"partitioner", row.source.spec()},
           {"partitions", row.placed.count().value()},
           {"reason", words.detail},
-          {"eases_load", made.recommended->eases_load},
+          {"stay", made.recommended->stay},
           {"can_keep_order", row.can_keep_order},
-          {"config", {{"librdkafka", config.librdkafka}, {"java", or_null(config.java)}}}};
+          {"config",
+           {{"librdkafka", config.librdkafka},
+            {"java", or_null(config.java)},
+            {"cautions", config.cautions}}}};
 }
 
 json estimate_fields(const stream_summary& stream) {
@@ -112,6 +123,7 @@ std::string plan_json(const decision& made, const std::vector<std::string>& note
   json& needs = object["group_needs"] = json::array();
   for (const group_needs& each : made.needs) {
     needs.push_back({{"name", made.asked.groups[each.group].name},
+                     {"partitioner", made.advised().source.spec()},
                      {"partitions", each.partitions ? json(each.partitions->value()) : json()},
                      {"consumers", each.partitions ? json(each.consumers) : json()},
                      {"hottest_key_is_too_much", each.hottest_key_is_too_much}});

@@ -35,14 +35,17 @@ std::string groups_text(const decision& made) {
   return text;
 }
 
-std::string config_text(const partitioner& source, const std::string& topic) {
-  const config_lines config = config_for(source, topic);
-  std::string text = "\n  # librdkafka\n";
-  for (const std::string& line : config.librdkafka) text += "  " + printable(line) + '\n';
-  text += config.java ? "\n  # Java\n" : "\n  # Java cannot load this library\n";
-  for (const std::string& line : config.java.value_or(std::vector<std::string>()))
-    text += "  " + printable(line) + '\n';
-  return text + '\n';
+std::string config_text(const decision& made) {
+  std::string text;
+  for (const plan_row* row : rows_to_configure(made)) {
+    const config_lines config = config_for(*row, made.asked.topic);
+    text += fmt::format("Producer config for {}:\n  # librdkafka\n{}  # Java\n{}",
+                        shown_spec(row->source.spec()), properties_text(config.librdkafka, "  "),
+                        properties_text(config.java, "  "));
+    for (const std::string& caution : config.cautions) text += paragraph(caution);
+    text += '\n';
+  }
+  return text;
 }
 
 }  // namespace
@@ -58,8 +61,8 @@ std::string plan_text(const decision& made) {
   text += made.rows.back().placed.moved ? std::string(summary_legend) + "\n\n" : "\n";
   if (const auto& best = made.recommended) {
     const finding_words words = recommendation_words(made, *best);
-    text += paragraph("Recommended: " + words.headline) + paragraph(words.detail) +
-            config_text(made.rows[best->row].source, made.asked.topic);
+    text += paragraph("Recommended: " + words.headline) + paragraph(words.detail) + '\n' +
+            config_text(made);
   }
   for (const std::string& warning : warning_words(made)) text += paragraph("Warning: " + warning);
   for (const std::string& assumption : assumption_words(made)) text += paragraph(assumption);

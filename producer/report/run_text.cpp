@@ -29,7 +29,7 @@ void add_rate(table& rates, const std::string& partitioner, partition_count coun
     return fmt::format("{:.1f} ms",
                        static_cast<double>(run.latency.percentile(share).count()) / 1000);
   };
-  rates.add({shown_key(partitioner, 60), grouped(count.unsigned_value()),
+  rates.add({shown_spec(partitioner), grouped(count.unsigned_value()),
              grouped(static_cast<std::uint64_t>(std::llround(run.records_per_second()))),
              milliseconds(0.5), milliseconds(0.95), milliseconds(0.99), milliseconds(1)});
 }
@@ -75,7 +75,7 @@ std::string rehearsal_text(const rehearsal_report& report) {
       add_rate(rates, shown.partitioner, shown.placements[phase].count(), each.runs[phase]);
     }
     audits +=
-        paragraph(shown_key(shown.partitioner, 60) + ": " +
+        paragraph(shown_spec(shown.partitioner) + ": " +
                   (each.audit.passed()
                        ? fmt::format("all {} were read back once, in order on each partition.",
                                      counted(each.audit.acknowledged, "acknowledged record"))

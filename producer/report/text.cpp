@@ -93,6 +93,12 @@ std::string shown_key(std::string_view key, std::size_t limit) {
   return needs_quotes ? '"' + text + '"' : text;
 }
 
+std::string shown_spec(std::string_view spec, std::size_t limit) {
+  if (spec.size() > limit) spec.remove_prefix(spec.substr(0, spec.find(':')).rfind('/') + 1);
+  if (spec.size() <= limit) return printable(spec);
+  return shown_key(spec, limit / 2) + printable(spec.substr(spec.size() - (limit / 2)));
+}
+
 std::size_t display_width(std::string_view text) noexcept {
   std::size_t width = 0;
   while (!text.empty()) {

@@ -17,6 +17,9 @@ namespace keyway {
 // Printable, cut to about `limit` bytes, and in quotes where its ends would not show.
 [[nodiscard]] std::string shown_key(std::string_view key, std::size_t limit = 48);
 
+// Printable, without a library's directory, and with the middle left out if it is long.
+[[nodiscard]] std::string shown_spec(std::string_view spec, std::size_t limit = 48);
+
 // The terminal cells that printable text takes.
 [[nodiscard]] std::size_t display_width(std::string_view text) noexcept;
 

@@ -27,7 +27,7 @@ std::string where_text(std::span<const location> locations) {
   table rows("lr");
   rows.add({"partitioner", "partition"});
   for (const location& found : locations) {
-    rows.add({shown_key(found.partitioner, 80), partition_text(found)});
+    rows.add({shown_spec(found.partitioner), partition_text(found)});
   }
   return rows.text();
 }

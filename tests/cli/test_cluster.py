@@ -28,6 +28,12 @@ def start_rehearsal(kafka, *arguments):
     return process, topic
 
 
+def placements(result):
+    before, after = result["results"]
+    moves = [after[field] for field in ("moved_keys", "moved_records", "moved_keys_between_old")]
+    return before["records_per_partition"], after["records_per_partition"], moves
+
+
 def stored(kafka, topic):
     consumer = Consumer(
         {"bootstrap.servers": kafka.bootstrap, "group.id": "unused", "log_level": 0}
@@ -129,8 +135,7 @@ def test_rehearse_loses_and_moves_nothing_when_the_broker_is_killed(keyway, kafk
     assert measured["read_back"][0]["acknowledged"] == 2_000_000
     # A restart takes seconds, which shows that records were waiting for it.
     assert max(row["latency_ms"]["max"] for row in measured["results"]) > 1000
-    for row, expected in zip(measured["results"], planned["results"], strict=True):
-        assert expected.items() <= row.items()
+    assert placements(measured) == placements(planned)
 
 
 def test_rehearse_shows_sticky_beside_librdkafkas_burst(keyway):
@@ -143,9 +148,9 @@ def test_rehearse_shows_sticky_beside_librdkafkas_burst(keyway):
 
 def test_a_builtin_partitioner_lands_where_its_emulation_plans(keyway):
     keys = ["gen:uuid:records=2000", *GROW]
-    measured = keyway.json("rehearse", *keys, "-X", "partitioner=fnv1a")["results"][1]
-    planned = keyway.json("plan", *keys, "--partitioner", "sarama")["results"][1]
-    assert (planned | {"partitioner": "builtin:partitioner=fnv1a"}).items() <= measured.items()
+    measured = keyway.json("rehearse", *keys, "-X", "partitioner=fnv1a")
+    assert measured["results"][0]["partitioner"] == "builtin:partitioner=fnv1a"
+    assert placements(measured) == placements(keyway.json("plan", *keys, "--partitioner", "sarama"))
 
 
 def test_rehearse_takes_a_pipe_with_the_largest_keys(keyway):

@@ -5,6 +5,7 @@ import shlex
 import zlib
 
 import pytest
+from confluent_kafka import KafkaException, Producer
 from kafka.partitioner.default import murmur2
 
 UUIDS = ["gen:uuid:records=1e4", "--partitions", 12]
@@ -56,6 +57,81 @@ def test_a_change_of_partitioner_is_counted_from_the_old_one(keyway, tmp_path):
     assert {r["key"]: (int(r["old_partition"]), int(r["new_partition"])) for r in listed} == moved
 
 
+def test_spreading_a_key_counts_as_losing_its_order(keyway, tmp_path):
+    change = ["--from-partitioner", "murmur2", "--partitioner", "murmur2:spread=hot@0-3"]
+    flags = ["--partitions", 4, *change, "--max-moved", "50%", "--moved-keys", tmp_path / "m.csv"]
+    result = keyway.json("plan", "-", *flags, input="hot\nhot\nhot\ncold\n", status=1)
+    row = result["results"][-1]
+    assert (row["unordered_records"], row["can_keep_order"]) == (3, False)
+    assert (
+        "75.0% of records are of keys that lose their order" in result["recommendation"]["reason"]
+    )
+    assert f"hot,{java(b'hot', 4)},several,3," in (tmp_path / "m.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    "specs,best",
+    [
+        ("--partitioner crc32 --partitioner elastic", "elastic:function=crc32"),
+        ("--from-partitioner crc32", "elastic:function=crc32"),
+        ("--from-partitioner elastic:base=8 --partitioner elastic", "elastic:base=8"),
+        ("--partitioner librdkafka", "elastic:function=crc32,empty-keys=as-null"),
+        ("--partitioner murmur2:delimiter=-", "elastic:delimiter=-"),
+        ("--partitioner murmur2 --partitioner elastic:spread=1*@0-11", "elastic"),
+    ],
+)
+def test_recommends_what_carries_on_from_todays_placement(keyway, specs, best):
+    result = keyway.json("plan", *UUIDS, "--to", 16, *specs.split())
+    assert result["recommendation"]["partitioner"] == best
+    rows = result["results"] + result["alternatives"]
+    row = next(row for row in rows if (row["partitioner"], row["partitions"]) == (best, 16))
+    assert row["moved_from_today"]["keys_between_old"] == 0
+    assert row["moved_from_today"]["records"] == pytest.approx(2500, abs=200)
+
+
+def test_warns_of_a_hidden_change_and_of_a_guessed_base(keyway):
+    arguments = ["plan", *UUIDS, "--to", 16, "--partitioner"]
+    assert (
+        "before any growth"
+        in keyway.json(*arguments, "crc32", "--partitioner", "elastic")["warnings"][0]
+    )
+    alone = keyway.json(*arguments, "elastic")
+    assert "give its base" in alone["assumptions"][0]
+    assert "must use it before the topic grows" in alone["recommendation"]["reason"]
+
+
+def test_config_without_a_topic_is_refused_by_a_producer(keyway):
+    lines = keyway.json("plan", *UUIDS, "--to", 16)["recommendation"]["config"]["librdkafka"]
+    with pytest.raises(KafkaException, match="not a topic's name"):
+        Producer(dict(line.split("=") for line in lines))
+
+
+def test_a_groups_needs_hold_for_the_recommended_partitioner(keyway):
+    rates = ["--rate", 50_000, "--consumers", 12, "--consumer-rate", 2400]
+    result = keyway.json("plan", *UUIDS, "--to", "13..40", *rates)
+    best, needs = result["recommendation"], result["group_needs"][0]
+    assert not best["stay"] and "still falls behind, until it has" in best["reason"]
+    assert needs["partitioner"] == best["partitioner"]
+    rates[3] = needs["consumers"]
+    chosen = ["--to", needs["partitions"], "--partitioner", needs["partitioner"]]
+    assert (
+        keyway.json("plan", *UUIDS, *chosen, *rates)["results"][1]["groups"][0]["consumers_behind"]
+        == 0
+    )
+
+
+def test_says_to_stay_when_todays_count_covers_the_headroom(keyway):
+    flags = ["--consumers", 4, "--headroom"]
+    assert keyway.json("plan", *UUIDS, *flags, 2)["recommendation"]["stay"]
+    assert not keyway.json("plan", *UUIDS, *flags, 4)["recommendation"]["stay"]
+
+
+def test_a_large_tenant_is_not_blamed_on_the_hash(keyway):
+    keys = "".join(f"big/{number}\nsmall{number}/x\n" for number in range(500))
+    flags = ["--partitions", 12, "--partitioner", "murmur2:delimiter=/"]
+    assert keyway.json("plan", "-", *flags, input=keys)["verdict"]["cause"] == "grouped_keys"
+
+
 def test_moved_keys_stay_text_and_exact(keyway, key_file, tmp_path):
     keys = [b"=1+1", b'a,"b"', b"\xff\x1b", b"-5", b"@cmd"]
     change = ["--partitions", 1, "--to", 100_000, "--moved-keys", tmp_path / "moved.csv"]
@@ -79,7 +155,8 @@ def test_prints_config_lines_and_what_it_assumed(keyway):
     assert "assumes that producers use librdkafka today" in text
     assert "Growth moves no existing backlog" in text
     config = keyway.json("plan", *UUIDS, "--to", 24)["recommendation"]["config"]
-    assert config["librdkafka"] == ["partitioner=murmur2_random"]
+    assert (config["librdkafka"], config["java"]) == (["partitioner=murmur2_random"], [])
+    assert "moves most of its keys" in config["cautions"][0]
 
 
 @pytest.mark.parametrize(
@@ -91,6 +168,8 @@ def test_prints_config_lines_and_what_it_assumed(keyway):
         ("--to 16 --max-moved 0.3 --partitioner elastic", 0),
         ("--to 16 --max-moved 20 --partitioner elastic", 1),
         ("--from-partitioner crc32 --max-moved 50%", 1),
+        ("--from-partitioner murmur2 --partitioner round-robin --max-moved 99%", 1),
+        ("--to 16 --partitioner elastic:function=crc32 --partitioner elastic --max-moved 30%", 1),
     ],
 )
 def test_thresholds_set_the_exit_status(keyway, flags, status):
@@ -164,4 +243,5 @@ def test_past_its_memory_estimates_are_labelled(keyway):
 def test_notes_keys_that_may_not_be_what_the_producer_hashes(keyway, keys, flags, note):
     result = keyway.json("plan", "-", "--partitions", 3, *flags, input=keys)
     assert result["distinct_keys"] == keys.count("\n")
-    assert [note in each for each in result["notes"]] == ([True] if note else [])
+    hints = [each for each in result["notes"] if not each.startswith("standard input")]
+    assert [note in each for each in hints] == ([True] if note else [])

@@ -46,6 +46,12 @@ def test_passes_on_signals(number):
         assert process.wait(30) == 50 + number
 
 
+def test_refuses_a_program_that_sets_options_of_its_own(keyway):
+    config = {"plugin.library.paths": str(PLUGINS / "sticky.so"), "keyway.topics": "orders"}
+    program = f"from confluent_kafka import Producer; Producer({config})"
+    assert "sets the options" in keyway(*EXEC, sys.executable, "-c", program, status=1).stderr
+
+
 def test_offers_librdkafkas_own_setting_first(keyway):
     done = keyway("exec", "--partitioner", "java", "--", "true")
     assert "partitioner=murmur2_random" in done.stderr.splitlines()[0]

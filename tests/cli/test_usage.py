@@ -75,7 +75,13 @@ def test_a_plugin_without_the_adapter_plans_but_cannot_produce(keyway, plugin):
 
 
 @pytest.mark.parametrize(
-    "flags", [["-X", "hunter2"], ["-x", "sasl.password=hunter2"], ["-X", "sasl.pasword=hunter2"]]
+    "flags",
+    [
+        ["-X", "hunter2"],
+        ["-X", "sasl.password:hunter2=="],
+        ["-x", "sasl.password=hunter2"],
+        ["-X", "sasl.pasword=hunter2"],
+    ],
 )
 def test_a_mistyped_secret_is_not_printed(keyway, flags):
     assert "hunter2" not in keyway("rehearse", *GOOD.split(), "--to", 4, *flags, status=2).stderr

@@ -42,6 +42,13 @@ TEST(Elastic, MovesTheFewestOfAMillionKeysAndOnlyToNewPartitions) {
   }
 }
 
+TEST(Elastic, ScattersEmptyKeysOnlyOnRequest) {
+  EXPECT_THAT(loaded("elastic:base=4,function=crc32,records=1").sequence(8, 4, key_view("")),
+              Each(0));
+  EXPECT_THAT(loaded("elastic:base=4,empty-keys=as-null,records=1").loads(8, 4, key_view("")),
+              Each(2));
+}
+
 TEST(Elastic, NeedsABase) { EXPECT_THAT(refusal_of("elastic"), HasSubstr("elastic:base=")); }
 
 }  // namespace

@@ -19,7 +19,7 @@ public final class ElasticPartitioner extends BasePartitioner {
 
   /** The producer calls this, and then {@code configure}. */
   public ElasticPartitioner() {
-    super("elastic", KeyedPlacement.options(BASE, FUNCTION));
+    super("elastic", KeyedPlacement.options(BASE, FUNCTION, EmptyKeys.OPTION));
   }
 
   @Override

@@ -11,12 +11,11 @@ public final class HashPartitioner extends BasePartitioner {
   private static final Option<Long> SEED = Option.text("seed", HashPartitioner::parseSeed);
   private static final Option<ClientPreset> CLIENT = Option.choice("client", ClientPreset.values());
   private static final Option<NullKeys> NULL_KEYS = Option.choice("null-keys", NullKeys.values());
-  private static final Option<EmptyKeys> EMPTY_KEYS =
-      Option.choice("empty-keys", EmptyKeys.values());
 
   /** The producer calls this, and then {@code configure}. */
   public HashPartitioner() {
-    super("hash", KeyedPlacement.options(FUNCTION, MAP, SEED, CLIENT, NULL_KEYS, EMPTY_KEYS));
+    super(
+        "hash", KeyedPlacement.options(FUNCTION, MAP, SEED, CLIENT, NULL_KEYS, EmptyKeys.OPTION));
   }
 
   @Override
@@ -31,7 +30,8 @@ public final class HashPartitioner extends BasePartitioner {
     ClientPreset defaults = client.orElse(ClientPreset.JAVA);
     int stickyBytes = settings.get(StickyRuns.BYTES).orElse(defaults.stickyBytes);
     Route nullKeys = settings.get(NULL_KEYS).orElse(defaults.nullKeys).route(mapping, stickyBytes);
-    boolean emptyIsNull = settings.get(EMPTY_KEYS).orElse(defaults.emptyKeys) == EmptyKeys.AS_NULL;
+    boolean emptyIsNull =
+        settings.get(EmptyKeys.OPTION).orElse(defaults.emptyKeys) == EmptyKeys.AS_NULL;
     return new KeyedPlacement(settings, mapping, nullKeys, emptyIsNull);
   }
 

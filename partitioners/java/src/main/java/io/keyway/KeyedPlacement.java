@@ -12,7 +12,11 @@ final class KeyedPlacement implements Placement {
   private final Route emptyKeys;
 
   KeyedPlacement(Settings settings, Mapping mapping) {
-    this(settings, mapping, StickyRuns.from(settings), false);
+    this(
+        settings,
+        mapping,
+        StickyRuns.from(settings),
+        settings.get(EmptyKeys.OPTION).orElse(EmptyKeys.HASHED) == EmptyKeys.AS_NULL);
   }
 
   KeyedPlacement(Settings settings, Mapping mapping, Route nullKeys, boolean emptyIsNull) {
