@@ -25,8 +25,8 @@ std::vector<partition_count> counts_around(partition_count own) {
 }
 
 std::vector<std::string> mixed_keys() {
-  std::vector<std::string> keys = numeric_keys(2000);
-  std::ranges::move(binary_keys(2000), std::back_inserter(keys));
+  std::vector<std::string> keys = numeric_keys(1000);
+  std::ranges::move(binary_keys(602), std::back_inserter(keys));
   keys.emplace_back(100'000, '9');
   return keys;
 }

@@ -75,6 +75,7 @@ def every_mapping(options):
         yield f"murmur2:{part}"
     for pin in PINS:
         yield f"hash:{pin}"
+    yield "elastic:function=crc32,base=12,empty-keys=as-null"
     yield f"elastic:function=murmur2,base=12,range=1..,{PINS[1]}"
 
 

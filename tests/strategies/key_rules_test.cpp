@@ -71,7 +71,7 @@ TEST(KeyRules, RefuseWhatIsUnclear) {
   EXPECT_THAT(refusal_of("hash:pin=vip@1-3+2"), HasSubstr("partition 2 twice"));
   EXPECT_THAT(refusal_of("hash:pin=a@1;%61@2"), HasSubstr("same key"));
   EXPECT_THAT(refusal_of("hash:pin=a@1,spread=a@2"), HasSubstr("both name"));
-  EXPECT_THAT(refusal_of("hash:pin=a@0-1999999;b@0"), HasSubstr("over 2000000"));
+  EXPECT_THAT(refusal_of("hash:pin=b@0;a@0-1999999"), HasSubstr("over 2000000"));
 }
 
 }  // namespace
