@@ -232,7 +232,8 @@ std::optional<std::string> key_path(const json_sample& sample, const input_optio
   if (is_kafka_dump) return "key";
   throw std::invalid_argument(fmt::format(
       "cannot tell which part of the JSON records is the key; {}: give --key-field with "
-      "a path such as value.id, or --format list if each line is one key",
+      "a path such as value.id, or --format list if each line is one key. A decoded "
+      "Avro key is not what its producer hashed: export its bytes, and give --key-type hex",
       sample.described()));
 }
 
