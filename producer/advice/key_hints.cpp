@@ -26,7 +26,7 @@ bool is_record(std::string_view key) noexcept {
 bool is_folded(std::string_view key) noexcept {
   return (key.empty() || (key.front() > ' ' && key.back() > ' ') ||
           trim(key).size() == key.size()) &&
-         std::ranges::none_of(key, is_upper);
+         std::ranges::none_of(key, [](char letter) { return is_upper(letter); });
 }
 
 void fold(std::string_view key, std::string& folded) {

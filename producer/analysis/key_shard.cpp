@@ -66,30 +66,34 @@ void key_shard::add(const key_batch& batch, std::span<const hashed_row> rows,
     while (table[at & mask].hash != hash && table[at & mask].offset != 0) ++at;
     return at & mask;
   };
-  const auto find_or_store = [&](key_view key, std::uint32_t hash) -> entry& {
-    for (std::size_t at = first_match(hash, hash);; at = first_match(hash, at + 1)) {
+  const auto find_or_store = [&](key_view key, std::uint32_t hash, std::size_t at) -> entry& {
+    for (;; at = (at + 1) & mask) {
       if (table[at].offset == 0) return store(key, table[at], hash);
+      if (table[at].hash != hash) continue;
       entry& stored = entry_at(table[at].offset);
       if (stored.size == key.size() && same_bytes(key_of(stored).data(), key.data(), key.size()))
         return stored;
     }
   };
   // A look-up misses the cache twice, on its slot and on its entry. Both are fetched rows ahead.
+  // Rows in between only fill free slots, so a search can go on from where it stood.
   constexpr std::size_t lead = 16;
-  for (std::size_t at = 0; at < rows.size(); ++at) {
-    if (at + (2 * lead) < rows.size())
-      __builtin_prefetch(&table[rows[at + (2 * lead)].hash & mask]);
-    if (at + lead < rows.size()) {
-      const hashed_row ahead = rows[at + lead];
-      const std::uint8_t* likely =
-          entries_.data() + (table[first_match(ahead.hash, ahead.hash)].offset * unit);
-      __builtin_prefetch(likely, 1);
-      __builtin_prefetch(likely + header_size + batch.keys[ahead.row].size() - 1);
+  std::array<std::size_t, 2 * lead> reached{};
+  for (std::size_t step = 0; step < rows.size() + (2 * lead); ++step) {
+    if (step < rows.size()) __builtin_prefetch(&table[rows[step].hash & mask]);
+    if (const std::size_t at = step - lead; at < rows.size()) {
+      const std::size_t found = reached[at % reached.size()] =
+          first_match(rows[at].hash, rows[at].hash);
+      const std::uint8_t* likely = entries_.data() + (table[found].offset * unit);
+      __builtin_prefetch(likely);
+      __builtin_prefetch(likely + header_size + batch.keys[rows[at].row].size() - 1);
     }
-    const auto [hash, row] = rows[at];
-    entry& stored = find_or_store(batch.keys[row], hash);
-    stored.records += batch.count(row);
-    if (weighs_bytes_) load_of(stored) += batch.bytes[row];
+    if (const std::size_t at = step - (2 * lead); at < rows.size()) {
+      const auto [hash, row] = rows[at];
+      entry& stored = find_or_store(batch.keys[row], hash, reached[at % reached.size()]);
+      stored.records += batch.count(row);
+      if (weighs_bytes_) load_of(stored) += batch.bytes[row];
+    }
   }
 }
 

@@ -13,7 +13,8 @@ key_table::key_table(unsigned threads, std::size_t budget, bool weighs_bytes) {
     shards_.emplace_back(budget / shards, weighs_bytes);
 }
 
-void key_table::writer::add(const key_batch& batch) {
+// Flattened, so that the hash of a short key is inlined.
+[[gnu::flatten]] void key_table::writer::add(const key_batch& batch) {
   const std::size_t shard_mask = rows_.size() - 1;
   volume total;
   for (std::uint32_t row = 0; row < batch.keys.size(); ++row) {
