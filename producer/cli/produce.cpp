@@ -40,12 +40,13 @@ class produce_keys final : public command {
   int run() override {
     topic_ = parse_topic(topic_);
     std::optional<partition_count> wanted;
-    if (partitions_) wanted = producible("--partitions", parse_count("--partitions", *partitions_));
+    if (partitions_) wanted = parse_count("--partitions", *partitions_);
     const std::size_t value_size = producer_.value_size();
     load_target target{.config = cluster_.config(),
                        .topic = topic_,
                        .count = wanted.value_or(partition_count(12))};
     const cluster_label brokers = target.config.get("bootstrap.servers");
+    target.count = producible("--partitions", target.count, brokers.has_value());
     // On a real topic, a guess at elastic's base would put keys where no other producer does.
     const producer_partitioner choice(
         producer_specs(spec_ ? std::vector{*spec_} : std::vector<std::string>(), target.config)

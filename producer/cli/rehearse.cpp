@@ -39,9 +39,11 @@ class rehearse_growth final : public command {
     const auto counts = parse_growth(parse_count("--partitions", partitions_), {target_});
     if (counts.size() != 2)
       throw std::invalid_argument("--to: give one count; `keyway plan` takes several");
-    const growth_step step{.from = counts[0], .to = producible("--to", counts[1])};
-    const std::size_t value_size = producer_.value_size();
     const client_config config = cluster_.config();
+    const cluster_label brokers = config.get("bootstrap.servers");
+    const growth_step step{.from = counts[0],
+                           .to = producible("--to", counts[1], brokers.has_value())};
+    const std::size_t value_size = producer_.value_size();
     std::vector<producer_partitioner> choices;
     for (const std::string& spec : producer_specs(specs_, config))
       choices.emplace_back(spec, step.from);
@@ -52,8 +54,7 @@ class rehearse_growth final : public command {
     bar.clear();
     tell_notes(keys->notes());
 
-    rehearsal_report report{
-        .cluster = config.get("bootstrap.servers"), .stream = input.summary(), .rehearsals = {}};
+    rehearsal_report report{.cluster = brokers, .stream = input.summary(), .rehearsals = {}};
     for (const producer_partitioner& choice : choices) {
       const interrupt_guard guard;
       std::optional<embedded_cluster> embedded;

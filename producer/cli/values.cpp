@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include "analysis/placement.hpp"
-#include "kafka/client.hpp"
+#include "kafka/embedded_cluster.hpp"
 #include "options/nearest.hpp"
 #include "options/option_text.hpp"
 #include "report/text.hpp"
@@ -97,11 +97,19 @@ partition_count parse_count(std::string_view flag, std::string_view text) {
   return partition_count(static_cast<std::int32_t>(parse_number(flag, text, 1, max_partitions)));
 }
 
-partition_count producible(std::string_view flag, partition_count count) {
-  if (count.value() <= max_client_partitions) return count;
-  throw std::invalid_argument(fmt::format(
-      "{} {}: librdkafka cannot produce to a topic of over {} partitions; `keyway plan` takes more",
-      flag, count.value(), grouped(max_client_partitions)));
+partition_count producible(std::string_view flag, partition_count count, bool is_real_cluster) {
+  if (count.value() > max_client_partitions) {
+    throw std::invalid_argument(
+        fmt::format("{} {}: librdkafka cannot produce to a topic of over {} partitions; `keyway "
+                    "plan` takes more",
+                    flag, count.value(), grouped(max_client_partitions)));
+  }
+  if (!is_real_cluster && count.value() > embedded_cluster::max_partitions) {
+    throw std::invalid_argument(fmt::format(
+        "{} {}: the embedded cluster takes up to {} partitions: give -b, or use `keyway plan`",
+        flag, count.value(), grouped(embedded_cluster::max_partitions)));
+  }
+  return count;
 }
 
 std::vector<partition_count> parse_growth(partition_count start,

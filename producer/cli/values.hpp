@@ -30,7 +30,8 @@ namespace keyway {
 [[nodiscard]] partition_count parse_count(std::string_view flag, std::string_view text);
 
 // A count that a producer can work with.
-[[nodiscard]] partition_count producible(std::string_view flag, partition_count count);
+[[nodiscard]] partition_count producible(std::string_view flag, partition_count count,
+                                         bool is_real_cluster);
 
 // `start`, and then the counts of each --to, such as 16, 16,24 or 13..64.
 [[nodiscard]] std::vector<partition_count> parse_growth(partition_count start,

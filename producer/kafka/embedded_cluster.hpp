@@ -14,6 +14,8 @@ namespace keyway {
 class embedded_cluster {
  public:
   static constexpr int brokers = 3;
+  // Its time grows with the square of the count.
+  static constexpr std::int32_t max_partitions = 5000;
   // It drops a partition's oldest records past 5 MiB. This leaves room for one of the largest.
   static constexpr std::size_t safe_unread_bytes = 3U << 20U;
 

@@ -41,6 +41,7 @@ GOOD = "gen:uuid:records=5 --partitions 3"
         (f"plan {GOOD} --html absent/plan.html", "No such file"),
         (f"rehearse {GOOD} --to 2", "Kafka cannot shrink a topic"),
         (f"rehearse {GOOD} --to 4,5", "give one count"),
+        (f"rehearse {GOOD} --to 5001", "up to 5,000 partitions"),
         (f"rehearse {GOOD} --to 100001", "over 100,000 partitions"),
         ("rehearse /dev/null --partitions 3 --to 4", "there are no keys"),
         (f"rehearse {GOOD} --to 4 -X nonsense=1", "No such configuration property"),
