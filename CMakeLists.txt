@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(keyway VERSION 0.1.0 DESCRIPTION "A toolkit for Kafka partitioners" LANGUAGES C CXX)
 
-# A project that fetches keyway to build its own partitioner needs only librdkafka's header.
+# A project that fetches keyway for its own partitioner, or for the reader, needs only librdkafka.
 option(KEYWAY_BUILD_TOOLS "Build the keyway command and the partitioners" ${PROJECT_IS_TOP_LEVEL})
 option(KEYWAY_BUILD_TESTS "Build the tests" OFF)
 option(KEYWAY_BUILD_BENCHMARKS "Build the benchmarks" OFF)
@@ -40,6 +40,7 @@ pkg_check_modules(RDKAFKA REQUIRED IMPORTED_TARGET rdkafka>=2.0.2)
 include(cmake/keyway-partitioner.cmake)
 
 add_subdirectory(partitioners)
+add_subdirectory(producer/reader)
 if(KEYWAY_BUILD_TOOLS)
   add_subdirectory(producer)
 endif()

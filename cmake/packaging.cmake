@@ -7,8 +7,10 @@ install(FILES cmake/keyway-config.cmake cmake/keyway-partitioner.cmake cmake/par
               ${PROJECT_BINARY_DIR}/keyway-config-version.cmake DESTINATION ${package_dir})
 
 file(RELATIVE_PATH KEYWAY_PREFIX_FROM_PKGCONFIG /prefix/${CMAKE_INSTALL_LIBDIR}/pkgconfig /prefix)
-configure_file(cmake/keyway.pc.in keyway.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/keyway.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(file keyway.pc keyway-reader.pc)
+  configure_file(cmake/${file}.in ${file} @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 # Built by scripts/java.sh, where there is a JDK.

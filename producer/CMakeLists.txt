@@ -9,7 +9,7 @@ function(keyway_add_layer name)
   target_link_libraries(keyway_${name} PUBLIC keyway::headers fmt::fmt Threads::Threads ${layer_USES})
 endfunction()
 
-foreach(layer loader keys analysis advice contract kafka growth report cli)
+foreach(layer loader keys analysis advice contract kafka growth fetch decode scan report cli)
   add_subdirectory(${layer})
 endforeach()
 

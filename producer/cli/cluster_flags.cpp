@@ -11,9 +11,8 @@
 
 namespace keyway {
 
-std::vector<argument> cluster_flags::arguments() {
-  return {single("-b,--bootstrap-server", "BROKERS", brokers_,
-                 "host:port[,host:port...] of a real cluster; without it, the embedded one"),
+std::vector<argument> cluster_flags::arguments(const char* brokers_help) {
+  return {single("-b,--bootstrap-server", "BROKERS", brokers_, brokers_help),
           repeated("-F,--command-config", "FILE", files_,
                    "Client properties, as kcat or Kafka's own tools take them"),
           repeated("-X", "PROPERTY=VALUE", properties_, "A librdkafka property; may be repeated")};

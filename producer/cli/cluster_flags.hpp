@@ -13,7 +13,9 @@ namespace keyway {
 // -b, -F and -X, as in kcat.
 class cluster_flags {
  public:
-  [[nodiscard]] std::vector<argument> arguments();
+  [[nodiscard]] std::vector<argument> arguments(
+      const char* brokers_help =
+          "host:port[,host:port...] of a real cluster; without it, the embedded one");
 
   // -X wins over -F, and -b over both. With no bootstrap.servers, use the embedded cluster.
   [[nodiscard]] client_config config() const;

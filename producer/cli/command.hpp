@@ -86,6 +86,7 @@ class command {
 [[nodiscard]] std::unique_ptr<command> plan_command();
 [[nodiscard]] std::unique_ptr<command> rehearse_command();
 [[nodiscard]] std::unique_ptr<command> produce_command();
+[[nodiscard]] std::unique_ptr<command> scan_command();
 [[nodiscard]] std::unique_ptr<command> where_command();
 [[nodiscard]] std::unique_ptr<command> partitioners_command();
 [[nodiscard]] std::unique_ptr<command> exec_command();

@@ -1,5 +1,6 @@
 #include "cli/output_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -46,7 +47,13 @@ void output_file::commit() {
   stream_.close();
   if (!stream_)
     throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
-  if (draft_ != path_) std::filesystem::rename(draft_, path_);
+  if (draft_ == path_) return;
+  // Or a power cut could leave the new name with no contents.
+  if (const int draft = open(draft_.c_str(), O_RDONLY | O_CLOEXEC); draft >= 0) {
+    fsync(draft);
+    close(draft);
+  }
+  std::filesystem::rename(draft_, path_);
 }
 
 }  // namespace keyway

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -75,6 +76,25 @@ std::size_t parse_size(std::string_view flag, std::string_view text, std::size_t
   return static_cast<std::size_t>(
       within(bytes, static_cast<double>(min), 1e15, flag, text,
              fmt::format("a size such as 512MiB or 4GiB, of at least {}MiB", min >> 20U)));
+}
+
+std::optional<std::chrono::milliseconds> duration_in(std::string_view text) {
+  using unit_length = std::pair<std::string_view, double>;
+  constexpr auto lengths = std::to_array<unit_length>(
+      {{"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"min", 6e4}, {"h", 3.6e6}, {"d", 8.64e7}});
+  constexpr double a_century = 3.2e12;
+  const measure given = measure_in(text);
+  const auto* unit = std::ranges::find(lengths, given.unit, &unit_length::first);
+  const double length = unit == lengths.end() ? NAN : given.number * unit->second;
+  if (!(length >= 1 && length <= a_century)) return std::nullopt;
+  return std::chrono::milliseconds(std::llround(length));
+}
+
+std::chrono::milliseconds parse_duration(std::string_view flag, std::string_view text) {
+  const bool is_bare = measure_in(text).unit.empty();
+  if (const auto length = duration_in(std::string(text) + (is_bare ? "s" : ""))) return *length;
+  throw std::invalid_argument(
+      fmt::format("{} {:.60}: give a duration such as 30s or 5m", flag, text));
 }
 
 std::string parse_topic(const std::string& text) {

@@ -1,6 +1,7 @@
 // Flags' values. Each throws std::invalid_argument with the flag, the cause and the remedy.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <keyway/partitioner.hpp>
 #include <span>
@@ -24,6 +25,12 @@ namespace keyway {
 
 // Bytes, or a number of K, M, G or T, which are powers of 1024 however they are spelled.
 [[nodiscard]] std::size_t parse_size(std::string_view flag, std::string_view text, std::size_t min);
+
+// 500ms, 30s, 15m, 2h or 7d.
+[[nodiscard]] std::optional<std::chrono::milliseconds> duration_in(std::string_view text);
+// A bare number is seconds.
+[[nodiscard]] std::chrono::milliseconds parse_duration(std::string_view flag,
+                                                       std::string_view text);
 
 [[nodiscard]] std::string parse_topic(const std::string& text);
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "kafka/interrupt.hpp"
+#include "reader/reader_settings.hpp"
 
 namespace keyway {
 namespace {
@@ -48,6 +49,7 @@ conf_handle make_conf(const client_config& config) {
   // Plugins must be loaded before their own properties are set.
   for (const bool plugins : {true, false}) {
     for (const property& each : config.properties()) {
+      if (is_for_registry(each.name)) continue;
       if ((each.name == "plugin.library.paths") == plugins) apply(conf.get(), each);
     }
   }
@@ -86,6 +88,10 @@ client::client(rd_kafka_type_t type, const client_config& config, delivery_handl
   }
 }
 
+std::string client::setting(const char* name) const {
+  return conf_value(rd_kafka_conf(get()), name);
+}
+
 topic_handle client::open_topic(const std::string& name) const {
   topic_handle topic(rd_kafka_topic_new(get(), name.c_str(), nullptr));
   if (!topic) {
@@ -95,9 +101,10 @@ topic_handle client::open_topic(const std::string& name) const {
   return topic;
 }
 
-std::optional<topic_description> client::describe(const std::string& topic) const {
+std::optional<topic_description> client::describe(const std::string& topic,
+                                                  std::chrono::seconds patience) const {
   const topic_handle handle = open_topic(topic);
-  const auto deadline = steady_clock::now() + 10s;
+  const auto deadline = steady_clock::now() + patience;
   const rd_kafka_metadata_t* answer = nullptr;
   while (rd_kafka_metadata(get(), 0, handle.get(), &answer, 2000) != RD_KAFKA_RESP_ERR_NO_ERROR) {
     throw_if_interrupted();
@@ -120,10 +127,15 @@ std::optional<topic_description> client::describe(const std::string& topic) cons
   if (found.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
     throw std::runtime_error(fmt::format("topic {}: {}", topic, rd_kafka_err2str(found.err)));
   }
-  const std::span partitions(found.partitions, static_cast<std::size_t>(found.partition_cnt));
-  return topic_description{.count = partition_count(found.partition_cnt),
-                           .all_have_leaders = std::ranges::all_of(
-                               partitions, [](const auto& each) { return each.leader >= 0; })};
+  topic_description described{
+      .count = partition_count(found.partition_cnt), .leaders = {}, .brokers = {}};
+  described.leaders.resize(described.count.unsigned_value(), -1);
+  for (const auto& each : std::span(found.partitions, described.leaders.size()))
+    described.leaders.at(static_cast<std::size_t>(each.id)) = each.leader;
+  for (const auto& each :
+       std::span(metadata->brokers, static_cast<std::size_t>(metadata->broker_cnt)))
+    described.brokers[each.id] = {.host = each.host, .port = each.port};
+  return described;
 }
 
 void client::wait_for(const std::string& topic, partition_count count) const {
@@ -133,7 +145,7 @@ void client::wait_for(const std::string& topic, partition_count count) const {
   for (int agreed = 0; agreed < agreeing_answers;) {
     throw_if_interrupted();
     const auto seen = describe(topic);
-    agreed = seen && seen->count == count && seen->all_have_leaders ? agreed + 1 : 0;
+    agreed = seen && seen->count == count && std::ranges::min(seen->leaders) >= 0 ? agreed + 1 : 0;
     if (steady_clock::now() > deadline) {
       throw std::runtime_error(fmt::format(
           "after two minutes, topic {} does not have {} partitions with leaders: check the brokers",

@@ -3,9 +3,11 @@
 #include <chrono>
 #include <functional>
 #include <keyway/partitioner.hpp>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "kafka/client_config.hpp"
 #include "kafka/handles.hpp"
@@ -15,9 +17,17 @@ namespace keyway {
 // librdkafka refuses the metadata of a larger topic.
 inline constexpr std::int32_t max_client_partitions = 100'000;
 
+struct broker_address {
+  std::string host;
+  int port = 0;
+
+  friend bool operator==(const broker_address&, const broker_address&) = default;
+};
+
 struct topic_description {
   partition_count count;
-  bool all_have_leaders;
+  std::vector<std::int32_t> leaders;  // by partition; negative where there is none
+  std::map<std::int32_t, broker_address> brokers;
 };
 
 // One librdkafka instance. Its log is kept for error messages, and printed only under `debug`.
@@ -30,11 +40,14 @@ class client {
   client(rd_kafka_type_t type, const client_config& config, delivery_handler on_delivery = {});
 
   [[nodiscard]] rd_kafka_t* get() const noexcept { return handle_.get(); }
+  // As librdkafka has it, defaults included. It may be a secret.
+  [[nodiscard]] std::string setting(const char* name) const;
   [[nodiscard]] topic_handle open_topic(const std::string& name) const;
 
   // None if there is no such topic, which this never creates. Throws std::runtime_error if no
-  // broker answers in 12 seconds.
-  [[nodiscard]] std::optional<topic_description> describe(const std::string& topic) const;
+  // broker answers within `patience` and two seconds more.
+  [[nodiscard]] std::optional<topic_description> describe(
+      const std::string& topic, std::chrono::seconds patience = std::chrono::seconds(10)) const;
 
   // Until this client itself sees `count` partitions, all with leaders.
   void wait_for(const std::string& topic, partition_count count) const;

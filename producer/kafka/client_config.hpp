@@ -13,6 +13,12 @@ struct property {
   std::string origin;  // where the user gave it, for messages
 };
 
+// Confluent's names, which share a file with a client's properties and never reach librdkafka.
+[[nodiscard]] inline bool is_for_registry(std::string_view name) noexcept {
+  return name.starts_with("schema.registry.") || name.starts_with("basic.auth.") ||
+         name.starts_with("bearer.auth.");
+}
+
 // librdkafka's properties, in order. They may hold secrets: never print a value.
 class client_config {
  public:

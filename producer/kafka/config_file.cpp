@@ -82,13 +82,10 @@ void add_jaas_login(const property& login, client_config& config) {
 
 // Java's names, which have no bearing on connecting.
 bool is_for_java_alone(std::string_view name) {
-  constexpr std::array starts{"key.serializer",    "value.serializer",
-                              "key.deserializer",  "value.deserializer",
-                              "schema.registry.",  "basic.auth.",
-                              "client.dns.lookup", "partitioner.",
-                              "max.block.ms",      "buffer.memory",
-                              "max.poll.records",  "default.api.timeout.ms",
-                              "max.request.size",  "kcat."};
+  constexpr std::array starts{"key.serializer",         "value.serializer",  "key.deserializer",
+                              "value.deserializer",     "client.dns.lookup", "partitioner.",
+                              "max.block.ms",           "buffer.memory",     "max.poll.records",
+                              "default.api.timeout.ms", "max.request.size",  "kcat."};
   return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
 }
 

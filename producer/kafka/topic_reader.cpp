@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <span>
 #include <stdexcept>
 #include <thread>
 #include <utility>
 
 #include "kafka/interrupt.hpp"
+#include "kafka/offsets.hpp"
 
 namespace keyway {
 namespace {
@@ -81,18 +80,9 @@ void topic_reader::note_silence(std::chrono::milliseconds waited) {
 std::vector<std::int64_t> topic_reader::end_offsets() {
   while (true) {
     const auto count = static_cast<std::int32_t>(positions_.size());
-    const partition_list asked(rd_kafka_topic_partition_list_new(count));
-    for (std::int32_t partition = 0; partition < count; ++partition) {
-      rd_kafka_topic_partition_list_add(asked.get(), name_.c_str(), partition)->offset =
-          RD_KAFKA_OFFSET_END;
-    }
-    rd_kafka_resp_err_t error = rd_kafka_offsets_for_times(client_.get(), asked.get(), 5000);
-    std::vector<std::int64_t> ends(positions_.size(), -1);
-    for (const rd_kafka_topic_partition_t& answer : std::span(asked->elems, ends.size())) {
-      if (answer.err != RD_KAFKA_RESP_ERR_NO_ERROR) error = answer.err;
-      ends.at(static_cast<std::size_t>(answer.partition)) = answer.offset;
-    }
-    if (error == RD_KAFKA_RESP_ERR_NO_ERROR && std::ranges::min(ends) >= 0) return ends;
+    const auto [ends, error] =
+        try_offsets_at(client_, name_, all_partitions(partition_count(count)), RD_KAFKA_OFFSET_END);
+    if (error == RD_KAFKA_RESP_ERR_NO_ERROR) return ends;
     throw_if_interrupted();
     last_error_ = rd_kafka_err2str(error);
     std::this_thread::sleep_for(250ms);

@@ -13,8 +13,6 @@
 namespace keyway {
 namespace {
 
-using bytes_or_none = std::optional<std::string>;
-
 template <class Integer>
 bytes_or_none big_endian(std::string_view text) {
   Integer value = 0;
@@ -26,6 +24,8 @@ bytes_or_none big_endian(std::string_view text) {
   }
   return bytes;
 }
+
+}  // namespace
 
 bytes_or_none canonical_uuid(std::string_view text) {
   constexpr std::string_view shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
@@ -51,7 +51,6 @@ bytes_or_none from_hex(std::string_view text) {
   return bytes;
 }
 
-// Takes the standard and the URL-safe alphabets, with or without padding.
 bytes_or_none from_base64(std::string_view text) {
   constexpr std::string_view digits =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -73,8 +72,6 @@ bytes_or_none from_base64(std::string_view text) {
   }
   return bytes;
 }
-
-}  // namespace
 
 std::string serialize_key(std::string_view text, key_type type) {
   const auto must_be = [&](const char* expected, bytes_or_none bytes) {

@@ -58,6 +58,31 @@ class utf16_source final : public byte_source {
 
 }  // namespace
 
+code_point first_code_point(std::string_view text) noexcept {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto size = static_cast<std::size_t>(std::countl_one(lead));
+  if (size == 0) return {.value = lead, .size = 1};
+  if (size == 1 || size > 4 || size > text.size()) return {};
+  char32_t value = lead & (0x7fU >> size);
+  for (std::size_t at = 1; at < size; ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (std::countl_one(byte) != 1) return {};
+    value = (value << 6U) | (byte & 0x3fU);
+  }
+  constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+  if (value < least[size] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000)) return {};
+  return {.value = value, .size = size};
+}
+
+bool is_utf8(std::string_view bytes) noexcept {
+  while (!bytes.empty()) {
+    const std::size_t size = first_code_point(bytes).size;
+    if (size == 0) return false;
+    bytes.remove_prefix(size);
+  }
+  return true;
+}
+
 void append_utf8(std::string& text, char32_t letter) {
   if (letter < 0x80) {
     text += static_cast<char>(letter);

@@ -19,6 +19,15 @@ namespace keyway {
   return 0x10000 + ((high - 0xd800) << 10U) + (low - 0xdc00);
 }
 
+struct code_point {
+  char32_t value = 0;
+  std::size_t size = 0;  // 0 if the text does not start with valid UTF-8
+};
+
+// `text` is not empty.
+[[nodiscard]] code_point first_code_point(std::string_view text) noexcept;
+[[nodiscard]] bool is_utf8(std::string_view bytes) noexcept;
+
 void append_utf8(std::string& text, char32_t letter);
 
 // Checks lead and continuation bytes only, which is enough to tell a legacy encoding.

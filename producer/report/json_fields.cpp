@@ -1,7 +1,7 @@
 #include "report/json_fields.hpp"
 
 #include "keys/key_type.hpp"
-#include "report/text.hpp"
+#include "keys/unicode.hpp"
 
 namespace keyway {
 

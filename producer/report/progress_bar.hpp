@@ -25,6 +25,10 @@ class progress_bar {
  private:
   bool enabled_;
   bool drawn_ = false;
+  // Where the share last began to rise, for the time left.
+  std::chrono::steady_clock::time_point first_seen_;
+  double first_share_ = 0;
+  double last_share_ = 0;
   std::chrono::steady_clock::time_point last_drawn_ = std::chrono::steady_clock::now();
 };
 

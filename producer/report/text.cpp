@@ -9,31 +9,11 @@
 #include <span>
 #include <utility>
 
+#include "keys/unicode.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
 namespace {
-
-struct code_point {
-  char32_t value = 0;
-  std::size_t size = 0;  // 0 if the text does not start with valid UTF-8
-};
-
-code_point first_of(std::string_view text) noexcept {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  if (size == 0) return {.value = lead, .size = 1};
-  if (size == 1 || size > 4 || size > text.size()) return {};
-  char32_t value = lead & (0x7fU >> size);
-  for (std::size_t at = 1; at < size; ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    if (std::countl_one(byte) != 1) return {};
-    value = (value << 6U) | (byte & 0x3fU);
-  }
-  constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-  if (value < least[size] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000)) return {};
-  return {.value = value, .size = size};
-}
 
 using code_range = std::pair<char32_t, char32_t>;
 
@@ -62,19 +42,10 @@ constexpr auto double_width = std::to_array<code_range>({{0x1100, 0x115f},
 
 }  // namespace
 
-bool is_utf8(std::string_view bytes) noexcept {
-  while (!bytes.empty()) {
-    const std::size_t size = first_of(bytes).size;
-    if (size == 0) return false;
-    bytes.remove_prefix(size);
-  }
-  return true;
-}
-
 std::string printable(std::string_view bytes) {
   std::string text;
   while (!bytes.empty()) {
-    const code_point next = first_of(bytes);
+    const code_point next = first_code_point(bytes);
     const bool shows = next.size > 0 && !is_in(unprintable, next.value);
     text += shows ? std::string(bytes.substr(0, next.size))
                   : fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes.front()));
@@ -86,7 +57,7 @@ std::string printable(std::string_view bytes) {
 std::string shown_key(std::string_view key, std::size_t limit) {
   std::size_t kept = 0;
   while (kept < std::min(limit, key.size())) {
-    kept += std::max<std::size_t>(1, first_of(key.substr(kept)).size);
+    kept += std::max<std::size_t>(1, first_code_point(key.substr(kept)).size);
   }
   const std::string text = printable(key.substr(0, kept)) + (kept < key.size() ? "…" : "");
   const bool needs_quotes = key.empty() || key.front() == ' ' || key.back() == ' ';
@@ -102,7 +73,7 @@ std::string shown_spec(std::string_view spec, std::size_t limit) {
 std::size_t display_width(std::string_view text) noexcept {
   std::size_t width = 0;
   while (!text.empty()) {
-    const code_point next = first_of(text);
+    const code_point next = first_code_point(text);
     if (!is_in(combining, next.value)) width += is_in(double_width, next.value) ? 2U : 1U;
     text.remove_prefix(std::max<std::size_t>(1, next.size));
   }
@@ -128,6 +99,13 @@ std::string percent(double share) {
 
 std::string percent(std::uint64_t part, std::uint64_t whole) {
   return percent(whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole));
+}
+
+std::string duration_text(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
+  if (seconds < 200'000) return fmt::format("{:.1f} h", seconds / 3600);
+  return fmt::format("{:.0f} days", seconds / 86'400);
 }
 
 std::string listed(const std::vector<std::string>& items) {

@@ -9,8 +9,6 @@
 
 namespace keyway {
 
-[[nodiscard]] bool is_utf8(std::string_view bytes) noexcept;
-
 // With \xNN for each byte of a control, an invisible character or invalid UTF-8.
 [[nodiscard]] std::string printable(std::string_view bytes);
 
@@ -30,6 +28,9 @@ namespace keyway {
 // Never rounds to 0% or 100% what is not.
 [[nodiscard]] std::string percent(double share);
 [[nodiscard]] std::string percent(std::uint64_t part, std::uint64_t whole);
+
+// "45 s", "12 min", "3.5 h" or "9 days"
+[[nodiscard]] std::string duration_text(double seconds);
 
 // "a, b and c"
 [[nodiscard]] std::string listed(const std::vector<std::string>& items);

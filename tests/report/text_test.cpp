@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "keys/unicode.hpp"
 #include "report/table.hpp"
 #include "support/loaded.hpp"
 

@@ -1,0 +1,177 @@
+#include <fmt/core.h>
+
+#include <csignal>
+#include <mutex>
+#include <system_error>
+
+#include "cli/checkpoint_file.hpp"
+#include "cli/console.hpp"
+#include "cli/range_flags.hpp"
+#include "cli/search_flags.hpp"
+#include "cli/values.hpp"
+#include "kafka/interrupt.hpp"
+#include "report/progress_bar.hpp"
+#include "report/scan_text.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+namespace {
+
+class scan_topic final : public command {
+ public:
+  command_help describe() override {
+    command_help help{
+        .name = "scan",
+        .summary = "Search a topic, with each partition read in several slices at once.",
+        .example =
+            "keyway scan -b broker:9092 -t orders --schema-registry http://registry:8081 "
+            "--match customer.id=42",
+        .arguments = {single("-t,--topic", "TOPIC", topic_, "The topic to search").required()}};
+    help.add(source_.arguments());
+    help.add(search_.arguments());
+    help.add(ranges_.arguments());
+    help.add(
+        {toggle("--count", counts_, "Print only the number of matches"),
+         toggle("--first", wants_one_, "Stop at one match: the lowest, with --ordered"),
+         toggle("--ordered", keeps_order_,
+                "Print by partition and offset. Without it, parallel slices lose Kafka's order"),
+         single("--checkpoint", "FILE", checkpoint_path_,
+                "Keep progress here, and carry on from it. After a kill, the last second's "
+                "matches may be printed again")});
+    help.add(source_.fetch_arguments());
+    return help;
+  }
+
+  int run() override {
+    const std::string name = parse_topic(topic_);
+    if (!source_.load()) throw std::invalid_argument("give -b BROKERS, or bootstrap.servers in -F");
+    if (counts_ && wants_one_) throw std::invalid_argument("give --count or --first, not both");
+    // A broker that hangs up must not end the scan.
+    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    wanted_ = search_.read(source_, name);
+    wanted_.prints = !counts_;
+    wanted_.wants_one = wants_one_;
+    ranges_.load(wanted_.keys);
+    const std::unique_ptr<topic_access> topic = source_.open(name);
+
+    const checkpoint start = starting_point(*topic);
+    ledger account(start.unread, start.tally,
+                   {.keeps_order = keeps_order_, .ends_at_first_match = wants_one_},
+                   [this](const std::string& lines) { print_matches(lines); });
+    const std::exception_ptr failure = read(*topic, account, offsets_in(start.unread));
+    return conclude(account.account(), start.tally, failure);
+  }
+
+ private:
+  checkpoint starting_point(const topic_access& topic) {
+    if (checkpoint_path_) {
+      std::vector<std::string> words = search_.words();
+      std::ranges::move(ranges_.words(), std::back_inserter(words));
+      if (counts_) words.emplace_back("--count");
+      progress_file_.emplace(*checkpoint_path_, topic.connection(), topic.name(), words);
+      progress_file_->restore(wanted_);
+      if (const auto& earlier = progress_file_->earlier()) {
+        if (!earlier->unread.empty() &&
+            earlier->unread.back().partition >= topic.layout().count.value())
+          throw std::invalid_argument(
+              "--checkpoint: the topic has fewer partitions now: start afresh");
+        tell("note", fmt::format("carrying on from {}, with {} to go; its {} matches so far are "
+                                 "not printed again",
+                                 *checkpoint_path_, counted(offsets_in(earlier->unread), "offset"),
+                                 grouped(earlier->tally.matched)));
+        return *earlier;
+      }
+    }
+    checkpoint fresh;
+    fresh.unread = ranges_.ranges(topic);
+    return fresh;
+  }
+
+  void print_matches(const std::string& lines) {
+    const std::lock_guard lock(terminal_);
+    bar_.clear();
+    try {
+      print(lines);
+    } catch (const std::system_error& failure) {
+      if (failure.code() == std::errc::broken_pipe) die_of(SIGPIPE);
+      throw;
+    }
+  }
+
+  // Returns what ended it early, since the account is due in any case.
+  std::exception_ptr read(const topic_access& topic, ledger& account, std::uint64_t offsets) {
+    const interrupt_guard guard;
+    if (progress_file_) progress_file_->save(account.account(), wanted_);
+    read_options options = source_.options();
+    options.on_tick = [&] {
+      if (progress_file_ && progress_file_->is_due())
+        progress_file_->save(account.account(), wanted_);
+      const scan_tally tally = account.tally();
+      const double share = share_of(account.offsets_passed(), offsets);
+      const std::lock_guard lock(terminal_);
+      bar_.show(
+          {.stage = grouped(tally.matched) + " matched", .records = tally.read, .share = share});
+    };
+    std::exception_ptr failure;
+    try {
+      read_in_parallel(topic, account, options, [&] { return record_filter(wanted_); });
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    bar_.clear();
+    if (progress_file_) progress_file_->save(account.account(), wanted_);
+    return failure;
+  }
+
+  int conclude(const scan_account& account, const scan_tally& earlier,
+               const std::exception_ptr& failure) {
+    const scan_tally& tally = account.tally;
+    const bool is_complete =
+        account.unread.empty() || (wants_one_ && tally.matched > earlier.matched);
+    int status = is_complete ? exit_done : exit_failed;
+    int signal = 0;
+    for (const std::string& line : unread_words(account)) tell("not read", line);
+    try {
+      if (failure) std::rethrow_exception(failure);
+      if (tally.read > 0 && tally.undecodable == tally.read && tally.matched == 0)
+        throw std::runtime_error("no record could be decoded; the last line has the cause");
+      if (account.unread.empty() && tally.read > 0) {
+        tell_notes(
+            judge_fields(*wanted_.key_format, "--match-key", "no schema of the records read"));
+        tell_notes(judge_fields(*wanted_.value_format, "--match", "no schema of the records read"));
+      }
+      if (counts_) print(std::to_string(tally.matched) + '\n');
+    } catch (const interrupted& stop) {
+      signal = stop.signal;
+    } catch (const std::exception& error) {
+      tell("error", error.what());
+      status = dynamic_cast<const std::invalid_argument*>(&error) == nullptr ? exit_failed
+                                                                             : exit_bad_usage;
+    }
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started_;
+    tell(is_complete ? "scan" : "incomplete", account_words(account, taken.count()));
+    if (signal != 0) die_of(signal);
+    return status;
+  }
+
+  topic_flags source_;
+  search_flags search_;
+  range_flags ranges_;
+  std::string topic_;
+  std::optional<std::string> checkpoint_path_;
+  bool counts_ = false;
+  bool wants_one_ = false;
+  bool keeps_order_ = false;
+
+  search wanted_;
+  std::optional<checkpoint_file> progress_file_;
+  std::mutex terminal_;
+  progress_bar bar_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace
+
+std::unique_ptr<command> scan_command() { return std::make_unique<scan_topic>(); }
+
+}  // namespace keyway

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/cluster_flags.hpp"
+#include "decode/payload_decoder.hpp"
+#include "fetch/schema_registry.hpp"
+#include "fetch/topic_access.hpp"
+#include "scan/bounds.hpp"
+#include "scan/parallel_read.hpp"
+
+namespace keyway {
+
+// What the commands that read a live topic share: the cluster, the registry, and how to fetch.
+class topic_flags {
+ public:
+  [[nodiscard]] std::vector<argument> arguments();
+  [[nodiscard]] std::vector<argument> fetch_arguments();
+
+  // Checks the flags, and connects to nothing. False if they name no broker.
+  [[nodiscard]] bool load();
+
+  [[nodiscard]] std::unique_ptr<topic_access> open(const std::string& topic) const;
+  [[nodiscard]] const read_options& options() const noexcept { return options_; }
+  // Null if there is none.
+  [[nodiscard]] schema_registry* registry() const noexcept { return registry_.get(); }
+  [[nodiscard]] schema_lookup lookup() const;
+
+ private:
+  cluster_flags cluster_;
+  std::optional<std::string> registry_url_;
+  std::optional<std::string> slices_;
+  std::string timeout_ = "60s";
+  std::string fetcher_ = "auto";
+
+  client_config config_;
+  read_options options_;
+  fetcher_choice choice_ = fetcher_choice::automatic;
+  std::unique_ptr<schema_registry> registry_;
+};
+
+// A time, or how long ago, in milliseconds since 1970.
+[[nodiscard]] std::int64_t parse_time(std::string_view flag, std::string_view text);
+// An offset, one counted back from the end, or a time.
+[[nodiscard]] bound parse_bound(std::string_view flag, std::string_view text);
+
+}  // namespace keyway

@@ -1,0 +1,192 @@
+#include "decode/avro_schema.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "decode/decimal.hpp"
+
+namespace keyway {
+namespace {
+
+using schema_json = nlohmann::json;
+
+constexpr int max_schema_depth = 256;
+// In the order of avro_type.
+constexpr std::array<std::string_view, 13> avro_type_names{
+    "null",   "boolean", "int",  "long",  "float", "double", "bytes",
+    "string", "record",  "enum", "array", "map",   "fixed"};
+
+struct logical_rule {
+  std::string_view name;
+  avro_type carrier;
+  logical_type logical;
+  std::int64_t unit;
+};
+
+constexpr auto logical_rules = std::to_array<logical_rule>(
+    {{"decimal", avro_type::bytes, logical_type::decimal, 0},
+     {"decimal", avro_type::fixed, logical_type::decimal, 0},
+     {"uuid", avro_type::string, logical_type::uuid, 0},
+     {"uuid", avro_type::fixed, logical_type::uuid, 0},
+     {"date", avro_type::int32, logical_type::date, 0},
+     {"time-millis", avro_type::int32, logical_type::time, 1000},
+     {"time-micros", avro_type::int64, logical_type::time, 1'000'000},
+     {"timestamp-millis", avro_type::int64, logical_type::timestamp, 1000},
+     {"timestamp-micros", avro_type::int64, logical_type::timestamp, 1'000'000},
+     {"timestamp-nanos", avro_type::int64, logical_type::timestamp, 1'000'000'000},
+     {"local-timestamp-millis", avro_type::int64, logical_type::local_timestamp, 1000},
+     {"local-timestamp-micros", avro_type::int64, logical_type::local_timestamp, 1'000'000},
+     {"local-timestamp-nanos", avro_type::int64, logical_type::local_timestamp, 1'000'000'000}});
+
+const schema_json& attribute(const schema_json& object, const char* name,
+                             bool (schema_json::*is_right)() const noexcept = nullptr) {
+  const auto found = object.find(name);
+  if (found != object.end() && (is_right == nullptr || (*found.*is_right)())) return *found;
+  throw std::invalid_argument(
+      fmt::format("\"{}\" is missing or of the wrong kind in {:.80}", name, object.dump()));
+}
+
+std::string text_attribute(const schema_json& object, const char* name) {
+  return attribute(object, name, &schema_json::is_string);
+}
+
+// The specification has a logical type ignored if it is unknown or does not fit.
+void add_logical_type(const schema_json& object, avro_node& node) {
+  const auto name = object.find("logicalType");
+  if (name == object.end() || !name->is_string()) return;
+  const schema_json scale = object.value("scale", schema_json(0));
+  for (const logical_rule& rule : logical_rules) {
+    if (rule.name != name->get<std::string>() || rule.carrier != node.type) continue;
+    if (rule.logical == logical_type::uuid && node.type == avro_type::fixed && node.size != 16)
+      return;
+    if (rule.logical == logical_type::decimal) {
+      if (!scale.is_number_integer() || scale < 0 || scale > max_decimal_digits) return;
+      node.scale = scale;
+    }
+    node.logical = rule.logical;
+    node.unit = rule.unit;
+  }
+}
+
+class schema_parser {
+ public:
+  explicit schema_parser(std::deque<avro_node>& nodes) : nodes_(&nodes) {}
+
+  const avro_node* parse(const schema_json& given, const std::string& space) {
+    if (given.is_string()) return by_name(given, space);
+    if (given.is_array()) {
+      avro_node& node = add(avro_type::choice);
+      for (const schema_json& branch : given) node.children.push_back(parse(branch, space));
+      return &node;
+    }
+    const schema_json& type = attribute(given, "type");
+    const auto known = type.is_string() ? type_called(type) : std::nullopt;
+    if (!known) return parse(type, space);
+    avro_node& node = add(*known);
+    if (*known == avro_type::array || *known == avro_type::map) {
+      node.children.push_back(
+          parse(attribute(given, *known == avro_type::map ? "values" : "items"), space));
+    } else if (*known >= avro_type::record) {
+      define(given, space, node);
+    }
+    add_logical_type(given, node);
+    return &node;
+  }
+
+ private:
+  static std::optional<avro_type> type_called(const std::string& name) {
+    if (name == "error") return avro_type::record;
+    const auto* found = std::ranges::find(avro_type_names, name);
+    if (found == avro_type_names.end()) return std::nullopt;
+    return static_cast<avro_type>(found - avro_type_names.begin());
+  }
+
+  avro_node& add(avro_type type) {
+    avro_node& node = nodes_->emplace_back();
+    node.type = type;
+    return node;
+  }
+
+  const avro_node* by_name(const std::string& name, const std::string& space) {
+    if (const auto type = type_called(name); type && *type < avro_type::record) return &add(*type);
+    for (const std::string& full : {space + '.' + name, name, '.' + name}) {
+      if (const auto found = named_.find(full); found != named_.end()) return found->second;
+    }
+    throw std::invalid_argument(
+        fmt::format("the type \"{:.80}\" is not defined before its use", name));
+  }
+
+  void define(const schema_json& given, std::string space, avro_node& node) {
+    std::string name = text_attribute(given, "name");
+    if (const std::size_t dot = name.rfind('.'); dot != std::string::npos) {
+      space = name.substr(0, dot);
+      name.erase(0, dot + 1);
+    } else if (const auto own = given.find("namespace"); own != given.end() && own->is_string()) {
+      space = *own;
+    }
+    named_[space + '.' + name] = &node;
+    if (node.type == avro_type::fixed) {
+      node.size = attribute(given, "size", &schema_json::is_number_unsigned);
+    } else if (node.type == avro_type::enumeration) {
+      for (const schema_json& symbol : attribute(given, "symbols", &schema_json::is_array))
+        node.names.push_back(symbol);
+    } else {
+      for (const schema_json& field : attribute(given, "fields", &schema_json::is_array)) {
+        node.names.push_back(text_attribute(field, "name"));
+        node.children.push_back(parse(attribute(field, "type"), space));
+      }
+    }
+  }
+
+  std::deque<avro_node>* nodes_;
+  std::map<std::string, const avro_node*> named_;
+};
+
+schema_json parse_schema_json(const std::string& text) {
+  const auto limit_depth = [](int depth, schema_json::parse_event_t, schema_json&) {
+    if (depth > max_schema_depth) throw std::invalid_argument("it is nested past 256 levels");
+    return true;
+  };
+  schema_json parsed = schema_json::parse(text, limit_depth, true, true);
+  // As a registry gives it.
+  if (!parsed.contains("type") && parsed.contains("schema") && parsed["schema"].is_string())
+    return parse_schema_json(parsed["schema"]);
+  return parsed;
+}
+
+void add_paths(const avro_node& node, const std::string& start, int depth,
+               std::vector<std::string>& paths) {
+  constexpr std::size_t most_paths = 200;
+  for (std::size_t at = 0; at < node.children.size() && depth < 8 && paths.size() < most_paths;
+       ++at) {
+    std::string path = start;
+    if (node.type == avro_type::record) paths.push_back(path += node.names[at]);
+    if (node.type == avro_type::map) path += '*';
+    add_paths(*node.children[at], path == start ? path : path + '.', depth + 1, paths);
+  }
+}
+
+}  // namespace
+
+avro_schema::avro_schema(const std::vector<std::string>& texts) {
+  schema_parser parser(nodes_);
+  try {
+    for (const std::string& text : texts) root_ = parser.parse(parse_schema_json(text), "");
+  } catch (const schema_json::exception& failure) {
+    const std::string_view cause = failure.what();
+    throw std::invalid_argument(fmt::format("{:.200}", cause.substr(cause.find("] ") + 2)));
+  }
+}
+
+std::vector<std::string> avro_schema::field_paths() const {
+  std::vector<std::string> paths;
+  add_paths(root(), "", 0, paths);
+  return paths;
+}
+
+}  // namespace keyway

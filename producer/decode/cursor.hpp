@@ -1,0 +1,66 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace keyway {
+
+// Reads bytes that may be damaged. After a failure it is at the end, and gives zeros and empty
+// bytes, so a parser checks once. It throws nothing, as a whole topic may be undecodable.
+class cursor {
+ public:
+  explicit cursor(std::string_view bytes) noexcept
+      : at_(bytes.data()), end_(bytes.data() + bytes.size()) {}
+
+  [[nodiscard]] std::size_t left() const noexcept { return static_cast<std::size_t>(end_ - at_); }
+  [[nodiscard]] std::string_view rest() const noexcept { return {at_, left()}; }
+  [[nodiscard]] bool has_failed() const noexcept { return failure_ != nullptr; }
+  // The first cause, or null.
+  [[nodiscard]] const char* failure() const noexcept { return failure_; }
+
+  void fail(const char* cause) noexcept {
+    if (failure_ == nullptr) failure_ = cause;
+    at_ = end_;
+  }
+
+  [[nodiscard]] std::string_view bytes(std::int64_t size) noexcept {
+    if (static_cast<std::uint64_t>(size) > left()) [[unlikely]] {
+      fail("a length is negative, or passes the record's end");
+      return {};
+    }
+    const char* start = at_;
+    at_ += size;
+    return {start, static_cast<std::size_t>(size)};
+  }
+
+  void skip(std::int64_t size) noexcept { static_cast<void>(bytes(size)); }
+
+  template <std::integral Number>
+  [[nodiscard]] Number big_endian() noexcept {
+    std::uint64_t number = 0;
+    for (const char byte : bytes(sizeof(Number)))
+      number = (number << 8U) | static_cast<std::uint8_t>(byte);
+    return static_cast<Number>(number);
+  }
+
+  // The signed varint that Kafka's records and Avro share.
+  [[nodiscard]] std::int64_t zigzag() noexcept {
+    std::uint64_t number = 0;
+    for (unsigned shift = 0; at_ != end_ && shift < 64; shift += 7) {
+      const auto byte = static_cast<std::uint8_t>(*at_++);
+      number |= std::uint64_t{byte & 0x7fU} << shift;
+      if (byte < 0x80) return static_cast<std::int64_t>((number >> 1U) ^ (0 - (number & 1U)));
+    }
+    fail("a number is too long, or passes the record's end");
+    return 0;
+  }
+
+ private:
+  const char* at_;
+  const char* end_;
+  const char* failure_ = nullptr;
+};
+
+}  // namespace keyway

@@ -1,0 +1,36 @@
+// Exact decimal numbers. "Unscaled" bytes are big-endian two's complement, as in Avro.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace keyway {
+
+inline constexpr std::int64_t max_decimal_digits = 1000;
+
+// digits × 10^exponent, with no zero at either end of the digits: 1.50 equals 15e-1.
+struct decimal {
+  bool is_negative = false;
+  std::string digits;
+  std::int64_t exponent = 0;
+
+  friend bool operator==(const decimal&, const decimal&) = default;
+
+  // In the fewest bytes. None if it has more places than `scale`, or too many digits.
+  [[nodiscard]] std::optional<std::string> unscaled(std::int64_t scale) const;
+  [[nodiscard]] std::optional<std::int64_t> integer() const;
+};
+
+[[nodiscard]] std::optional<decimal> parse_decimal(std::string_view text);
+
+// Without the leading bytes that only repeat the sign.
+[[nodiscard]] std::string_view shortest_unscaled(std::string_view bytes) noexcept;
+
+// With `scale` places. None if it has too many digits.
+[[nodiscard]] std::optional<std::string> decimal_text(std::string_view unscaled,
+                                                      std::int64_t scale);
+
+}  // namespace keyway

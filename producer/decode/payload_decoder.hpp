@@ -1,0 +1,104 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <unordered_map>
+
+#include "decode/avro_probe.hpp"
+#include "decode/json_field.hpp"
+
+namespace keyway {
+
+// What a registry has under an id.
+struct registered_schema {
+  std::shared_ptr<const avro_schema> avro;
+  std::string failure;  // why it is of no use; if there is neither, its records are JSON
+};
+
+// Threads: any, concurrently. It throws if the registry cannot be asked.
+using schema_lookup = std::function<registered_schema(std::uint32_t id)>;
+
+// What comes before the Avro of a schema file: nothing, Confluent's five bytes, or the ten of
+// Avro's single-object encoding.
+enum class framing : std::uint8_t { automatic, bare, registry, single_object };
+inline constexpr std::array<std::string_view, 4> framing_names{"auto", "bare", "registry",
+                                                               "single-object"};
+
+// How a topic's keys, or its values, are encoded, and what is wanted of them. It also gathers what
+// the schemas and records met so far say of the conditions.
+// Threads: any, concurrently.
+class payload_format {
+ public:
+  struct sources {
+    std::shared_ptr<const avro_schema> file;  // it wins over the registry
+    framing file_framing = framing::automatic;
+    schema_lookup registry;
+  };
+
+  payload_format(sources given, std::vector<field_condition> conditions);
+
+  [[nodiscard]] const std::vector<field_condition>& conditions() const noexcept {
+    return conditions_;
+  }
+  [[nodiscard]] bool has_schemas() const noexcept { return sources_.file || sources_.registry; }
+
+  std::vector<compiled_condition> compile(const avro_schema& schema);
+  void note(std::size_t condition, field_finding finding);
+  [[nodiscard]] std::vector<field_finding> findings() const;
+  // True if Avro schemas were met and no JSON, so that an absent field cannot be there.
+  [[nodiscard]] bool is_all_avro() const;
+  [[nodiscard]] std::vector<std::string> known_paths() const;
+
+ private:
+  friend class payload_decoder;
+
+  sources sources_;
+  std::vector<field_condition> conditions_;
+  std::atomic<framing> usual_framing_;
+  std::atomic<bool> met_json_ = false;
+  mutable std::mutex mutex_;
+  std::vector<field_finding> findings_;
+  std::optional<std::vector<std::string>> known_paths_;
+};
+
+// For one thread.
+class payload_decoder {
+ public:
+  enum class outcome : std::uint8_t { yes, no, undecodable };
+
+  // `format` must outlive it.
+  explicit payload_decoder(payload_format& format);
+
+  // Do all conditions hold?
+  [[nodiscard]] outcome matches(std::string_view bytes);
+  // Appends nothing, and says no, if they are not meant to be Avro.
+  [[nodiscard]] outcome append_avro(std::string& json, std::string_view bytes);
+  // Why the last was undecodable.
+  [[nodiscard]] std::string_view failure() const noexcept { return failure_; }
+
+ private:
+  struct known_schema {
+    registered_schema schema;
+    std::vector<compiled_condition> conditions;
+  };
+  // Takes the schema and the bytes after any framing, and returns why it failed, or null.
+  template <class Attempt>
+  [[nodiscard]] outcome with_avro(std::string_view& bytes, const Attempt& attempt);
+  template <class Attempt>
+  [[nodiscard]] outcome with_schema_file(std::string_view bytes, const Attempt& attempt);
+
+  [[nodiscard]] const known_schema& registered(std::uint32_t id);
+  [[nodiscard]] outcome matches_json(std::string_view bytes);
+  [[nodiscard]] outcome fail(std::string_view cause);
+
+  payload_format* format_;
+  known_schema from_file_;
+  std::unordered_map<std::uint32_t, known_schema> by_id_;
+  std::vector<json_field> json_fields_;
+  std::vector<json_member> members_;
+  std::string failure_;
+};
+
+}  // namespace keyway

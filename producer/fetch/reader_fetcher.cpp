@@ -1,0 +1,101 @@
+#include <keyway/reader.hpp>
+
+#include "fetch/topic_access.hpp"
+
+namespace keyway {
+namespace {
+
+reader::properties reader_properties(const client_config& config) {
+  reader::properties settings{{"keyway.prefetch.max.bytes", "8388608"},
+                              {"fetch.error.backoff.ms", "100"},
+                              {"fetch.wait.max.ms", "20"},
+                              {"log_level", config.get("debug") ? "7" : "0"}};
+  for (const property& each : config.properties()) {
+    if (!is_for_registry(each.name)) settings[each.name] = each.value;
+  }
+  settings.erase("topic.auto.offset.reset");
+  settings["auto.offset.reset"] = "error";
+  settings["allow.auto.create.topics"] = "false";
+  settings["check.crcs"] = "true";
+  return settings;
+}
+
+void append_length(std::string& bytes, std::int64_t length) {
+  auto rest = static_cast<std::uint64_t>(length < 0 ? 1 : 2 * length);
+  for (; rest > 0x7f; rest >>= 7U) bytes += static_cast<char>(rest | 0x80U);
+  bytes += static_cast<char>(rest);
+}
+
+std::string encode_headers(const std::vector<record_header>& headers) {
+  std::string bytes;
+  append_length(bytes, std::ssize(headers));
+  for (const record_header& header : headers) {
+    append_length(bytes, std::ssize(header.name));
+    bytes += header.name;
+    append_length(bytes, header.value ? std::ssize(*header.value) : -1);
+    bytes += header.value.value_or("");
+  }
+  return bytes;
+}
+
+class reader_fetcher final : public fetcher {
+ public:
+  explicit reader_fetcher(const topic_access& topic)
+      : reader_(reader_properties(topic.config())),
+        assigned_{.topic = topic.name(), .partition = -1} {}
+
+  void fetch(std::int32_t partition, std::int64_t offset, const record_sink& sink) override {
+    if (partition != assigned_.partition || offset != reader_.position(assigned_)) {
+      assigned_.partition = partition;
+      reader_.assign({{assigned_, offset}});
+    }
+    const std::optional<reader_error> failure = poll_run();
+    std::vector<std::string> headers;
+    std::vector<record_view> run;
+    headers.reserve(records_.size());
+    run.reserve(records_.size());
+    for (const consumed_record& record : records_) {
+      run.push_back({.offset = record.offset,
+                     .timestamp = record.timestamp,
+                     .key = record.key,
+                     .value = record.value,
+                     .encoded_headers = headers.emplace_back(encode_headers(record.headers))});
+    }
+    const std::int64_t next = reader_.position(assigned_).value_or(offset);
+    if (next > offset && !sink(run, next)) return;
+    if (!failure) return;
+    assigned_.partition = -1;
+    refuse_fetch(static_cast<rd_kafka_resp_err_t>(failure->code()), assigned_.topic,
+                 failure->what());
+  }
+
+ private:
+  std::optional<reader_error> poll_run() {
+    constexpr std::size_t most_records = 1024;
+    constexpr std::size_t most_bytes = 1U << 20U;
+    records_.clear();
+    try {
+      for (std::size_t bytes = 0; records_.size() < most_records && bytes < most_bytes;) {
+        auto record = reader_.poll(std::chrono::milliseconds(records_.empty() ? 50 : 0));
+        if (!record) break;
+        bytes += record->value ? record->value->size() : 0;
+        records_.push_back(*std::move(record));
+      }
+    } catch (const reader_error& failure) {
+      return failure;
+    }
+    return std::nullopt;
+  }
+
+  reader reader_;
+  topic_partition assigned_;
+  std::vector<consumed_record> records_;
+};
+
+}  // namespace
+
+std::unique_ptr<fetcher> make_reader_fetcher(const topic_access& topic) {
+  return std::make_unique<reader_fetcher>(topic);
+}
+
+}  // namespace keyway

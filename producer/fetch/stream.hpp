@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+#include <string_view>
+
+#include "fetch/curl_handle.hpp"
+#include "kafka/client.hpp"
+
+namespace keyway {
+
+// A TCP or TLS connection, which libcurl makes and verifies. All but the destructor throw
+// fetch_failure, also soon after `stop` is set.
+class stream {
+ public:
+  stream(const broker_address& address, const std::optional<tls_settings>& tls,
+         const std::atomic<bool>& stop);
+
+  void send(std::string_view bytes);
+  void receive(std::span<char> room);
+
+  [[noreturn]] void fail(std::string_view cause) const;
+
+ private:
+  void await(CURLcode result, short event) const;
+
+  std::string name_;
+  const std::atomic<bool>* stop_;
+  curl_handle curl_;
+  curl_socket_t socket_ = CURL_SOCKET_BAD;
+};
+
+}  // namespace keyway

@@ -1,0 +1,27 @@
+// The stored format, which docs/scanning.md describes. Every later release must read it.
+#pragma once
+
+#include <string>
+
+#include "decode/field_condition.hpp"
+#include "scan/ledger.hpp"
+
+namespace keyway {
+
+struct checkpoint {
+  std::string cluster;
+  std::string topic;
+  std::string search;  // a digest of the flags that decide what matches
+  scan_tally tally;
+  std::vector<field_finding> findings;  // for the key's conditions, and then the value's
+  std::vector<offset_range> unread;
+};
+
+// Of some words, each kept apart from the next.
+[[nodiscard]] std::string digest_of(const std::vector<std::string>& words);
+
+[[nodiscard]] std::string checkpoint_text(const checkpoint& state);
+// Throws std::invalid_argument with the cause.
+[[nodiscard]] checkpoint parse_checkpoint(const std::string& text);
+
+}  // namespace keyway

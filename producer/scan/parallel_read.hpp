@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+
+#include "fetch/topic_access.hpp"
+#include "scan/ledger.hpp"
+
+namespace keyway {
+
+inline constexpr unsigned max_slices = 64;
+
+struct read_options {
+  std::optional<unsigned> slices;  // of each partition
+  // A range is given up after this long without an answer that moves it on.
+  std::chrono::seconds patience{60};
+  // Called about twenty times a second, on the caller's thread. What it throws ends the read.
+  std::function<void()> on_tick = [] {};
+};
+
+// Fills in a piece's tally and text, and may shorten its range. `records` are all that the range
+// has. Each worker makes its own.
+using piece_reader = std::function<void(std::span<const record_view> records, piece&)>;
+
+// Reads what `account` has pending, until that is nothing or it closes. It joins no group and
+// commits nothing. Throws `interrupted`, and what a fetcher or a piece_reader cannot get over.
+void read_in_parallel(const topic_access& topic, ledger& account, const read_options& options,
+                      const std::function<piece_reader()>& make_reader);
+
+}  // namespace keyway
