@@ -17,4 +17,5 @@ endforeach()
 foreach(layer advice contract growth kafka loader report)
   target_compile_options(keyway_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
-target_compile_options(keyway PRIVATE -O0)
+# Not -O0: the linker would take its copies of the standard templates for every layer.
+target_compile_options(keyway PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -64,7 +64,7 @@ build_programs() {
   if is_current "$programs" "$inputs"; then return; fi
   rm -rf "$programs"
   javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -Xlint:all,-classfile -Werror -encoding UTF-8 \
-    -cp "$output/clients/4/*:$output/clients/common/*" -d "$programs" \
+    -cp "$output/clients/4/*:$output/clients/common/*:$output/clients/avro/*" -d "$programs" \
     "$root"/tests/java/programs/*.java
   echo "$inputs" >"$programs.stamp"
 }

@@ -82,6 +82,7 @@ share.coordinator.state.topic.num.partitions=1
 share.coordinator.state.topic.replication.factor=1
 share.coordinator.state.topic.min.isr=1
 log.cleaner.dedupe.buffer.size=16777216
+log.cleaner.backoff.ms=500
 # After a kill, the broker cannot register again until its old session has run out.
 broker.heartbeat.interval.ms=500
 broker.session.timeout.ms=4000

@@ -25,8 +25,12 @@ if(KEYWAY_SANITIZE STREQUAL thread)
 endif()
 
 file(GLOB producer_sources CONFIGURE_DEPENDS
-     advice/*.cpp analysis/*.cpp growth/*.cpp kafka/*.cpp keys/*.cpp loader/*.cpp report/*.cpp)
+     advice/*.cpp analysis/*.cpp decode/*.cpp fetch/*.cpp growth/*.cpp kafka/*.cpp keys/*.cpp
+     loader/*.cpp reader/*_test.cpp report/*.cpp scan/*.cpp)
 keyway_add_tests(producer_tests producer ${producer_sources})
-target_link_libraries(producer_tests PRIVATE keyway_advice keyway_growth keyway_text)
+target_link_libraries(producer_tests PRIVATE keyway_advice keyway_growth keyway_scan keyway_text)
+
+add_executable(reader_driver reader/driver.cpp)
+target_link_libraries(reader_driver PRIVATE keyway::reader)
 
 add_custom_target(unit_tests DEPENDS partitioner_tests producer_tests)

@@ -15,6 +15,7 @@
     <keyway.output>${project.basedir}/../../build/java</keyway.output>
     <kafka3.version>3.9.1</kafka3.version>
     <kafka4.version>4.1.1</kafka4.version>
+    <avro.version>1.12.2</avro.version>
     <hash4j.version>0.30.0</hash4j.version>
     <slf4j.version>1.7.36</slf4j.version>
   </properties>
@@ -108,6 +109,12 @@
                   <artifactId>kafka-clients</artifactId>
                   <version>${kafka4.version}</version>
                   <outputDirectory>${keyway.output}/clients/4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.avro</groupId>
+                  <artifactId>avro</artifactId>
+                  <version>${avro.version}</version>
+                  <outputDirectory>${keyway.output}/clients/avro</outputDirectory>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.slf4j</groupId>

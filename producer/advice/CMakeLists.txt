@@ -1,4 +1,4 @@
 keyway_add_layer(advice
-  SOURCES assignors.cpp chance.cpp config_lines.cpp decision.cpp groups.cpp key_hints.cpp
-          moved_keys.cpp recommendation.cpp remedies.cpp verdict.cpp
+  SOURCES assignors.cpp chance.cpp config_lines.cpp decision.cpp diagnosis.cpp groups.cpp
+          key_hints.cpp moved_keys.cpp recommendation.cpp remedies.cpp verdict.cpp
   USES keyway_analysis keyway_contract)

@@ -92,4 +92,11 @@ handover on_leave(group_shape group, partition_count count) {
   return by_rank({.method = group.method, .members = group.members - 1}, count);
 }
 
+std::optional<assignor> assignor_called(std::string_view name) noexcept {
+  if (name == "roundrobin") return assignor::round_robin;
+  const auto* found = std::ranges::find(assignor_names, name);
+  if (found == assignor_names.end()) return std::nullopt;
+  return static_cast<assignor>(found - assignor_names.begin());
+}
+
 }  // namespace keyway

@@ -15,6 +15,9 @@ enum class assignor : std::uint8_t { range, round_robin, sticky, cooperative_sti
 inline constexpr std::array<std::string_view, 5> assignor_names{"range", "round-robin", "sticky",
                                                                 "cooperative-sticky", "uniform"};
 
+// Also by librdkafka's and the brokers' spelling.
+[[nodiscard]] std::optional<assignor> assignor_called(std::string_view name) noexcept;
+
 // Those that do give each member its even number of partitions, but which ones depends on the order
 // in which members came and on their ids. The others go by the members' sorted ids alone.
 [[nodiscard]] constexpr bool keeps_history(assignor method) noexcept {

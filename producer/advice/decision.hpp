@@ -8,6 +8,7 @@
 #include "advice/recommendation.hpp"
 #include "advice/remedies.hpp"
 #include "advice/verdict.hpp"
+#include "analysis/live_topic.hpp"
 #include "keys/key_source.hpp"
 
 namespace keyway {
@@ -33,6 +34,7 @@ struct decision {
   std::vector<group_needs> needs;
   key_hints hints;
   std::unique_ptr<key_table> keys;
+  std::optional<live_topic> live;  // if the keys came from a cluster
 
   [[nodiscard]] const plan_row& today() const { return rows.front(); }
   // The recommended row, unless there is none or it is better to stay.

@@ -26,6 +26,11 @@ struct volume {
 struct hot_key {
   std::string key;
   volume size;
+  std::string decoded = {};  // as JSON, if it is registry-encoded
+
+  [[nodiscard]] const std::string& label() const noexcept {
+    return decoded.empty() ? key : decoded;
+  }
 };
 
 // How the load divides among keys: enough to tell what an ideal hash would make of it.

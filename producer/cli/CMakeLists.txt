@@ -2,8 +2,8 @@ find_package(CLI11 2.1 REQUIRED)
 
 add_executable(keyway
   check.cpp checkpoint_file.cpp cluster_flags.cpp command_line.cpp console.cpp exec.cpp
-  group_flags.cpp input_flags.cpp main.cpp output_file.cpp partitioners.cpp plan.cpp produce.cpp
-  range_flags.cpp rehearse.cpp scan.cpp search_flags.cpp small_file.cpp supervise.cpp
+  group_flags.cpp input_flags.cpp live_plan.cpp main.cpp output_file.cpp partitioners.cpp plan.cpp
+  produce.cpp range_flags.cpp rehearse.cpp scan.cpp search_flags.cpp small_file.cpp supervise.cpp
   topic_flags.cpp values.cpp where.cpp)
 target_link_libraries(keyway PRIVATE keyway_report CLI11::CLI11)
 target_compile_definitions(keyway PRIVATE KEYWAY_VERSION="${PROJECT_VERSION}")

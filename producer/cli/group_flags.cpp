@@ -13,8 +13,7 @@ namespace keyway {
 namespace {
 
 assignor parse_assignor(std::string_view flag, std::string_view text) {
-  // librdkafka's spelling.
-  if (text == "roundrobin") return assignor::round_robin;
+  if (const auto known = assignor_called(text)) return *known;
   return static_cast<assignor>(parse_choice(flag, text, assignor_names));
 }
 
@@ -63,7 +62,7 @@ std::vector<argument> group_flags::arguments() {
                    "A named group, with its own rate for one consumer; may be repeated")};
 }
 
-void group_flags::add_to(question& asked) const {
+void group_flags::add_to(question& asked, bool measures_rate) const {
   constexpr std::size_t most_groups = 20;
   consumer_group defaults{
       .name = "",
@@ -86,7 +85,7 @@ void group_flags::add_to(question& asked) const {
   const bool has_rates = std::ranges::any_of(asked.groups, [](const consumer_group& group) {
     return group.rate_per_consumer.has_value();
   });
-  if (has_rates != asked.rate.has_value()) {
+  if (has_rates != asked.rate.has_value() && !(has_rates && measures_rate)) {
     throw std::invalid_argument(
         "to see who keeps up, give both the topic's --rate and a consumer's: --consumer-rate R, or "
         "--group NAME:consumers=C,rate=R");

@@ -14,7 +14,7 @@ class group_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments();
 
-  void add_to(question& asked) const;
+  void add_to(question& asked, bool measures_rate) const;
 
  private:
   std::vector<std::string> consumers_;

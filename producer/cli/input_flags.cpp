@@ -28,8 +28,7 @@ argument input_flags::keys_argument() {
   return repeated("KEYS", "", inputs_,
                   "A list of keys, a table or JSON, perhaps compressed; - for standard input; or a "
                   "generator such as gen:zipf:keys=1e5,records=1e6,s=1.1,seed=1 (also uniform, "
-                  "sequence, uuid, null)")
-      .required();
+                  "sequence, uuid, null)");
 }
 
 std::vector<argument> input_flags::arguments() {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <stdexcept>
@@ -6,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/group_flags.hpp"
 #include "cli/input_flags.hpp"
+#include "cli/live_plan.hpp"
 #include "cli/output_file.hpp"
 #include "cli/values.hpp"
 #include "keys/generator.hpp"
@@ -64,8 +67,8 @@ class plan_keys final : public command {
             "keyway plan keys.txt --partitions 12 --to 13..48 --consumers 8 --html plan.html",
         .arguments = {
             input_.keys_argument(),
-            single("--partitions", "N", partitions_, "The topic's partition count today")
-                .required(),
+            single("--partitions", "N", partitions_,
+                   "The topic's partition count today; required with KEYS"),
             repeated("--to", "M", targets_, "Counts to grow to: 16, or 16,24, or 13..64"),
             repeated("--partitioner", "SPEC", specs_,
                      "NAME[:option=value,...] (default murmur2, as in Java); may be repeated. The "
@@ -84,8 +87,10 @@ class plan_keys final : public command {
               single("--html", "FILE", html_, "Also write the plan as one self-contained page"),
               single("--moved-keys", "FILE", moved_keys_,
                      "Also write each moved key, with its old and new partition, as CSV"),
-              single("-t,--topic", "TOPIC", topic_, "The topic's name, for the config lines"),
+              single("-t,--topic", "TOPIC", topic_,
+                     "The topic's name: for the config lines, or with -b to read in place of KEYS"),
               json_toggle(json_)});
+    help.add(live_.arguments());
     help.add(input_.arguments());
     help.add({single("--memory", "SIZE", memory_,
                      "Past this, key counts become estimates (default 2GiB)"),
@@ -94,13 +99,15 @@ class plan_keys final : public command {
   }
 
   int run() override {
-    question asked = read_question();
+    const bool is_live = live_.load();
+    question asked = read_question(starting_count(is_live), is_live);
     progress_bar bar;
-    std::unique_ptr<key_source> keys;
+    std::unique_ptr<key_source> files;
+    key_source* keys = nullptr;
     asked.run.on_progress = [&](std::uint64_t records) {
       bar.show({.stage = "reading keys", .records = records, .share = keys->progress()});
     };
-    const advisor planner(asked);
+    advisor planner(asked);
     if (moved_keys_) require_listable_moves(planner, asked);
     if (html_ && html_ == moved_keys_)
       throw std::invalid_argument("--html and --moved-keys name one file: give two");
@@ -109,11 +116,21 @@ class plan_keys final : public command {
     if (html_) page.emplace("--html", *html_, input_.inputs());
     if (moved_keys_) moves.emplace("--moved-keys", *moved_keys_, input_.inputs());
 
-    keys = input_.open(asked.run.weighs_bytes);
-    const decision made = planner.decide(*keys);
+    if (is_live) {
+      live_.watch(bar.handler());
+      live_.complete(asked);
+      planner = advisor(with_headroom_counts(asked));
+      keys = &live_.open_keys(asked.run.weighs_bytes);
+    } else {
+      files = input_.open(asked.run.weighs_bytes);
+      keys = files.get();
+    }
+    decision made = planner.decide(*keys);
     bar.clear();
     std::vector<std::string> notes = keys->notes();
-    std::ranges::move(hint_words(made), std::back_inserter(notes));
+    // A topic's keys are the very bytes that were hashed, so they need no hints.
+    std::ranges::move(is_live ? live_.conclude(made, input_.options().type) : hint_words(made),
+                      std::back_inserter(notes));
     tell_notes(notes);
     if (page) {
       page->write(plan_html(made, notes));
@@ -127,15 +144,41 @@ class plan_keys final : public command {
   }
 
  private:
-  question read_question() {
+  partition_count starting_count(bool is_live) {
+    if (is_live == !input_.inputs().empty()) {
+      throw std::invalid_argument(
+          is_live ? "give KEYS or -b, not both: -b reads the keys from the topic"
+                  : "KEYS is required, or else -b BROKERS -t TOPIC (see keyway plan --help)");
+    }
+    if (!is_live) {
+      if (partitions_) return parse_count("--partitions", *partitions_);
+      throw std::invalid_argument("--partitions is required (see keyway plan --help)");
+    }
+    if (!topic_) throw std::invalid_argument("-b needs the topic to read: give -t TOPIC");
+    const partition_count count = live_.connect(parse_topic(*topic_));
+    if (!partitions_ || parse_count("--partitions", *partitions_) == count) return count;
+    throw std::invalid_argument(
+        fmt::format("the topic has {} partitions: leave out --partitions", count.value()));
+  }
+
+  // The counts for a headroom depend on the groups, which a cluster may add.
+  [[nodiscard]] question with_headroom_counts(question asked) const {
+    if (headroom_ && targets_.empty()) {
+      asked.counts.resize(1, asked.counts.front());
+      add_counts_for_headroom(asked);
+    }
+    return asked;
+  }
+
+  question read_question(partition_count start, bool is_live) {
     constexpr std::array<std::string_view, 2> weights{"records", "bytes"};
     question asked;
     asked.from_spec = from_spec_;
     asked.specs = specs_.empty() ? std::vector<std::string>{"murmur2"} : specs_;
-    asked.counts = parse_growth(parse_count("--partitions", partitions_), targets_);
-    groups_.add_to(asked);
+    asked.counts = parse_growth(start, targets_);
+    groups_.add_to(asked, is_live);
     if (headroom_) asked.headroom = parse_factor("--headroom", *headroom_);
-    if (headroom_ && targets_.empty()) add_counts_for_headroom(asked);
+    asked = with_headroom_counts(std::move(asked));
     if (max_skew_) asked.max_skew = parse_real("--max-skew", *max_skew_, 1, max_partitions);
     if (max_moved_) asked.max_moved = parse_share("--max-moved", *max_moved_);
     if (max_moved_ && asked.counts.size() == 1 && !from_spec_) {
@@ -143,8 +186,8 @@ class plan_keys final : public command {
           "--max-moved needs a change to judge: give --to or --from-partitioner");
     }
     if (topic_) asked.topic = parse_topic(*topic_);
-    asked.key_type_is_assumed =
-        !input_.options().type && !input_.inputs().front().starts_with(generator_prefix);
+    asked.key_type_is_assumed = !is_live && !input_.options().type &&
+                                !input_.inputs().front().starts_with(generator_prefix);
     asked.run.weighs_bytes = parse_choice("--weight", weight_, weights) == 1;
     asked.run.producers =
         static_cast<std::uint32_t>(parse_number("--producers", producers_, 1, 10'000));
@@ -157,7 +200,8 @@ class plan_keys final : public command {
 
   input_flags input_;
   group_flags groups_;
-  std::string partitions_;
+  live_plan live_;
+  std::optional<std::string> partitions_;
   std::vector<std::string> targets_;
   std::vector<std::string> specs_;
   std::optional<std::string> from_spec_;

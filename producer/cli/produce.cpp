@@ -23,7 +23,7 @@ class produce_keys final : public command {
         .example =
             "keyway produce gen:uuid:records=1e6 -t orders --partitions 12 --partitioner xxh3",
         .arguments = {
-            input_.keys_argument(),
+            input_.keys_argument().required(),
             single("-t,--topic", "TOPIC", topic_, "The topic to write to").required(),
             single("--partitions", "N", partitions_,
                    "Create the topic with this count if it is missing. Without this flag, no topic "

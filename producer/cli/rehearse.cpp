@@ -22,7 +22,7 @@ class rehearse_growth final : public command {
             "keyway rehearse keys.txt --partitions 12 --to 16 --partitioner murmur2 "
             "--partitioner elastic",
         .arguments = {
-            input_.keys_argument(),
+            input_.keys_argument().required(),
             single("--partitions", "N", partitions_, "The partition count to start from")
                 .required(),
             single("--to", "M", target_, "The count to grow to").required(),

@@ -9,7 +9,6 @@ namespace keyway {
 namespace {
 
 constexpr std::size_t format_position = 4;  // after the leader's epoch
-constexpr std::size_t longest_run = 1024;
 constexpr std::size_t inflated_piece = 256U << 10U;
 
 bool is_abort_marker(std::string_view records) {
@@ -18,7 +17,7 @@ bool is_abort_marker(std::string_view records) {
   input.skip(1);                      // attributes
   static_cast<void>(input.zigzag());  // timestamp
   static_cast<void>(input.zigzag());  // offset
-  const std::string_view key = take_nullable(input).value_or("");
+  const std::string_view key = input.bytes(input.zigzag());
   return key.size() >= 4 && key[2] == 0 && key[3] == 0;
 }
 
@@ -68,7 +67,7 @@ void batch_reader::read(std::string_view batches, std::int64_t offset,
   to_come_ = std::move(aborted);
   std::ranges::sort(to_come_, std::greater());
   aborting_producers_.clear();
-  run_.clear();
+  run_size_ = 0;
   for (cursor input(batches); is_wanted_;) {
     const auto base = input.big_endian<std::int64_t>();
     const std::string_view body = input.bytes(input.big_endian<std::int32_t>());
@@ -154,27 +153,28 @@ std::size_t batch_reader::take_records(const batch_header& batch, std::string_vi
     const auto time = static_cast<std::uint64_t>(batch.base_timestamp) +
                       static_cast<std::uint64_t>(input.zigzag());
     const std::int64_t delta = input.zigzag();
-    const nullable_bytes key = take_nullable(input);
-    const nullable_bytes value = take_nullable(input);
+    // Filled in place, since a copy would wait for each of these stores.
+    record_view& record = run_[run_size_];
+    take_nullable(input, record.key);
+    take_nullable(input, record.value);
     if (input.has_failed() || delta < 0 || delta > batch.last_offset_delta)
       throw damaged_batch("a record is malformed");
-    if (batch.base_offset + delta < next_offset_) continue;
-    next_offset_ = batch.base_offset + delta + 1;
-    run_.push_back({.offset = next_offset_ - 1,
-                    .timestamp = batch.has_append_time() ? batch.max_timestamp
-                                                         : static_cast<std::int64_t>(time),
-                    .key = key,
-                    .value = value,
-                    .encoded_headers = input.rest()});
-    if (run_.size() == longest_run) hand_over();
+    record.offset = batch.base_offset + delta;
+    record.timestamp =
+        batch.has_append_time() ? batch.max_timestamp : static_cast<std::int64_t>(time);
+    record.encoded_headers = input.rest();
+    if (record.offset < next_offset_) continue;
+    next_offset_ = record.offset + 1;
+    if (++run_size_ == run_.size()) hand_over();
   }
   return bytes.size() - rest.size();
 }
 
 void batch_reader::hand_over() {
-  if (is_wanted_ && next_offset_ > handed_up_to_) is_wanted_ = (*sink_)(run_, next_offset_);
+  if (is_wanted_ && next_offset_ > handed_up_to_)
+    is_wanted_ = (*sink_)({run_.data(), run_size_}, next_offset_);
   handed_up_to_ = next_offset_;
-  run_.clear();
+  run_size_ = 0;
 }
 
 }  // namespace keyway

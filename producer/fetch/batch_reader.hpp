@@ -44,7 +44,8 @@ class batch_reader {
   std::int32_t records_left_ = 0;             // in this batch
   std::vector<aborted_transaction> to_come_;  // the latest first
   std::set<std::int64_t> aborting_producers_;
-  std::vector<record_view> run_;
+  std::array<record_view, 512> run_;
+  std::size_t run_size_ = 0;
   std::array<std::unique_ptr<inflater>, 8> inflaters_;
   std::vector<char> inflated_;
 };

@@ -16,9 +16,12 @@ namespace keyway {
 using nullable_bytes = std::optional<std::string_view>;
 
 // A length of -1, or a length and its bytes, as inside a record.
-[[nodiscard]] inline nullable_bytes take_nullable(cursor& input) noexcept {
-  const std::int64_t size = input.zigzag();
-  return size == -1 ? nullable_bytes() : input.bytes(size);
+inline void take_nullable(cursor& input, nullable_bytes& taken) noexcept {
+  if (const std::int64_t size = input.zigzag(); size == -1) {
+    taken.reset();
+  } else {
+    taken.emplace(input.bytes(size));
+  }
 }
 
 struct record_view {
@@ -34,7 +37,8 @@ struct record_view {
     cursor input(encoded_headers);
     for (std::int64_t left = input.zigzag(); left > 0; --left) {
       const std::string_view name = input.bytes(input.zigzag());
-      const nullable_bytes header = take_nullable(input);
+      nullable_bytes header;
+      take_nullable(input, header);
       if (input.has_failed()) return;
       visit(name, header);
     }

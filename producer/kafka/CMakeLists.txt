@@ -1,4 +1,4 @@
 keyway_add_layer(kafka
-  SOURCES admin.cpp client.cpp client_config.cpp config_file.cpp embedded_cluster.cpp interrupt.cpp
-          offsets.cpp producer.cpp topic_reader.cpp
+  SOURCES admin.cpp client.cpp client_config.cpp config_file.cpp embedded_cluster.cpp group_admin.cpp
+          interrupt.cpp offsets.cpp producer.cpp topic_reader.cpp
   USES keyway_options keyway_reader PkgConfig::RDKAFKA)

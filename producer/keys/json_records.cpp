@@ -22,7 +22,8 @@ struct json_paths {
   std::optional<std::string> count;
   std::optional<std::string> size;
   std::optional<std::string> value;
-  char opener = '{';  // of each record that has members
+  char opener = '{';           // of each record that has members
+  bool takes_key_hex = false;  // which `scan` adds where "key" is not the exact bytes
 };
 
 // Takes the next record from `rest`, or the array's closing bracket, or nothing if only spacing is
@@ -101,6 +102,13 @@ class json_records final : public record_format {
     row_fields fields{.key = json_contents(key, storage)};
     if (key.empty()) fields.state = key_state::blank;
     if (key == "null") fields.state = key_state::null;
+    for (const json_member& member : members) {
+      if (member.name != R"("key_hex")" || !paths_.takes_key_hex) continue;
+      auto bytes = from_hex(json_contents(member.value, storage));
+      if (!bytes)
+        throw bad_json(member.value.data(), "key_hex needs pairs of hex digits: correct it");
+      fields.key = storage.emplace_back(*std::move(bytes));
+    }
     if (paths_.count)
       fields.count = json_contents(json_at(members, *paths_.count, storage), storage);
     if (paths_.size) fields.size = json_contents(json_at(members, *paths_.size, storage), storage);
@@ -242,6 +250,8 @@ json_paths choose_paths(const json_sample& sample, const input_options& options,
   json_paths paths;
   paths.opener = sample.opener();
   paths.key = key_path(sample, options, notes);
+  paths.takes_key_hex =
+      paths.key == "key" && options.type.value_or(key_type::string) == key_type::string;
   if (!options.count_field) {
     const auto count = default_count_field(sample.names(), paths.key.value_or(""), notes);
     if (count) paths.count = sample.names()[*count];

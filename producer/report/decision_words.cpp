@@ -11,19 +11,13 @@
 namespace keyway {
 namespace {
 
-std::string quoted_key(std::string_view key) {
-  const std::string shown = shown_key(key, 60);
-  return shown.starts_with('"') && shown.ends_with('"') && shown.size() > 1 ? shown
-                                                                            : '"' + shown + '"';
-}
-
 const char* unit_of(const stream_summary& stream) {
   return stream.weighs_bytes ? "bytes" : "records";
 }
 
 std::string hot_key_words(const stream_summary& stream, std::size_t at) {
   const hot_key& hot = stream.hottest[at];
-  return fmt::format("{} ({} of {})", quoted_key(hot.key),
+  return fmt::format("{} ({} of {})", quoted_key(hot.label()),
                      percent(hot.size.load, stream.total.load), unit_of(stream));
 }
 

@@ -96,7 +96,7 @@ table hottest_table(const stream_summary& stream, std::span<const placement_chan
   keys.add(std::move(heading));
   for (std::size_t at = 0; at < std::min(shown_hot_keys, stream.hottest.size()); ++at) {
     const hot_key& hot = stream.hottest[at];
-    std::vector<std::string> cells{shown_key(hot.key),
+    std::vector<std::string> cells{shown_key(hot.label()),
                                    (stream.estimated ? "≥" : "") + grouped(hot.size.load),
                                    percent(hot.size.load, stream.total.load)};
     for (const placement_change& change : changes) cells.push_back(home_text(change, at));

@@ -13,17 +13,23 @@ json partition_or_null(std::optional<partition_id> partition) {
   return partition ? json(partition->value()) : json();
 }
 
+json hot_key_fields(const std::vector<hot_key>& keys, bool weighs_bytes) {
+  json list = json::array();
+  for (const hot_key& hot : keys) {
+    json& entry = list.emplace_back(json{{"key", hot.key}, {"records", hot.size.records}});
+    if (weighs_bytes) entry["bytes"] = hot.size.load;
+    if (!is_utf8(hot.key)) entry["key_hex"] = to_hex(hot.key);
+    if (!hot.decoded.empty()) entry["decoded"] = json::parse(hot.decoded);
+  }
+  return list;
+}
+
 json stream_fields(const stream_summary& stream) {
   json fields{{"records", stream.total.records},
               {"null_keys", stream.keyless.records},
               {"distinct_keys", stream.distinct_keys}};
   if (stream.weighs_bytes) fields["bytes"] = stream.total.load;
-  json& hottest = fields["hottest_keys"] = json::array();
-  for (const hot_key& hot : stream.hottest) {
-    json& entry = hottest.emplace_back(json{{"key", hot.key}, {"records", hot.size.records}});
-    if (stream.weighs_bytes) entry["bytes"] = hot.size.load;
-    if (!is_utf8(hot.key)) entry["key_hex"] = to_hex(hot.key);
-  }
+  fields["hottest_keys"] = hot_key_fields(stream.hottest, stream.weighs_bytes);
   return fields;
 }
 

@@ -10,6 +10,7 @@
 #include "report/decision_tables.hpp"
 #include "report/decision_words.hpp"
 #include "report/group_words.hpp"
+#include "report/live_words.hpp"
 #include "report/markup.hpp"
 #include "report/page_style.hpp"
 #include "report/text.hpp"
@@ -34,10 +35,27 @@ std::string finding_html(const char* id, const std::string& label, const finding
                      element("p", words.detail));
 }
 
+std::string diagnosis_html(const live_topic& topic) {
+  const std::vector<live_finding> findings = diagnose(topic);
+  const std::vector<finding_words> words = diagnosis_words(topic, findings);
+  std::string markup = finding_html("diagnosis", "Diagnosis: ", words.front(), !findings.empty());
+  for (std::size_t at = 1; at < words.size(); ++at)
+    markup += element("p", "Also: " + words[at].headline + ' ' + words[at].detail,
+                      R"(class="finding trouble")");
+  return markup;
+}
+
+std::string live_html(const std::optional<live_topic>& topic) {
+  if (!topic) return "";
+  return element("p", observation_words(*topic)) + html_table(live_partitions_table(*topic, 128)) +
+         (topic->groups.empty() ? "" : html_table(live_groups_table(*topic)));
+}
+
 std::string findings_html(const decision& made) {
   const bool is_skewed =
       made.skew.cause != skew_cause::chance && made.skew.cause != skew_cause::no_keys;
-  std::string markup = finding_html("verdict", "Verdict: ", verdict_words(made), is_skewed);
+  std::string markup = made.live ? diagnosis_html(*made.live) : "";
+  markup += finding_html("verdict", "Verdict: ", verdict_words(made), is_skewed);
   if (const auto& best = made.recommended) {
     markup += finding_html("recommendation", "Recommended: ", recommendation_words(made, *best),
                            best->stay);
@@ -206,7 +224,7 @@ std::string plan_html(const decision& made, const std::vector<std::string>& note
 )",
       element("title", title), page_style, element("h1", title),
       element("p", stream_text(made.stream), R"(id="stream" class="faint")"),
-      findings_html(made) +
+      findings_html(made) + section("live", "The topic now", live_html(made.live)) +
           section("load",
                   made.stream.weighs_bytes ? "Bytes per partition" : "Records per partition",
                   load_html(made)) +

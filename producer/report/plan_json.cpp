@@ -3,6 +3,7 @@
 #include "advice/config_lines.hpp"
 #include "report/decision_words.hpp"
 #include "report/json_fields.hpp"
+#include "report/live_json.hpp"
 
 namespace keyway {
 namespace {
@@ -128,6 +129,7 @@ std::string plan_json(const decision& made, const std::vector<std::string>& note
                      {"consumers", each.partitions ? json(each.consumers) : json()},
                      {"hottest_key_is_too_much", each.hottest_key_is_too_much}});
   }
+  if (made.live) object["live"] = live_fields(*made.live, made.stream.weighs_bytes);
   object["assumptions"] = assumption_words(made);
   object["warnings"] = warning_words(made);
   object["notes"] = notes;

@@ -6,10 +6,25 @@
 #include "report/decision_tables.hpp"
 #include "report/decision_words.hpp"
 #include "report/group_words.hpp"
+#include "report/live_words.hpp"
 #include "report/text.hpp"
 
 namespace keyway {
 namespace {
+
+std::string live_text(const live_topic& topic) {
+  constexpr std::size_t most_findings = 5;
+  std::string text = paragraph(observation_words(topic)) + '\n';
+  const std::vector<finding_words> findings = diagnosis_words(topic, diagnose(topic));
+  for (std::size_t at = 0; at < std::min(findings.size(), most_findings); ++at) {
+    text += paragraph((at == 0 ? "Diagnosis: " : "Also: ") + findings[at].headline) +
+            paragraph(findings[at].detail) + '\n';
+  }
+  if (findings.size() > most_findings)
+    text += fmt::format("--json and --html have {} more.\n\n", findings.size() - most_findings);
+  text += live_partitions_table(topic, 48).text() + '\n';
+  return topic.groups.empty() ? text : text + live_groups_table(topic).text() + '\n';
+}
 
 std::string remedies_text(const decision& made) {
   std::string text;
@@ -52,8 +67,9 @@ std::string config_text(const decision& made) {
 
 std::string plan_text(const decision& made) {
   const finding_words verdict = verdict_words(made);
-  std::string text = stream_text(made.stream) + "\n\n" + paragraph("Verdict: " + verdict.headline) +
-                     paragraph(verdict.detail) + '\n';
+  std::string text = made.live ? live_text(*made.live) : "";
+  text += stream_text(made.stream) + "\n\n" + paragraph("Verdict: " + verdict.headline) +
+          paragraph(verdict.detail) + '\n';
   const std::vector<placement_change> changes = changes_to_show(made);
   for (const placement_change& change : changes) text += bars_text(change) + '\n';
   if (!made.stream.hottest.empty()) text += hottest_table(made.stream, changes).text() + '\n';

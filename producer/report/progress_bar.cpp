@@ -35,8 +35,8 @@ void progress_bar::show(const progress& state) {
                                                   (state.share - first_share_)));
   }
   // Wrapping is off meanwhile, so that a narrow terminal cuts the line and does not scroll.
-  fmt::print(stderr, "\r\x1b[K\x1b[?7l{}{}, {}{}\x1b[?7h", gauge, printable(state.stage),
-             counted(state.records, "record"), left);
+  fmt::print(stderr, "\r\x1b[K\x1b[?7l{}{}{}{}\x1b[?7h", gauge, printable(state.stage),
+             state.records == 0 ? "" : ", " + counted(state.records, "record"), left);
 }
 
 void progress_bar::clear() noexcept {

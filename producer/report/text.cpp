@@ -64,6 +64,13 @@ std::string shown_key(std::string_view key, std::size_t limit) {
   return needs_quotes ? '"' + text + '"' : text;
 }
 
+std::string quoted_key(std::string_view key) {
+  std::string shown = shown_key(key, 60);
+  if (shown.starts_with('{')) return shown;
+  return shown.starts_with('"') && shown.ends_with('"') && shown.size() > 1 ? shown
+                                                                            : '"' + shown + '"';
+}
+
 std::string shown_spec(std::string_view spec, std::size_t limit) {
   if (spec.size() > limit) spec.remove_prefix(spec.substr(0, spec.find(':')).rfind('/') + 1);
   if (spec.size() <= limit) return printable(spec);

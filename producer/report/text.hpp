@@ -15,6 +15,9 @@ namespace keyway {
 // Printable, cut to about `limit` bytes, and in quotes where its ends would not show.
 [[nodiscard]] std::string shown_key(std::string_view key, std::size_t limit = 48);
 
+// For a sentence: in quotes, unless it has its own or is in braces.
+[[nodiscard]] std::string quoted_key(std::string_view key);
+
 // Printable, without a library's directory, and with the middle left out if it is long.
 [[nodiscard]] std::string shown_spec(std::string_view spec, std::size_t limit = 48);
 

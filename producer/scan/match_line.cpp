@@ -19,19 +19,6 @@ void append_bytes(std::string& text, const char* name, const nullable_bytes& byt
   }
 }
 
-void append_key(std::string& text, const nullable_bytes& key, std::optional<key_type> type,
-                payload_decoder& decoder) {
-  if (key && type == key_type::int32 && key->size() == sizeof(std::int32_t)) {
-    text += std::to_string(cursor(*key).big_endian<std::int32_t>());
-  } else if (key && type == key_type::int64 && key->size() == sizeof(std::int64_t)) {
-    text += std::to_string(cursor(*key).big_endian<std::int64_t>());
-  } else if (!key || decoder.append_avro(text, *key) != payload_decoder::outcome::yes) {
-    append_bytes(text, "key", key);
-    return;
-  }
-  append_hex_field(text, "key", *key);
-}
-
 void append_headers(std::string& text, const record_view& record) {
   bool is_first = true;
   record.for_each_header([&](std::string_view name, nullable_bytes value) {
@@ -46,6 +33,18 @@ void append_headers(std::string& text, const record_view& record) {
 
 }  // namespace
 
+bool append_decoded_key(std::string& text, std::string_view key, std::optional<key_type> type,
+                        payload_decoder& decoder) {
+  if (type == key_type::int32 && key.size() == sizeof(std::int32_t)) {
+    text += std::to_string(cursor(key).big_endian<std::int32_t>());
+  } else if (type == key_type::int64 && key.size() == sizeof(std::int64_t)) {
+    text += std::to_string(cursor(key).big_endian<std::int64_t>());
+  } else {
+    return decoder.append_avro(text, key) == payload_decoder::outcome::yes;
+  }
+  return true;
+}
+
 bool append_match_line(std::string& text, std::int32_t partition, const record_view& record,
                        std::optional<key_type> shown_key_type, payload_decoder& keys,
                        payload_decoder& values) {
@@ -56,7 +55,12 @@ bool append_match_line(std::string& text, std::int32_t partition, const record_v
   append_number(R"({"partition":)", partition);
   append_number(R"(,"offset":)", record.offset);
   append_number(R"(,"timestamp":)", record.timestamp);
-  append_key(text += R"(,"key":)", record.key, shown_key_type, keys);
+  text += R"(,"key":)";
+  if (record.key && append_decoded_key(text, *record.key, shown_key_type, keys)) {
+    append_hex_field(text, "key", *record.key);
+  } else {
+    append_bytes(text, "key", record.key);
+  }
   text += R"(,"value":)";
   const auto decoded =
       record.value ? values.append_avro(text, *record.value) : payload_decoder::outcome::no;

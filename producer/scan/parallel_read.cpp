@@ -94,7 +94,7 @@ class slice_worker {
     const auto [starts, error] = try_offsets_at(shared_->topic.connection(), shared_->topic.name(),
                                                 {partition}, RD_KAFKA_OFFSET_BEGINNING);
     if (error != RD_KAFKA_RESP_ERR_NO_ERROR) return rd_kafka_err2str(error);
-    give_up_to(starts.front(), "deleted before it was read");
+    give_up_to(starts.front(), deleted_cause);
     return "the partition now ends before it";
   }
 

@@ -8,6 +8,7 @@
 namespace keyway {
 
 inline constexpr unsigned max_slices = 64;
+inline constexpr const char* deleted_cause = "deleted before it was read";
 
 struct read_options {
   std::optional<unsigned> slices;  // of each partition

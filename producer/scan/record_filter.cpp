@@ -3,9 +3,9 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "scan/match_line.hpp"
+#include "scan/substring.hpp"
 
 namespace keyway {
 namespace {
@@ -55,7 +55,7 @@ bool record_filter::has_bytes(const record_view& record) const {
   if (!record.value) return wanted_->substrings.empty() && patterns_.empty();
   const std::string_view value = *record.value;
   for (const std::string& part : wanted_->substrings) {
-    if (memmem(value.data(), value.size(), part.data(), part.size()) == nullptr) return false;
+    if (!has_substring(value, part)) return false;
   }
   return std::ranges::all_of(patterns_, [&](const auto& pattern) {
     return re2::RE2::PartialMatch({value.data(), value.size()}, *pattern);

@@ -5,12 +5,19 @@ import time
 import uuid
 from collections import namedtuple
 
-from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
+from confluent_kafka import (
+    OFFSET_BEGINNING,
+    Consumer,
+    KafkaError,
+    KafkaException,
+    Producer,
+    TopicPartition,
+)
 from confluent_kafka.admin import AdminClient, NewTopic
 
 from support import ROOT
 
-Record = namedtuple("Record", "key value partition offset")
+Record = namedtuple("Record", "key value partition offset timestamp")
 
 
 def wait_until(condition, seconds=60):
@@ -54,7 +61,43 @@ class Broker:
         self.read(name)
         return name
 
-    def read(self, topic):
+    def producer(self, **config):
+        """Takes properties with '_' for '.'."""
+        given = {name.replace("_", "."): value for name, value in config.items()}
+        return Producer({"bootstrap.servers": self.bootstrap, "log_level": 0, **given})
+
+    def write(self, topic, records, producer=None):
+        """Each record is a value for partition 0, or the arguments of produce()."""
+        producer = producer if producer is not None else self.producer(enable_idempotence=True)
+        failures = []
+
+        def report(failure, _):
+            failures.extend([failure] if failure else [])
+
+        for record in records:
+            given = record if isinstance(record, dict) else {"value": record}
+            producer.produce(topic, **{"partition": 0, **given}, on_delivery=report)
+        assert producer.flush(60) == 0 and not failures
+
+    def delete_before(self, topic, offset):
+        for done in self.admin.delete_records([TopicPartition(topic, 0, offset)]).values():
+            done.result(30)
+
+    def commit(self, group, topic, offsets):
+        """For a group with no member. `offsets` are by partition."""
+        consumer = Consumer({"bootstrap.servers": self.bootstrap, "group.id": group})
+        listed = [TopicPartition(topic, *each) for each in enumerate(offsets)]
+        consumer.commit(offsets=listed, asynchronous=False)
+        consumer.close()
+
+    def committed(self, group, topic):
+        consumer = Consumer({"bootstrap.servers": self.bootstrap, "group.id": group})
+        listed = [TopicPartition(topic, each) for each in range(self.topics()[topic])]
+        offsets = [each.offset for each in consumer.committed(listed, timeout=30)]
+        consumer.close()
+        return offsets
+
+    def read(self, topic, **config):
         """Every record of the topic, in order within each partition."""
         consumer = Consumer(
             {
@@ -64,16 +107,20 @@ class Broker:
                 "enable.partition.eof": True,
                 "fetch.wait.max.ms": 10,
                 "log_level": 0,
+                **config,
             }
         )
         unfinished = set(range(self.topics()[topic]))
-        consumer.assign([TopicPartition(topic, partition, 0) for partition in unfinished])
+        consumer.assign(
+            [TopicPartition(topic, partition, OFFSET_BEGINNING) for partition in unfinished]
+        )
         records = []
 
         def finished():
             for m in consumer.consume(100_000, 0.05):
                 if not m.error():
-                    records.append(Record(m.key(), m.value(), m.partition(), m.offset()))
+                    place = (m.partition(), m.offset(), m.timestamp()[1])
+                    records.append(Record(m.key(), m.value(), *place))
                 elif m.error().code() == KafkaError._PARTITION_EOF:
                     unfinished.discard(m.partition())
                 else:

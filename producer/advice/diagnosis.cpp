@@ -1,0 +1,138 @@
+#include "advice/diagnosis.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace keyway {
+namespace {
+
+using partition_set = std::vector<std::int32_t>;
+
+template <class Test>
+partition_set partitions_where(const live_topic& topic, const Test& holds) {
+  partition_set found;
+  for (std::size_t at = 0; at < topic.partitions.size(); ++at) {
+    if (holds(at)) found.push_back(static_cast<std::int32_t>(at));
+  }
+  return found;
+}
+
+// It alone outweighs the mean partition, or it is half of that on a partition well above it.
+bool has_hot_key(const live_partition& partition, double mean) {
+  if (partition.top_keys.empty()) return false;
+  const volume key = partition.top_keys.front().size;
+  const auto load = static_cast<double>(key.load);
+  return (load > mean && key.records > 1) ||
+         (load > mean / 2 && key.records >= 30 &&
+          static_cast<double>(partition.sampled.load) > 1.5 * mean);
+}
+
+// Lag follows a broker if most of its partitions have it and no others, and no consumer explains
+// that.
+std::optional<std::int32_t> broker_behind(const live_topic& topic, const live_group& group,
+                                          const partition_set& behind) {
+  if (behind.size() < 2) return std::nullopt;
+  const std::int32_t broker = topic.partitions[static_cast<std::size_t>(behind.front())].leader;
+  std::size_t led = 0;
+  std::set<std::optional<std::size_t>> lagging_owners;
+  std::set<std::optional<std::size_t>> owners_well_elsewhere;
+  for (std::size_t at = 0; at < topic.partitions.size(); ++at) {
+    const live_position& position = group.positions[at];
+    if (topic.partitions[at].leader == broker) {
+      ++led;
+      if (position.is_behind) lagging_owners.insert(position.owner);
+    } else if (position.is_behind) {
+      return std::nullopt;
+    } else if (position.advance > 0) {
+      owners_well_elsewhere.insert(position.owner);
+    }
+  }
+  const bool rules_out_a_consumer =
+      lagging_owners.size() > 1 || owners_well_elsewhere.contains(*lagging_owners.begin());
+  if (2 * behind.size() <= led || owners_well_elsewhere.empty() || !rules_out_a_consumer)
+    return std::nullopt;
+  return broker;
+}
+
+void add_group_findings(const live_topic& topic, std::size_t index, const std::vector<bool>& is_hot,
+                        std::vector<live_finding>& findings) {
+  const live_group& group = topic.groups[index];
+  const auto add = [&](trouble cause, partition_set partitions,
+                       std::optional<std::int32_t> broker = {}) {
+    if (!partitions.empty()) findings.push_back({cause, std::move(partitions), index, broker});
+  };
+  const auto& positions = group.positions;
+  const partition_set behind =
+      partitions_where(topic, [&](std::size_t at) { return positions[at].is_behind; });
+  const bool has_moved =
+      std::ranges::any_of(positions, [](const auto& each) { return each.advance != 0; });
+  if (!has_moved && group.members && group.members->empty()) {
+    add(trouble::stopped_group, behind);
+    return;
+  }
+  const partition_set unexplained = partitions_where(
+      topic, [&](std::size_t at) { return positions[at].is_behind && !is_hot[at]; });
+  if (const auto broker = broker_behind(topic, group, behind); broker && unexplained.size() > 1) {
+    add(trouble::lagging_broker, behind, broker);
+    return;
+  }
+  add(trouble::stuck_member, partitions_where(topic, [&](std::size_t at) {
+        return positions[at].is_behind && positions[at].advance == 0;
+      }));
+  add(trouble::slow_group, partitions_where(topic, [&](std::size_t at) {
+        const live_position& each = positions[at];
+        return each.is_behind && !is_hot[at] && each.advance > 0 && each.advance < each.arrivals;
+      }));
+}
+
+// One that leads half as much again as it would if leaders and load were even.
+void add_busy_broker(const live_topic& topic, const std::vector<bool>& is_hot,
+                     std::vector<live_finding>& findings) {
+  std::map<std::int32_t, volume> led;
+  for (std::size_t at = 0; at < topic.partitions.size(); ++at) {
+    if (!is_hot[at]) led[topic.partitions[at].leader] += topic.partitions[at].sampled;
+  }
+  const std::size_t count = topic.partitions.size();
+  const double even = share_of((count + topic.brokers - 1) / topic.brokers, count);
+  for (const auto& [broker, size] : led) {
+    if (broker < 0 || size.records < 100 || share_of(size.load, topic.sampled_load()) <= 1.5 * even)
+      continue;
+    const std::int32_t leader = broker;
+    partition_set partitions = partitions_where(
+        topic, [&](std::size_t at) { return topic.partitions[at].leader == leader; });
+    // One busy partition is the keys' doing, wherever it is led.
+    if (partitions.size() > 1)
+      findings.push_back({trouble::busy_broker, std::move(partitions), {}, broker});
+  }
+}
+
+}  // namespace
+
+std::vector<live_finding> diagnose(const live_topic& topic) {
+  const double mean = share_of(topic.sampled_load(), topic.partitions.size());
+  std::vector<bool> is_hot;
+  is_hot.reserve(topic.partitions.size());
+  for (const live_partition& each : topic.partitions) is_hot.push_back(has_hot_key(each, mean));
+  partition_set hot = partitions_where(topic, [&](std::size_t at) { return is_hot[at]; });
+  std::ranges::stable_sort(hot, std::greater(), [&](std::int32_t partition) {
+    return topic.partitions[static_cast<std::size_t>(partition)].top_keys.front().size.load;
+  });
+  std::vector<live_finding> findings;
+  if (!hot.empty()) findings.push_back({trouble::hot_key, hot, {}, {}});
+  for (std::size_t at = 0; at < topic.groups.size(); ++at)
+    add_group_findings(topic, at, is_hot, findings);
+  add_busy_broker(topic, is_hot, findings);
+  // A consumer that commits nothing on hot partitions alone may only be buried under them.
+  const auto rank = [&](const live_finding& each) {
+    const bool is_buried = each.cause == trouble::stuck_member &&
+                           std::ranges::all_of(each.partitions, [&](std::int32_t partition) {
+                             return is_hot[static_cast<std::size_t>(partition)];
+                           });
+    return is_buried ? trouble::hot_key : each.cause;
+  };
+  std::ranges::stable_sort(findings, {}, rank);
+  return findings;
+}
+
+}  // namespace keyway

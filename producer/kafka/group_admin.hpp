@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kafka/client.hpp"
+
+namespace keyway {
+
+// By partition; negative where nothing is committed.
+using committed_offsets = std::vector<std::int64_t>;
+
+struct group_members {
+  std::string assignor;
+  std::vector<std::string> names;
+  std::map<std::int32_t, std::size_t> owners;  // of the topic's partitions, as indexes of `names`
+};
+
+// Asks about the consumer groups of one topic, and changes nothing. What the cluster does not tell
+// is left out, with a note.
+class group_admin {
+ public:
+  group_admin(const client& asker, std::string topic, partition_count count)
+      : client_(&asker), topic_(std::move(topic)), count_(count) {}
+
+  [[nodiscard]] std::vector<std::string> all_groups();
+  // Of those that have committed on the topic.
+  [[nodiscard]] std::map<std::string, committed_offsets> commits(
+      const std::vector<std::string>& groups);
+  [[nodiscard]] std::map<std::string, group_members> members(
+      const std::vector<std::string>& groups);
+
+  [[nodiscard]] const std::optional<std::string>& note() const noexcept { return note_; }
+
+ private:
+  using request =
+      std::function<void(std::size_t, const rd_kafka_AdminOptions_t*, rd_kafka_queue_t*)>;
+
+  void ask(std::size_t requests, const request& send,
+           const std::function<void(const rd_kafka_event_t*)>& take);
+  void note_failure(const char* cause);
+
+  const client* client_;
+  std::string topic_;
+  partition_count count_;
+  std::optional<std::string> note_;
+};
+
+}  // namespace keyway

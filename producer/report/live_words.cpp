@@ -1,0 +1,234 @@
+#include "report/live_words.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "decode/calendar.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+namespace {
+
+std::string some_of(std::vector<std::string> items) {
+  constexpr std::size_t most = 6;
+  if (items.size() > most) {
+    items[most - 1] = grouped(items.size() - most + 1) + " more";
+    items.resize(most);
+  }
+  return listed(items);
+}
+
+std::string partitions_words(const std::vector<std::int32_t>& partitions) {
+  std::vector<std::string> numbers(partitions.size());
+  std::ranges::transform(partitions, numbers.begin(),
+                         [](std::int32_t each) { return std::to_string(each); });
+  return (numbers.size() == 1 ? "partition " : "partitions ") + some_of(numbers);
+}
+
+std::string live_rate_text(double rate) {
+  return rate > 0 && rate < 10 ? fmt::format("{:.1f}", rate)
+                               : grouped(static_cast<std::uint64_t>(std::llround(rate)));
+}
+
+std::string owner_text(const live_group& group, std::size_t partition) {
+  const std::optional<std::size_t> owner = group.positions[partition].owner;
+  if (!group.members) return "unknown";
+  return owner ? shown_key((*group.members)[*owner], 32) : "none";
+}
+
+finding_words hot_key_finding(const live_topic& topic, const live_finding& found) {
+  const auto at = static_cast<std::size_t>(found.partitions.front());
+  const live_partition& partition = topic.partitions[at];
+  const hot_key& hot = partition.top_keys.front();
+  std::string detail = fmt::format(
+      "It has {} of the sample, and its partition {}, where an even share is {}.",
+      percent(hot.size.load, topic.sampled_load()),
+      percent(partition.sampled.load, topic.sampled_load()), percent(1, topic.partitions.size()));
+  if (found.partitions.size() > 1) {
+    detail += fmt::format(" There are others, on {}.",
+                          partitions_words({found.partitions.begin() + 1, found.partitions.end()}));
+  }
+  std::vector<std::string> behind;
+  for (const live_group& group : topic.groups) {
+    if (group.positions[at].is_behind) behind.push_back(shown_key(group.name));
+  }
+  if (!behind.empty()) detail += fmt::format(" Behind on that partition: {}.", some_of(behind));
+  return {.headline = fmt::format("a hot key, {}, on partition {}.", quoted_key(hot.label()), at),
+          .detail = detail + " More partitions or consumers will not divide one key."};
+}
+
+finding_words group_finding(const live_topic& topic, const live_finding& found,
+                            const live_group& group) {
+  std::uint64_t lag = 0;
+  std::int64_t growth = 0;
+  std::set<std::string> owners;
+  for (const std::int32_t partition : found.partitions) {
+    const live_position& position = group.positions[static_cast<std::size_t>(partition)];
+    lag += static_cast<std::uint64_t>(position.lag.value_or(0));
+    growth += position.arrivals - position.advance;
+    if (position.owner) owners.insert(owner_text(group, static_cast<std::size_t>(partition)));
+  }
+  const std::string name = shown_key(group.name);
+  const std::string behind =
+      fmt::format("{} behind on {}", grouped(lag), partitions_words(found.partitions));
+  const std::string watched = duration_text(topic.watched_seconds);
+  if (found.cause == trouble::stopped_group) {
+    return {.headline = fmt::format("a stopped consumer: group {} has no member.", name),
+            .detail = fmt::format("It is {}, and committed nothing in {}. Start its consumers, or "
+                                  "delete the group if it is out of use.",
+                                  behind, watched)};
+  }
+  if (found.cause == trouble::stuck_member) {
+    return {
+        .headline = fmt::format("a stuck consumer in group {}.", name),
+        .detail = fmt::format(
+            "It is {}, and committed nothing there in {}. Look at {} and the record that it is at: "
+            "more partitions will not help. One that commits less often looks the same, unless "
+            "--watch is longer.",
+            behind, watched,
+            owners.empty() ? "the consumer" : some_of({owners.begin(), owners.end()}))};
+  }
+  if (found.cause == trouble::slow_group) {
+    return {.headline = fmt::format("group {} is too slow.", name),
+            .detail = fmt::format(
+                "It is {}, and though it commits, its lag there grows by {} a second. It needs "
+                "faster or more consumers.",
+                behind, live_rate_text(static_cast<double>(growth) / topic.watched_seconds))};
+  }
+  return {.headline = fmt::format("an overloaded broker, {}.", found.broker.value_or(-1)),
+          .detail = fmt::format(
+              "Group {} is {}, all led by that broker, and keeps up on the other brokers. "
+              "Check its disk and network, or move leaders off it.",
+              name, behind)};
+}
+
+finding_words busy_broker_finding(const live_topic& topic, const live_finding& found) {
+  std::uint64_t load = 0;
+  for (const std::int32_t partition : found.partitions)
+    load += topic.partitions[static_cast<std::size_t>(partition)].sampled.load;
+  return {
+      .headline = fmt::format("an overloaded broker, {}.", found.broker.value_or(-1)),
+      .detail = fmt::format("Of {}, it leads {} of the sample, on {}. Elect the preferred leaders, "
+                            "or reassign partitions.",
+                            counted(topic.brokers, "broker"), percent(load, topic.sampled_load()),
+                            partitions_words(found.partitions))};
+}
+
+finding_words no_finding(const live_topic& topic) {
+  const bool is_any_behind = std::ranges::any_of(topic.groups, [](const live_group& group) {
+    return std::ranges::any_of(group.positions, &live_position::is_behind);
+  });
+  const char* groups =
+      is_any_behind ? "each group that is behind is catching up" : "every group keeps up";
+  return {
+      .headline = "nothing is wrong.",
+      .detail = fmt::format("No key outweighs a partition, no broker leads too much, and {}.",
+                            topic.groups.empty() ? "no group has committed on the topic" : groups)};
+}
+
+std::string top_keys_text(const live_partition& partition) {
+  constexpr std::size_t most_cells = 30;
+  std::string text;
+  for (const hot_key& hot : partition.top_keys) {
+    if (display_width(text) > most_cells) break;
+    text += fmt::format("{}{} {}{}", text.empty() ? "" : ", ", shown_key(hot.label(), 36),
+                        partition.top_keys_are_exact ? "" : "≥",
+                        percent(hot.size.load, partition.sampled.load));
+  }
+  return text;
+}
+
+}  // namespace
+
+const char* trouble_name(trouble cause) noexcept {
+  switch (cause) {
+    case trouble::hot_key:
+      return "hot_key";
+    case trouble::stuck_member:
+    case trouble::stopped_group:
+      return "stuck_consumer";
+    case trouble::slow_group:
+      return "slow_consumers";
+    default:
+      return "overloaded_broker";
+  }
+}
+
+std::vector<finding_words> diagnosis_words(const live_topic& topic,
+                                           const std::vector<live_finding>& findings) {
+  if (findings.empty()) return {no_finding(topic)};
+  std::vector<finding_words> words;
+  for (const live_finding& found : findings) {
+    if (found.group) {
+      words.push_back(group_finding(topic, found, topic.groups[*found.group]));
+    } else {
+      words.push_back((found.broker ? busy_broker_finding : hot_key_finding)(topic, found));
+    }
+  }
+  return words;
+}
+
+std::string observation_words(const live_topic& topic) {
+  std::string sample = topic.is_sample_whole ? "all that it holds" : "its newest records";
+  if (const auto since =
+          topic.sampled_since ? timestamp_text(*topic.sampled_since, 1000) : std::nullopt)
+    sample += fmt::format(", since {}Z", since->substr(0, since->find('.')));
+  return fmt::format(
+      "Topic {} has {}, and took {} records a second in the {} that it was watched. The sample is "
+      "{}.",
+      topic.name, counted(topic.partitions.size(), "partition"), live_rate_text(topic.rate()),
+      duration_text(topic.watched_seconds), sample);
+}
+
+table live_partitions_table(const live_topic& topic, std::size_t most_rows) {
+  const live_group* group = topic.groups.empty() ? nullptr : topic.groups.data();
+  std::vector<std::size_t> shown(topic.partitions.size());
+  std::iota(shown.begin(), shown.end(), std::size_t{0});
+  const bool is_cut = shown.size() > most_rows;
+  if (is_cut) {
+    std::ranges::stable_sort(shown, std::greater(), [&](std::size_t at) {
+      const bool is_behind = group != nullptr && group->positions[at].is_behind;
+      return std::pair(is_behind ? group->positions[at].lag : 0, topic.partitions[at].sampled.load);
+    });
+    shown.resize(most_rows / 2);
+  }
+  table rows(group == nullptr ? "rrrrl" : "rrrrrll");
+  std::vector<std::string> heading{"partition", "leader", "records/s", "sample"};
+  if (group != nullptr)
+    heading.insert(heading.end(), {"lag", "owner in " + shown_key(group->name, 24)});
+  heading.emplace_back("top keys, with their share of it");
+  rows.add(std::move(heading));
+  const std::uint64_t load = topic.sampled_load();
+  for (const std::size_t at : shown) {
+    const live_partition& each = topic.partitions[at];
+    std::vector<std::string> cells{std::to_string(at),
+                                   each.leader < 0 ? "none" : std::to_string(each.leader),
+                                   live_rate_text(each.rate), percent(each.sampled.load, load)};
+    if (group != nullptr) {
+      const auto lag = group->positions[at].lag;
+      cells.insert(cells.end(),
+                   {lag ? grouped(static_cast<std::uint64_t>(*lag)) : "-", owner_text(*group, at)});
+    }
+    cells.push_back(top_keys_text(each));
+    rows.add(std::move(cells));
+  }
+  if (is_cut) rows.add({grouped(topic.partitions.size() - shown.size()) + " more"});
+  return rows;
+}
+
+table live_groups_table(const live_topic& topic) {
+  table rows("lrlrr");
+  rows.add({"group", "members", "assignor", "lag", "partitions behind"});
+  for (const live_group& group : topic.groups) {
+    const auto behind = std::ranges::count_if(group.positions, &live_position::is_behind);
+    rows.add({shown_key(group.name), group.members ? grouped(group.members->size()) : "unknown",
+              printable(group.assignor), grouped(group.lag()), std::to_string(behind)});
+  }
+  return rows;
+}
+
+}  // namespace keyway

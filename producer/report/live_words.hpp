@@ -1,0 +1,25 @@
+// What was seen of a live topic, in sentences and tables that the reports share.
+#pragma once
+
+#include "advice/diagnosis.hpp"
+#include "report/decision_words.hpp"
+#include "report/table.hpp"
+
+namespace keyway {
+
+// As JSON has it.
+[[nodiscard]] const char* trouble_name(trouble cause) noexcept;
+
+// One for each finding, or one that says there is none.
+[[nodiscard]] std::vector<finding_words> diagnosis_words(const live_topic& topic,
+                                                         const std::vector<live_finding>& findings);
+
+// What was watched and read.
+[[nodiscard]] std::string observation_words(const live_topic& topic);
+
+// With the lag and owners of the group that has the most lag. Of more than `most_rows` partitions,
+// those with the most lag or load.
+[[nodiscard]] table live_partitions_table(const live_topic& topic, std::size_t most_rows);
+[[nodiscard]] table live_groups_table(const live_topic& topic);
+
+}  // namespace keyway

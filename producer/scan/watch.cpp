@@ -1,0 +1,140 @@
+#include "scan/watch.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "kafka/group_admin.hpp"
+#include "kafka/offsets.hpp"
+
+namespace keyway {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct look {
+  std::vector<std::int64_t> ends;
+  std::chrono::steady_clock::time_point time;
+  std::map<std::string, committed_offsets> commits;
+
+  [[nodiscard]] bool shows_lag() const {
+    return std::ranges::any_of(commits, [&](const auto& group) {
+      return !std::ranges::equal(group.second, ends, [](std::int64_t commit, std::int64_t end) {
+        return commit < 0 || commit >= end;
+      });
+    });
+  }
+};
+
+// Most consumers never commit past a last marker, or aborted records, and are not behind for that.
+class record_check {
+ public:
+  explicit record_check(const topic_access& topic) : fetcher_(topic.make_fetcher(never_)) {}
+
+  // True also where it cannot tell.
+  bool has_record(std::int32_t partition, std::int64_t begin, std::int64_t end) {
+    constexpr std::int64_t most_offsets = 10'000;
+    if (end - begin > most_offsets) return true;
+    const auto [known, is_new] = answers_.try_emplace({partition, begin, end}, false);
+    bool& found = known->second;
+    if (!is_new) return found;
+    const record_sink note = [&](std::span<const record_view> records, std::int64_t next) {
+      found = !records.empty() && records.front().offset < end;
+      begin = next;
+      return records.empty() && next < end;
+    };
+    try {
+      while (!found && begin < end && std::chrono::steady_clock::now() < deadline_)
+        fetcher_->fetch(partition, begin, note);
+    } catch (const fetch_failure&) {
+      return found = true;
+    }
+    return found = found || begin < end;
+  }
+
+ private:
+  std::atomic<bool> never_ = false;
+  std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + 15s;
+  std::unique_ptr<fetcher> fetcher_;
+  std::map<std::tuple<std::int32_t, std::int64_t, std::int64_t>, bool> answers_;
+};
+
+live_group group_between(const std::string& name, const look& first, const look& second,
+                         const std::vector<std::int64_t>& starts, record_check& check) {
+  live_group group{.name = name, .assignor = {}, .members = {}, .positions = {}};
+  group.positions.resize(starts.size());
+  for (std::size_t at = 0; at < starts.size(); ++at) {
+    const std::int64_t before = first.commits.at(name)[at];
+    const std::int64_t after = second.commits.at(name)[at];
+    if (after < 0) continue;
+    const std::int64_t next = std::max(after, starts[at]);
+    live_position& position = group.positions[at];
+    position.lag = std::max<std::int64_t>(second.ends[at] - next, 0);
+    position.advance = after - (before < 0 ? starts[at] : before);
+    position.arrivals = second.ends[at] - first.ends[at];
+    position.is_behind = next < first.ends[at] &&
+                         check.has_record(static_cast<std::int32_t>(at), next, first.ends[at]);
+  }
+  return group;
+}
+
+void add_members(live_group& group, const group_members& known) {
+  group.assignor = known.assignor;
+  group.members = known.names;
+  for (const auto& [partition, owner] : known.owners)
+    group.positions[static_cast<std::size_t>(partition)].owner = owner;
+}
+
+}  // namespace
+
+watch_result watch_topic(const topic_access& topic,
+                         std::optional<std::chrono::milliseconds> duration,
+                         const progress_handler& on_progress) {
+  using std::chrono::steady_clock;
+  const topic_description layout = topic.layout();
+  const auto offsets = [&](std::int64_t time) {
+    return offsets_at(topic.connection(), topic.name(), all_partitions(layout.count), time);
+  };
+  group_admin groups(topic.connection(), topic.name(), layout.count);
+  std::vector<std::string> names = groups.all_groups();
+  const auto take_look = [&] {
+    return look{.ends = offsets(RD_KAFKA_OFFSET_END),
+                .time = steady_clock::now(),
+                .commits = groups.commits(names)};
+  };
+  const look first = take_look();
+  std::erase_if(names, [&](const std::string& name) { return !first.commits.contains(name); });
+  const std::chrono::duration<double> wait = duration.value_or(first.shows_lag() ? 6s : 2s);
+  for (const auto start = steady_clock::now(); steady_clock::now() - start < wait;) {
+    on_progress({.stage = "watching rates and commits",
+                 .records = 0,
+                 .share = (steady_clock::now() - start) / wait});
+    std::this_thread::sleep_for(20ms);
+  }
+  const look second = take_look();
+
+  live_topic seen;
+  seen.name = topic.name();
+  seen.brokers = std::max<std::size_t>(layout.brokers.size(), 1);
+  seen.watched_seconds = std::chrono::duration<double>(second.time - first.time).count();
+  for (std::size_t at = 0; at < layout.leaders.size(); ++at) {
+    live_partition& partition = seen.partitions.emplace_back();
+    partition.leader = layout.leaders[at];
+    partition.rate =
+        static_cast<double>(std::max<std::int64_t>(second.ends[at] - first.ends[at], 0)) /
+        seen.watched_seconds;
+  }
+  const std::vector<std::int64_t> starts = offsets(RD_KAFKA_OFFSET_BEGINNING);
+  const std::map<std::string, group_members> members = groups.members(names);
+  record_check check(topic);
+  for (const auto& [name, commits] : second.commits) {
+    live_group& group = seen.groups.emplace_back(group_between(name, first, second, starts, check));
+    if (const auto known = members.find(name); known != members.end())
+      add_members(group, known->second);
+  }
+  std::ranges::stable_sort(seen.groups, std::greater(), &live_group::lag);
+  watch_result result{.topic = std::move(seen), .notes = {}};
+  if (const auto& note = groups.note()) result.notes.push_back(*note);
+  return result;
+}
+
+}  // namespace keyway
