@@ -109,7 +109,10 @@ std::optional<topic_description> client::describe(const std::string& topic,
   while (rd_kafka_metadata(get(), 0, handle.get(), &answer, 2000) != RD_KAFKA_RESP_ERR_NO_ERROR) {
     throw_if_interrupted();
     if (steady_clock::now() > deadline) {
-      const std::string cause = last_error();
+      std::string cause = last_error();
+      constexpr int first_with_right_scram = 0x02060100;
+      if (rd_kafka_version() < first_with_right_scram && cause.find("SCRAM") != std::string::npos)
+        cause += ". Kafka 4 refuses the SCRAM of a librdkafka before 2.6.1, as this one is";
       throw std::runtime_error(
           fmt::format("cannot reach a broker at {}: {}; check the address, and the security "
                       "settings in -X or -F",

@@ -62,8 +62,15 @@ consumer::consumer(conf_handle conf, rebalance_handler on_rebalance)
 
 consumer::~consumer() {
   close();
-  for (const auto& [partition, queue] : partition_queues_)
-    rd_kafka_queue_forward(queue.get(), nullptr);
+  for (auto& [partition, queue] : partition_queues_) let_go(queue);
+}
+
+// What is left in the queue of a deleted partition would make rd_kafka_destroy() wait for ever.
+void consumer::let_go(queue_handle& queue) noexcept {
+  if (!queue) return;
+  rd_kafka_queue_forward(queue.get(), inbox_.get());
+  rd_kafka_queue_forward(queue.get(), nullptr);
+  queue.reset();
 }
 
 void consumer::subscribe(const std::vector<std::string>& topics) {
@@ -80,12 +87,10 @@ bool consumer::is_incremental() const noexcept {
 void consumer::add(const partition_offsets& starts) {
   for (const auto& [where, offset] : starts) {
     queue_handle& queue = partition_queues_[where];
+    let_go(queue);
     queue.reset(rd_kafka_queue_get_partition(get(), where.topic.c_str(), where.partition));
-    if (!queue) {
-      const std::string name = where.topic;
-      partition_queues_.erase(where);
-      throw std::invalid_argument("cannot assign \"" + name + "\": check the topic's name");
-    }
+    if (!queue)
+      throw std::invalid_argument("cannot assign \"" + where.topic + "\": check the topic's name");
     rd_kafka_queue_forward(queue.get(), inbox_.get());
   }
   const partition_list list = list_of(starts);
@@ -100,13 +105,15 @@ void consumer::remove(const std::vector<topic_partition>& partitions) {
   partition_offsets named;
   for (const topic_partition& each : partitions) named[each] = offset_committed;
   const partition_list list = list_of(named);
-  // librdkafka would remember a stop until the partition came back.
-  rd_kafka_resume_partitions(get(), list.get());
   if (is_incremental()) {
     require_success(error_handle(rd_kafka_incremental_unassign(get(), list.get())), "unassign");
   } else {
     require_success(rd_kafka_assign(get(), nullptr), "unassign");
   }
+  // librdkafka unforwards each queue a little later, which would undo an add() that follows. A
+  // pause waits behind that; and the resume clears any stop, which would outlast the assignment.
+  rd_kafka_pause_partitions(get(), list.get());
+  rd_kafka_resume_partitions(get(), list.get());
 }
 
 bool consumer::has_lost_assignment() const noexcept { return rd_kafka_assignment_lost(get()) != 0; }

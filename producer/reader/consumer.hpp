@@ -48,6 +48,8 @@ class consumer {
   void close() noexcept;
 
  private:
+  void let_go(queue_handle& queue) noexcept;
+
   rebalance_handler on_rebalance_;
   bool is_subscribed_ = false;
   bool is_closed_ = false;

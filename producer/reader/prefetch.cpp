@@ -40,6 +40,7 @@ void prefetch::start(const std::vector<topic_partition>& partitions) {
   for (const topic_partition& partition : partitions) {
     lane& started = lane_of(partition);
     started.is_started = true;
+    started.is_stopped = started.is_halted = started.must_seek = started.has_arrivals = false;
     starts[partition] = started.next_offset;
   }
   source_->add(starts);
@@ -106,6 +107,7 @@ void prefetch::accept(const rd_kafka_message_t& message) {
     owner.next_offset = message.offset;
   } else if (message.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
     owner.failure = error_in(message);
+    owner.is_halted = owner.is_halted || message.err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET;
     update(owner);
     return;
   } else {
@@ -227,6 +229,13 @@ void prefetch::seek(const topic_partition& partition, std::int64_t offset) {
   moved.next_offset = offset;
   moved.has_arrivals = false;
   if (!moved.is_started) return;
+  if (moved.is_halted) {
+    // The eager protocol can only replace the whole assignment.
+    const auto affected = source_->is_incremental() ? std::vector{partition} : partitions();
+    source_->remove(affected);
+    start(affected);
+    return;
+  }
   moved.must_seek = !source_->seek(partition, offset);
   has_seeks_to_retry_ = has_seeks_to_retry_ || moved.must_seek;
   update(moved);

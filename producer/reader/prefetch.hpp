@@ -45,6 +45,7 @@ class prefetch {
     bool is_paused = false;
     bool is_started = false;
     bool is_stopped = false;    // librdkafka does not fetch it
+    bool is_halted = false;     // by auto.offset.reset=error, after which librdkafka takes no seek
     bool must_seek = false;     // librdkafka has yet to learn of `next_offset`
     bool has_arrivals = false;  // since it was started or moved
     bool has_grown = false;     // since the inbox was last empty

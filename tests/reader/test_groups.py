@@ -1,13 +1,12 @@
 """keyway::reader in real groups, on Debian's librdkafka and on conda-forge's newest."""
 
-import os
 import random
 import subprocess
 import threading
 import time
 
 import pytest
-from support import BUILD, ROOT
+from support import BUILD, newest_librdkafka
 from support.broker import wait_until
 
 MODE = "return.prefetched.data.for.paused"
@@ -25,16 +24,12 @@ class Member:
             **({} if "group.protocol" in config else QUICK),
             **config,
         }
-        environment = dict(os.environ)
-        if newest:
-            subprocess.run([ROOT / "scripts" / "clients.sh", "build"], check=True)
-            environment["LD_PRELOAD"] = str(BUILD / "tools" / "conda" / "lib" / "librdkafka.so.1")
         self.process = subprocess.Popen(
             [BUILD / "tests" / "reader_driver", topic, *(f"{k}={v}" for k, v in config.items())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-            env=environment,
+            env=newest_librdkafka() if newest else None,
         )
         self.seen = []
 
@@ -188,3 +183,9 @@ def test_a_pause_outlasts_an_eager_rebalance_and_only_close_commits(kafka):
     first.poll_until(lambda: not ending.is_alive(), 0)
     assert kafka.committed(topic, topic) == committed and max(committed) == 1
     first.end()
+
+
+def test_the_unit_tests_pass_on_the_newest_librdkafka():
+    command = [BUILD / "tests" / "producer_tests", "--gtest_filter=BothModes/Reader.*"]
+    done = subprocess.run(command, env=newest_librdkafka(), capture_output=True, text=True)
+    assert done.returncode == 0 and "[  PASSED  ] 0 " not in done.stdout, done.stdout

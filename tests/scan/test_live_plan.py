@@ -62,7 +62,7 @@ def test_a_stopped_consumer(kafka, plan, tmp_path):
     assert group["members"] == []
     assert [each["lag"] for each in group["partitions"]] == [0, ends[1] - 100, 0, ends[3]]
     page = (tmp_path / "plan.html").read_text()
-    assert f"a stopped consumer: group {topic}-&lt;b&gt; has no member" in page
+    assert f"a stopped consumer: group {topic}-&#60;b&#62; has no member" in page
     assert kafka.committed(f"{topic}-<b>", topic) == [ends[0], 100, ends[2], 0]
 
 

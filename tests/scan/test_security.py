@@ -8,6 +8,7 @@ from confluent_kafka.admin import (
     ResourcePatternType,
     ResourceType,
 )
+from support import newest_librdkafka
 from support.broker import wait_until
 from support.secured import PASSWORD, SecuredBroker
 
@@ -44,7 +45,9 @@ def login(mechanism):
 @pytest.mark.parametrize("listener", ["SASL_SSL", "SASL_PLAINTEXT"])
 @pytest.mark.parametrize("mechanism", ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"])
 def test_logs_in(count, fetcher, listener, mechanism):
-    done = count(listener, login(mechanism), "--fetcher", fetcher, "--slices", 2)
+    # Kafka 4 refuses the SCRAM of Debian's librdkafka, which keyway asks for leaders and offsets.
+    env = newest_librdkafka() if mechanism != "PLAIN" else None
+    done = count(listener, login(mechanism), "--fetcher", fetcher, "--slices", 2, env=env)
     assert done.stdout == f"{RECORDS}\n"
 
 
