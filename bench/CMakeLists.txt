@@ -3,3 +3,7 @@ find_package(benchmark REQUIRED)
 add_executable(partitioners_bench partitioners.cpp)
 target_link_libraries(partitioners_bench PRIVATE keyway_loader PkgConfig::RDKAFKA benchmark::benchmark)
 add_dependencies(partitioners_bench keyway_partitioners)
+
+add_executable(pausing_bench pausing.cpp)
+target_include_directories(pausing_bench PRIVATE ../producer)
+target_link_libraries(pausing_bench PRIVATE keyway::reader)

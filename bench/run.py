@@ -2,11 +2,19 @@
 
 import sys
 
+import pausing
 import per_key
 import plan
 import scale
+import scan
 
-BENCHMARKS = {"partitioners": per_key.run, "plan": plan.run, "scale": scale.run}
+BENCHMARKS = {
+    "partitioners": per_key.run,
+    "plan": plan.run,
+    "scale": scale.run,
+    "scan": scan.run,
+    "pausing": pausing.run,
+}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)

@@ -78,7 +78,7 @@ for group; do
       ;;
     lint) want_package clang-format-19 clang-tidy-19 shellcheck ;;
     package) want_package dpkg-dev file ;;
-    bench) ;;
+    bench) want_program kcat ;;
     *)
       echo "usage: scripts/install.sh build|test|java|clients|lint|package|bench..." >&2
       exit 2

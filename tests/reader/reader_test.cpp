@@ -113,7 +113,7 @@ TEST_P(Reader, APausedPartitionHandsOutWhatWasQueuedOrNothing) {
     EXPECT_EQ(queued % per_record, 0);
     EXPECT_THAT(per_record, testing::AllOf(testing::Gt(value_size + sizeof(consumed_record)),
                                            testing::Lt(value_size + sizeof(consumed_record) + 64)));
-    EXPECT_GT(from.prefetched_bytes(), 0) << "what came after the pause is kept for the resume";
+    EXPECT_LT(next[0], each);
   } else {
     EXPECT_EQ(next[0], before);
     // With no broker left, what a resume delivers must have been kept.

@@ -36,7 +36,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  *
  * <p>{@code write BROKERS TOPIC COUNT SCHEMA:ID:CODEC...} writes COUNT orders for each of the last
  * arguments, numbered from 0 on. With an ID of "bare" they have no registry prefix. {@code find
- * BROKERS TOPIC SCHEMA FIELD VALUE} decodes every record, and prints how many match.
+ * BROKERS TOPIC OFFSET SCHEMA FIELD VALUE} decodes every record from OFFSET on,
+ * and prints how many match.
  */
 public final class Orders {
   private static final Instant START = Instant.parse("2026-03-01T00:00:00Z");
@@ -122,7 +123,7 @@ public final class Orders {
   }
 
   /** As fast as the generic API goes: large polls, reused objects and no logical types. */
-  private static long find(String brokers, String topic, Schema schema, String field, String value)
+  private static long find(String brokers, String topic, long from, Schema schema, String field, String value)
       throws IOException {
     Map<String, Object> config =
         Map.of("bootstrap.servers", brokers, "max.poll.records", 10_000, "receive.buffer.bytes", -1);
@@ -133,7 +134,7 @@ public final class Orders {
     long matches = 0;
     try (var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
       consumer.assign(partition);
-      consumer.seekToBeginning(partition);
+      consumer.seek(partition.get(0), from);
       long end = consumer.endOffsets(partition).get(partition.get(0));
       BinaryDecoder decoder = null;
       GenericRecord order = null;
@@ -151,8 +152,8 @@ public final class Orders {
 
   public static void main(String[] args) throws IOException {
     if (args[0].equals("find")) {
-      Schema schema = new Schema.Parser().parse(new File(args[3]));
-      System.out.println(find(args[1], args[2], schema, args[4], args[5]));
+      Schema schema = new Schema.Parser().parse(new File(args[4]));
+      System.out.println(find(args[1], args[2], Long.parseLong(args[3]), schema, args[5], args[6]));
       return;
     }
     long count = Long.parseLong(args[3]);
