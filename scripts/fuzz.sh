@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# usage: scripts/fuzz.sh [SECONDS]
-# Fuzzes the readers of key files on one core, for 600 seconds unless told. Needs clang-19 and
-# libclang-rt-19-dev. The corpus, and any input that fails, stay in build/fuzz.
+# usage: scripts/fuzz.sh [SECONDS] [inputs|records]
+# Fuzzes the readers of key files, or those of batches and Avro, on one core, for 600 seconds unless
+# told. Needs clang-19 and libclang-rt-19-dev. The corpus, and any input that fails, stay in build/fuzz.
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-out=build/fuzz
+target=${2:-inputs}
+out=build/fuzz/$target
 mkdir -p "$out/corpus"
 
 if ! command -v clang++-19 >/dev/null; then
@@ -14,11 +15,15 @@ if ! command -v clang++-19 >/dev/null; then
 fi
 
 printf '#include "%s"\n' producer/keys/*.cpp partitioners/options/{nearest,option_text}.cpp \
-  tests/fuzz/inputs_fuzz.cpp >"$out/unity.cpp"
+  "tests/fuzz/${target}_fuzz.cpp" >"$out/unity.cpp"
+if [[ $target == records ]]; then
+  printf '#include "%s"\n' producer/decode/*.cpp producer/fetch/{batch_reader,crc32c,inflater}.cpp \
+    >>"$out/unity.cpp"
+fi
 clang++-19 -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS \
   -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
   -I. -Iproducer -Ipartitioners -Ipartitioners/include "$out/unity.cpp" \
-  -lfmt -lz -lzstd -o "$out/inputs_fuzz"
+  -lfmt -lz -lzstd -llz4 -lsnappy -o "$out/fuzz"
 
 # The first four bytes of an input choose the flags, and spaces choose none.
 seed() { { printf '    ' && cat; } >"$out/corpus/seed-$1"; }
@@ -35,5 +40,5 @@ printf '\xff\xfea\0\r\0=\xd8\0\xde' | seed utf-16
 printf 'a\nb\n' | gzip | seed gzip
 printf '\x28\xb5\x2f\xfd\x20\x02\x11\0\0a\n' | seed zstd
 
-"$out/inputs_fuzz" -max_total_time="${1:-600}" -max_len=2048 -len_control=10 -timeout=20 \
+"$out/fuzz" -max_total_time="${1:-600}" -max_len=2048 -len_control=10 -timeout=20 \
   -print_final_stats=1 -artifact_prefix="$out/" "$out/corpus"

@@ -23,9 +23,12 @@ ledger::ledger(std::span<const offset_range> ranges, scan_tally earlier, rules c
 void ledger::hand_in(piece done) {
   if (done.range.size() == 0) return;
   std::unique_lock lock(mutex_);
-  moved_.wait(lock, [&] {
-    return is_closed_ || held_bytes_ <= rules_.most_held_bytes || is_next(done.range);
-  });
+  const auto may_go_on = [&] { return is_closed_ || has_room() || is_next(done.range); };
+  if (!may_go_on()) {
+    const auto waiter = waiting_.emplace(done.range.partition, done.range.begin).first;
+    moved_.wait(lock, may_go_on);
+    waiting_.erase(waiter);
+  }
   if (is_closed_) return;
   offsets_passed_ += static_cast<std::uint64_t>(done.range.size());
   if (rules_.keeps_order && !is_next(done.range)) {
@@ -89,7 +92,8 @@ void ledger::release_held() {
     settle(held_.begin()->second);
     held_bytes_ -= held_.begin()->second.text.size() + sizeof(piece);
   }
-  if (rules_.keeps_order) moved_.notify_all();
+  if (waiting_.empty()) return;
+  if (is_closed_ || has_room() || waiting_.contains(pending_.begin()->first)) moved_.notify_all();
 }
 
 void ledger::close() {

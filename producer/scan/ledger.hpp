@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -77,6 +78,7 @@ class ledger {
  private:
   using position = std::pair<std::int32_t, std::int64_t>;
 
+  [[nodiscard]] bool has_room() const noexcept { return held_bytes_ <= rules_.most_held_bytes; }
   [[nodiscard]] bool is_next(const offset_range& range) const;
   void strike(const offset_range& range);
   void settle(const piece& done);
@@ -91,6 +93,7 @@ class ledger {
   std::map<position, std::int64_t> pending_;  // the end of each range, by its start
   std::map<position, unread_range> given_up_;
   std::map<position, piece> held_;
+  std::set<position> waiting_;
   std::size_t held_bytes_ = 0;
   std::uint64_t offsets_passed_ = 0;
   bool is_closed_ = false;

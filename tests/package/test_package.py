@@ -70,8 +70,8 @@ def test_find_package_builds_the_c_example(prefix, tmp_path):
     assert landed(prefix, ["ax", "ay", "b"], library) == [0, 2, 1, 0]
 
 
-def documented(language, containing):
-    page = (ROOT / "docs" / "writing-a-partitioner.md").read_text()
+def documented(language, containing, name="writing-a-partitioner.md"):
+    page = (ROOT / "docs" / name).read_text()
     blocks = [block.split("```")[0] for block in page.split(f"```{language}\n")[1:]]
     return next(block for block in blocks if containing in block)
 
@@ -92,3 +92,16 @@ def test_pkg_config_builds_the_example(prefix, tmp_path):
     environment = os.environ | {"PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")}
     run("sh", "-ec", documented("sh", "pkg-config"), cwd=tmp_path, env=environment)
     assert_places_ids_by_range(prefix, tmp_path / "id-range.so")
+
+
+def test_the_installed_reader_builds_its_example(prefix, kafka, tmp_path):
+    source = shutil.copytree(ROOT / "examples" / "slow-partition", tmp_path / "mine")
+    environment = os.environ | {"PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")}
+    run("sh", "-ec", documented("sh", "pkg-config", "reader.md"), cwd=source, env=environment)
+    run("cmake", "-S", source, "-B", source / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", source / "build")
+    topic = kafka.create_topic(2)
+    kafka.write(topic, ["slow", "after", {"value": "beside", "partition": 1}])
+    lines = run(source / "build" / "slow-partition", kafka.bootstrap, topic, topic).split()
+    assert sorted(lines[:2]) == ["beside", "slow"] and lines[2:] == ["after"]
+    assert kafka.committed(topic, topic) == [2, 1]

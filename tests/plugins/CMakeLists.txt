@@ -1,6 +1,8 @@
 set(examples ${PROJECT_SOURCE_DIR}/examples)
 keyway_add_partitioner(id-range ${examples}/id-range/id_range.cpp)
 keyway_add_partitioner(first-byte ${examples}/first-byte/first_byte.c)
+add_executable(slow-partition ${examples}/slow-partition/slow_partition.cpp)
+target_link_libraries(slow-partition PRIVATE keyway::reader)
 keyway_add_partitioner(faulty faulty.cpp)
 
 foreach(name other-abi no-entry no-adapter incomplete)

@@ -1,0 +1,70 @@
+// Takes its input as a batch's records behind a good checksum, as a value, and as a schema.
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "decode/payload_decoder.hpp"
+#include "fetch/batch_reader.hpp"
+#include "fetch/crc32c.hpp"
+#include "fetch/wire.hpp"
+
+namespace keyway::records_fuzz {
+
+constexpr const char* schema = R"({"type": "record", "name": "R", "fields": [{"name": "v", "type": [
+    "null", "R", "float", "double", "boolean", "string",
+    {"type": "enum", "name": "E", "symbols": ["A"]},
+    {"type": "bytes", "logicalType": "decimal", "scale": 2},
+    {"type": "fixed", "name": "U", "size": 16, "logicalType": "uuid"},
+    {"type": "int", "logicalType": "date"}, {"type": "long", "logicalType": "timestamp-nanos"},
+    {"type": "array", "items": "R"}, {"type": "map", "values": ["null", "R"]}]}]})";
+
+void read_as_batch(std::string_view bytes) {
+  if (bytes.size() < 2) return;
+  request_body checked;
+  checked.put(static_cast<std::int16_t>(bytes[0])).put(std::int32_t{9});
+  checked.put_raw(std::string(30, '\0')).put(std::int32_t{bytes[1]}).put_raw(bytes.substr(2));
+  request_body body;
+  body.put(std::int32_t{0}).put(std::int8_t{2}).put(crc32c(checked.bytes()));
+  request_body batch;
+  batch.put(std::int64_t{0}).put_bytes(body.put_raw(checked.bytes()).bytes());
+  static batch_reader reader;
+  try {
+    reader.read(batch.bytes(), 0, {}, [](std::span<const record_view> records, std::int64_t next) {
+      for (const record_view& record : records) {
+        if (record.offset >= next) std::abort();
+        record.for_each_header([](std::string_view, nullable_bytes) {});
+      }
+      return true;
+    });
+  } catch (const fetch_failure& failure) {
+    if (failure.next_offset <= 0) std::abort();
+  }
+}
+
+void read_as_value(const std::string& schema_text, std::string_view bytes) {
+  payload_format format({.file = std::make_shared<avro_schema>(std::vector{schema_text}),
+                         .file_framing = framing::bare,
+                         .registry = {}},
+                        {{"v.*.v", "1"}});
+  payload_decoder decoder(format);
+  std::string json;
+  const bool is_printed = decoder.append_avro(json, bytes) == payload_decoder::outcome::yes;
+  if (is_printed == (decoder.matches(bytes) == payload_decoder::outcome::undecodable)) std::abort();
+  if (is_printed && !nlohmann::json::accept(json)) std::abort();
+}
+
+}  // namespace keyway::records_fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace keyway::records_fuzz;
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  read_as_batch(bytes);
+  read_as_value(schema, bytes);
+  keyway::payload_format as_json({}, {{"key.*", "1"}});
+  static_cast<void>(keyway::payload_decoder(as_json).matches(bytes));
+  try {
+    read_as_value(std::string(bytes), "\2\2\2");
+  } catch (const std::invalid_argument&) {
+    return 0;
+  }
+  return 0;
+}
