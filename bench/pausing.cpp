@@ -103,8 +103,9 @@ std::size_t alternate(Consumer consumer, std::int64_t each, std::int64_t turn) {
   for (std::int32_t open = 0; next[0] < each || next[1] < each; open = 1 - open) {
     consumer.set_paused(1 - open, true);
     consumer.set_paused(open, false);
-    const std::int64_t& position = next.at(static_cast<std::size_t>(open));
-    for (const std::int64_t goal = std::min(position + turn, each); position < goal;) {
+    const auto lane = static_cast<std::size_t>(open);
+    const std::int64_t goal = std::min(next.at(lane) + turn, each);
+    while (next.at(lane) < goal) {
       const std::optional<taken> record = consumer.poll();
       if (!record) continue;
       if (record->offset != next.at(static_cast<std::size_t>(record->partition))++)

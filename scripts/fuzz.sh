@@ -20,7 +20,7 @@ if [[ $target == records ]]; then
   printf '#include "%s"\n' producer/decode/*.cpp producer/fetch/{batch_reader,crc32c,inflater}.cpp \
     >>"$out/unity.cpp"
 fi
-clang++-19 -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS \
+clang++-19 -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -DZLIB_CONST= \
   -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
   -I. -Iproducer -Ipartitioners -Ipartitioners/include "$out/unity.cpp" \
   -lfmt -lz -lzstd -llz4 -lsnappy -o "$out/fuzz"

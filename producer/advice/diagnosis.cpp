@@ -77,9 +77,17 @@ void add_group_findings(const live_topic& topic, std::size_t index, const std::v
     add(trouble::lagging_broker, behind, broker);
     return;
   }
-  add(trouble::stuck_member, partitions_where(topic, [&](std::size_t at) {
-        return positions[at].is_behind && positions[at].advance == 0;
-      }));
+  // A consumer that started at the end of a quiet partition has no commit there either.
+  const auto is_silent = [&](std::size_t at) {
+    return positions[at].lacks_commit && positions[at].owner;
+  };
+  const auto is_stuck = [&](std::size_t at) {
+    return (positions[at].is_behind && positions[at].advance == 0) ||
+           (is_silent(at) && has_moved && positions[at].arrivals >= 10);
+  };
+  add(trouble::stuck_member, partitions_where(topic, is_stuck));
+  add(trouble::unknown_lag,
+      partitions_where(topic, [&](std::size_t at) { return is_silent(at) && !is_stuck(at); }));
   add(trouble::slow_group, partitions_where(topic, [&](std::size_t at) {
         const live_position& each = positions[at];
         return each.is_behind && !is_hot[at] && each.advance > 0 && each.advance < each.arrivals;

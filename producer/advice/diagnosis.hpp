@@ -13,7 +13,8 @@ enum class trouble : std::uint8_t {
   hot_key,
   stopped_group,
   slow_group,
-  busy_broker
+  busy_broker,
+  unknown_lag
 };
 
 struct live_finding {

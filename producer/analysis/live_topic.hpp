@@ -24,6 +24,7 @@ struct live_position {
   std::int64_t arrivals = 0;
   // A record that was there at the first look is still not committed at the second.
   bool is_behind = false;
+  bool lacks_commit = false;         // although the partition has records
   std::optional<std::size_t> owner;  // among the members
 };
 

@@ -34,7 +34,9 @@ std::vector<argument> range_flags::arguments() {
       single("--from", "OFFSET|TIME", from_,
              "Where to start: 1200, -1000 from the end, 2026-12-25T10:00:00Z, or 15m ago"),
       single("--until", "OFFSET|TIME", until_,
-             "What to stop before (default: the end, as it is at the start)"),
+             "What to stop before (default: the end, as it is at the start). A time stands for the "
+             "first offset with that timestamp or a later one, so a producer whose clock is ahead "
+             "can end the scan early"),
       repeated("--partitioner", "SPEC", specs_,
                "The one that placed --key, so that only its partition is read; may be repeated"),
       repeated("--partitions", "N", counts_,
@@ -114,10 +116,14 @@ std::vector<offset_range> range_flags::ranges(const topic_access& topic) const {
   const bounded_ranges found =
       ranges_between(topic, chosen_partitions(topic.layout().count), first_, last_);
   tell_notes(found.notes);
-  // Such a number is more likely a time, and would read nothing without a word.
-  if (first_ && first_->type == bound::kind::offset && offsets_in(found.ranges) == 0)
-    tell("note", "there is nothing from offset " + std::to_string(first_->value) +
-                     " on; for milliseconds since 1970, write s@ before them");
+  for (const std::optional<bound>& each : {first_, last_}) {
+    constexpr std::int64_t year_2001 = 1'000'000'000'000;
+    if (each && each->type == bound::kind::offset && each->value >= year_2001)
+      tell("note",
+           fmt::format("{0} is taken as an offset; for milliseconds since 1970, write s@{0}",
+                       each->value));
+  }
+  if (offsets_in(found.ranges) == 0) tell("note", "there is nothing to read between these bounds");
   return ranges_of_shard(found.ranges, own_);
 }
 

@@ -68,6 +68,10 @@ class scan_topic final : public command {
       std::vector<std::string> words = search_.words();
       std::ranges::move(ranges_.words(), std::back_inserter(words));
       if (counts_) words.emplace_back("--count");
+      if (source_.registry() != nullptr) words.emplace_back("--schema-registry");
+      if (const std::string level = topic.connection().setting("isolation.level");
+          level != "read_committed")
+        words.push_back(level);
       progress_file_.emplace(*checkpoint_path_, topic.connection(), topic.name(), words);
       progress_file_->restore(wanted_);
       if (const auto& earlier = progress_file_->earlier()) {
@@ -126,8 +130,11 @@ class scan_topic final : public command {
   int conclude(const scan_account& account, const scan_tally& earlier,
                const std::exception_ptr& failure) {
     const scan_tally& tally = account.tally;
-    const bool is_complete =
-        account.unread.empty() || (wants_one_ && tally.matched > earlier.matched);
+    // With order kept, a range that was given up may hold a lower match.
+    const bool has_first =
+        wants_one_ && tally.matched > earlier.matched &&
+        (!keeps_order_ || account.unread.empty() || account.unread.front().cause.empty());
+    const bool is_complete = account.unread.empty() || has_first;
     int status = is_complete ? exit_done : exit_failed;
     int signal = 0;
     for (const std::string& line : unread_words(account)) tell("not read", line);
@@ -139,6 +146,11 @@ class scan_topic final : public command {
         tell_notes(
             judge_fields(*wanted_.key_format, "--match-key", "no schema of the records read"));
         tell_notes(judge_fields(*wanted_.value_format, "--match", "no schema of the records read"));
+      }
+      if (tally.matched == 0 && *wanted_.met_encoded_key) {
+        tell("note",
+             "some keys start as a registry's records do. For those, --key needs --schema-registry "
+             "and no --partitioner, or else their key_hex with --key-type hex");
       }
       if (counts_) print(std::to_string(tally.matched) + '\n');
     } catch (const interrupted& stop) {

@@ -24,9 +24,11 @@ field_condition parse_condition(std::string_view flag, const std::string& text) 
   return {.path = std::move(path), .value = text.substr(equals + 1)};
 }
 
-std::shared_ptr<const avro_schema> read_schema(std::string_view flag, const std::string& path) {
+std::shared_ptr<const avro_schema> read_schema(std::string_view flag, const std::string& path,
+                                               std::string& text) {
   try {
-    return std::make_shared<avro_schema>(std::vector{read_small_file(path)});
+    text = read_small_file(path);
+    return std::make_shared<avro_schema>(std::vector{text});
   } catch (const std::invalid_argument& failure) {
     throw std::invalid_argument(fmt::format(
         "{} {}: {}; give an Avro schema in JSON, as a .avsc has", flag, path, failure.what()));
@@ -67,7 +69,7 @@ std::vector<argument> search_flags::arguments() {
              "The registry's subject that --match is checked against first (default TOPIC-value)")};
 }
 
-std::unique_ptr<payload_format> search_flags::format_of(const payload_flags& given,
+std::unique_ptr<payload_format> search_flags::format_of(payload_flags& given,
                                                         const schema_lookup& registry) const {
   std::vector<field_condition> conditions;
   conditions.reserve(given.conditions.size());
@@ -75,7 +77,8 @@ std::unique_ptr<payload_format> search_flags::format_of(const payload_flags& giv
     conditions.push_back(parse_condition(given.match_flag, text));
   auto format = std::make_unique<payload_format>(
       payload_format::sources{
-          .file = given.schema ? read_schema(given.schema_flag, *given.schema) : nullptr,
+          .file = given.schema ? read_schema(given.schema_flag, *given.schema, given.schema_text)
+                               : nullptr,
           .file_framing = static_cast<framing>(parse_choice("--framing", framing_, framing_names)),
           .registry = registry},
       std::move(conditions));
@@ -83,7 +86,7 @@ std::unique_ptr<payload_format> search_flags::format_of(const payload_flags& giv
   return format;
 }
 
-search search_flags::read(const topic_flags& source, const std::string& topic) const {
+search search_flags::read(const topic_flags& source, const std::string& topic) {
   search wanted;
   if (key_type_)
     wanted.shown_key_type =
@@ -124,7 +127,11 @@ std::vector<std::string> search_flags::words() const {
   add("--contains", substrings_);
   add("--regex", patterns_);
   add("--header", headers_);
-  for (const payload_flags* each : {&of_key_, &of_value_}) add(each->match_flag, each->conditions);
+  for (const payload_flags* each : {&of_key_, &of_value_}) {
+    add(each->match_flag, each->conditions);
+    if (each->schema) add(each->schema_flag, {each->schema_text});
+  }
+  if (framing_ != "auto") add("--framing", {framing_});
   return words;
 }
 

@@ -11,9 +11,10 @@ class search_flags {
   [[nodiscard]] std::vector<argument> arguments();
 
   // Refuses a field that a schema file, or every version of the topic's subject, lacks.
-  [[nodiscard]] search read(const topic_flags& source, const std::string& topic) const;
+  [[nodiscard]] search read(const topic_flags& source, const std::string& topic);
 
-  // What decides a match, for a checkpoint. A later flag must add nothing unless it is given.
+  // After read(): what decides a match, for a checkpoint. A later flag must add nothing unless it
+  // is given.
   [[nodiscard]] std::vector<std::string> words() const;
 
  private:
@@ -23,9 +24,10 @@ class search_flags {
     const char* schema_flag;
     std::vector<std::string> conditions = {};
     std::optional<std::string> schema = {};
+    std::string schema_text = {};
   };
 
-  [[nodiscard]] std::unique_ptr<payload_format> format_of(const payload_flags& given,
+  [[nodiscard]] std::unique_ptr<payload_format> format_of(payload_flags& given,
                                                           const schema_lookup& registry) const;
 
   std::vector<std::string> keys_;

@@ -60,7 +60,7 @@ std::int64_t parse_time(std::string_view flag, std::string_view text) {
                               ? parse_unsigned(text.substr(2))
                               : std::nullopt;
   if (since_1970 && *since_1970 < INT64_MAX) return static_cast<std::int64_t>(*since_1970);
-  if (const auto age = duration_in(text))
+  if (const auto age = duration_in(text.substr(0, text.size() - (text.ends_with("ago") ? 3 : 0))))
     return duration_cast<milliseconds>(system_clock::now().time_since_epoch() - *age).count();
   throw std::invalid_argument(
       fmt::format("{} {:.60}: give {}a time such as 2026-12-25T10:00:00Z, or an age such as 15m",

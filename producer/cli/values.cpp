@@ -86,7 +86,7 @@ std::optional<std::chrono::milliseconds> duration_in(std::string_view text) {
   const measure given = measure_in(text);
   const auto* unit = std::ranges::find(lengths, given.unit, &unit_length::first);
   const double length = unit == lengths.end() ? NAN : given.number * unit->second;
-  if (!(length >= 1 && length <= a_century)) return std::nullopt;
+  if (std::isnan(length) || length < 1 || length > a_century) return std::nullopt;
   return std::chrono::milliseconds(std::llround(length));
 }
 

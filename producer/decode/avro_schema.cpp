@@ -114,7 +114,7 @@ class schema_parser {
 
   const avro_node* by_name(const std::string& name, const std::string& space) {
     if (const auto type = type_called(name); type && *type < avro_type::record) return &add(*type);
-    for (const std::string& full : {space + '.' + name, name, '.' + name}) {
+    for (const std::string& full : {fmt::format("{}.{}", space, name), name, '.' + name}) {
       if (const auto found = named_.find(full); found != named_.end()) return found->second;
     }
     throw std::invalid_argument(

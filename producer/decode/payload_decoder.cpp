@@ -9,12 +9,6 @@
 namespace keyway {
 namespace {
 
-constexpr std::size_t registry_prefix = 5;
-
-bool has_registry_prefix(std::string_view bytes) noexcept {
-  return bytes.size() >= registry_prefix && bytes[0] == '\0';
-}
-
 std::optional<std::string_view> without_framing(std::string_view bytes, framing kind) noexcept {
   constexpr std::size_t single_object_prefix = 10;
   if (kind == framing::registry && has_registry_prefix(bytes)) return bytes.substr(registry_prefix);

@@ -11,6 +11,13 @@
 
 namespace keyway {
 
+// A zero, and the schema's id.
+inline constexpr std::size_t registry_prefix = 5;
+
+[[nodiscard]] inline bool has_registry_prefix(std::string_view bytes) noexcept {
+  return bytes.size() >= registry_prefix && bytes[0] == '\0';
+}
+
 // What a registry has under an id.
 struct registered_schema {
   std::shared_ptr<const avro_schema> avro;

@@ -1,6 +1,7 @@
 #include <keyway/reader.hpp>
 
 #include "fetch/topic_access.hpp"
+#include "reader/consumer.hpp"
 
 namespace keyway {
 namespace {
@@ -65,8 +66,11 @@ class reader_fetcher final : public fetcher {
     if (next > offset && !sink(run, next)) return;
     if (!failure) return;
     assigned_.partition = -1;
-    refuse_fetch(static_cast<rd_kafka_resp_err_t>(failure->code()), assigned_.topic,
-                 failure->what());
+    const auto error = static_cast<rd_kafka_resp_err_t>(failure->code());
+    // librdkafka does not say where a batch ends, so it is passed an offset at a time.
+    if (is_damage(error))
+      throw fetch_failure(fetch_failure::kind::bad_batch, failure->what(), next + 1);
+    refuse_fetch(error, assigned_.topic, failure->what());
   }
 
  private:

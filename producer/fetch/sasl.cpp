@@ -47,14 +47,14 @@ class scram_hash {
   }
   [[nodiscard]] std::string signed_by(std::string_view key, std::string_view text) const {
     std::string out = blank();
-    require_scram(HMAC(digest_, key.data(), length_of(key), octets(text), text.size(), room_in(out),
-                       nullptr) != nullptr);
+    require_scram(HMAC(digest_, octets(key), length_of(key), octets(text), text.size(),
+                       room_in(out), nullptr) != nullptr);
     return out;
   }
-  [[nodiscard]] std::string salted(std::string_view password, std::string_view salt,
+  [[nodiscard]] std::string salted(const std::string& password, std::string_view salt,
                                    int rounds) const {
     std::string out = blank();
-    require_scram(PKCS5_PBKDF2_HMAC(password.data(), length_of(password), octets(salt),
+    require_scram(PKCS5_PBKDF2_HMAC(password.c_str(), length_of(password), octets(salt),
                                     length_of(salt), rounds, digest_, length_of(out),
                                     room_in(out)) == 1);
     return out;

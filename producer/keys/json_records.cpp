@@ -106,7 +106,7 @@ class json_records final : public record_format {
       if (member.name != R"("key_hex")" || !paths_.takes_key_hex) continue;
       auto bytes = from_hex(json_contents(member.value, storage));
       if (!bytes)
-        throw bad_json(member.value.data(), "key_hex needs pairs of hex digits: correct it");
+        throw bad_json(&member.value.front(), "key_hex needs pairs of hex digits: correct it");
       fields.key = storage.emplace_back(*std::move(bytes));
     }
     if (paths_.count)

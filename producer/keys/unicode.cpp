@@ -1,5 +1,6 @@
 #include "keys/unicode.hpp"
 
+#include <cstring>
 #include <stdexcept>
 #include <utility>
 
@@ -76,7 +77,10 @@ code_point first_code_point(std::string_view text) noexcept {
 
 bool is_utf8(std::string_view bytes) noexcept {
   while (!bytes.empty()) {
-    const std::size_t size = first_code_point(bytes).size;
+    std::uint64_t word = UINT64_MAX;
+    if (bytes.size() >= sizeof word) std::memcpy(&word, bytes.data(), sizeof word);
+    const bool is_ascii = (word & 0x8080'8080'8080'8080U) == 0;
+    const std::size_t size = is_ascii ? sizeof word : first_code_point(bytes).size;
     if (size == 0) return false;
     bytes.remove_prefix(size);
   }

@@ -41,6 +41,7 @@ std::optional<std::string> copy_of(const void* bytes, std::size_t size) {
 
 }  // namespace
 
+// NOLINTBEGIN(readability-make-member-function-const): they change the client behind the handle.
 consumer::consumer(conf_handle conf, rebalance_handler on_rebalance)
     : on_rebalance_(std::move(on_rebalance)) {
   rd_kafka_conf_set_opaque(conf.get(), this);
@@ -126,7 +127,6 @@ message_handle consumer::take(std::chrono::milliseconds timeout) {
 
 bool consumer::has_waiting() const noexcept { return rd_kafka_queue_length(inbox_.get()) > 0; }
 
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the client.
 void consumer::wake_fetchers() {
   // Before 2.2 a fetcher that found the inbox full sleeps for up to a second. Setting the
   // credentials, to what they are, is the one call that wakes it and discards nothing.
@@ -136,14 +136,12 @@ void consumer::wake_fetchers() {
       get(), conf_value(conf, "sasl.username").c_str(), conf_value(conf, "sasl.password").c_str()));
 }
 
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the client.
 void consumer::set_fetching(const topic_partition& partition, bool fetches) {
   const partition_list list = list_of({{partition, offset_committed}});
   (fetches ? rd_kafka_resume_partitions : rd_kafka_pause_partitions)(get(), list.get());
   if (fetches) wake_fetchers();
 }
 
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the client.
 bool consumer::seek(const topic_partition& partition, std::int64_t offset) {
   const partition_list list = list_of({{partition, offset}});
   const error_handle error(rd_kafka_seek_partitions(get(), list.get(), -1));
@@ -156,7 +154,6 @@ std::int64_t consumer::taken_up_to(const topic_partition& partition) const {
   return list->elems->offset;
 }
 
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the group.
 void consumer::commit(const partition_offsets& offsets, bool waits) {
   if (offsets.empty()) return;
   require_success(rd_kafka_commit(get(), list_of(offsets).get(), waits ? 0 : 1), "commit");
@@ -165,6 +162,8 @@ void consumer::commit(const partition_offsets& offsets, bool waits) {
 void consumer::close() noexcept {
   if (!std::exchange(is_closed_, true)) rd_kafka_consumer_close(get());
 }
+
+// NOLINTEND(readability-make-member-function-const)
 
 // A copy, because one message would keep its whole fetch in memory, unseen by the limit.
 consumed_record record_in(const rd_kafka_message_t& message) {

@@ -58,6 +58,12 @@ class consumer {
   std::map<topic_partition, queue_handle> partition_queues_;
 };
 
+// Of a batch, which no second fetch would mend.
+[[nodiscard]] constexpr bool is_damage(rd_kafka_resp_err_t error) noexcept {
+  return error == RD_KAFKA_RESP_ERR__BAD_MSG || error == RD_KAFKA_RESP_ERR__BAD_COMPRESSION ||
+         error == RD_KAFKA_RESP_ERR__NOT_IMPLEMENTED;
+}
+
 [[nodiscard]] consumed_record record_in(const rd_kafka_message_t& message);
 [[nodiscard]] reader_error error_in(const rd_kafka_message_t& message);
 

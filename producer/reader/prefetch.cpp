@@ -15,6 +15,11 @@ constexpr std::size_t refill_below = 16;   // of what is not paused
 constexpr std::size_t stop_above = 8;      // of one partition
 constexpr std::size_t restart_below = 64;  // of one partition
 
+// After a damaged batch librdkafka would go on from some other offset, without a word.
+bool needs_a_seek(rd_kafka_resp_err_t error) noexcept {
+  return error == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET || is_damage(error);
+}
+
 std::size_t footprint(const consumed_record& record) noexcept {
   constexpr std::size_t allocator_overhead = 48;
   const auto size_of = [](const std::optional<std::string>& text) {
@@ -40,7 +45,7 @@ void prefetch::start(const std::vector<topic_partition>& partitions) {
   for (const topic_partition& partition : partitions) {
     lane& started = lane_of(partition);
     started.is_started = true;
-    started.is_stopped = started.is_halted = started.must_seek = started.has_arrivals = false;
+    started.is_stopped = started.must_seek = started.has_arrivals = false;
     starts[partition] = started.next_offset;
   }
   source_->add(starts);
@@ -101,13 +106,13 @@ void prefetch::refill(std::chrono::milliseconds timeout) {
 void prefetch::accept(const rd_kafka_message_t& message) {
   if (message.rkt == nullptr) throw error_in(message);
   const auto found = lanes_.find({rd_kafka_topic_name(message.rkt), message.partition});
-  if (found == lanes_.end() || found->second.must_seek) return;
+  if (found == lanes_.end() || found->second.must_seek || found->second.is_halted) return;
   lane& owner = found->second;
   if (message.err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
     owner.next_offset = message.offset;
   } else if (message.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
     owner.failure = error_in(message);
-    owner.is_halted = owner.is_halted || message.err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET;
+    if (needs_a_seek(message.err)) halt(owner);
     update(owner);
     return;
   } else {
@@ -119,6 +124,21 @@ void prefetch::accept(const rd_kafka_message_t& message) {
     if (!owner.is_listed) update(owner);
   }
   owner.has_arrivals = true;
+}
+
+void prefetch::halt(lane& broken) {
+  broken.is_halted = broken.is_stopped = true;
+  broken.has_arrivals = false;
+  source_->set_fetching(broken.name, false);
+}
+
+// librdkafka takes no seek after an offset reset has failed, so the partition is assigned afresh.
+void prefetch::restart(lane& halted) {
+  halted.is_halted = false;
+  // The eager protocol can only replace the whole assignment.
+  const auto affected = source_->is_incremental() ? std::vector{halted.name} : partitions();
+  source_->remove(affected);
+  start(affected);
 }
 
 void prefetch::stop_the_full() {
@@ -150,6 +170,10 @@ void prefetch::drop_newest(lane& from, std::size_t kept_bytes) {
   }
   if (!std::exchange(from.is_stopped, true)) source_->set_fetching(from.name, false);
   from.failure.reset();
+  if (from.is_halted) {
+    restart(from);
+    return;
+  }
   from.has_arrivals = false;
   from.must_seek = true;
   retry_seeks();
@@ -165,7 +189,8 @@ void prefetch::retry_seeks() {
 
 void prefetch::update(lane& changed) {
   if (changed.can_deliver() && !std::exchange(changed.is_listed, true)) turns_.push_back(&changed);
-  if (changed.is_stopped && !changed.is_paused && changed.bytes < limit_ / restart_below) {
+  if (changed.is_stopped && !changed.is_paused && !changed.is_halted &&
+      changed.bytes < limit_ / restart_below) {
     changed.is_stopped = false;
     source_->set_fetching(changed.name, true);
   }
@@ -230,10 +255,7 @@ void prefetch::seek(const topic_partition& partition, std::int64_t offset) {
   moved.has_arrivals = false;
   if (!moved.is_started) return;
   if (moved.is_halted) {
-    // The eager protocol can only replace the whole assignment.
-    const auto affected = source_->is_incremental() ? std::vector{partition} : partitions();
-    source_->remove(affected);
-    start(affected);
+    restart(moved);
     return;
   }
   moved.must_seek = !source_->seek(partition, offset);

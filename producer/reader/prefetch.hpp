@@ -45,7 +45,7 @@ class prefetch {
     bool is_paused = false;
     bool is_started = false;
     bool is_stopped = false;    // librdkafka does not fetch it
-    bool is_halted = false;     // by auto.offset.reset=error, after which librdkafka takes no seek
+    bool is_halted = false;     // by a failure, until a seek
     bool must_seek = false;     // librdkafka has yet to learn of `next_offset`
     bool has_arrivals = false;  // since it was started or moved
     bool has_grown = false;     // since the inbox was last empty
@@ -61,6 +61,8 @@ class prefetch {
 
   void refill(std::chrono::milliseconds timeout);
   void accept(const rd_kafka_message_t& message);
+  void halt(lane& broken);
+  void restart(lane& halted);
   void stop_the_full();
   void make_room();
   void drop_newest(lane& from, std::size_t kept_bytes);

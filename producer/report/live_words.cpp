@@ -74,7 +74,14 @@ finding_words group_finding(const live_topic& topic, const live_finding& found,
   }
   const std::string name = shown_key(group.name);
   const std::string behind =
-      fmt::format("{} behind on {}", grouped(lag), partitions_words(found.partitions));
+      (lag == 0 ? "" : grouped(lag) + ' ') + "behind on " + partitions_words(found.partitions);
+  if (found.cause == trouble::unknown_lag) {
+    return {.headline = fmt::format("the lag of group {} is unknown.", name),
+            .detail = fmt::format(
+                "It owns {}, with records, and has never committed there. It is stuck on "
+                "the first, or started at the end, or keeps its offsets elsewhere.",
+                partitions_words(found.partitions))};
+  }
   const std::string watched = duration_text(topic.watched_seconds);
   if (found.cause == trouble::stopped_group) {
     return {.headline = fmt::format("a stopped consumer: group {} has no member.", name),
@@ -124,10 +131,9 @@ finding_words no_finding(const live_topic& topic) {
   });
   const char* groups =
       is_any_behind ? "each group that is behind is catching up" : "every group keeps up";
-  return {
-      .headline = "nothing is wrong.",
-      .detail = fmt::format("No key outweighs a partition, no broker leads too much, and {}.",
-                            topic.groups.empty() ? "no group has committed on the topic" : groups)};
+  return {.headline = "nothing is wrong.",
+          .detail = fmt::format("No key outweighs a partition, no broker leads too much, and {}.",
+                                topic.groups.empty() ? "no group reads the topic" : groups)};
 }
 
 std::string top_keys_text(const live_partition& partition) {
@@ -153,6 +159,8 @@ const char* trouble_name(trouble cause) noexcept {
       return "stuck_consumer";
     case trouble::slow_group:
       return "slow_consumers";
+    case trouble::unknown_lag:
+      return "unknown_lag";
     default:
       return "overloaded_broker";
   }
@@ -226,7 +234,10 @@ table live_groups_table(const live_topic& topic) {
   for (const live_group& group : topic.groups) {
     const auto behind = std::ranges::count_if(group.positions, &live_position::is_behind);
     rows.add({shown_key(group.name), group.members ? grouped(group.members->size()) : "unknown",
-              printable(group.assignor), grouped(group.lag()), std::to_string(behind)});
+              printable(group.assignor),
+              (std::ranges::any_of(group.positions, &live_position::lacks_commit) ? "≥" : "") +
+                  grouped(group.lag()),
+              std::to_string(behind)});
   }
   return rows;
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "decode/json_string.hpp"
+#include "keys/unicode.hpp"
 #include "scan/match_line.hpp"
 #include "scan/substring.hpp"
 
@@ -16,6 +18,17 @@ bool has_header(const record_view& record, const header_condition& wanted) {
     found = found || (name == wanted.name && (!wanted.value || value == wanted.value));
   });
   return found;
+}
+
+std::shared_ptr<re2::RE2> compile_pattern(const std::string& pattern, bool is_for_bytes) {
+  re2::RE2::Options options;
+  if (is_for_bytes) options.set_encoding(re2::RE2::Options::EncodingLatin1);
+  // A value has no lines: in Avro, a newline is the length 5.
+  options.set_dot_nl(true);
+  options.set_log_errors(false);
+  options.set_never_capture(true);
+  options.set_max_mem(2U << 20U);
+  return std::make_shared<re2::RE2>(pattern, options);
 }
 
 void count_undecodable(piece& result, const record_view& record, std::string_view part,
@@ -32,34 +45,46 @@ record_filter::record_filter(const search& wanted)
     : wanted_(&wanted),
       keys_(std::make_shared<payload_decoder>(*wanted.key_format)),
       values_(std::make_shared<payload_decoder>(*wanted.value_format)) {
-  re2::RE2::Options options;
-  options.set_log_errors(false);
-  options.set_never_capture(true);
-  options.set_max_mem(4U << 20U);
   for (const std::string& pattern : wanted.patterns) {
-    const auto& made = patterns_.emplace_back(std::make_shared<re2::RE2>(pattern, options));
-    if (!made->ok()) {
-      throw std::invalid_argument("--regex: " + made->error() +
+    const auto& for_text = text_patterns_.emplace_back(compile_pattern(pattern, false));
+    if (!for_text->ok()) {
+      throw std::invalid_argument("--regex: " + for_text->error() +
                                   "; write RE2's syntax, or use --contains for plain text");
     }
+    const auto for_bytes = compile_pattern(pattern, true);
+    byte_patterns_.push_back(for_bytes->ok() ? for_bytes : for_text);
+  }
+  for (const std::string& key : wanted.keys) {
+    decoded_keys_.push_back(key);
+    append_json_string(decoded_keys_.emplace_back(), key);
   }
 }
 
-bool record_filter::has_bytes(const record_view& record) const {
-  const std::vector<std::string>& keys = wanted_->keys;
-  if (!keys.empty() && (!record.key || std::ranges::find(keys, *record.key) == keys.end()))
-    return false;
+bool record_filter::is_wanted_key(std::string_view key) {
+  if (std::ranges::find(wanted_->keys, key) != wanted_->keys.end()) return true;
+  if (wanted_->shown_key_type.value_or(key_type::string) != key_type::string) return false;
+  if (has_registry_prefix(key) && !*wanted_->met_encoded_key) *wanted_->met_encoded_key = true;
+  decoded_.clear();
+  return wanted_->key_format->has_schemas() &&
+         keys_->append_avro(decoded_, key) == payload_decoder::outcome::yes &&
+         std::ranges::find(decoded_keys_, decoded_) != decoded_keys_.end();
+}
+
+bool record_filter::has_bytes(const record_view& record) {
+  if (!wanted_->keys.empty() && (!record.key || !is_wanted_key(*record.key))) return false;
   for (const header_condition& header : wanted_->headers) {
     if (!has_header(record, header)) return false;
   }
-  if (!record.value) return wanted_->substrings.empty() && patterns_.empty();
+  if (!record.value) return wanted_->substrings.empty() && text_patterns_.empty();
   const std::string_view value = *record.value;
   for (const std::string& part : wanted_->substrings) {
     if (!has_substring(value, part)) return false;
   }
-  return std::ranges::all_of(patterns_, [&](const auto& pattern) {
-    return re2::RE2::PartialMatch({value.data(), value.size()}, *pattern);
-  });
+  if (text_patterns_.empty()) return true;
+  return std::ranges::all_of(
+      is_utf8(value) ? text_patterns_ : byte_patterns_, [&](const auto& pattern) {
+        return re2::RE2::PartialMatch({value.data(), value.size()}, *pattern);
+      });
 }
 
 bool record_filter::has_fields(const record_view& record, piece& result) {

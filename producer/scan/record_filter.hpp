@@ -30,6 +30,8 @@ struct search {
   std::unique_ptr<payload_format> key_format;
   std::unique_ptr<payload_format> value_format;
   std::optional<key_type> shown_key_type;
+  // Set when a key that is not among `keys` looks registry-encoded.
+  std::unique_ptr<std::atomic<bool>> met_encoded_key = std::make_unique<std::atomic<bool>>(false);
   bool prints = true;
   bool wants_one = false;
 };
@@ -44,12 +46,17 @@ class record_filter {
   void operator()(std::span<const record_view> records, piece& result);
 
  private:
-  [[nodiscard]] bool has_bytes(const record_view& record) const;
+  [[nodiscard]] bool is_wanted_key(std::string_view key);
+  [[nodiscard]] bool has_bytes(const record_view& record);
   [[nodiscard]] bool has_fields(const record_view& record, piece& result);
 
   const search* wanted_;
-  // Its own, because RE2's cache has a lock.
-  std::vector<std::shared_ptr<re2::RE2>> patterns_;
+  // Its own, because RE2's cache has a lock. In UTF-8 mode nothing matches a byte that is not
+  // UTF-8.
+  std::vector<std::shared_ptr<re2::RE2>> text_patterns_;
+  std::vector<std::shared_ptr<re2::RE2>> byte_patterns_;
+  std::vector<std::string> decoded_keys_;  // as JSON
+  std::string decoded_;
   std::shared_ptr<payload_decoder> keys_;
   std::shared_ptr<payload_decoder> values_;
 };

@@ -54,8 +54,12 @@ std::vector<offset_range> recent_sample(const topic_access& topic,
   }
   // What timestamps cannot part is cut from every partition alike.
   const double kept = std::min(1.0, share_of(most_offsets, offsets_in(ranges)));
-  for (offset_range& range : ranges)
-    range.begin = range.end - static_cast<std::int64_t>(kept * static_cast<double>(range.size()));
+  double owed = 0.5;
+  for (offset_range& range : ranges) {
+    owed += kept * static_cast<double>(range.size());
+    range.begin = std::max(range.begin, range.end - static_cast<std::int64_t>(owed));
+    owed -= static_cast<double>(range.size());
+  }
   return ranges;
 }
 

@@ -16,12 +16,16 @@ struct look {
   std::chrono::steady_clock::time_point time;
   std::map<std::string, committed_offsets> commits;
 
-  [[nodiscard]] bool shows_lag() const {
-    return std::ranges::any_of(commits, [&](const auto& group) {
-      return !std::ranges::equal(group.second, ends, [](std::int64_t commit, std::int64_t end) {
-        return commit < 0 || commit >= end;
-      });
-    });
+  [[nodiscard]] std::int64_t commit_of(const std::string& group, std::size_t partition) const {
+    const auto found = commits.find(group);
+    return found == commits.end() ? -1 : found->second[partition];
+  }
+
+  [[nodiscard]] bool has_lag(const std::string& group) const {
+    for (std::size_t at = 0; at < ends.size(); ++at) {
+      if (std::max<std::int64_t>(commit_of(group, at), 0) < ends[at]) return true;
+    }
+    return false;
   }
 };
 
@@ -63,14 +67,15 @@ live_group group_between(const std::string& name, const look& first, const look&
   live_group group{.name = name, .assignor = {}, .members = {}, .positions = {}};
   group.positions.resize(starts.size());
   for (std::size_t at = 0; at < starts.size(); ++at) {
-    const std::int64_t before = first.commits.at(name)[at];
-    const std::int64_t after = second.commits.at(name)[at];
+    const std::int64_t before = first.commit_of(name, at);
+    const std::int64_t after = second.commit_of(name, at);
+    live_position& position = group.positions[at];
+    position.arrivals = second.ends[at] - first.ends[at];
+    position.lacks_commit = after < 0 && starts[at] < first.ends[at];
     if (after < 0) continue;
     const std::int64_t next = std::max(after, starts[at]);
-    live_position& position = group.positions[at];
     position.lag = std::max<std::int64_t>(second.ends[at] - next, 0);
     position.advance = after - (before < 0 ? starts[at] : before);
-    position.arrivals = second.ends[at] - first.ends[at];
     position.is_behind = next < first.ends[at] &&
                          check.has_record(static_cast<std::int32_t>(at), next, first.ends[at]);
   }
@@ -96,14 +101,22 @@ watch_result watch_topic(const topic_access& topic,
   };
   group_admin groups(topic.connection(), topic.name(), layout.count);
   std::vector<std::string> names = groups.all_groups();
+  std::ranges::sort(names);
   const auto take_look = [&] {
     return look{.ends = offsets(RD_KAFKA_OFFSET_END),
                 .time = steady_clock::now(),
                 .commits = groups.commits(names)};
   };
+  std::map<std::string, group_members> members = groups.members(names);
   const look first = take_look();
-  std::erase_if(names, [&](const std::string& name) { return !first.commits.contains(name); });
-  const std::chrono::duration<double> wait = duration.value_or(first.shows_lag() ? 6s : 2s);
+  std::erase_if(names, [&](const std::string& name) {
+    const auto known = members.find(name);
+    return !first.commits.contains(name) &&
+           (known == members.end() || known->second.owners.empty());
+  });
+  const bool is_any_lagging =
+      std::ranges::any_of(names, [&](const auto& name) { return first.has_lag(name); });
+  const std::chrono::duration<double> wait = duration.value_or(is_any_lagging ? 6s : 2s);
   for (const auto start = steady_clock::now(); steady_clock::now() - start < wait;) {
     on_progress({.stage = "watching rates and commits",
                  .records = 0,
@@ -124,9 +137,9 @@ watch_result watch_topic(const topic_access& topic,
         seen.watched_seconds;
   }
   const std::vector<std::int64_t> starts = offsets(RD_KAFKA_OFFSET_BEGINNING);
-  const std::map<std::string, group_members> members = groups.members(names);
+  members = groups.members(names);
   record_check check(topic);
-  for (const auto& [name, commits] : second.commits) {
+  for (const std::string& name : names) {
     live_group& group = seen.groups.emplace_back(group_between(name, first, second, starts, check));
     if (const auto known = members.find(name); known != members.end())
       add_members(group, known->second);

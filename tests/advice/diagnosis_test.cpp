@@ -73,6 +73,14 @@ TEST_F(Diagnosis, LagUnderAHotKeyIsTheKeys) {
   EXPECT_THAT(causes(), testing::ElementsAre(trouble::hot_key, trouble::stuck_member));
 }
 
+TEST_F(Diagnosis, AnOwnedPartitionWithNoCommitIsNeverCalledWell) {
+  live_position& silent = topic.groups[0].positions[2] = {
+      .lag = {}, .advance = 0, .arrivals = 100, .lacks_commit = true, .owner = 1};
+  EXPECT_THAT(causes(), testing::ElementsAre(trouble::stuck_member));
+  silent.arrivals = 0;
+  EXPECT_THAT(causes(), testing::ElementsAre(trouble::unknown_lag));
+}
+
 TEST_F(Diagnosis, ABrokerThatLeadsMostPartitionsIsOverloaded) {
   topic.partitions[1].leader = 0;
   EXPECT_THAT(causes(), testing::IsEmpty());

@@ -189,3 +189,19 @@ def test_the_unit_tests_pass_on_the_newest_librdkafka():
     command = [BUILD / "tests" / "producer_tests", "--gtest_filter=BothModes/Reader.*"]
     done = subprocess.run(command, env=newest_librdkafka(), capture_output=True, text=True)
     assert done.returncode == 0 and "[  PASSED  ] 0 " not in done.stdout, done.stdout
+
+
+@pytest.mark.parametrize("newest", [False, True])
+def test_a_damaged_batch_halts_its_partition_until_a_seek(kafka, newest):
+    topic = kafka.damaged_topic()
+    member = Member(kafka, topic, {"check.crcs": "true", STRATEGY: "range"}, newest)
+    member.poll_until(lambda: len(member.seen) == 2, 1)
+    with pytest.raises(AssertionError, match="CRC"):
+        member.poll_until(lambda: False)
+    assert [member.poll() for _ in range(10)] == [[]] * 10
+    member.ask("commit")
+    assert kafka.committed(topic, topic) == [2]
+    member.ask("seek", 0, 4)
+    member.poll_until(lambda: len(member.seen) == 4)
+    assert [offset for _, offset in member.seen] == [0, 1, 4, 5]
+    member.end()

@@ -1,4 +1,4 @@
-"""Records that Apache Avro's Java library wrote; tests/java/programs/Orders.java has their values."""
+"""Records that Apache Avro's Java library wrote, with the values in programs/Orders.java."""
 
 import codecs
 import resource
@@ -201,3 +201,25 @@ def test_credentials_work_and_are_never_shown(scan, orders, tmp_path):
     registry.close()
     down = scan.run(orders, *search, "--schema-registry", in_url, status=1)
     assert "cannot ask the schema registry" in down.stderr and "s3cret" not in down.stderr
+
+
+def test_a_pattern_crosses_the_bytes_between_fields(scan, orders):
+    done = scan.run(orders, "--regex", "customer-.*sku-", "--until", EACH, "--count")
+    assert done.stdout == f"{EACH}\n"
+
+
+def test_an_encoded_key_is_found_as_it_is_printed(kafka, scan, registry):
+    registry.add(1, '"string"')
+    topic = kafka.create_topic(1)
+    kafka.write(topic, [{"key": b"\0\0\0\0\x01\x04" + key} for key in (b"u4", b"u5")])
+    assert scan.offsets(topic, "--key", "u5", "--schema-registry", registry.url) == [1]
+    assert "--key needs --schema-registry" in scan.run(topic, "--key", "u5").stderr
+
+
+def test_a_checkpoint_made_without_a_schema_is_not_carried_on_with_one(
+    scan, orders, shop, tmp_path
+):
+    flags = ["--match", "id=1", "--checkpoint", tmp_path / "progress.json"]
+    scan.run(orders, *flags, status=1)
+    for schemas in (shop, ["--schema", V1]):
+        assert "another search" in scan.run(orders, *flags, *schemas, status=2).stderr

@@ -269,3 +269,12 @@ def test_it_joins_no_group_and_commits_nothing(kafka, scan, large):
     for fetcher in FETCHERS:
         scan.run(large, "--count", "--fetcher", fetcher, "-X", "group.id=not-to-be-joined")
     assert groups() <= before
+
+
+@pytest.mark.parametrize("fetcher", FETCHERS)
+def test_a_batch_damaged_on_disk_is_reported_and_the_rest_is_read(kafka, scan, fetcher):
+    topic = kafka.damaged_topic()
+    done = scan.run(topic, "--fetcher", fetcher, "--slices", 1, status=1)
+    assert [json.loads(line)["offset"] for line in done.stdout.splitlines()] == [0, 1, 4, 5]
+    assert "partition 0, offsets 2 to 3: " in done.stderr
+    assert scan.offsets(topic, "--fetcher", fetcher, "--first", "--from", 2, status=1) == [4]

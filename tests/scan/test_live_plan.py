@@ -125,6 +125,16 @@ def test_a_live_member_stuck_on_one_partition_while_records_flow(kafka, plan):
     assert (planned["name"], planned["consumers"], planned["assignor"]) == (topic, 1, "range")
 
 
+def test_a_member_that_never_committed_is_listed(kafka, plan):
+    topic = keyed_topic(kafka, EVEN)
+    consumer = Consumer({"bootstrap.servers": kafka.bootstrap, "group.id": topic})
+    consumer.subscribe([topic])
+    wait_until(lambda: consumer.poll(0.05) or consumer.assignment())
+    live = plan.json(topic)["live"]
+    consumer.close()
+    assert (live["cause"], live["groups"][0]["name"]) == ("unknown_lag", topic)
+
+
 def test_a_sample_covers_the_same_time_on_every_partition(kafka, plan):
     topic = kafka.create_topic(4)
     now = int(time.time() * 1000)
@@ -139,6 +149,7 @@ def test_a_sample_covers_the_same_time_on_every_partition(kafka, plan):
     )
     sampled = [each["records"] for each in plan.json(topic, "--sample", 1000)["live"]["partitions"]]
     assert 990 <= sum(sampled) <= 1000 and 680 <= sampled[3] <= 720
+    assert plan.json(topic, "--sample", 1)["records"] == 1
     assert 880 <= plan.json(topic, "--since", "15m")["records"] <= 900
     whole = plan.json(topic, "--all")
     assert whole["records"] == 3600 and whole["live"]["sample_is_whole"]

@@ -43,6 +43,7 @@ def topic(kafka):
         (["--contains", "42", "--contains", "€"], [2]),
         (["--regex", r"(?i)^PLAIN.*\d\d .$"], [2]),
         (["--regex", "42$"], [3]),
+        (["--regex", "^.. 42"], [3]),
         (["--header", "trace"], [2, 3]),
         (["--header", "trace=t1", "--header", "retry"], [2]),
         (["--header", "retry="], []),
@@ -124,7 +125,7 @@ def test_an_age_counts_back_from_now(kafka, scan):
     topic = kafka.create_topic(1)
     now = int(time.time() * 1000)
     kafka.write(topic, [{"value": "v", "timestamp": now - 60_000 * age} for age in (90, 20, 10, 1)])
-    assert scan.offsets(topic, "--from", "1h", "--until", "5m") == [1, 2]
+    assert scan.offsets(topic, "--from", "1h", "--until", "5m ago") == [1, 2]
 
 
 def test_a_terminal_gets_a_bar_with_the_time_left(kafka):

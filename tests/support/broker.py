@@ -79,6 +79,17 @@ class Broker:
             producer.produce(topic, **{"partition": 0, **given}, on_delivery=report)
         assert producer.flush(60) == 0 and not failures
 
+    def damaged_topic(self):
+        """Three batches of two records, with a byte of the second changed in the broker's log."""
+        topic = self.create_topic(1)
+        producer = self.producer(linger_ms=60_000, batch_num_messages=2)
+        producer.list_topics(topic, 30)
+        self.write(topic, ["good", "good", "good", "DAMAGED", "good", "good"], producer)
+        with next((self.directory / "data" / f"{topic}-0").glob("*.log")).open("r+b") as log:
+            log.seek(log.read().index(b"DAMAGED"))
+            log.write(b"d")
+        return topic
+
     def delete_before(self, topic, offset):
         for done in self.admin.delete_records([TopicPartition(topic, 0, offset)]).values():
             done.result(30)

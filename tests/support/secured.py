@@ -13,9 +13,8 @@ PASSWORD = "s3cret-Pa55"
 def make_certificate(directory, name):
     """Self-signed, for 127.0.0.1 alone. NAME.both has the key and the certificate."""
     key, certificate = directory / f"{name}.key", directory / f"{name}.pem"
-    command = (
-        "openssl req -x509 -newkey rsa:2048 -nodes -addext subjectAltName=IP:127.0.0.1".split()
-    )
+    command = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes"]
+    command += ["-addext", "subjectAltName=IP:127.0.0.1"]
     files = ["-subj", f"/CN={name}", "-keyout", key, "-out", certificate]
     subprocess.run([*command, *files], check=True, capture_output=True)
     (directory / f"{name}.both").write_text(key.read_text() + certificate.read_text())
