@@ -81,7 +81,7 @@ def memory_rows(cluster: Cluster) -> list[list[str]]:
     cases = {
         "2.4 GB, counted": ("text", "--count"),
         "2.4 GB, all printed in order": ("text", "--ordered"),
-        "20 GB that zstd packs several hundredfold, counted": ("packed", "--count"),
+        "20 GB of mostly spaces, in zstd, counted": ("packed", "--count"),
         "20 GB of the same, all printed in order": ("packed", "--ordered"),
     }
     rows = []

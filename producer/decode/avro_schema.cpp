@@ -59,13 +59,17 @@ std::string text_attribute(const schema_json& object, const char* name) {
 void add_logical_type(const schema_json& object, avro_node& node) {
   const auto name = object.find("logicalType");
   if (name == object.end() || !name->is_string()) return;
-  const schema_json scale = object.value("scale", schema_json(0));
+  // Some tools write it as "2" or 2.0.
+  const schema_json written = object.value("scale", schema_json(0));
+  const auto number =
+      parse_decimal(written.is_string() ? written.get<std::string>() : written.dump());
+  const std::int64_t scale = number ? number->integer().value_or(-1) : -1;
   for (const logical_rule& rule : logical_rules) {
     if (rule.name != name->get<std::string>() || rule.carrier != node.type) continue;
     if (rule.logical == logical_type::uuid && node.type == avro_type::fixed && node.size != 16)
       return;
     if (rule.logical == logical_type::decimal) {
-      if (!scale.is_number_integer() || scale < 0 || scale > max_decimal_digits) return;
+      if (scale < 0 || scale > max_decimal_digits) return;
       node.scale = scale;
     }
     node.logical = rule.logical;

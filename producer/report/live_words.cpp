@@ -48,15 +48,15 @@ finding_words hot_key_finding(const live_topic& topic, const live_finding& found
       "It has {} of the sample, and its partition {}, where an even share is {}.",
       percent(hot.size.load, topic.sampled_load()),
       percent(partition.sampled.load, topic.sampled_load()), percent(1, topic.partitions.size()));
-  if (found.partitions.size() > 1) {
-    detail += fmt::format(" There are others, on {}.",
-                          partitions_words({found.partitions.begin() + 1, found.partitions.end()}));
-  }
   std::vector<std::string> behind;
   for (const live_group& group : topic.groups) {
     if (group.positions[at].is_behind) behind.push_back(shown_key(group.name));
   }
   if (!behind.empty()) detail += fmt::format(" Behind on that partition: {}.", some_of(behind));
+  if (found.partitions.size() > 1) {
+    detail += fmt::format(" Other keys are hot on {}.",
+                          partitions_words({found.partitions.begin() + 1, found.partitions.end()}));
+  }
   return {.headline = fmt::format("a hot key, {}, on partition {}.", quoted_key(hot.label()), at),
           .detail = detail + " More partitions or consumers will not divide one key."};
 }

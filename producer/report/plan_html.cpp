@@ -48,7 +48,9 @@ std::string diagnosis_html(const live_topic& topic) {
 std::string live_html(const std::optional<live_topic>& topic) {
   if (!topic) return "";
   return element("p", observation_words(*topic)) + html_table(live_partitions_table(*topic, 128)) +
-         (topic->groups.empty() ? "" : html_table(live_groups_table(*topic)));
+         (topic->groups.empty()
+              ? ""
+              : element("h3", "Its groups") + html_table(live_groups_table(*topic)));
 }
 
 std::string findings_html(const decision& made) {

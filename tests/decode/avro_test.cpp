@@ -79,6 +79,15 @@ TEST(Avro, MatchingAndPrintingAgreeOnRandomBytes) {
   EXPECT_EQ(seen.size(), 3);
 }
 
+TEST(AvroSchema, TakesAScaleHoweverItIsWritten) {
+  for (const std::string scale : {"2", "2.0", "\"2\""}) {
+    decoding amount(R"({"type": "bytes", "logicalType": "decimal", "scale": )" + scale + '}', {});
+    std::string json;
+    EXPECT_EQ(amount.decoder.append_avro(json, "\x04\xfd\x8f"), outcome::yes);
+    EXPECT_EQ(json, "\"-6.25\"");
+  }
+}
+
 TEST(AvroSchema, RefusesWhatIsMalformedWithTheCause) {
   for (const auto& [text, cause] : std::map<std::string, std::string>{
            {"", "line 1"},
