@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -78,13 +79,23 @@ class Group:
         settled = group.state == ConsumerGroupState.STABLE and owned.keys() == self.members.keys()
         return owned if settled and complete else None
 
+    def lasting_assignment(self):
+        """Each member notices new partitions in its own time, and may start one more rebalance."""
+        first = self.stable_assignment()
+        deadline = time.monotonic() + 1.5
+        while first and time.monotonic() < deadline:
+            time.sleep(0.05)
+            if self.stable_assignment() != first:
+                return None
+        return first
+
     def plan(self, *counts):
         flags = ["--consumers", len(self.members), "--assignor", self.assignor]
         return self.keyway.json("plan", KEYS, "--partitions", *counts, *flags)["results"][-1]
 
     def settle(self):
         """Checks the new assignment, and returns the partitions that changed hands."""
-        before, self.owned = self.owned, wait_until(self.stable_assignment)
+        before, self.owned = self.owned, wait_until(self.lasting_assignment)
         real = [self.owned[name] for name in sorted(self.owned)]
         row = self.plan(len(self.produced))
         planned = self.planned = row["groups"][0]
