@@ -9,7 +9,7 @@ git ls-files -z '*.c' '*.h' '*.cpp' '*.hpp' | xargs -0 clang-format-19 --dry-run
 git ls-files -z '*.sh' dev .ci/run | xargs -0 shellcheck
 "$venv/bin/ruff" format --check --quiet
 "$venv/bin/ruff" check --quiet
-"$venv/bin/mypy" bench
+"$venv/bin/mypy" bench examples/python-gate
 scripts/clients.sh lint
 
 # Each folder is one translation unit here, as in the build: most of clang-tidy's time goes to the

@@ -31,6 +31,7 @@ producer_state::producer_state(const host_api& api, const keyway_plugin& plugin,
                .log = &log_} {
   add_interceptors(producer);
   log_.expect(topic_state::bypass_message);
+  log_.expect(hold::ended_early_message);
   report_faults();
 }
 

@@ -36,7 +36,7 @@ topic_state::topic_state(const producer_context& context, std::string name)
       host_null_keys_(host(host_), context.placement->sticky_span_ms) {
   if (!covered_) return;
   try {
-    instance_ = create_instance(*context.plugin, host_, name_, context.config->settings_for(name_));
+    instance_.emplace(*context.plugin, host_, name_, context.config->settings_for(name_));
   } catch (const std::exception& failure) {
     fault_ = std::string(context.plugin->name) + " fails every record: " + failure.what();
   }
@@ -57,10 +57,10 @@ std::int32_t topic_state::partition(const partition_request& request,
     context_.log->write(KEYWAY_LOG_ERROR, name_, fault_);
     return request.count;
   }
-  const partition_count count(request.count);
+  const partition_count count(instance_->held(request.count));
   const partition_id chosen(
-      context_.plugin->partition(instance_.get(), static_cast<const std::uint8_t*>(request.key),
-                                 request.key_size, request.count, &rest));
+      context_.plugin->partition(instance_->get(), static_cast<const std::uint8_t*>(request.key),
+                                 request.key_size, count.value(), &rest));
   if (count.contains(chosen)) [[likely]] {
     return chosen.value();
   }

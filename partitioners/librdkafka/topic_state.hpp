@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "librdkafka/host_log.hpp"
@@ -69,7 +70,7 @@ class topic_state {
   bool covered_;
   keyway_host host_;
   timed_runs host_null_keys_;
-  plugin_instance instance_{nullptr, nullptr};
+  std::optional<plugin_instance> instance_;
   std::string fault_;
   std::atomic<const rd_kafka_topic_t*> partitioned_handle_ = nullptr;
   std::atomic<const rd_kafka_message_t*> probe_ = nullptr;

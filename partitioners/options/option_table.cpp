@@ -6,6 +6,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "options/hold.hpp"
 #include "options/nearest.hpp"
 #include "options/option_text.hpp"
 
@@ -38,6 +39,10 @@ option_table::option_table(const keyway_plugin& plugin)
     std::memcpy(&row, source, std::min<std::size_t>(sizeof row, plugin.option_size));
     source += plugin.option_size;
   }
+  host_applies_hold_ = std::ranges::none_of(rows_, [](const keyway_option& row) {
+    return row.name != nullptr && std::string_view(row.name) == hold_option.name;
+  });
+  if (host_applies_hold_) rows_.push_back(hold_option);
 }
 
 const keyway_option& option_table::find(std::string_view name) const {
@@ -46,9 +51,8 @@ const keyway_option& option_table::find(std::string_view name) const {
     if (name == row.name) return row;
     names.emplace_back(row.name);
   }
-  const std::string plugin(plugin_name_);
-  if (names.empty()) throw std::invalid_argument(plugin + " takes no options: remove it");
-  throw std::invalid_argument(plugin + " has no such option; " + suggest(name, names));
+  throw std::invalid_argument(std::string(plugin_name_) + " has no such option; " +
+                              suggest(name, names));
 }
 
 const keyway_option& option_table::check(std::string_view name, const std::string& value) const {

@@ -13,12 +13,14 @@ namespace keyway {
 // Option name to value.
 using settings = std::map<std::string, std::string, std::less<>>;
 
-// A plugin's options, as a host checks them.
+// A plugin's options, as a host checks them, and `hold`, which the host applies for any plugin.
 class option_table {
  public:
   explicit option_table(const keyway_plugin& plugin);
 
   [[nodiscard]] const std::vector<keyway_option>& rows() const noexcept { return rows_; }
+  // False for a plugin that has an option of that name itself.
+  [[nodiscard]] bool host_applies_hold() const noexcept { return host_applies_hold_; }
 
   // Returns the option's row, or throws std::invalid_argument with the cause and the remedy.
   const keyway_option& check(std::string_view name, const std::string& value) const;
@@ -28,6 +30,7 @@ class option_table {
 
   std::string_view plugin_name_;
   std::vector<keyway_option> rows_;
+  bool host_applies_hold_ = true;
 };
 
 }  // namespace keyway

@@ -8,9 +8,19 @@
 #include <vector>
 
 namespace keyway {
+namespace {
 
-plugin_instance create_instance(const keyway_plugin& plugin, const keyway_host& host,
-                                const std::string& topic, const settings& given) {
+std::optional<hold_terms> take_hold(const keyway_plugin& plugin, settings& given) {
+  if (!option_table(plugin).host_applies_hold()) return std::nullopt;
+  const auto taken = given.extract(hold_option.name);
+  return taken ? std::optional(parse_hold(taken.mapped())) : std::nullopt;
+}
+
+}  // namespace
+
+plugin_instance::plugin_instance(const keyway_plugin& plugin, const keyway_host& host,
+                                 const std::string& topic, settings given)
+    : hold_(take_hold(plugin, given), host), handle_(nullptr, plugin.destroy) {
   std::vector<keyway_setting> rows;
   for (const auto& [name, value] : given) rows.push_back({name.c_str(), value.c_str()});
   const keyway_setup setup{.struct_size = sizeof(keyway_setup),
@@ -19,12 +29,11 @@ plugin_instance create_instance(const keyway_plugin& plugin, const keyway_host& 
                            .settings = rows.data(),
                            .setting_count = rows.size()};
   std::array<char, 512> cause{};
-  plugin_instance instance(plugin.create(&setup, cause.data(), cause.size() - 1), plugin.destroy);
-  if (!instance) {
+  handle_.reset(plugin.create(&setup, cause.data(), cause.size() - 1));
+  if (!handle_) {
     throw std::invalid_argument(cause[0] != 0 ? cause.data()
                                               : "it failed to start, without a cause");
   }
-  return instance;
 }
 
 std::int64_t wall_clock_ms(void* /*context*/) noexcept {

@@ -6,16 +6,27 @@
 #include <memory>
 #include <string>
 
+#include "options/hold.hpp"
 #include "options/option_table.hpp"
 
 namespace keyway {
 
-using plugin_instance = std::unique_ptr<void, void (*)(void*)>;
+// A plugin's instance, behind the hold that its settings ask for. Threads: any, concurrently.
+class plugin_instance {
+ public:
+  // `plugin` and `host` must outlive it, and `given` must be checked. Throws std::invalid_argument
+  // with the plugin's cause.
+  plugin_instance(const keyway_plugin& plugin, const keyway_host& host, const std::string& topic,
+                  settings given);
 
-// `host` must outlive the instance, and `given` must be checked. Throws std::invalid_argument with
-// the plugin's cause.
-[[nodiscard]] plugin_instance create_instance(const keyway_plugin& plugin, const keyway_host& host,
-                                              const std::string& topic, const settings& given);
+  [[nodiscard]] void* get() const noexcept { return handle_.get(); }
+  // The count to tell the plugin now, for a topic of `count` partitions.
+  [[nodiscard]] std::int32_t held(std::int32_t count) const noexcept { return hold_.apply(count); }
+
+ private:
+  hold hold_;
+  std::unique_ptr<void, void (*)(void*)> handle_;
+};
 
 // For keyway_host::now_ms.
 [[nodiscard]] std::int64_t wall_clock_ms(void* context = nullptr) noexcept;

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "options/hold.hpp"
+
 namespace keyway {
 namespace {
 
@@ -19,6 +21,8 @@ void check_builtin_option(const std::string& name, const std::string& value) {
   described.option_count = 1;
   described.option_size = sizeof builtin_option;
   try {
+    if (name == hold_option.name)
+      throw std::invalid_argument("only a library can hold: use murmur2, crc32 or fnv1a");
     option_table(described).check(name, value);
   } catch (const std::invalid_argument& failure) {
     throw std::invalid_argument(

@@ -19,6 +19,7 @@ template <class Handle, auto Destroy>
 using owned = std::unique_ptr<Handle, destroy_with<Destroy>>;
 
 using conf_handle = owned<rd_kafka_conf_t, rd_kafka_conf_destroy>;
+using error_handle = owned<rd_kafka_error_t, rd_kafka_error_destroy>;
 using event_handle = owned<rd_kafka_event_t, rd_kafka_event_destroy>;
 using message_handle = owned<rd_kafka_message_t, rd_kafka_message_destroy>;
 using partition_list =

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace keyway {
 
 instance::instance(const partitioner& source, std::uint64_t seed)
@@ -13,14 +15,18 @@ instance::instance(const partitioner& source, std::uint64_t seed)
             .now_ms = [](void* self) { return static_cast<instance*>(self)->now_ms_.load(); },
             .log = [](void* self, int level,
                       const char* message) { static_cast<instance*>(self)->log(level, message); }},
-      handle_(create_instance(*plugin_, host_, "", source.options())) {}
+      handle_(*plugin_, host_, "", source.options()) {}
 
 void instance::partition(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                          std::span<std::int32_t> partitions) const noexcept {
   if (plugin_->partition_batch != nullptr) {
-    plugin_->partition_batch(handle_.get(), keys.data(), keys.size(), counts.data(), counts.size(),
-                             partitions.data());
-    return;
+    // Counts that a hold lowers are asked for one by one.
+    const auto is_held = [this](std::int32_t count) { return handle_.held(count) != count; };
+    if (std::ranges::none_of(counts, is_held)) {
+      plugin_->partition_batch(handle_.get(), keys.data(), keys.size(), counts.data(),
+                               counts.size(), partitions.data());
+      return;
+    }
   }
   auto answer = partitions.begin();
   for (const std::int32_t count : counts) {

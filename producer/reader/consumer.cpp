@@ -9,8 +9,6 @@
 namespace keyway {
 namespace {
 
-using error_handle = owned<rd_kafka_error_t, rd_kafka_error_destroy>;
-
 partition_list list_of(const partition_offsets& offsets) {
   partition_list list(rd_kafka_topic_partition_list_new(static_cast<int>(offsets.size())));
   for (const auto& [where, offset] : offsets)

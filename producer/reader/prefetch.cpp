@@ -38,6 +38,7 @@ void prefetch::add(const topic_partition& partition, std::int64_t start) {
   lane& added = lanes_[partition];
   added.name = partition;
   added.next_offset = start;
+  added.starts_at_commit = start == offset_committed;
 }
 
 void prefetch::start(const std::vector<topic_partition>& partitions) {
@@ -144,7 +145,7 @@ void prefetch::restart(lane& halted) {
 void prefetch::stop_the_full() {
   for (lane* each : grown_) {
     each->has_grown = false;
-    const bool is_full = each->is_paused || each->bytes > limit_ / stop_above;
+    const bool is_full = each->is_paused() || each->bytes > limit_ / stop_above;
     if (!is_full || each->is_stopped || !each->has_arrivals) continue;
     each->is_stopped = true;
     source_->set_fetching(each->name, false);
@@ -189,7 +190,7 @@ void prefetch::retry_seeks() {
 
 void prefetch::update(lane& changed) {
   if (changed.can_deliver() && !std::exchange(changed.is_listed, true)) turns_.push_back(&changed);
-  if (changed.is_stopped && !changed.is_paused && !changed.is_halted &&
+  if (changed.is_stopped && !changed.is_paused() && !changed.is_halted &&
       changed.bytes < limit_ / restart_below) {
     changed.is_stopped = false;
     source_->set_fetching(changed.name, true);
@@ -199,7 +200,7 @@ void prefetch::update(lane& changed) {
 void prefetch::account(lane& owner, std::size_t added, std::size_t removed) noexcept {
   owner.bytes += added - removed;
   bytes_ += added - removed;
-  if (owner.is_paused) paused_bytes_ += added - removed;
+  if (owner.is_paused()) paused_bytes_ += added - removed;
 }
 
 std::optional<consumed_record> prefetch::deliver() {
@@ -214,19 +215,27 @@ std::optional<consumed_record> prefetch::deliver() {
     account(turn, 0, footprint(turn.records.front()));
     consumed_record record = std::move(turn.records.front());
     turn.records.pop_front();
-    if (turn.is_paused) --turn.owed;
+    turn.delivered_up_to = record.offset + 1;
+    if (turn.is_paused()) --turn.owed;
     update(turn);
     return record;
   }
   return std::nullopt;
 }
 
+void prefetch::set_pause(lane& changed, bool& cause, bool holds) {
+  if (changed.is_paused()) paused_bytes_ -= changed.bytes;
+  cause = holds;
+  if (changed.is_paused()) paused_bytes_ += changed.bytes;
+  changed.owed = 0;
+  update(changed);
+}
+
 void prefetch::pause(const topic_partition& partition) {
   lane& paused = lane_of(partition);
-  if (paused.is_paused) return;
-  paused.is_paused = true;
-  paused_bytes_ += paused.bytes;
-  if (!returns_prefetched_) return;
+  if (paused.is_paused_by_program) return;
+  set_pause(paused, paused.is_paused_by_program, true);
+  if (!returns_prefetched_ || paused.is_gated) return;
   refill({});
   paused.owed = paused.records.size();
   update(paused);
@@ -234,15 +243,16 @@ void prefetch::pause(const topic_partition& partition) {
 
 void prefetch::resume(const topic_partition& partition) {
   lane& resumed = lane_of(partition);
-  if (!resumed.is_paused) return;
-  resumed.is_paused = false;
-  resumed.owed = 0;
-  paused_bytes_ -= resumed.bytes;
-  update(resumed);
+  set_pause(resumed, resumed.is_paused_by_program, false);
 }
 
 bool prefetch::is_paused(const topic_partition& partition) const {
-  return lane_of(partition).is_paused;
+  return lane_of(partition).is_paused_by_program;
+}
+
+void prefetch::set_gated(const topic_partition& partition, bool is_gated) {
+  lane& changed = lane_of(partition);
+  set_pause(changed, changed.is_gated, is_gated);
 }
 
 void prefetch::seek(const topic_partition& partition, std::int64_t offset) {
@@ -252,6 +262,7 @@ void prefetch::seek(const topic_partition& partition, std::int64_t offset) {
   moved.failure.reset();
   moved.owed = 0;
   moved.next_offset = offset;
+  moved.starts_at_commit = false;
   moved.has_arrivals = false;
   if (!moved.is_started) return;
   if (moved.is_halted) {
@@ -265,6 +276,7 @@ void prefetch::seek(const topic_partition& partition, std::int64_t offset) {
 
 std::optional<std::int64_t> prefetch::position(const topic_partition& partition) const {
   const lane& asked = lane_of(partition);
+  if (asked.is_gated) return std::nullopt;
   if (!asked.records.empty()) return asked.records.front().offset;
   // librdkafka's own position passes markers, but can be stale until something has arrived.
   const std::int64_t offset = asked.has_arrivals

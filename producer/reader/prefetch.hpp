@@ -31,6 +31,19 @@ class prefetch {
   void seek(const topic_partition& partition, std::int64_t offset);
   [[nodiscard]] std::optional<std::int64_t> position(const topic_partition& partition) const;
 
+  // A gate is a pause that the program cannot lift, and under which the position is not known.
+  void set_gated(const topic_partition& partition, bool is_gated);
+  [[nodiscard]] bool is_gated(const topic_partition& partition) const {
+    return lane_of(partition).is_gated;
+  }
+  [[nodiscard]] bool starts_at_commit(const topic_partition& partition) const {
+    return lane_of(partition).starts_at_commit;
+  }
+  // Past the last record that was handed out, or -1.
+  [[nodiscard]] std::int64_t delivered_up_to(const topic_partition& partition) const {
+    return lane_of(partition).delivered_up_to;
+  }
+
   [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
 
  private:
@@ -42,7 +55,10 @@ class prefetch {
     // Everything below it is delivered or in `records`. Negative until that is known.
     std::int64_t next_offset = offset_committed;
     std::size_t owed = 0;  // the records that a paused partition still hands out
-    bool is_paused = false;
+    std::int64_t delivered_up_to = -1;
+    bool starts_at_commit = false;  // and not where the program said
+    bool is_paused_by_program = false;
+    bool is_gated = false;
     bool is_started = false;
     bool is_stopped = false;    // librdkafka does not fetch it
     bool is_halted = false;     // by a failure, until a seek
@@ -51,8 +67,9 @@ class prefetch {
     bool has_grown = false;     // since the inbox was last empty
     bool is_listed = false;     // in `turns_`
 
+    [[nodiscard]] bool is_paused() const noexcept { return is_paused_by_program || is_gated; }
     [[nodiscard]] bool can_deliver() const noexcept {
-      return is_paused ? owed > 0 : !records.empty() || failure.has_value();
+      return is_paused() ? owed > 0 : !records.empty() || failure.has_value();
     }
   };
 
@@ -67,6 +84,7 @@ class prefetch {
   void make_room();
   void drop_newest(lane& from, std::size_t kept_bytes);
   void retry_seeks();
+  void set_pause(lane& changed, bool& cause, bool holds);
   void update(lane& changed);
   void account(lane& owner, std::size_t added, std::size_t removed) noexcept;
   [[nodiscard]] std::optional<consumed_record> deliver();

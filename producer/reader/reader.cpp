@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "reader/gate.hpp"
 #include "reader/prefetch.hpp"
 #include "reader/reader_settings.hpp"
 
@@ -16,9 +17,12 @@ class reader::state {
  public:
   explicit state(reader_settings given)
       : settings(std::move(given)),
-        source(std::move(settings.conf),
+        source(take_conf(),
                [this](bool assigns, const auto& partitions) { rebalance(assigns, partitions); }),
-        records(source, settings.memory_limit, settings.returns_prefetched) {}
+        records(source, settings.memory_limit, settings.returns_prefetched) {
+    if (settings.gate_topic)
+      barrier_gate.emplace(std::move(settings.conf), *settings.gate_topic, source, records);
+  }
   state(const state&) = delete;
   state& operator=(const state&) = delete;
 
@@ -48,6 +52,7 @@ class reader::state {
         (settings.has_group || event->err != RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED)) {
       throw error_in(*event);
     }
+    if (barrier_gate) barrier_gate->serve();
     if (!settings.commits_by_itself) return;
     if (const auto now = steady_clock::now(); now - last_commit_ >= settings.commit_interval) {
       last_commit_ = now;
@@ -66,8 +71,15 @@ class reader::state {
   bool is_closed = false;
   consumer source;
   prefetch records;
+  std::optional<gate> barrier_gate;
 
  private:
+  // Leaves a copy for the gate.
+  conf_handle take_conf() {
+    conf_handle copy(settings.gate_topic ? rd_kafka_conf_dup(settings.conf.get()) : nullptr);
+    return std::exchange(settings.conf, std::move(copy));
+  }
+
   // A rebalance must be seen through, whatever a step of it throws.
   template <class Step>
   void deferring_errors(const Step& step) noexcept {
@@ -86,6 +98,7 @@ class reader::state {
           deferring_errors([&] { records.pause(partition); });
       }
       paused_when_revoked_.clear();
+      if (barrier_gate) barrier_gate->shut(partitions);
       if (on_assigned) deferring_errors([&] { on_assigned(partitions); });
       deferring_errors([&] { records.start(partitions); });
       return;
@@ -98,6 +111,7 @@ class reader::state {
       if (records.is_paused(held) && !source.is_incremental()) paused_when_revoked_.insert(held);
     }
     deferring_errors([&] { records.remove(partitions); });
+    if (barrier_gate) barrier_gate->shut({});
   }
 
   std::set<topic_partition> paused_when_revoked_;
@@ -130,6 +144,7 @@ void reader::assign(const std::map<topic_partition, std::int64_t>& starts) {
     const bool has_no_commit = start == offset_committed && !settings.has_group;
     state_->records.add(partition, has_no_commit ? settings.offset_without_commit : start);
   }
+  if (state_->barrier_gate) state_->barrier_gate->shut(assignment());
   state_->records.start(assignment());
 }
 
@@ -169,6 +184,10 @@ bool reader::is_paused(const topic_partition& partition) const {
   return state_->records.is_paused(partition);
 }
 
+bool reader::is_gated(const topic_partition& partition) const {
+  return state_->records.is_gated(partition);
+}
+
 void reader::seek(const topic_partition& partition, std::int64_t offset) {
   if (offset < offset_beginning)
     throw std::invalid_argument("seek: give an offset from 0 up, offset_beginning or offset_end");
@@ -192,6 +211,7 @@ void reader::close() {
   // A member commits as its partitions are revoked.
   if (!state_->is_subscribed) assign({});
   state_->source.close();
+  state_->barrier_gate.reset();
   state_->is_closed = true;
   state_->throw_deferred();
 }

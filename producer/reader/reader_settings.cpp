@@ -4,6 +4,8 @@
 #include <array>
 #include <charconv>
 
+#include "reader/growth_log.hpp"
+
 namespace keyway {
 namespace {
 
@@ -14,9 +16,10 @@ std::optional<std::string> take_property(reader::properties& given, const char* 
   return found ? std::optional(std::move(found.mapped())) : std::nullopt;
 }
 
-bool parse_returns_prefetched(const std::string& text) {
+bool take_switch(reader::properties& given, const char* name) {
+  const std::string text = take_property(given, name).value_or("false");
   if (text == "true" || text == "false") return text == "true";
-  throw std::invalid_argument("return.prefetched.data.for.paused: give true or false");
+  throw std::invalid_argument(std::string(name) + ": give true or false");
 }
 
 std::size_t parse_memory_limit(std::string_view text) {
@@ -55,8 +58,9 @@ void add_fetch_defaults(reader::properties& given, std::size_t memory_limit) {
 }  // namespace
 
 reader_settings::reader_settings(reader::properties given) : conf(rd_kafka_conf_new()) {
-  if (const auto text = take_property(given, "return.prefetched.data.for.paused"))
-    returns_prefetched = parse_returns_prefetched(*text);
+  returns_prefetched = take_switch(given, "return.prefetched.data.for.paused");
+  const auto state_topic_name = take_property(given, "keyway.gate.topic");
+  if (take_switch(given, "keyway.gate")) gate_topic = state_topic_name.value_or(default_state_topic);
   if (const auto text = take_property(given, "keyway.prefetch.max.bytes"))
     memory_limit = parse_memory_limit(*text);
   add_fetch_defaults(given, memory_limit);
@@ -65,6 +69,8 @@ reader_settings::reader_settings(reader::properties given) : conf(rd_kafka_conf_
   for (const auto& [name, value] : given) set_property(conf.get(), name, value);
 
   has_group = !conf_value(conf.get(), "group.id").empty();
+  if (gate_topic && !has_group)
+    throw std::invalid_argument("keyway.gate follows a group's commits: set group.id");
   commits_by_itself = has_group && conf_value(conf.get(), "enable.auto.commit") == "true";
   commit_interval =
       std::chrono::milliseconds(std::stol(conf_value(conf.get(), "auto.commit.interval.ms")));

@@ -21,6 +21,7 @@ struct reader_settings {
   bool commits_by_itself = false;
   std::chrono::milliseconds commit_interval{};
   std::int64_t offset_without_commit = offset_end;
+  std::optional<std::string> gate_topic;  // the state topic, if there is a gate
   conf_handle conf;
 };
 

@@ -91,7 +91,7 @@ class slice_worker {
 
   // Returns the cause, for when nothing can be passed: a new leader may only be behind.
   std::string pass_deleted(std::int32_t partition) {
-    const auto [starts, error] = try_offsets_at(shared_->topic.connection(), shared_->topic.name(),
+    const auto [starts, error] = try_offsets_at(shared_->topic.connection().get(), shared_->topic.name(),
                                                 {partition}, RD_KAFKA_OFFSET_BEGINNING);
     if (error != RD_KAFKA_RESP_ERR_NO_ERROR) return rd_kafka_err2str(error);
     give_up_to(starts.front(), deleted_cause);

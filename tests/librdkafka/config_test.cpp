@@ -16,7 +16,7 @@ TEST(PluginConfig, RefusesABadOptionWhenItIsSet) {
   EXPECT_THAT(refusal_to_set("sticky", "keyway.bytes", "0"), HasSubstr("from 1 to"));
   EXPECT_THAT(refusal_to_set("sticky", "keyway.bytes", ""), HasSubstr("empty"));
   EXPECT_THAT(refusal_to_set("murmur2", "keyway.topic.a.b.pin", "x"), HasSubstr("KEY@PARTITIONS"));
-  EXPECT_THAT(refusal_to_set("round-robin", "keyway.bytes", "1"), HasSubstr("takes no options"));
+  EXPECT_THAT(refusal_to_set("round-robin", "keyway.bytes", "1"), HasSubstr("no such option"));
   EXPECT_THAT(refusal_to_set("elastic", "keyway.base", "12"), HasSubstr("keyway.topic.TOPIC.base"));
   EXPECT_THAT(refusal_to_set("elastic", "keyway.exec.base", "12"), HasSubstr("no such option"));
   EXPECT_THAT(refusal_to_set("elastic", "keyway.topic.base", "12"), HasSubstr("TOPIC.OPTION"));

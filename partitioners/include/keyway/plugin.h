@@ -49,7 +49,7 @@ enum {
 
 /* Describes one option. Hosts check values against it, so that a bad one is refused when set. */
 typedef struct keyway_option {
-  const char* name; /* without dots; "topics" is reserved */
+  const char* name; /* without dots; "topics" is reserved, and hosts add "hold" */
   const char* help;
   const char* default_value; /* shown to users, and may be NULL; the plugin applies it */
   uint32_t kind;             /* KEYWAY_OPTION_TEXT, _INTEGER or _CHOICE */

@@ -65,9 +65,9 @@ class reader {
   // Called inside poll() and close(). It may call anything but those, assign() and subscribe().
   using rebalance_handler = std::function<void(const std::vector<topic_partition>&)>;
 
-  // Takes librdkafka's properties, return.prefetched.data.for.paused and keyway.prefetch.max.bytes.
-  // `configure` may add callbacks, as for logs or tokens. The opaque and the rebalance callback are
-  // the reader's own.
+  // Takes librdkafka's properties, return.prefetched.data.for.paused, keyway.prefetch.max.bytes,
+  // keyway.gate and keyway.gate.topic. `configure` may add callbacks, as for logs or tokens, which a
+  // gate also calls from its own thread. The opaque and the rebalance callback are the reader's.
   explicit reader(const properties& settings,
                   const std::function<void(rd_kafka_conf_s*)>& configure = {});
   reader(reader&&) noexcept;
@@ -90,6 +90,8 @@ class reader {
   void pause(const topic_partition& partition);
   void resume(const topic_partition& partition);
   [[nodiscard]] bool is_paused(const topic_partition& partition) const;
+  // Under keyway.gate: whether it waits for a growth's barrier. resume() does not open a gate.
+  [[nodiscard]] bool is_gated(const topic_partition& partition) const;
 
   void seek(const topic_partition& partition, std::int64_t offset);
 

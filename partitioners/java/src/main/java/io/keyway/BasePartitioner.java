@@ -1,9 +1,10 @@
 package io.keyway;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.KafkaException;
@@ -18,11 +19,12 @@ abstract class BasePartitioner implements Partitioner {
   private final List<Option<?>> options;
   private final Map<String, TopicState> topics = new ConcurrentHashMap<>();
   private final RepeatedCalls repeatedCalls = new RepeatedCalls();
-  private volatile Supplier<Placement> forUnnamedTopics;
+  private volatile Function<String, TopicState> forUnnamedTopics;
 
   BasePartitioner(String name, List<Option<?>> options) {
     this.name = name;
-    this.options = options;
+    this.options = new ArrayList<>(options);
+    this.options.add(Hold.OPTION);
   }
 
   /** Throws IllegalArgumentException, with the cause and the remedy, if options conflict. */
@@ -34,15 +36,17 @@ abstract class BasePartitioner implements Partitioner {
     ProducerOptions given = new ProducerOptions(name, options, properties);
     topics.clear();
     for (String topic : given.namedTopics()) {
-      topics.put(topic, new TopicState(checked(given.settingsFor(topic), "topic " + topic)));
+      Settings settings = given.settingsFor(topic);
+      topics.put(topic, new TopicState(topic, checked(settings, "topic " + topic), settings));
     }
     if (given.namedTopics().isEmpty()) {
       Settings settings = given.settingsFor(ANY_TOPIC);
       // Built once now, so that a conflict stops the producer and not its first record.
       checked(settings, "every topic");
-      forUnnamedTopics = () -> place(settings);
+      forUnnamedTopics = topic -> new TopicState(topic, place(settings), settings);
     } else {
-      forUnnamedTopics = new DefaultPlacement(properties);
+      DefaultPlacement builtIn = new DefaultPlacement(properties);
+      forUnnamedTopics = topic -> new TopicState(topic, builtIn.get(), new Settings());
     }
   }
 
@@ -84,7 +88,7 @@ abstract class BasePartitioner implements Partitioner {
     if (forUnnamedTopics == null) {
       throw new IllegalStateException(name + " has no options yet: call configure() first");
     }
-    return topics.computeIfAbsent(topic, unused -> new TopicState(forUnnamedTopics.get()));
+    return topics.computeIfAbsent(topic, forUnnamedTopics);
   }
 
   private static long sizeOf(byte[] bytes) {

@@ -21,6 +21,17 @@ final class Partitions {
     }
   }
 
+  private Partitions(Partitions all, int count) {
+    source = all.source;
+    this.count = count;
+    leaderless.or(all.leaderless);
+  }
+
+  /** As if the topic had no more than these. */
+  Partitions first(int most) {
+    return most < count ? new Partitions(this, most) : this;
+  }
+
   /** The producer makes a new list whenever its metadata changes. */
   boolean isBuiltFrom(List<PartitionInfo> list) {
     return list == source;

@@ -110,9 +110,6 @@ final class ProducerOptions {
     if (names.contains(name)) {
       return options.get(names.indexOf(name));
     }
-    if (names.isEmpty()) {
-      throw new IllegalArgumentException(partitioner + " takes no options: remove it");
-    }
     names.addAll(List.of(alsoSuggested));
     throw new IllegalArgumentException(
         partitioner + " has no such option; " + Nearest.suggest(name, names));

@@ -2,23 +2,53 @@ package io.keyway;
 
 import java.util.List;
 import org.apache.kafka.common.PartitionInfo;
+import org.slf4j.LoggerFactory;
 
 /** What a producer's partitioner keeps for one topic. */
 final class TopicState {
   final Placement placement;
+  private final String topic;
   private volatile Partitions latest = new Partitions(List.of());
+  private volatile Partitions held = latest;
 
-  TopicState(Placement placement) {
+  /** Null once it is over: if the clock steps back, keys must not return to their old places. */
+  private volatile Hold hold;
+
+  TopicState(String topic, Placement placement, Settings settings) {
+    this.topic = topic;
     this.placement = placement;
+    hold = settings.get(Hold.OPTION).orElse(null);
   }
 
-  /** Allocates only when the metadata has changed. */
+  /** Those that a record may go to now. Allocates only when the metadata has changed. */
   Partitions partitionsOf(List<PartitionInfo> metadata) {
     Partitions partitions = latest;
     if (!partitions.isBuiltFrom(metadata)) {
       partitions = new Partitions(metadata);
       latest = partitions;
     }
-    return partitions;
+    Hold terms = hold;
+    return terms == null ? partitions : underHold(terms, partitions, metadata);
+  }
+
+  private Partitions underHold(Hold terms, Partitions all, List<PartitionInfo> metadata) {
+    if (System.currentTimeMillis() < terms.until) {
+      Partitions first = held;
+      if (!first.isBuiltFrom(metadata)) {
+        first = all.first(terms.count);
+        held = first;
+      }
+      return first;
+    }
+    hold = null;
+    if (all.count <= terms.count) {
+      LoggerFactory.getLogger(Hold.class)
+          .warn(
+              "topic {}: the hold has ended, but no partition has been added that this producer"
+                  + " knows of: it goes on with the old count. Remove the hold if the growth was"
+                  + " given up",
+              topic);
+    }
+    return all;
   }
 }

@@ -1,0 +1,50 @@
+// The `hold` option, which makes all producers of a growing topic change over at one time.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <keyway/partitioner.hpp>
+#include <optional>
+#include <string_view>
+
+namespace keyway {
+
+struct hold_terms {
+  std::int32_t count = 0;
+  std::int64_t until_ms = 0;  // since 1970
+};
+
+// 2027-01-15T03:00:00Z, perhaps without seconds, with a fraction, or with +01:00 for Z. A time with
+// no zone is refused, since producers might read it differently. Both throw std::invalid_argument.
+[[nodiscard]] std::int64_t parse_hold_time(std::string_view text);
+[[nodiscard]] hold_terms parse_hold(std::string_view text);
+
+inline constexpr option hold_option = text_option(
+    "hold", "Place records as on that many partitions until that time: 12@2027-01-15T03:00:00Z.",
+    nullptr, check_with<parse_hold>);
+
+// Threads: any, concurrently.
+class hold {
+ public:
+  static constexpr const char* ended_early_message =
+      "the hold has ended, but no partition has been added that this producer knows of: it goes on "
+      "with the old count. Remove the hold if the growth was given up";
+
+  // `owner` must outlive it.
+  hold(std::optional<hold_terms> terms, const keyway_host& owner) noexcept
+      : is_over_(!terms), terms_(terms.value_or(hold_terms())), host_(owner) {}
+
+  [[nodiscard]] std::int32_t apply(std::int32_t count) const noexcept {
+    return is_over_.load(std::memory_order_relaxed) ? count : apply_by_the_clock(count);
+  }
+
+ private:
+  [[nodiscard]] std::int32_t apply_by_the_clock(std::int32_t count) const noexcept;
+
+  // Never unset: if the clock steps back, keys must not return to their old partitions.
+  mutable std::atomic<bool> is_over_;
+  hold_terms terms_;
+  host host_;
+};
+
+}  // namespace keyway
