@@ -9,12 +9,12 @@ function(keyway_add_layer name)
   target_link_libraries(keyway_${name} PUBLIC keyway::headers fmt::fmt Threads::Threads ${layer_USES})
 endfunction()
 
-foreach(layer loader keys analysis advice contract kafka growth fetch decode scan report cli)
+foreach(layer loader keys analysis audit advice contract kafka fetch decode scan growth report cli)
   add_subdirectory(${layer})
 endforeach()
 
 # These do little for each record, and -O3 would double their compile time.
-foreach(layer advice contract growth kafka loader report)
+foreach(layer advice audit contract growth kafka loader report)
   target_compile_options(keyway_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 # Not -O0: the linker would take its copies of the standard templates for every layer.

@@ -57,15 +57,14 @@ fetch_clients() {
   echo "$inputs" >"$clients.stamp"
 }
 
-# The jar is not on the class path: these programs know keyway by config alone.
 build_programs() {
   local programs=$output/programs inputs
-  inputs=$(fingerprint pom.xml ../../tests/java/programs)
+  inputs=$(fingerprint pom.xml src/main ../../tests/java/programs)
   if is_current "$programs" "$inputs"; then return; fi
   rm -rf "$programs"
   javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -Xlint:all,-classfile -Werror -encoding UTF-8 \
-    -cp "$output/clients/4/*:$output/clients/common/*:$output/clients/avro/*" -d "$programs" \
-    "$root"/tests/java/programs/*.java
+    -cp "$output/clients/4/*:$output/clients/common/*:$output/clients/avro/*:$output/clients/streams/*:$jar" \
+    -d "$programs" "$root"/tests/java/programs/*.java
   echo "$inputs" >"$programs.stamp"
 }
 

@@ -25,12 +25,15 @@ if(KEYWAY_SANITIZE STREQUAL thread)
 endif()
 
 file(GLOB producer_sources CONFIGURE_DEPENDS
-     advice/*.cpp analysis/*.cpp decode/*.cpp fetch/*.cpp growth/*.cpp kafka/*.cpp keys/*.cpp
+     advice/*.cpp analysis/*.cpp audit/*.cpp decode/*.cpp fetch/*.cpp growth/*.cpp kafka/*.cpp keys/*.cpp
      loader/*.cpp reader/*_test.cpp report/*.cpp scan/*.cpp)
 keyway_add_tests(producer_tests producer ${producer_sources})
 target_link_libraries(producer_tests PRIVATE keyway_advice keyway_growth keyway_scan keyway_text)
 
 add_executable(reader_driver reader/driver.cpp)
 target_link_libraries(reader_driver PRIVATE keyway::reader)
+
+add_executable(traffic growth/programs/traffic.cpp)
+target_link_libraries(traffic PRIVATE keyway::reader)
 
 add_custom_target(unit_tests DEPENDS partitioner_tests producer_tests)

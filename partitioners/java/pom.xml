@@ -118,6 +118,18 @@
                   <outputDirectory>${keyway.output}/clients/4</outputDirectory>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-streams</artifactId>
+                  <version>${kafka4.version}</version>
+                  <outputDirectory>${keyway.output}/clients/streams</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-simple</artifactId>
+                  <version>${slf4j.version}</version>
+                  <outputDirectory>${keyway.output}/clients/logging</outputDirectory>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.apache.avro</groupId>
                   <artifactId>avro</artifactId>
                   <version>${avro.version}</version>

@@ -24,8 +24,7 @@ std::string portable_value(const std::string& option, const std::string& value) 
 
 }  // namespace
 
-config_lines config_for(const plan_row& row, const std::optional<std::string>& given_topic) {
-  const partitioner& source = row.source;
+config_lines config_for(const partitioner& source, const std::optional<std::string>& given_topic) {
   // No topic can have this name, so a producer refuses it if it is pasted as it is.
   const std::string topic = given_topic.value_or("<topic>");
   const std::map<std::string, std::string> java_classes{{"murmur2", "Murmur2"},
@@ -41,7 +40,8 @@ config_lines config_for(const plan_row& row, const std::optional<std::string>& g
       lines.push_back(fmt::format("keyway.topic.{}.{}={}", topic, name,
                                   is_keyways ? portable_value(name, value) : value));
     }
-    if (source.options().empty()) lines.push_back("keyway.topics=" + topic);
+    // With no topic named it would serve them all, as it would once a lone hold is removed.
+    if (source.options().size() == source.options().count("hold")) lines.push_back("keyway.topics=" + topic);
     return lines;
   };
 
@@ -54,11 +54,6 @@ config_lines config_for(const plan_row& row, const std::optional<std::string>& g
     lines.java = with_options("partitioner.class=io.keyway." + java_class->second + "Partitioner");
   if (plain_hash_of(source.spec()) == "murmur2") lines.java.emplace();
 
-  if (row.is_todays_partitioner && !source.is_elastic()) {
-    lines.cautions.emplace_back(
-        "Producers need no change if this is what they use. If it is not, plan again with what "
-        "they do use: changing a live topic's partitioner moves most of its keys.");
-  }
   if (lines.librdkafka.front() == "partitioner=consistent_random" &&
       source.options().contains("function")) {
     lines.cautions.emplace_back("Unlike crc32, librdkafka's own setting scatters empty keys.");
@@ -66,6 +61,17 @@ config_lines config_for(const plan_row& row, const std::optional<std::string>& g
   if (!given_topic &&
       (lines.librdkafka.size() > 1 || lines.java.value_or(lines.librdkafka).size() > 1)) {
     lines.cautions.emplace_back("Put the topic's name for <topic>, or give -t.");
+  }
+  return lines;
+}
+
+config_lines config_for(const plan_row& row, const std::optional<std::string>& given_topic) {
+  config_lines lines = config_for(row.source, given_topic);
+  if (row.is_todays_partitioner && !row.source.is_elastic()) {
+    lines.cautions.emplace(
+        lines.cautions.begin(),
+        "Producers need no change if this is what they use. If it is not, plan again with what "
+        "they do use: changing a live topic's partitioner moves most of its keys.");
   }
   return lines;
 }

@@ -16,6 +16,8 @@ struct config_lines {
 };
 
 // A client's own setting where that is enough, and otherwise the library and its options.
+[[nodiscard]] config_lines config_for(const partitioner& source,
+                                      const std::optional<std::string>& given_topic);
 [[nodiscard]] config_lines config_for(const plan_row& row,
                                       const std::optional<std::string>& given_topic);
 

@@ -5,6 +5,7 @@
 
 #include "cli/console.hpp"
 #include "cli/values.hpp"
+#include "fetch/login.hpp"
 #include "growth/producer_partitioner.hpp"
 #include "kafka/client.hpp"
 #include "kafka/config_file.hpp"
@@ -15,7 +16,9 @@ std::vector<argument> cluster_flags::arguments(const char* brokers_help) {
   return {single("-b,--bootstrap-server", "BROKERS", brokers_, brokers_help),
           repeated("-F,--command-config", "FILE", files_,
                    "Client properties, as kcat or Kafka's own tools take them"),
-          repeated("-X", "PROPERTY=VALUE", properties_, "A librdkafka property; may be repeated")};
+          repeated("-X", "PROPERTY=VALUE", properties_, "A librdkafka property; may be repeated"),
+          single("--token-command", "COMMAND", token_command_,
+                 "A shell command that prints an OAUTHBEARER token, run again before it expires")};
 }
 
 client_config cluster_flags::config() const {
@@ -31,7 +34,7 @@ client_config cluster_flags::config() const {
   if (config.get("bootstrap.servers") == "") {
     throw std::invalid_argument("the list of brokers is empty: give host:port, or leave it out");
   }
-  check_properties(config);
+  arrange_login(config, token_command_);
   return config;
 }
 

@@ -10,7 +10,7 @@
 
 namespace keyway {
 
-// -b, -F and -X, as in kcat.
+// -b, -F and -X, as in kcat, and --token-command.
 class cluster_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments(
@@ -22,6 +22,7 @@ class cluster_flags {
 
  private:
   std::optional<std::string> brokers_;
+  std::optional<std::string> token_command_;
   std::vector<std::string> files_;
   std::vector<std::string> properties_;
 };

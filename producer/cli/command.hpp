@@ -85,6 +85,8 @@ class command {
 
 [[nodiscard]] std::unique_ptr<command> plan_command();
 [[nodiscard]] std::unique_ptr<command> rehearse_command();
+[[nodiscard]] std::unique_ptr<command> audit_command();
+[[nodiscard]] std::unique_ptr<command> grow_command();
 [[nodiscard]] std::unique_ptr<command> produce_command();
 [[nodiscard]] std::unique_ptr<command> scan_command();
 [[nodiscard]] std::unique_ptr<command> where_command();

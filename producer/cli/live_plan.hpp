@@ -1,6 +1,7 @@
 #pragma once
 
 #include "advice/decision.hpp"
+#include "cli/sample_flags.hpp"
 #include "cli/topic_flags.hpp"
 #include "growth/progress.hpp"
 #include "scan/topic_keys.hpp"
@@ -18,6 +19,8 @@ class live_plan {
   // The steps, in order.
   [[nodiscard]] partition_count connect(const std::string& topic);
   void watch(const progress_handler& on_progress);
+  // By an audit of the newest keys. `is_named` if the specs are the user's and not the default.
+  void find_todays_partitioner(question& asked, bool is_named, const progress_handler& on_progress);
   // Adds the topic's groups, unless the user gave some, and its rate where one is needed.
   void complete(question& asked) const;
   [[nodiscard]] key_source& open_keys(bool weighs_bytes);
@@ -26,16 +29,11 @@ class live_plan {
                                                   std::optional<key_type> shown_type);
 
  private:
-  void decode_keys(std::vector<hot_key>& keys, std::optional<key_type> shown_type) const;
-
   topic_flags source_;
-  std::optional<std::string> since_;
-  std::optional<std::string> sample_;
+  sample_flags sample_;
   std::optional<std::string> watch_;
-  bool reads_all_ = false;
 
-  std::optional<bound> from_;
-  std::uint64_t most_offsets_ = 1'000'000;
+  sample_choice choice_;
   std::optional<std::chrono::milliseconds> watch_time_;
   std::unique_ptr<topic_access> topic_;
   std::unique_ptr<topic_keys> keys_;

@@ -13,7 +13,7 @@
 #include "cli/values.hpp"
 #include "keys/generator.hpp"
 #include "report/decision_words.hpp"
-#include "report/moved_keys_csv.hpp"
+#include "report/key_csv.hpp"
 #include "report/plan_html.hpp"
 #include "report/plan_json.hpp"
 #include "report/plan_text.hpp"
@@ -72,7 +72,7 @@ class plan_keys final : public command {
             repeated("--to", "M", targets_, "Counts to grow to: 16, or 16,24, or 13..64"),
             repeated("--partitioner", "SPEC", specs_,
                      "NAME[:option=value,...] (default murmur2, as in Java); may be repeated. The "
-                     "first is taken to be in use today"),
+                     "first is taken to be in use today, unless -b finds another"),
             single("--from-partitioner", "SPEC", from_spec_,
                    "The one in use today, to plan a change of partitioner"),
             single("--headroom", "FACTOR", headroom_,
@@ -118,6 +118,7 @@ class plan_keys final : public command {
 
     if (is_live) {
       live_.watch(bar.handler());
+      live_.find_todays_partitioner(asked, !specs_.empty(), bar.handler());
       live_.complete(asked);
       planner = advisor(with_headroom_counts(asked));
       keys = &live_.open_keys(asked.run.weighs_bytes);

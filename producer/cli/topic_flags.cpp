@@ -6,6 +6,7 @@
 #include "cli/values.hpp"
 #include "decode/calendar.hpp"
 #include "options/option_text.hpp"
+#include "scan/match_line.hpp"
 
 namespace keyway {
 
@@ -49,6 +50,13 @@ std::unique_ptr<topic_access> topic_flags::open(const std::string& topic) const 
 schema_lookup topic_flags::lookup() const {
   if (!registry_) return {};
   return [registry = registry_.get()](std::uint32_t id) { return registry->by_id(id); };
+}
+
+void topic_flags::decode_keys(const std::vector<hot_key*>& keys,
+                              std::optional<key_type> shown_type) const {
+  payload_format format({.file = {}, .file_framing = {}, .registry = lookup()}, {});
+  payload_decoder decoder(format);
+  for (hot_key* hot : keys) append_decoded_key(hot->decoded, hot->key, shown_type, decoder);
 }
 
 std::int64_t parse_time(std::string_view flag, std::string_view text) {

@@ -2,10 +2,12 @@
 
 #include <memory>
 
+#include "analysis/placement.hpp"
 #include "cli/cluster_flags.hpp"
 #include "decode/payload_decoder.hpp"
 #include "fetch/schema_registry.hpp"
 #include "fetch/topic_access.hpp"
+#include "keys/key_type.hpp"
 #include "scan/bounds.hpp"
 #include "scan/parallel_read.hpp"
 
@@ -21,10 +23,14 @@ class topic_flags {
   [[nodiscard]] bool load();
 
   [[nodiscard]] std::unique_ptr<topic_access> open(const std::string& topic) const;
+  [[nodiscard]] const client_config& config() const noexcept { return config_; }
   [[nodiscard]] const read_options& options() const noexcept { return options_; }
   // Null if there is none.
   [[nodiscard]] schema_registry* registry() const noexcept { return registry_.get(); }
   [[nodiscard]] schema_lookup lookup() const;
+  // Where they are Avro, or integers of `shown_type`. Throws std::runtime_error if the registry
+  // fails.
+  void decode_keys(const std::vector<hot_key*>& keys, std::optional<key_type> shown_type) const;
 
  private:
   cluster_flags cluster_;

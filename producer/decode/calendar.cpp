@@ -30,4 +30,10 @@ std::optional<std::string> timestamp_text(std::int64_t ticks, std::int64_t unit)
   return date && time ? std::optional(*date + 'T' + *time) : std::nullopt;
 }
 
+std::string utc_text(std::int64_t milliseconds, bool is_exact) {
+  const auto text = timestamp_text(milliseconds, 1000);
+  if (!text) return std::to_string(milliseconds);
+  return text->substr(0, is_exact && milliseconds % 1000 != 0 ? text->size() : 19) + 'Z';
+}
+
 }  // namespace keyway

@@ -14,4 +14,7 @@ namespace keyway {
 [[nodiscard]] std::optional<std::string> time_of_day_text(std::int64_t ticks, std::int64_t unit);
 [[nodiscard]] std::optional<std::string> timestamp_text(std::int64_t ticks, std::int64_t unit);
 
+// 2027-01-15T03:00:00Z for milliseconds since 1970, with a fraction only if `is_exact` needs one.
+[[nodiscard]] std::string utc_text(std::int64_t milliseconds, bool is_exact = false);
+
 }  // namespace keyway

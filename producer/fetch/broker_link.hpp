@@ -26,6 +26,7 @@ class broker_link {
   // The answer is valid until the next request.
   [[nodiscard]] cursor ask(api kind, const request_body& body);
   [[nodiscard]] bool supports(api kind);
+  void relay(int socket) { stream_.relay(socket); }
 
   [[noreturn]] void fail(std::string_view cause) const { stream_.fail(cause); }
 

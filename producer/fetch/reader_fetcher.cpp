@@ -6,19 +6,13 @@
 namespace keyway {
 namespace {
 
-reader::properties reader_properties(const client_config& config) {
-  reader::properties settings{{"keyway.prefetch.max.bytes", "8388608"},
-                              {"fetch.error.backoff.ms", "100"},
-                              {"fetch.wait.max.ms", "20"},
-                              {"log_level", config.get("debug") ? "7" : "0"}};
-  for (const property& each : config.properties()) {
-    if (!is_for_registry(each.name)) settings[each.name] = each.value;
-  }
-  settings.erase("topic.auto.offset.reset");
-  settings["auto.offset.reset"] = "error";
-  settings["allow.auto.create.topics"] = "false";
-  settings["check.crcs"] = "true";
-  return settings;
+reader open_fetching_reader(client_config config) {
+  config.set_default("keyway.prefetch.max.bytes", "8388608");
+  config.set_default("fetch.error.backoff.ms", "100");
+  config.set_default("fetch.wait.max.ms", "20");
+  config.set("auto.offset.reset", "error");
+  config.set("check.crcs", "true");
+  return open_reader(config);
 }
 
 void append_length(std::string& bytes, std::int64_t length) {
@@ -42,7 +36,7 @@ std::string encode_headers(const std::vector<record_header>& headers) {
 class reader_fetcher final : public fetcher {
  public:
   explicit reader_fetcher(const topic_access& topic)
-      : reader_(reader_properties(topic.config())),
+      : reader_(open_fetching_reader(topic.config())),
         assigned_{.topic = topic.name(), .partition = -1} {}
 
   void fetch(std::int32_t partition, std::int64_t offset, const record_sink& sink) override {

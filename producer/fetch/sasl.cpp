@@ -84,6 +84,11 @@ bool is_known_mechanism(std::string_view mechanism) noexcept {
 
 void log_in(const sasl_login& login, const std::function<std::string(const std::string&)>& exchange,
             std::string nonce) {
+  if (login.bearer_message) {
+    // A broker answers a good token with nothing, and a bad one with its reason.
+    if (exchange(login.bearer_message()).empty()) return;
+    throw fetch_failure("the broker refused the token of --token-command");
+  }
   if (login.mechanism == "PLAIN") {
     exchange('\0' + login.username + '\0' + login.password);
     return;

@@ -10,6 +10,7 @@ struct sasl_login {
   std::string mechanism;
   std::string username;
   std::string password;
+  std::function<std::string()> bearer_message = {};  // for OAUTHBEARER
 };
 
 // PLAIN, SCRAM-SHA-256 and SCRAM-SHA-512.

@@ -2,10 +2,38 @@
 
 #include <fmt/core.h>
 #include <poll.h>
+#include <sys/socket.h>
+
+#include <cerrno>
 
 #include "fetch/fetcher.hpp"
 
 namespace keyway {
+namespace {
+
+// One direction of a relay.
+class relay_buffer {
+ public:
+  [[nodiscard]] bool is_empty() const noexcept { return waiting_.empty(); }
+
+  // Moves bytes until a side would block. False once one has closed. Both act as recv() and send().
+  template <class Receive, class Send>
+  bool pass(const Receive& receive, const Send& send) {
+    while (true) {
+      const ssize_t moved =
+          is_empty() ? receive(room_.data(), room_.size()) : send(waiting_.data(), waiting_.size());
+      if (moved <= 0) return moved < 0 && errno == EAGAIN;
+      const auto size = static_cast<std::size_t>(moved);
+      waiting_ = is_empty() ? std::string_view(room_.data(), size) : waiting_.substr(size);
+    }
+  }
+
+ private:
+  std::array<char, 1U << 16U> room_{};
+  std::string_view waiting_;
+};
+
+}  // namespace
 
 stream::stream(const broker_address& address, const std::optional<tls_settings>& tls,
                const std::atomic<bool>& stop)
@@ -63,6 +91,38 @@ void stream::receive(std::span<char> room) {
       fail("it closed the connection");
     }
     room = room.subspan(received);
+  }
+}
+
+void stream::relay(int other) {
+  relay_buffer up;
+  relay_buffer down;
+  const auto from_curl = [](CURLcode result, std::size_t size) {
+    errno = result == CURLE_AGAIN ? EAGAIN : EIO;
+    return result == CURLE_OK ? static_cast<ssize_t>(size) : -1;
+  };
+  const auto receive = [&](char* room, std::size_t size) {
+    const CURLcode result = curl_easy_recv(curl_.get(), room, size, &size);
+    return from_curl(result, size);
+  };
+  const auto send = [&](const char* bytes, std::size_t size) {
+    const CURLcode result = curl_easy_send(curl_.get(), bytes, size, &size);
+    return from_curl(result, size);
+  };
+  const auto receive_other = [&](char* room, std::size_t size) {
+    return recv(other, room, size, 0);
+  };
+  const auto send_other = [&](const char* bytes, std::size_t size) {
+    return ::send(other, bytes, size, MSG_NOSIGNAL);
+  };
+  while (!*stop_ && up.pass(receive_other, send) && down.pass(receive, send_other)) {
+    const auto events = [](const relay_buffer& filled, const relay_buffer& drained) {
+      return static_cast<short>((filled.is_empty() ? POLLIN : 0) |
+                                (drained.is_empty() ? 0 : POLLOUT));
+    };
+    std::array<pollfd, 2> ends{{{.fd = other, .events = events(up, down), .revents = 0},
+                                {.fd = socket_, .events = events(down, up), .revents = 0}}};
+    poll(ends.data(), ends.size(), 100);
   }
 }
 

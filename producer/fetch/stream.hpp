@@ -18,6 +18,8 @@ class stream {
 
   void send(std::string_view bytes);
   void receive(std::span<char> room);
+  // Passes bytes both ways, until either end closes. `other` is a socket that does not block.
+  void relay(int other);
 
   [[noreturn]] void fail(std::string_view cause) const;
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "fetch/login.hpp"
+
 namespace keyway {
 namespace {
 
@@ -13,51 +15,13 @@ client_config for_topic_access(const client_config& given) {
   return config;
 }
 
-topic_description require_topic(const client& asker, const std::string& topic) {
-  if (auto found = asker.describe(topic)) return *std::move(found);
-  throw std::invalid_argument(
-      fmt::format("there is no topic {}: `kcat -L` lists those that there are", topic));
-}
-
-std::optional<std::string> unknown_to_links(const client_config& config) {
-  constexpr std::array<std::string_view, 9> known{
-      "ssl.ca.location",     "ssl.ca.pem",       "ssl.certificate.location",
-      "ssl.certificate.pem", "ssl.crl.location", "ssl.endpoint.identification.algorithm",
-      "ssl.key.location",    "ssl.key.password", "ssl.key.pem"};
-  for (const property& each : config.properties()) {
-    const bool concerns_links = each.name.starts_with("ssl.") || each.name == "client.rack";
-    if (concerns_links && std::ranges::find(known, each.name) == known.end()) return each.name;
-  }
-  return std::nullopt;
-}
-
-link_settings link_settings_of(const client& model, const client_config& config) {
-  link_settings settings;
-  settings.client_id = model.setting("client.id");
-  settings.largest_response = std::stoul(model.setting("receive.message.max.bytes"));
-  const std::string protocol = model.setting("security.protocol");
-  if (protocol.ends_with("ssl")) {
-    // From the user's own properties, because librdkafka wipes its copy of the secret ones.
-    settings.tls = tls_settings_in([&](const std::string& name) { return config.get(name); });
-    settings.tls->verifies_peer = model.setting("enable.ssl.certificate.verification") == "true";
-    settings.tls->verifies_host = settings.tls->verifies_peer &&
-                                  model.setting("ssl.endpoint.identification.algorithm") != "none";
-  }
-  if (protocol.starts_with("sasl")) {
-    settings.login = {.mechanism = model.setting("sasl.mechanisms"),
-                      .username = model.setting("sasl.username"),
-                      .password = model.setting("sasl.password")};
-  }
-  return settings;
-}
-
 }  // namespace
 
 topic_access::topic_access(const client_config& config, std::string topic, fetcher_choice choice)
     : name_(std::move(topic)),
       config_(for_topic_access(config)),
       client_(RD_KAFKA_CONSUMER, config_),
-      layout_(require_topic(client_, name_)) {
+      layout_(client_.require_topic(name_)) {
   if (choice == fetcher_choice::librdkafka) return;
   fallback_reason_ = try_direct();
   if (choice == fetcher_choice::direct && !link_)
@@ -66,10 +30,8 @@ topic_access::topic_access(const client_config& config, std::string topic, fetch
 
 // Returns why not.
 std::string topic_access::try_direct() {
-  link_settings settings = link_settings_of(client_, config_);
-  if (const auto name = unknown_to_links(config_)) return "only librdkafka follows " + *name;
-  if (settings.login && !is_known_mechanism(settings.login->mechanism))
-    return "only librdkafka logs in with " + settings.login->mechanism;
+  if (std::string obstacle = obstacle_to_links(config_); !obstacle.empty()) return obstacle;
+  link_settings settings = link_settings_of(config_);
   const auto led = std::ranges::max_element(layout_.leaders) - layout_.leaders.begin();
   try {
     const std::atomic<bool> never = false;

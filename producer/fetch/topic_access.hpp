@@ -28,7 +28,6 @@ class topic_access {
   [[nodiscard]] topic_description layout() const;
   // Why librdkafka fetches although that was not asked for, or nothing.
   [[nodiscard]] const std::string& fallback_reason() const noexcept { return fallback_reason_; }
-  [[nodiscard]] bool fetches_directly() const noexcept { return link_.has_value(); }
 
   // It gives up a wait once `stop` is set, which must outlive it.
   [[nodiscard]] std::unique_ptr<fetcher> make_fetcher(const std::atomic<bool>& stop) const;

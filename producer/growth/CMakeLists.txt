@@ -1,4 +1,6 @@
 keyway_add_layer(growth
-  SOURCES key_spool.cpp load.cpp producer_partitioner.cpp rehearsal.cpp rehearsal_ledger.cpp
-          scratch_topic.cpp
-  USES keyway_analysis keyway_kafka)
+  SOURCES drain.cpp growing_topic.cpp growth_plan.cpp growth_status.cpp growth_terms.cpp
+          key_spool.cpp lagging_group.cpp live_rehearsal.cpp load.cpp order_ledger.cpp order_probe.cpp
+          producer_partitioner.cpp protocol.cpp rehearsal.cpp rehearsal_ledger.cpp
+          scratch_topic.cpp stragglers.cpp
+  USES keyway_scan keyway_text)

@@ -53,15 +53,16 @@ class real_topic final : public scratch_topic {
     }
   }
 
-  void create() {
+  void create(const char* retention_ms) {
     if (admin_.connection().describe(where().name_before)) {
       throw std::runtime_error("the scratch topic's random name is taken: run the command again");
     }
     try {
-      // Whatever the broker's defaults are, it keeps every record, but not for ever.
-      admin_.create_topic(
-          where().name_before, where().counts.from,
-          {{"cleanup.policy", "delete"}, {"retention.bytes", "-1"}, {"retention.ms", "86400000"}});
+      // Whatever the broker's defaults are, it keeps every record for that long.
+      admin_.create_topic(where().name_before, where().counts.from,
+                          {{"cleanup.policy", "delete"},
+                           {"retention.bytes", "-1"},
+                           {"retention.ms", retention_ms}});
       may_exist_ = true;
     } catch (const admin_error& failure) {
       // librdkafka's own errors are negative: with those, the broker's answer is unknown.
@@ -92,9 +93,10 @@ std::unique_ptr<scratch_topic> embedded_scratch_topic(embedded_cluster& cluster,
 }
 
 std::unique_ptr<scratch_topic> real_scratch_topic(const client_config& config, growth_step counts,
-                                                  std::function<void(const std::string&)> warn) {
+                                                  std::function<void(const std::string&)> warn,
+                                                  const char* retention_ms) {
   auto topic = std::make_unique<real_topic>(config, random_name(), counts, std::move(warn));
-  topic->create();
+  topic->create(retention_ms);
   return topic;
 }
 

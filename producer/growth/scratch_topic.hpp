@@ -45,8 +45,11 @@ class scratch_topic {
                                                                     const client_config& config,
                                                                     growth_step counts);
 
+inline constexpr const char* a_day_in_ms = "86400000";
+
 // Made under a random name, and deleted with the object. `warn` is told if it is left behind.
 [[nodiscard]] std::unique_ptr<scratch_topic> real_scratch_topic(
-    const client_config& config, growth_step counts, std::function<void(const std::string&)> warn);
+    const client_config& config, growth_step counts, std::function<void(const std::string&)> warn,
+    const char* retention_ms = a_day_in_ms);
 
 }  // namespace keyway

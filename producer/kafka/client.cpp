@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "kafka/interrupt.hpp"
+#include "kafka/login_helper.hpp"
 #include "reader/reader_settings.hpp"
 
 namespace keyway {
@@ -44,7 +45,9 @@ void apply(rd_kafka_conf_t* conf, const property& each) {
           : fmt::format("{}: {}", each.origin, cause.data()));
 }
 
-conf_handle make_conf(const client_config& config) {
+}  // namespace
+
+conf_handle checked_conf(const client_config& config) {
   conf_handle conf(rd_kafka_conf_new());
   // Plugins must be loaded before their own properties are set.
   for (const bool plugins : {true, false}) {
@@ -57,15 +60,27 @@ conf_handle make_conf(const client_config& config) {
   return conf;
 }
 
-}  // namespace
-
-void check_properties(const client_config& config) { make_conf(config); }
+reader open_reader(const client_config& config) {
+  reader::properties settings{{"log_level", config.get("debug") ? "7" : "0"}};
+  for (const property& each : config.properties()) {
+    if (!is_for_registry(each.name)) settings[each.name] = each.value;
+  }
+  settings["allow.auto.create.topics"] = "false";
+  return reader(settings, [&](rd_kafka_conf_t* conf) {
+    if (config.helper) config.helper->prepare(conf);
+  });
+}
 
 client::client(rd_kafka_type_t type, const client_config& config, delivery_handler on_delivery)
     : brokers_(config.get("bootstrap.servers").value_or("")),
+      helper_(config.helper),
       prints_log_(config.get("debug").has_value()),
       on_delivery_(std::move(on_delivery)) {
-  conf_handle conf = make_conf(config);
+  conf_handle conf = checked_conf(config);
+  if (helper_) {
+    helper_->prepare(conf.get());
+    rd_kafka_conf_enable_sasl_queue(conf.get(), 1);
+  }
   rd_kafka_conf_set_opaque(conf.get(), this);
   // Threads: librdkafka's, concurrently.
   rd_kafka_conf_set_log_cb(
@@ -86,6 +101,8 @@ client::client(rd_kafka_type_t type, const client_config& config, delivery_handl
     throw std::invalid_argument(
         fmt::format("librdkafka refuses these settings: {}; check -X and -F", cause.data()));
   }
+  // Many clients are never polled. It fails where there are no tokens to refresh.
+  if (helper_) error_handle(rd_kafka_sasl_background_callbacks_enable(get())).reset();
 }
 
 std::string client::setting(const char* name) const {
@@ -111,7 +128,8 @@ std::optional<topic_description> client::describe(const std::string& topic,
     if (steady_clock::now() > deadline) {
       std::string cause = last_error();
       constexpr int first_with_right_scram = 0x02060100;
-      if (rd_kafka_version() < first_with_right_scram && cause.find("SCRAM") != std::string::npos)
+      if (rd_kafka_version() < first_with_right_scram && !helper_ &&
+          cause.find("SCRAM") != std::string::npos)
         cause += ". Kafka 4 refuses the SCRAM of a librdkafka before 2.6.1, as this one is";
       throw std::runtime_error(
           fmt::format("cannot reach a broker at {}: {}; check the address, and the security "
@@ -128,7 +146,10 @@ std::optional<topic_description> client::describe(const std::string& topic,
     return std::nullopt;
   }
   if (found.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
-    throw std::runtime_error(fmt::format("topic {}: {}", topic, rd_kafka_err2str(found.err)));
+    const bool is_denied = found.err == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED;
+    throw std::runtime_error(
+        fmt::format("topic {}: {}{}", topic, rd_kafka_err2str(found.err),
+                    is_denied ? "; ask for the Describe permission on it" : ""));
   }
   topic_description described{
       .count = partition_count(found.partition_cnt), .leaders = {}, .brokers = {}};
@@ -139,6 +160,25 @@ std::optional<topic_description> client::describe(const std::string& topic,
        std::span(metadata->brokers, static_cast<std::size_t>(metadata->broker_cnt)))
     described.brokers[each.id] = {.host = each.host, .port = each.port};
   return described;
+}
+
+topic_description client::require_topic(const std::string& topic) const {
+  if (auto found = describe(topic)) return *std::move(found);
+  throw std::invalid_argument(
+      fmt::format("there is no topic {}: `kcat -L` lists those that there are", topic));
+}
+
+std::vector<std::string> client::all_topics() const {
+  const rd_kafka_metadata_t* answer = nullptr;
+  const rd_kafka_resp_err_t error = rd_kafka_metadata(get(), 1, nullptr, &answer, 30'000);
+  if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
+    throw std::runtime_error(fmt::format("cannot list the topics: {}", rd_kafka_err2str(error)));
+  const owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> metadata(answer);
+  std::vector<std::string> names;
+  for (const auto& each :
+       std::span(metadata->topics, static_cast<std::size_t>(metadata->topic_cnt)))
+    names.emplace_back(each.topic);
+  return names;
 }
 
 void client::wait_for(const std::string& topic, partition_count count) const {
@@ -172,6 +212,7 @@ void client::log(int level, std::string_view facility, const char* message) noex
 }
 
 std::string client::last_error() const {
+  if (std::string cause = helper_ ? helper_->last_failure() : ""; !cause.empty()) return cause;
   const std::lock_guard lock(mutex_);
   return last_error_;
 }

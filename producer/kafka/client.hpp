@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <keyway/partitioner.hpp>
+#include <keyway/reader.hpp>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -49,6 +50,11 @@ class client {
   [[nodiscard]] std::optional<topic_description> describe(
       const std::string& topic, std::chrono::seconds patience = std::chrono::seconds(10)) const;
 
+  // The same, but it throws std::invalid_argument if there is no such topic.
+  [[nodiscard]] topic_description require_topic(const std::string& topic) const;
+  // Those that it may describe. Throws std::runtime_error.
+  [[nodiscard]] std::vector<std::string> all_topics() const;
+
   // Until this client itself sees `count` partitions, all with leaders.
   void wait_for(const std::string& topic, partition_count count) const;
 
@@ -60,6 +66,7 @@ class client {
   void log(int level, std::string_view facility, const char* message) noexcept;
 
   std::string brokers_;
+  std::shared_ptr<login_helper> helper_;
   bool prints_log_;
   delivery_handler on_delivery_;
   mutable std::mutex mutex_;
@@ -69,6 +76,9 @@ class client {
 };
 
 // Throws as a client's constructor would for one bad property, without connecting.
-void check_properties(const client_config& config);
+conf_handle checked_conf(const client_config& config);
+
+// It logs only under `debug`, and creates no topic. `config` must outlive it.
+[[nodiscard]] reader open_reader(const client_config& config);
 
 }  // namespace keyway

@@ -11,6 +11,7 @@ std::string_view canonical(std::string_view name) noexcept {
   using alias = std::pair<std::string_view, std::string_view>;
   static constexpr std::array aliases{
       alias{"metadata.broker.list", "bootstrap.servers"},
+      alias{"sasl.mechanisms", "sasl.mechanism"},
       alias{"message.timeout.ms", "delivery.timeout.ms"},
       alias{"queue.buffering.max.ms", "linger.ms"},
       alias{"max.in.flight.requests.per.connection", "max.in.flight"}};

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace keyway {
+
+class login_helper;
 
 struct property {
   std::string name;
@@ -32,6 +35,8 @@ class client_config {
 
   // Without what concerns one producer alone, for the clients that work beside it.
   [[nodiscard]] client_config for_connection_only() const;
+
+  std::shared_ptr<login_helper> helper;  // may be null
 
  private:
   std::vector<property> properties_;

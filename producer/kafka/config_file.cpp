@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "kafka/trust_store.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -68,7 +69,28 @@ std::optional<std::string> jaas_field(std::string_view login, std::string_view w
   return std::nullopt;
 }
 
+// Throws std::invalid_argument with the cause alone.
+std::string contents_of(const std::string& path) {
+  constexpr std::streamsize max_size = 1 << 20;
+  std::ifstream file(path, std::ios::binary);
+  std::string text(max_size + 1, '\0');
+  if (!file.is_open() || file.read(text.data(), max_size + 1).bad())
+    throw std::invalid_argument(std::generic_category().message(errno));
+  if (file.gcount() > max_size) throw std::invalid_argument("it is over 1 MiB");
+  text.resize(static_cast<std::size_t>(file.gcount()));
+  return text;
+}
+
 void add_jaas_login(const property& login, client_config& config) {
+  if (const auto subject = jaas_field(login.value, "unsecuredLoginStringClaim_sub")) {
+    config.set("enable.sasl.oauthbearer.unsecure.jwt", "true", login.origin);
+    config.set("sasl.oauthbearer.config", "principal=" + *subject, login.origin);
+    return;
+  }
+  // Their tokens come from Java classes, for which --token-command stands in.
+  for (const char* module : {"OAuthBearerLoginModule", "IAMLoginModule"}) {
+    if (login.value.substr(0, login.value.find(' ')).ends_with(module)) return;
+  }
   const auto username = jaas_field(login.value, "username");
   const auto password = jaas_field(login.value, "password");
   if (!username || !password) {
@@ -82,23 +104,50 @@ void add_jaas_login(const property& login, client_config& config) {
 
 // Java's names, which have no bearing on connecting.
 bool is_for_java_alone(std::string_view name) {
-  constexpr std::array starts{"key.serializer",         "value.serializer",  "key.deserializer",
-                              "value.deserializer",     "client.dns.lookup", "partitioner.",
-                              "max.block.ms",           "buffer.memory",     "max.poll.records",
-                              "default.api.timeout.ms", "max.request.size",  "kcat."};
+  constexpr std::array starts{
+      "key.serializer",    "value.serializer",       "key.deserializer", "value.deserializer",
+      "client.dns.lookup", "partitioner.",           "max.block.ms",     "buffer.memory",
+      "max.poll.records",  "default.api.timeout.ms", "max.request.size", "kcat.",
+      "sasl.login.",       "sasl.client.callback.",  "ssl.protocol",     "ssl.enabled.protocols"};
   return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
 }
 
-void add_java_store(const property& store, bool is_pem, client_config& config) {
+std::string value_among(const std::vector<property>& properties, std::string_view name) {
+  const auto found =
+      std::ranges::find(properties.rbegin(), properties.rend(), name, &property::name);
+  return found == properties.rend() ? "" : found->value;
+}
+
+void add_java_store(const property& store, const std::vector<property>& all,
+                    client_config& config) {
   if (store.name.ends_with(".type") || store.name == "ssl.truststore.password") return;
-  if (store.name == "ssl.truststore.location" && is_pem) {
+  const std::string kind = store.name.substr(0, store.name.rfind('.'));
+  const bool is_pem_file =
+      store.name.ends_with(".location") && value_among(all, kind + ".type") == "PEM";
+  std::string cause = "librdkafka cannot read this";
+  if (is_pem_file && kind == "ssl.truststore") {
     config.set("ssl.ca.location", store.value, store.origin);
     return;
   }
-  throw std::invalid_argument(fmt::format(
-      "{}: librdkafka cannot read Java's stores: export the certificates as PEM, and replace {} by "
-      "ssl.ca.location, ssl.certificate.location and ssl.key.location",
-      store.origin, store.name));
+  if (is_pem_file) {
+    config.set("ssl.key.location", store.value, store.origin);
+    config.set("ssl.certificate.location", store.value, store.origin);
+    return;
+  }
+  if (store.name == "ssl.truststore.location") {
+    try {
+      const std::string password = value_among(all, "ssl.truststore.password");
+      config.set("ssl.ca.pem", trust_store_as_pem(contents_of(store.value), password),
+                 store.origin);
+      return;
+    } catch (const std::invalid_argument& failure) {
+      cause = failure.what();
+    }
+  }
+  throw std::invalid_argument(
+      fmt::format("{}: {}: {}; correct it, or export the store as PEM and give ssl.ca.location, "
+                  "ssl.certificate.location and ssl.key.location",
+                  store.origin, store.name, cause));
 }
 
 }  // namespace
@@ -106,12 +155,9 @@ void add_java_store(const property& store, bool is_pem, client_config& config) {
 std::vector<std::string> read_config(const std::string& name, std::string_view text,
                                      client_config& config) {
   const std::vector<property> properties = parse_properties(name, text);
-  const auto has = [&](std::string_view key, std::string_view value) {
-    return std::ranges::any_of(
-        properties, [&](const property& each) { return each.name == key && each.value == value; });
-  };
   // librdkafka has ssl.keystore.location and .password too, for PKCS#12.
-  const bool reads_keystore = !has("ssl.keystore.type", "JKS") && !has("ssl.keystore.type", "PEM");
+  const std::string keystore_type = value_among(properties, "ssl.keystore.type");
+  const bool reads_keystore = keystore_type != "JKS" && keystore_type != "PEM";
   std::vector<std::string> notes;
   for (const property& each : properties) {
     if (each.name == "sasl.jaas.config") {
@@ -121,7 +167,9 @@ std::vector<std::string> read_config(const std::string& name, std::string_view t
           fmt::format("{}: left out {}, which librdkafka does not take", each.origin, each.name));
     } else if (each.name.starts_with("ssl.truststore.") || each.name == "ssl.keystore.type" ||
                (each.name.starts_with("ssl.keystore.") && !reads_keystore)) {
-      add_java_store(each, has("ssl.truststore.type", "PEM"), config);
+      add_java_store(each, properties, config);
+    } else if (each.name == "sasl.mechanism" && each.value == "AWS_MSK_IAM") {
+      config.set(each.name, "OAUTHBEARER", each.origin);
     } else if (each.name == "ssl.endpoint.identification.algorithm" && each.value.empty()) {
       config.set(each.name, "none", each.origin);
     } else {
@@ -132,17 +180,13 @@ std::vector<std::string> read_config(const std::string& name, std::string_view t
 }
 
 std::vector<std::string> read_config_file(const std::string& path, client_config& config) {
-  constexpr std::streamsize max_size = 1 << 20;
-  std::ifstream file(path, std::ios::binary);
-  std::string text(max_size + 1, '\0');
-  if (!file.is_open() || file.read(text.data(), max_size + 1).bad()) {
-    throw std::invalid_argument(fmt::format("{}: {}; give a readable file of client properties",
-                                            path, std::generic_category().message(errno)));
+  std::string text;
+  try {
+    text = contents_of(path);
+  } catch (const std::invalid_argument& failure) {
+    throw std::invalid_argument(
+        fmt::format("{}: {}; give a readable file of client properties", path, failure.what()));
   }
-  if (file.gcount() > max_size) {
-    throw std::invalid_argument(path + ": it is over 1 MiB; give a file of client properties");
-  }
-  text.resize(static_cast<std::size_t>(file.gcount()));
   return read_config(path, text, config);
 }
 

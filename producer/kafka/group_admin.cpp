@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <span>
 
 #include "kafka/interrupt.hpp"
@@ -70,6 +71,17 @@ std::vector<std::string> group_admin::all_groups() {
         for (const auto* error : listed_by(rd_kafka_ListConsumerGroups_result_errors, answer))
           note_failure(rd_kafka_error_string(error));
       });
+  return names;
+}
+
+std::vector<std::string> group_admin::readers() {
+  std::vector<std::string> names = all_groups();
+  const auto committed = commits(names);
+  auto known = members(names);
+  std::erase_if(names, [&](const std::string& name) {
+    return !committed.contains(name) && known[name].owners.empty();
+  });
+  std::ranges::sort(names);
   return names;
 }
 

@@ -25,7 +25,8 @@ class group_admin {
   group_admin(const client& asker, std::string topic, partition_count count)
       : client_(&asker), topic_(std::move(topic)), count_(count) {}
 
-  [[nodiscard]] std::vector<std::string> all_groups();
+  // Those that have committed on the topic, or own a partition of it, by name.
+  [[nodiscard]] std::vector<std::string> readers();
   // Of those that have committed on the topic.
   [[nodiscard]] std::map<std::string, committed_offsets> commits(
       const std::vector<std::string>& groups);
@@ -38,6 +39,7 @@ class group_admin {
   using request =
       std::function<void(std::size_t, const rd_kafka_AdminOptions_t*, rd_kafka_queue_t*)>;
 
+  [[nodiscard]] std::vector<std::string> all_groups();
   void ask(std::size_t requests, const request& send,
            const std::function<void(const rd_kafka_event_t*)>& take);
   void note_failure(const char* cause);

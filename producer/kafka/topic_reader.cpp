@@ -80,8 +80,8 @@ void topic_reader::note_silence(std::chrono::milliseconds waited) {
 std::vector<std::int64_t> topic_reader::end_offsets() {
   while (true) {
     const auto count = static_cast<std::int32_t>(positions_.size());
-    const auto [ends, error] =
-        try_offsets_at(client_.get(), name_, all_partitions(partition_count(count)), RD_KAFKA_OFFSET_END);
+    const auto [ends, error] = try_offsets_at(
+        client_.get(), name_, all_partitions(partition_count(count)), RD_KAFKA_OFFSET_END);
     if (error == RD_KAFKA_RESP_ERR_NO_ERROR) return ends;
     throw_if_interrupted();
     last_error_ = rd_kafka_err2str(error);

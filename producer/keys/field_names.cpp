@@ -40,6 +40,10 @@ field_role role_of(std::string_view name) {
   const std::string bare = bare_name(name);
   if (std::ranges::find(keys, bare) != keys.end()) return field_role::key;
   if (std::ranges::find(counts, bare) != counts.end()) return field_role::count;
+  if (bare == "partition" || bare == "partitionid" || bare == "kafkapartition")
+    return field_role::partition;
+  if (bare == "timestamp" || bare == "ts" || bare == "createtime" || bare == "kafkatimestamp")
+    return field_role::time;
   return bare == "value" || bare == "payload" ? field_role::value : field_role::other;
 }
 

@@ -12,7 +12,7 @@
 
 namespace keyway {
 
-enum class field_role : std::uint8_t { key, count, value, other };
+enum class field_role : std::uint8_t { key, count, value, partition, time, other };
 
 [[nodiscard]] field_role role_of(std::string_view name);
 

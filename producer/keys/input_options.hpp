@@ -39,6 +39,8 @@ struct input_options {
   std::optional<std::string> key_field;
   std::optional<std::string> count_field;
   std::optional<std::string> size_field;
+  std::optional<std::string> partition_field;
+  std::optional<std::string> time_field;
   std::optional<char> separator;
   std::optional<quoting> quotes;
   std::optional<std::uint64_t> header_line;  // from 1; 0 if there is no header
@@ -48,6 +50,8 @@ struct input_options {
   std::optional<key_type> type;
   bool skip_bad_rows = false;
   bool with_sizes = false;  // if set, an input that has no sizes is refused
+  // If set, each row's partition is read, and must be below it.
+  std::optional<std::int32_t> places_below;
 };
 
 }  // namespace keyway

@@ -22,6 +22,8 @@ struct json_paths {
   std::optional<std::string> count;
   std::optional<std::string> size;
   std::optional<std::string> value;
+  std::optional<std::string> partition;
+  std::optional<std::string> time;
   char opener = '{';           // of each record that has members
   bool takes_key_hex = false;  // which `scan` adds where "key" is not the exact bytes
 };
@@ -112,6 +114,9 @@ class json_records final : public record_format {
     if (paths_.count)
       fields.count = json_contents(json_at(members, *paths_.count, storage), storage);
     if (paths_.size) fields.size = json_contents(json_at(members, *paths_.size, storage), storage);
+    if (paths_.partition)
+      fields.partition = json_contents(json_at(members, *paths_.partition, storage), storage);
+    if (paths_.time) fields.time = json_contents(json_at(members, *paths_.time, storage), storage);
     if (paths_.value) {
       const std::string_view value = json_at(members, *paths_.value, storage);
       if (value != "null") fields.value_size = json_contents(value, storage).size();
@@ -265,6 +270,16 @@ json_paths choose_paths(const json_sample& sample, const input_options& options,
     const auto value = only_field(sample.names(), field_role::value);
     if (!value) throw no_sizes("JSON with no member named value or payload");
     paths.value = sample.names()[*value];
+  }
+  const auto path = [&](const char* flag, const std::optional<std::string>& typed,
+                        field_role role) {
+    if (typed) return std::optional(sample.path(flag, *typed, false));
+    const auto found = only_field(sample.names(), role);
+    return found ? std::optional(sample.names()[*found]) : std::nullopt;
+  };
+  if (options.places_below) {
+    paths.partition = path("--partition-field", options.partition_field, field_role::partition);
+    paths.time = path("--time-field", options.time_field, field_role::time);
   }
   return paths;
 }

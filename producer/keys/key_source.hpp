@@ -23,6 +23,9 @@ struct key_batch {
   std::vector<std::uint64_t> counts;  // records in each row; empty if every row is one record
   // Bytes of key and value, over all of a row's records; empty unless sizes were asked for.
   std::vector<std::uint64_t> bytes;
+  // Both empty unless places were asked for, and the input has them. A missing timestamp is -1.
+  std::vector<std::int32_t> partitions;
+  std::vector<std::int64_t> timestamps;
   std::vector<char> text;
   std::deque<std::string> decoded;
 
@@ -39,6 +42,8 @@ struct key_batch {
     keys.clear();
     counts.clear();
     bytes.clear();
+    partitions.clear();
+    timestamps.clear();
     decoded.clear();
   }
 };

@@ -17,7 +17,8 @@ constexpr std::array<std::string_view, 7> console_labels{
     "Offset:",     "Delivery:",      "Epoch:"};
 
 // Removes up to `most` labelled fields, and returns how many. A key may look like one of them.
-std::size_t drop_labels(std::string_view& line, char separator, std::size_t most) {
+std::size_t drop_labels(std::string_view& line, char separator, std::size_t most,
+                        row_fields* found = nullptr) {
   std::size_t dropped = 0;
   for (const std::string_view label : console_labels) {
     if (dropped == most) break;
@@ -25,6 +26,8 @@ std::size_t drop_labels(std::string_view& line, char separator, std::size_t most
     if (end == std::string_view::npos) continue;
     const std::string_view number = line.substr(0, end).substr(std::min(end, label.size()));
     if (number != "NOT_PRESENT" && number.find_first_not_of("-0123456789") != number.npos) continue;
+    if (found != nullptr && label == "Partition:") found->partition = number;
+    if (found != nullptr && label.ends_with("Time:")) found->time = number;
     line.remove_prefix(end + 1);
     ++dropped;
   }
@@ -60,15 +63,18 @@ class key_value_lines final : public record_format {
   }
 
   [[nodiscard]] std::optional<row_fields> fields_of(std::string_view line) const {
-    if (drop_labels(line, separator_, shape_.labels) < shape_.labels) return std::nullopt;
+    row_fields fields;
+    if (drop_labels(line, separator_, shape_.labels, &fields) < shape_.labels) return std::nullopt;
     if (shape_.has_headers) line.remove_prefix(line.find(separator_) + 1);
-    if (!shape_.has_value) return row_fields{.key = line};
+    fields.key = line;
+    if (!shape_.has_value) return fields;
     const std::size_t end = line.find(separator_);
     if (end == std::string_view::npos) return std::nullopt;
     const std::string_view value = line.substr(end + 1);
-    return row_fields{.key = line.substr(0, end),
-                      .state = end == 0 && !shape_.is_console ? key_state::blank : key_state::text,
-                      .value_size = shape_.is_console && value == "null" ? 0 : value.size()};
+    fields.key = line.substr(0, end);
+    if (end == 0 && !shape_.is_console) fields.state = key_state::blank;
+    fields.value_size = shape_.is_console && value == "null" ? 0 : value.size();
+    return fields;
   }
 
   char separator_;

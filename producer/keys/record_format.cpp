@@ -9,6 +9,7 @@
 
 #include "keys/lines.hpp"
 #include "keys/unicode.hpp"
+#include "options/iso_time.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -36,6 +37,32 @@ std::uint64_t parse_amount(std::string_view text, const char* what) {
       fmt::format("the {0} \"{1}\" is not a plain whole number: write it with no sign, unit or "
                   "thousands mark, or change --{0}-field",
                   what, text.substr(0, 60)));
+}
+
+std::int32_t parse_partition(std::string_view text, std::int32_t count) {
+  auto partition = parse_unsigned(text);
+  if (!partition) partition = whole_from_decimal(trim(text));
+  if (!partition) {
+    throw std::invalid_argument(fmt::format(
+        "the partition \"{}\" is not a whole number: correct it, or change --partition-field",
+        text.substr(0, 60)));
+  }
+  if (*partition >= static_cast<std::uint64_t>(count)) {
+    throw std::invalid_argument(fmt::format(
+        "a topic of {} partitions has no partition {}: check --partitions", count, *partition));
+  }
+  return static_cast<std::int32_t>(*partition);
+}
+
+// Seconds, milliseconds or microseconds since 1970, or ISO 8601. Anything else is no time.
+std::int64_t milliseconds_in(std::string_view text) {
+  text = trim(text);
+  if (const auto time = parse_timestamp(text))
+    return (1000 * time->seconds) + (time->nanoseconds / 1'000'000);
+  const std::uint64_t number = parse_unsigned(text.substr(0, text.find('.'))).value_or(0);
+  if (number < 100'000'000 || number >= 100'000'000'000'000'000) return -1;
+  const std::uint64_t scaled = number < 100'000'000'000 ? 1000 * number : number;
+  return static_cast<std::int64_t>(scaled < 100'000'000'000'000 ? scaled : scaled / 1000);
 }
 
 std::string so_many(std::uint64_t count, std::string_view thing) {
@@ -113,6 +140,10 @@ void row_sink::add(std::string_view row, const row_fields& fields) {
     if (records == 0) return;
     if (fields.size) bytes = parse_amount(*fields.size, "size");
     key = key_of(fields);
+    if (fields.partition && options_->places_below) {
+      batch_->partitions.push_back(parse_partition(*fields.partition, *options_->places_below));
+      batch_->timestamps.push_back(milliseconds_in(fields.time));
+    }
   } catch (const std::invalid_argument& failure) {
     reject(row, failure.what());
     return;

@@ -32,6 +32,8 @@ struct row_fields {
   std::optional<std::string_view> count = std::nullopt;
   std::optional<std::string_view> size = std::nullopt;
   std::uint64_t value_size = 0;
+  std::optional<std::string_view> partition = std::nullopt;
+  std::string_view time = {};
 };
 
 // What is counted for the notes. The first three follow `null_spellings`.

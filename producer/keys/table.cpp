@@ -18,6 +18,8 @@ struct chosen_columns {
   std::optional<std::size_t> count;
   std::optional<std::size_t> size;
   std::optional<std::size_t> value;
+  std::optional<std::size_t> partition;
+  std::optional<std::size_t> time;
 };
 
 class table_rows final : public record_format {
@@ -28,8 +30,9 @@ class table_rows final : public record_format {
         shape_(std::move(shape)),
         columns_(columns),
         needed_(shape_.columns()) {
-    const std::size_t last_used = std::max({columns.key, columns.count.value_or(0),
-                                            columns.size.value_or(0), columns.value.value_or(0)});
+    const std::size_t last_used = std::max(
+        {columns.key, columns.count.value_or(0), columns.size.value_or(0),
+         columns.value.value_or(0), columns.partition.value_or(0), columns.time.value_or(0)});
     while (needed_ > last_used + 1 && shape_.first_row[needed_ - 1].empty()) --needed_;
   }
 
@@ -89,6 +92,8 @@ class table_rows final : public record_format {
     if (key.text.empty()) fields.state = key.quoted ? key_state::quoted_blank : key_state::blank;
     if (columns_.count) fields.count = row.cells[*columns_.count].text;
     if (columns_.size) fields.size = row.cells[*columns_.size].text;
+    if (columns_.partition) fields.partition = row.cells[*columns_.partition].text;
+    if (columns_.time) fields.time = row.cells[*columns_.time].text;
     if (columns_.value) {
       const csv_cell& value = row.cells[*columns_.value];
       fields.value_size = value.escaped ? unescape(value, quotes).size() : value.text.size();
@@ -179,6 +184,15 @@ chosen_columns choose_columns(const table_shape& shape, const input_options& opt
   } else if (options.with_sizes) {
     if (has_names) chosen.value = only_field(shape.first_row, field_role::value);
     if (!chosen.value) throw no_sizes("a table with no column named value or payload");
+  }
+  const auto column = [&](const char* flag, const std::optional<std::string>& name,
+                          field_role role) {
+    if (name) return std::optional(named_column(shape, flag, *name));
+    return has_names ? only_field(shape.first_row, role) : std::nullopt;
+  };
+  if (options.places_below) {
+    chosen.partition = column("--partition-field", options.partition_field, field_role::partition);
+    chosen.time = column("--time-field", options.time_field, field_role::time);
   }
   return chosen;
 }

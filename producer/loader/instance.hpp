@@ -29,8 +29,8 @@ class instance {
   // The plugin's own answer, which may be no_partition or out of range.
   [[nodiscard]] partition_id partition(key_view key, partition_count count,
                                        const keyway_record& rest = plain_record) const noexcept {
-    return partition_id(
-        plugin_->partition(handle_.get(), key.data(), key.size(), handle_.held(count.value()), &rest));
+    return partition_id(plugin_->partition(handle_.get(), key.data(), key.size(),
+                                           handle_.held(count.value()), &rest));
   }
   // For keys that alone decide their partition: a row of `partitions` for each count.
   void partition(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,

@@ -29,7 +29,8 @@ void gate::shut(const std::vector<topic_partition>& added) {
   for (const topic_partition& partition : added) records_->set_gated(partition, true);
   const std::lock_guard lock(mutex_);
   topics_.clear();
-  for (const topic_partition& each : records_->partitions()) topics_[each.topic] = each.partition + 1;
+  for (const topic_partition& each : records_->partitions())
+    topics_[each.topic] = each.partition + 1;
   ++assignments_;
   verdicts_.clear();
   changed_.notify_one();

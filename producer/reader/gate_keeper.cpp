@@ -106,10 +106,10 @@ bool gate_keeper::has_passed(const std::string& topic, const growth_state& seale
     return true;
   }
   verdict.barrier = barrier;
-  verdict.reason = "the group has yet to commit " + std::to_string(std::reduce(left.begin(), left.end())) +
-                   " offsets from before the growth to " + std::to_string(sealed.to) +
-                   " partitions, most of them on partition " +
-                   std::to_string(farthest - left.begin());
+  verdict.reason =
+      "the group has yet to commit " + std::to_string(std::reduce(left.begin(), left.end())) +
+      " offsets from before the growth to " + std::to_string(sealed.to) +
+      " partitions, most of them on partition " + std::to_string(farthest - left.begin());
   return false;
 }
 

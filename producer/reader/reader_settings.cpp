@@ -60,7 +60,8 @@ void add_fetch_defaults(reader::properties& given, std::size_t memory_limit) {
 reader_settings::reader_settings(reader::properties given) : conf(rd_kafka_conf_new()) {
   returns_prefetched = take_switch(given, "return.prefetched.data.for.paused");
   const auto state_topic_name = take_property(given, "keyway.gate.topic");
-  if (take_switch(given, "keyway.gate")) gate_topic = state_topic_name.value_or(default_state_topic);
+  if (take_switch(given, "keyway.gate"))
+    gate_topic = state_topic_name.value_or(default_state_topic);
   if (const auto text = take_property(given, "keyway.prefetch.max.bytes"))
     memory_limit = parse_memory_limit(*text);
   add_fetch_defaults(given, memory_limit);

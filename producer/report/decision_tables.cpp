@@ -69,4 +69,12 @@ std::vector<const plan_row*> rows_in_detail(const decision& made) {
   return rows;
 }
 
+std::string producer_config_text(const std::string& spec, const config_lines& config) {
+  std::string text =
+      fmt::format("Producer config for {}:\n  # librdkafka\n{}  # Java\n{}", shown_spec(spec),
+                  properties_text(config.librdkafka, "  "), properties_text(config.java, "  "));
+  for (const std::string& caution : config.cautions) text += paragraph(caution);
+  return text;
+}
+
 }  // namespace keyway

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "advice/config_lines.hpp"
 #include "advice/decision.hpp"
 #include "report/figures.hpp"
 
@@ -25,5 +26,8 @@ namespace keyway {
 
 // Today, and the change in focus if there is one.
 [[nodiscard]] std::vector<const plan_row*> rows_in_detail(const decision& made);
+
+// For a terminal, with a heading and the cautions.
+[[nodiscard]] std::string producer_config_text(const std::string& spec, const config_lines& config);
 
 }  // namespace keyway

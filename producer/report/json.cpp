@@ -74,6 +74,22 @@ std::string rehearsal_json(const rehearsal_report& report) {
   return dump(object);
 }
 
+std::string live_rehearsal_json(const live_rehearsal_report& report) {
+  json object = cluster_fields(report.cluster);
+  object.update({{"from", report.step.from.value()}, {"to", report.step.to.value()}});
+  for (const live_rehearsal& each : report.runs) {
+    object["runs"].push_back({{"partitioner", each.partitioner},
+                              {"protected", each.is_protected},
+                              {"can_keep_order", each.can_keep_order},
+                              {"records", each.found.records},
+                              {"lost", each.found.lost},
+                              {"repeated", each.found.repeated},
+                              {"out_of_order", each.found.out_of_order},
+                              {"keys_out_of_order", each.found.keys_out_of_order}});
+  }
+  return dump(object);
+}
+
 std::string load_json(const load_report& report) {
   json row = load_fields(report.partitioner, report.load.landed);
   row.update(run_fields(report.load.run));

@@ -24,6 +24,12 @@ json hot_key_fields(const std::vector<hot_key>& keys, bool weighs_bytes) {
   return list;
 }
 
+json config_fields(const config_lines& config) {
+  return {{"librdkafka", config.librdkafka},
+          {"java", or_null(config.java)},
+          {"cautions", config.cautions}};
+}
+
 json stream_fields(const stream_summary& stream) {
   json fields{{"records", stream.total.records},
               {"null_keys", stream.keyless.records},

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "advice/config_lines.hpp"
 #include "analysis/placement.hpp"
 
 namespace keyway {
@@ -21,6 +22,7 @@ template <class Value>
 [[nodiscard]] json partition_or_null(std::optional<partition_id> partition);
 
 [[nodiscard]] json hot_key_fields(const std::vector<hot_key>& keys, bool weighs_bytes);
+[[nodiscard]] json config_fields(const config_lines& config);
 [[nodiscard]] json stream_fields(const stream_summary& stream);
 [[nodiscard]] json load_fields(const std::string& partitioner, const placement& row);
 // With the moved_* fields if there is a `start` to compare with.

@@ -96,10 +96,7 @@ json recommendation_fields(const decision& made) {
           {"reason", words.detail},
           {"stay", made.recommended->stay},
           {"can_keep_order", row.can_keep_order},
-          {"config",
-           {{"librdkafka", config.librdkafka},
-            {"java", or_null(config.java)},
-            {"cautions", config.cautions}}}};
+          {"config", config_fields(config)}};
 }
 
 json estimate_fields(const stream_summary& stream) {

@@ -53,11 +53,7 @@ std::string groups_text(const decision& made) {
 std::string config_text(const decision& made) {
   std::string text;
   for (const plan_row* row : rows_to_configure(made)) {
-    const config_lines config = config_for(*row, made.asked.topic);
-    text += fmt::format("Producer config for {}:\n  # librdkafka\n{}  # Java\n{}",
-                        shown_spec(row->source.spec()), properties_text(config.librdkafka, "  "),
-                        properties_text(config.java, "  "));
-    for (const std::string& caution : config.cautions) text += paragraph(caution);
+    text += producer_config_text(row->source.spec(), config_for(*row, made.asked.topic));
     text += '\n';
   }
   return text;

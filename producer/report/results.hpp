@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "audit/audit.hpp"
 #include "contract/checks.hpp"
+#include "growth/live_rehearsal.hpp"
 #include "growth/load.hpp"
 #include "growth/rehearsal.hpp"
 
@@ -19,6 +21,20 @@ struct rehearsal_report {
   cluster_label cluster;
   stream_summary stream;
   std::vector<rehearsal_result> rehearsals;
+};
+
+struct live_rehearsal_report {
+  std::string cluster;
+  growth_step step;
+  std::vector<live_rehearsal> runs;
+};
+
+struct audit_report {
+  std::optional<std::string> topic;
+  audit_result found;
+  bool is_sample = false;
+  std::vector<hot_key> split_examples = {};  // the first of found.split, perhaps decoded
+  std::vector<std::string> notes = {};
 };
 
 struct load_report {

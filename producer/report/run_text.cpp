@@ -85,6 +85,34 @@ std::string rehearsal_text(const rehearsal_report& report) {
                      cluster_text(report.cluster), rates.text(), audits);
 }
 
+std::string live_rehearsal_text(const live_rehearsal_report& report) {
+  table runs("llrrrrr");
+  runs.add(
+      {"partitioner", "protection", "records", "lost", "repeated", "out of order", "their keys"});
+  std::string verdicts;
+  for (const live_rehearsal& each : report.runs) {
+    const order_audit& found = each.found;
+    runs.add({shown_spec(each.partitioner), each.is_protected ? "hold and gate" : "none",
+              grouped(found.records), grouped(found.lost), grouped(found.repeated),
+              grouped(found.out_of_order), grouped(found.keys_out_of_order)});
+    if (!each.is_protected) continue;
+    const char* verdict = found.is_clean()
+                              ? "with the hold and the gate, nothing was lost or out of order."
+                              : "FAILED: the hold and the gate did not protect it.";
+    verdicts += paragraph(
+        shown_spec(each.partitioner) + ": " +
+        (each.can_keep_order ? verdict
+                             : "keys move between old partitions, so no gate can keep their order. "
+                               "`keyway grow` refuses this growth, and lists the ways out."));
+  }
+  return paragraph(fmt::format(
+             "Grew a scratch topic from {} to {} partitions on Kafka at {}, under two producers "
+             "and "
+             "a lagging group of three. Order is judged by each record's first delivery.",
+             report.step.from.value(), report.step.to.value(), printable(report.cluster))) +
+         '\n' + runs.text() + '\n' + verdicts;
+}
+
 std::string load_text(const load_report& report) {
   const placement& landed = report.load.landed;
   table rates = rates_table();

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <future>
 #include <set>
@@ -91,8 +93,9 @@ class slice_worker {
 
   // Returns the cause, for when nothing can be passed: a new leader may only be behind.
   std::string pass_deleted(std::int32_t partition) {
-    const auto [starts, error] = try_offsets_at(shared_->topic.connection().get(), shared_->topic.name(),
-                                                {partition}, RD_KAFKA_OFFSET_BEGINNING);
+    const auto [starts, error] =
+        try_offsets_at(shared_->topic.connection().get(), shared_->topic.name(), {partition},
+                       RD_KAFKA_OFFSET_BEGINNING);
     if (error != RD_KAFKA_RESP_ERR_NO_ERROR) return rd_kafka_err2str(error);
     give_up_to(starts.front(), deleted_cause);
     return "the partition now ends before it";
@@ -144,6 +147,14 @@ void read_in_parallel(const topic_access& topic, ledger& account, const read_opt
     throw;
   }
   reading.get();
+}
+
+void require_all_read(const scan_account& account, const std::string& topic) {
+  for (const auto& [range, cause] : account.unread) {
+    if (cause == deleted_cause) continue;
+    throw std::runtime_error(fmt::format("cannot read partition {} of topic {} from offset {}: {}",
+                                         range.partition, topic, range.begin, cause));
+  }
 }
 
 }  // namespace keyway

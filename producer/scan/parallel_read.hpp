@@ -27,4 +27,7 @@ using piece_reader = std::function<void(std::span<const record_view> records, pi
 void read_in_parallel(const topic_access& topic, ledger& account, const read_options& options,
                       const std::function<piece_reader()>& make_reader);
 
+// Throws std::runtime_error if a range was not read, unless retention took it.
+void require_all_read(const scan_account& account, const std::string& topic);
+
 }  // namespace keyway

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/placement.hpp"
+#include "kafka/offsets.hpp"
 
 namespace keyway {
 namespace {
@@ -61,6 +62,14 @@ std::vector<offset_range> recent_sample(const topic_access& topic,
     owed -= static_cast<double>(range.size());
   }
   return ranges;
+}
+
+topic_sample sample_of(const topic_access& topic, const sample_choice& choice) {
+  auto [whole, notes] = ranges_between(topic, all_partitions(topic.layout().count), {}, {});
+  std::vector<offset_range> ranges =
+      choice.since ? ranges_since(topic, whole, *choice.since) : whole;
+  if (choice.most_offsets) ranges = recent_sample(topic, ranges, *choice.most_offsets);
+  return {.ranges = ranges, .is_whole = ranges == whole, .notes = std::move(notes)};
 }
 
 }  // namespace keyway

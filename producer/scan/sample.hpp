@@ -10,4 +10,17 @@ namespace keyway {
                                                       const std::vector<offset_range>& whole,
                                                       std::uint64_t most_offsets);
 
+struct sample_choice {
+  std::optional<std::int64_t> since;                      // in milliseconds since 1970
+  std::optional<std::uint64_t> most_offsets = 1'000'000;  // none for all
+};
+
+struct topic_sample {
+  std::vector<offset_range> ranges;
+  bool is_whole = false;
+  std::vector<std::string> notes;
+};
+
+[[nodiscard]] topic_sample sample_of(const topic_access& topic, const sample_choice& choice);
+
 }  // namespace keyway

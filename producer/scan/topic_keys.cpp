@@ -87,11 +87,7 @@ double topic_keys::progress() const noexcept {
 void topic_keys::finish() const {
   reading_.get();
   const scan_account account = account_.account();
-  for (const auto& [range, cause] : account.unread) {
-    if (cause == deleted_cause) continue;
-    throw std::runtime_error(fmt::format("cannot read partition {} of topic {} from offset {}: {}",
-                                         range.partition, name_, range.begin, cause));
-  }
+  require_all_read(account, name_);
   if (account.tally.read == 0) {
     throw std::invalid_argument(fmt::format(
         "topic {} has no record to plan on: widen any --since, or give a file of keys", name_));

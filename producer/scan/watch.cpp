@@ -5,6 +5,7 @@
 
 #include "kafka/group_admin.hpp"
 #include "kafka/offsets.hpp"
+#include "scan/record_check.hpp"
 
 namespace keyway {
 namespace {
@@ -27,39 +28,6 @@ struct look {
     }
     return false;
   }
-};
-
-// Most consumers never commit past a last marker, or aborted records, and are not behind for that.
-class record_check {
- public:
-  explicit record_check(const topic_access& topic) : fetcher_(topic.make_fetcher(never_)) {}
-
-  // True also where it cannot tell.
-  bool has_record(std::int32_t partition, std::int64_t begin, std::int64_t end) {
-    constexpr std::int64_t most_offsets = 10'000;
-    if (end - begin > most_offsets) return true;
-    const auto [known, is_new] = answers_.try_emplace({partition, begin, end}, false);
-    bool& found = known->second;
-    if (!is_new) return found;
-    const record_sink note = [&](std::span<const record_view> records, std::int64_t next) {
-      found = !records.empty() && records.front().offset < end;
-      begin = next;
-      return records.empty() && next < end;
-    };
-    try {
-      while (!found && begin < end && std::chrono::steady_clock::now() < deadline_)
-        fetcher_->fetch(partition, begin, note);
-    } catch (const fetch_failure&) {
-      return found = true;
-    }
-    return found = found || begin < end;
-  }
-
- private:
-  std::atomic<bool> never_ = false;
-  std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + 15s;
-  std::unique_ptr<fetcher> fetcher_;
-  std::map<std::tuple<std::int32_t, std::int64_t, std::int64_t>, bool> answers_;
 };
 
 live_group group_between(const std::string& name, const look& first, const look& second,
@@ -100,20 +68,13 @@ watch_result watch_topic(const topic_access& topic,
     return offsets_at(topic.connection(), topic.name(), all_partitions(layout.count), time);
   };
   group_admin groups(topic.connection(), topic.name(), layout.count);
-  std::vector<std::string> names = groups.all_groups();
-  std::ranges::sort(names);
+  const std::vector<std::string> names = groups.readers();
   const auto take_look = [&] {
     return look{.ends = offsets(RD_KAFKA_OFFSET_END),
                 .time = steady_clock::now(),
                 .commits = groups.commits(names)};
   };
-  std::map<std::string, group_members> members = groups.members(names);
   const look first = take_look();
-  std::erase_if(names, [&](const std::string& name) {
-    const auto known = members.find(name);
-    return !first.commits.contains(name) &&
-           (known == members.end() || known->second.owners.empty());
-  });
   const bool is_any_lagging =
       std::ranges::any_of(names, [&](const auto& name) { return first.has_lag(name); });
   const std::chrono::duration<double> wait = duration.value_or(is_any_lagging ? 6s : 2s);
@@ -137,7 +98,7 @@ watch_result watch_topic(const topic_access& topic,
         seen.watched_seconds;
   }
   const std::vector<std::int64_t> starts = offsets(RD_KAFKA_OFFSET_BEGINNING);
-  members = groups.members(names);
+  const auto members = groups.members(names);
   record_check check(topic);
   for (const std::string& name : names) {
     live_group& group = seen.groups.emplace_back(group_between(name, first, second, starts, check));

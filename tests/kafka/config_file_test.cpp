@@ -35,14 +35,14 @@ ssl.endpoint.identification.algorithm=
   EXPECT_EQ(config.get("sasl.password"), R"(s3 "cr\et)");
   EXPECT_EQ(config.get("ssl.ca.location"), "ca.pem");
   EXPECT_THAT(notes, ElementsAre(HasSubstr("line 1: left out key.serializer")));
-  EXPECT_NO_THROW(check_properties(config));
+  EXPECT_NO_THROW(checked_conf(config));
 }
 
 TEST(ConfigFile, NamesTheLineAndNeverItsSecret) {
   for (const std::string line :
        {"hunter2", "sasl.password hunter2=", "sasl.jaas.config=Module token=hunter2;",
         "sasl.pasword=hunter2", "ssl.truststore.location=hunter2.jks"}) {
-    EXPECT_THAT(error_of([&] { check_properties(config_from("acks=all\n" + line)); }),
+    EXPECT_THAT(error_of([&] { checked_conf(config_from("acks=all\n" + line)); }),
                 AllOf(HasSubstr("client.properties, line 2"), Not(HasSubstr("hunter2"))));
   }
 }

@@ -13,7 +13,7 @@ from confluent_kafka import (
     Producer,
     TopicPartition,
 )
-from confluent_kafka.admin import AdminClient, NewTopic
+from confluent_kafka.admin import AdminClient, NewPartitions, NewTopic
 
 from support import ROOT
 
@@ -89,6 +89,10 @@ class Broker:
             log.seek(log.read().index(b"DAMAGED"))
             log.write(b"d")
         return topic
+
+    def add_partitions(self, topic, count):
+        self.admin.create_partitions([NewPartitions(topic, count)])[topic].result(30)
+        wait_until(lambda: self.topics()[topic] == count)
 
     def delete_before(self, topic, offset):
         for done in self.admin.delete_records([TopicPartition(topic, 0, offset)]).values():

@@ -66,8 +66,8 @@ class reader {
   using rebalance_handler = std::function<void(const std::vector<topic_partition>&)>;
 
   // Takes librdkafka's properties, return.prefetched.data.for.paused, keyway.prefetch.max.bytes,
-  // keyway.gate and keyway.gate.topic. `configure` may add callbacks, as for logs or tokens, which a
-  // gate also calls from its own thread. The opaque and the rebalance callback are the reader's.
+  // keyway.gate and keyway.gate.topic. `configure` may add callbacks, as for logs or tokens, which
+  // a gate also calls from its own thread. The opaque and the rebalance callback are the reader's.
   explicit reader(const properties& settings,
                   const std::function<void(rd_kafka_conf_s*)>& configure = {});
   reader(reader&&) noexcept;

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "advice/moved_keys.hpp"
+#include "audit/split_keys.hpp"
 
 namespace keyway {
 
@@ -12,5 +13,8 @@ inline constexpr const char* moved_keys_heading =
 // A key that is not printable text, or that a spreadsheet would run as a formula, is altered in
 // `key` and exact in `key_hex`, which is otherwise empty.
 [[nodiscard]] std::string moved_key_line(const moved_key& moved);
+
+inline constexpr const char* split_keys_heading = "key,partitions,schema_ids,records,key_hex\n";
+[[nodiscard]] std::string split_key_line(const split_key& split);
 
 }  // namespace keyway

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "audit/attribution.hpp"
+#include "audit/split_keys.hpp"
+
+namespace keyway {
+
+struct topic_writer {
+  partitioner source;
+  partition_count count;
+  std::uint64_t records = 0;      // with its likely part of those that several explain
+  std::uint64_t own_records = 0;  // which no other explains
+  time_span when = {};            // of those
+  bool has_ended = false;         // over an hour before the newest record
+  std::vector<explanation> alike = {};
+};
+
+struct record_group {
+  std::uint64_t records = 0;
+  std::int32_t partitions = 0;
+  time_span when;
+};
+
+// The writers', the keyless and the unexplained records add up to `records`.
+struct audit_result {
+  partition_count count;
+  std::uint64_t records = 0;
+  std::uint64_t distinct_keys = 0;
+  time_span when = {};
+  std::vector<topic_writer> writers = {};  // the one with the most records first
+  record_group keyless = {};               // null keys, and the empty key if it is scattered
+  record_group unexplained = {};
+  std::uint64_t scattered_records = 0;  // unexplained ones whose key has three such places or more
+  std::uint64_t chance_records = 0;     // of the writers', likely written by what is unexplained
+  std::vector<explanation> possible = {};
+  std::vector<split_key> split = {};
+
+  // Who to agree with: of those that hash keys and still write, the one on the highest count with
+  // the most records. Null if there is none.
+  [[nodiscard]] const topic_writer* leader() const noexcept;
+};
+
+struct audit_request {
+  partition_count count;
+  std::vector<partitioner> own = {};
+  bool has_registry = false;
+};
+
+[[nodiscard]] audit_result audit(const key_places& seen, const audit_request& request);
+
+}  // namespace keyway

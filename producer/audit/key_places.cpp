@@ -1,0 +1,34 @@
+#include "audit/key_places.hpp"
+
+#include <stdexcept>
+
+namespace keyway {
+
+void key_places::add(key_view key, partition_id partition, std::uint64_t records,
+                     std::int64_t timestamp) {
+  key_place& place = place_of(keys_.add(key, records), partition.value());
+  place.records += records;
+  place.when.add(time_span::at(timestamp));
+  highest_partition_ = std::max(highest_partition_, partition.value());
+  if (keys_.bytes_used() + (64 * places_.size()) + (48 * other_places_.size()) > most_bytes) {
+    throw std::invalid_argument(
+        "the distinct keys take over 2 GiB, and an audit needs far fewer: give a part of the "
+        "export, or use --sample or --since");
+  }
+}
+
+key_place& key_places::place_of(key_id key, std::int32_t partition) {
+  const auto next = static_cast<std::uint32_t>(places_.size());
+  if (key == first_places_.size()) {
+    first_places_.push_back(next);
+  } else if (key != null_key_id && places_[first_places_[key]].partition == partition) {
+    return places_[first_places_[key]];
+  } else {
+    const std::uint64_t both = (std::uint64_t{key} << 32U) | static_cast<std::uint32_t>(partition);
+    if (const auto [known, is_new] = other_places_.try_emplace(both, next); !is_new)
+      return places_[known->second];
+  }
+  return places_.emplace_back(key_place{.key = key, .partition = partition});
+}
+
+}  // namespace keyway

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "analysis/key_index.hpp"
+
+namespace keyway {
+
+// In milliseconds since 1970.
+struct time_span {
+  std::int64_t first = INT64_MAX;
+  std::int64_t last = -1;
+
+  // Of one record, whose timestamp is negative if it has none.
+  [[nodiscard]] static time_span at(std::int64_t timestamp) noexcept {
+    return timestamp < 0 ? time_span() : time_span{.first = timestamp, .last = timestamp};
+  }
+  [[nodiscard]] bool is_known() const noexcept { return last >= 0; }
+  void add(time_span other) noexcept {
+    first = std::min(first, other.first);
+    last = std::max(last, other.last);
+  }
+};
+
+// The records of one key on one partition.
+struct key_place {
+  key_id key;
+  std::int32_t partition;
+  std::uint64_t records = 0;
+  time_span when = {};
+};
+
+// Where records really are.
+class key_places {
+ public:
+  static constexpr std::size_t most_bytes = std::size_t{2} << 30U;
+
+  // Throws std::invalid_argument past `most_bytes`.
+  void add(key_view key, partition_id partition, std::uint64_t records, std::int64_t timestamp);
+
+  [[nodiscard]] const key_index& keys() const noexcept { return keys_; }
+  // In the order of first sight, with null keys under null_key_id.
+  [[nodiscard]] const std::vector<key_place>& all() const noexcept { return places_; }
+  [[nodiscard]] std::int32_t highest_partition() const noexcept { return highest_partition_; }
+
+ private:
+  [[nodiscard]] key_place& place_of(key_id key, std::int32_t partition);
+
+  key_index keys_;
+  std::vector<key_place> places_;
+  std::vector<std::uint32_t> first_places_;                        // by key
+  std::unordered_map<std::uint64_t, std::uint32_t> other_places_;  // by key and partition
+  std::int32_t highest_partition_ = -1;
+};
+
+}  // namespace keyway

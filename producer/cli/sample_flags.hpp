@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "scan/sample.hpp"
+
+namespace keyway {
+
+// Which records of a live topic to read.
+class sample_flags {
+ public:
+  [[nodiscard]] std::vector<argument> arguments();
+
+  [[nodiscard]] bool is_given() const noexcept { return since_ || sample_ || reads_all_; }
+  [[nodiscard]] sample_choice choice() const;
+
+ private:
+  std::optional<std::string> since_;
+  std::optional<std::string> sample_;
+  bool reads_all_ = false;
+};
+
+}  // namespace keyway

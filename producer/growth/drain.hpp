@@ -1,0 +1,16 @@
+// The waits of a growth for which producers stop, so that consumers need no gate.
+#pragma once
+
+#include "growth/protocol.hpp"
+
+namespace keyway {
+
+// Until nothing has arrived for the quiet time, and every group has committed every record.
+// Returns the sum of the partitions' ends.
+[[nodiscard]] std::int64_t await_drained(growing_topic& topic, std::int32_t count,
+                                         const growth_order& order);
+
+// Until each group that has members has taken the new partitions, so that `latest` skips nothing.
+void await_owners(growing_topic& topic, const growth_state& growth, const growth_order& order);
+
+}  // namespace keyway

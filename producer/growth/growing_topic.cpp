@@ -1,0 +1,161 @@
+#include "growth/growing_topic.hpp"
+
+#include <fmt/core.h>
+
+#include <thread>
+#include <utility>
+
+#include "kafka/interrupt.hpp"
+#include "reader/queries.hpp"
+
+namespace keyway {
+namespace {
+
+using namespace std::chrono_literals;
+
+client_config for_reading_state(client_config config) {
+  config.set("isolation.level", "read_uncommitted");
+  config.set("enable.partition.eof", "true");
+  config.set("enable.auto.commit", "false");
+  config.set("fetch.wait.max.ms", "10");
+  config.set_default("reconnect.backoff.max.ms", "1000");
+  config.set_default("socket.nagle.disable", "true");
+  return config;
+}
+
+}  // namespace
+
+void sleep_for(std::chrono::milliseconds duration) {
+  for (const auto end = std::chrono::steady_clock::now() + duration;;) {
+    throw_if_interrupted();
+    const auto left = end - std::chrono::steady_clock::now();
+    if (left <= 0s) return;
+    std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(left, 50ms));
+  }
+}
+
+growing_topic::growing_topic(const client_config& config, std::string name,
+                             std::string state_topic_name, teller tell)
+    : config_(config.for_connection_only()),
+      name_(std::move(name)),
+      tell_(std::move(tell)),
+      consumer_(RD_KAFKA_CONSUMER, for_reading_state(config_)),
+      admin_(config_),
+      state_(consumer_.get(), std::move(state_topic_name)) {
+  static_cast<void>(consumer_.require_topic(name_));
+}
+
+template <class Query>
+auto growing_topic::patiently(const Query& query) {
+  const auto start = std::chrono::steady_clock::now();
+  for (bool has_told = false;; sleep_for(200ms)) {
+    try {
+      rd_kafka_poll(consumer_.get(), 0);
+      return query();
+    } catch (const reader_error& failure) {
+      if (failure.code() == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) {
+        throw std::runtime_error(
+            fmt::format("{}; ask for Describe and Read on both topics, and Write on {}",
+                        failure.what(), state_.name()));
+      }
+      const auto waited = std::chrono::steady_clock::now() - start;
+      if (waited > 5min)
+        throw std::runtime_error(std::string(failure.what()) + "; run it again to carry on");
+      if (waited > 3s && !std::exchange(has_told, true))
+        tell_(std::string(failure.what()) + "; trying again for five minutes");
+    }
+  }
+}
+
+std::int32_t growing_topic::count() {
+  return patiently([&] {
+    if (const auto found = count_partitions(consumer_.get(), name_)) return *found;
+    throw reader_error(RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART, "topic " + name_ + " is gone");
+  });
+}
+
+std::vector<std::int64_t> growing_topic::starts(std::int32_t partitions) {
+  return patiently([&] {
+    return first_offsets_at(consumer_.get(), name_, partitions, RD_KAFKA_OFFSET_BEGINNING);
+  });
+}
+
+std::vector<std::int64_t> growing_topic::ends(std::int32_t partitions) {
+  return patiently([&] {
+    // Or the client may go by a count from before the growth.
+    static_cast<void>(count_partitions(consumer_.get(), name_));
+    return first_offsets_at(consumer_.get(), name_, partitions, RD_KAFKA_OFFSET_END);
+  });
+}
+
+std::vector<growth_terms> growing_topic::growths() {
+  patiently([&] { state_.read_to_end(); });
+  std::vector<growth_terms> all;
+  try {
+    for (const growth_state& each : state_.history_of(name_).growths())
+      all.push_back(growth_terms::from(each));
+  } catch (const std::runtime_error& failure) {
+    throw std::runtime_error(fmt::format("topic {}: {}", state_.name(), failure.what()));
+  }
+  return all;
+}
+
+void growing_topic::prepare_state_topic() {
+  const std::string& topic = state_.name();
+  const std::map<std::string, std::string> kept_for_ever{
+      {"cleanup.policy", "delete"}, {"retention.bytes", "-1"}, {"retention.ms", "-1"}};
+  const auto partitions = [&] { return count_partitions(consumer_.get(), topic); };
+  if (!patiently(partitions)) {
+    try {
+      admin_.create_topic(topic, partition_count(1), kept_for_ever);
+      tell_("created topic " + topic + ", which keeps the state of growths");
+    } catch (const admin_error& failure) {
+      if (failure.code != RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS) {
+        throw std::runtime_error(
+            std::string(failure.what()) +
+            "; have it made with one partition, cleanup.policy=delete, retention.ms=-1 and "
+            "retention.bytes=-1, or name another with --state-topic");
+      }
+    }
+    consumer_.wait_for(topic, partition_count(1));
+    return;
+  }
+  std::map<std::string, std::string> config = admin_.topic_config(topic);
+  for (const auto& [setting, value] : kept_for_ever) {
+    if (config[setting] == value) continue;
+    throw std::runtime_error(fmt::format(
+        "topic {} has {}={}, so a gate could miss a growth: set it to {}, or name another with "
+        "--state-topic",
+        topic, setting, config[setting], value));
+  }
+}
+
+void growing_topic::propose(const growth_state& next) {
+  // A second copy has no effect, so a write whose outcome is unknown can be repeated.
+  const std::string record = state_.history_of(name_).record_for(next);
+  patiently([&] { write_state(record); });
+}
+
+void growing_topic::write_state(const std::string& record) {
+  client_config config = config_;
+  config.set("acks", "all");
+  config.set("linger.ms", "0");
+  config.set("delivery.timeout.ms", "10000");
+  config.erase("delivery.report.only.error");
+  std::optional<rd_kafka_resp_err_t> outcome;
+  const client writer(RD_KAFKA_PRODUCER, config,
+                      [&](const rd_kafka_message_t& report) { outcome = report.err; });
+  const topic_handle topic = writer.open_topic(state_.name());
+  // Asking now spares the wait for librdkafka's own next look at the metadata.
+  static_cast<void>(count_partitions(writer.get(), state_.name()));
+  if (rd_kafka_produce(topic.get(), 0, RD_KAFKA_MSG_F_COPY, const_cast<char*>(record.data()),
+                       record.size(), name_.data(), name_.size(), nullptr) != 0) {
+    outcome = rd_kafka_last_error();
+  }
+  while (!outcome) rd_kafka_poll(writer.get(), 100);
+  if (*outcome == RD_KAFKA_RESP_ERR_NO_ERROR) return;
+  throw reader_error(*outcome, fmt::format("cannot write to topic {}: {}", state_.name(),
+                                           rd_kafka_err2str(*outcome)));
+}
+
+}  // namespace keyway

@@ -1,0 +1,91 @@
+#include "growth/growth_status.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "decode/calendar.hpp"
+#include "kafka/group_admin.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+namespace {
+
+std::string straggler_words(const stragglers& late, const growth_state& growth) {
+  std::vector<std::string> keys;
+  keys.reserve(late.examples.size());
+  for (const hot_key& each : late.examples) keys.push_back(quoted_key(each.key));
+  return fmt::format(
+      "a producer {}: past the barrier, the old partitions have {} of {} that belong elsewhere, "
+      "such as {}{}. Those keys may be out of order. Find who writes them, and give it the config",
+      late.on_old_count == late.records
+          ? fmt::format("is still on the old count of {}", growth.from)
+          : "uses another partitioner",
+      counted(late.records, "record"), counted(late.keys, "key"), listed(keys),
+      late.when.is_known() ? ", last at " + utc_text(late.when.last) : "");
+}
+
+}  // namespace
+
+std::uint64_t group_distance::total() const noexcept {
+  return static_cast<std::uint64_t>(std::reduce(offsets_to_go.begin(), offsets_to_go.end()));
+}
+
+std::vector<std::string> growth_status::problems() const {
+  std::vector<std::string> found;
+  if (!growth) return found;
+  if (late && late->records > 0) found.push_back(straggler_words(*late, growth->state));
+  if (const auto early = growth->early_records) {
+    found.push_back(fmt::format(
+        "a producer has no hold, or a fast clock: {} reached the new partitions before the hold's "
+        "end. Keys that it shares with other producers may be out of order",
+        counted(static_cast<std::uint64_t>(*early), "record")));
+  }
+  if (growth->was_added_late()) {
+    found.push_back(fmt::format(
+        "the partitions were not seen until {}, too late for all producers to change over "
+        "together. The barrier waited for them, so only keys with several producers may be out of "
+        "order",
+        utc_text(growth->added_at.value_or(0))));
+  }
+  const std::vector<std::int64_t>& barrier = growth->state.barrier;
+  if (growth->drains() && !barrier.empty() &&
+      growth->drained_offsets != std::reduce(barrier.begin(), barrier.end())) {
+    found.emplace_back(
+        "the topic was not drained, or records arrived after it was. Their keys may be out of "
+        "order");
+  }
+  return found;
+}
+
+growth_status status_of(growing_topic& topic, const partitioner* source) {
+  growth_status status{.topic = topic.name(), .count = topic.count()};
+  const std::vector<growth_terms> all = topic.growths();
+  if (all.empty()) return status;
+  const growth_state& state = status.growth.emplace(all.back()).state;
+  if (state.phase > growth_phase::sealed) return status;
+
+  const std::int32_t old = std::min(state.from, status.count);
+  group_admin groups(topic.connection(), topic.name(), partition_count(status.count));
+  const std::vector<std::string> names = groups.readers();
+  auto commits = groups.commits(names);
+  auto members = groups.members(names);
+  const std::vector<std::int64_t> starts = topic.starts(old);
+  std::vector<std::int64_t> barrier = topic.ends(old);
+  if (!state.is_under_way()) barrier = reachable_barrier(state, barrier);
+  for (const std::string& name : names) {
+    commits[name].resize(starts.size(), -1);
+    status.groups.push_back({.name = name,
+                             .members = members[name].names.size(),
+                             .offsets_to_go = offsets_to_go(barrier, commits[name], starts)});
+  }
+  std::ranges::stable_sort(status.groups, std::greater(), &group_distance::total);
+  if (const auto& note = groups.note()) status.notes.push_back(*note);
+  if (source != nullptr && !state.is_under_way() && status.count == state.to) {
+    status.late = find_stragglers(
+        topic_access(topic.config(), topic.name(), fetcher_choice::automatic), state, *source);
+  }
+  return status;
+}
+
+}  // namespace keyway

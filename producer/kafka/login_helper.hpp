@@ -1,0 +1,38 @@
+#pragma once
+
+#include <librdkafka/rdkafka.h>
+
+#include <mutex>
+#include <string>
+
+namespace keyway {
+
+// The part of a login that properties cannot express. Threads: any, concurrently.
+class login_helper {
+ public:
+  login_helper() = default;
+  login_helper(const login_helper&) = delete;
+  login_helper& operator=(const login_helper&) = delete;
+  virtual ~login_helper() = default;
+
+  // For the config of each client, once its properties are set.
+  virtual void prepare(rd_kafka_conf_t* conf) = 0;
+
+  // Empty unless the last attempt failed.
+  [[nodiscard]] std::string last_failure() const {
+    const std::lock_guard lock(mutex_);
+    return last_failure_;
+  }
+
+ protected:
+  void note_failure(std::string cause) {
+    const std::lock_guard lock(mutex_);
+    last_failure_ = std::move(cause);
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::string last_failure_;
+};
+
+}  // namespace keyway

@@ -1,0 +1,202 @@
+#include "report/audit_text.hpp"
+
+#include <fmt/format.h>
+
+#include "decode/calendar.hpp"
+#include "loader/equivalents.hpp"
+#include "report/decision_tables.hpp"
+#include "report/table.hpp"
+#include "report/text.hpp"
+
+namespace keyway {
+namespace {
+
+std::string on_count(const partitioner& source, partition_count count) {
+  return fmt::format("{} on {} partitions", shown_spec(source.spec(), 64), count.value());
+}
+
+std::string listed_explanations(const std::vector<explanation>& all) {
+  std::vector<std::string> names;
+  names.reserve(all.size());
+  for (const explanation& each : all) names.push_back(on_count(each.source, each.count));
+  return listed(names);
+}
+
+std::string growth_finding(const topic_writer& earlier, const audit_result& found) {
+  const topic_writer* later = found.leader();
+  if (later == nullptr || later->count <= earlier.count) {
+    return fmt::format(
+        "{} wrote as if the topic did not have {}: nothing has been written since it grew, or its "
+        "producers are on the old count or under a hold.",
+        on_count(earlier.source, earlier.count), found.count.value());
+  }
+  std::string text = fmt::format("The topic has grown from {} to {} partitions.",
+                                 earlier.count.value(), later->count.value());
+  if (!earlier.when.is_known() || !later->when.is_known()) return text;
+  if (earlier.when.last <= later->when.first)
+    return text + " Producers changed over by " + utc_text(later->when.first) + '.';
+  return text +
+         fmt::format(
+             " From {} producers used both counts for {}, so a key could go to two "
+             "partitions at once.",
+             utc_text(later->when.first),
+             duration_text(1e-3 * static_cast<double>(earlier.when.last - later->when.first)));
+}
+
+std::string unexplained_finding(const audit_result& found) {
+  const record_group& rest = found.unexplained;
+  if (!found.possible.empty()) {
+    return "There are too few keys to rule out chance. They fit " +
+           listed_explanations(found.possible) + '.';
+  }
+  const char* hint =
+      "If producers have a partitioner of their own, give it as --partitioner; they may also name "
+      "partitions themselves.";
+  if (2 * found.scattered_records > rest.records)
+    hint = "Most have a key that is on many partitions, as when a producer ignores keys.";
+  else if (rest.partitions == 1 && rest.records > 1)
+    hint = "All are on one partition, as when a producer names it.";
+  std::string text = fmt::format("Unexplained: no known partitioner puts {} where they are. {}",
+                                 counted(rest.records, "record"), hint);
+  if (found.chance_records > 0) {
+    text +=
+        fmt::format(" If they are placed at random, about {} more agree with a writer by chance.",
+                    grouped(found.chance_records));
+  }
+  return text;
+}
+
+std::vector<std::string> writer_findings(const audit_result& found) {
+  std::vector<std::string> findings;
+  std::vector<std::string> hashes;
+  for (const topic_writer& each : found.writers) {
+    if (each.source.ignores_keys()) {
+      findings.push_back(
+          "Some producer ignores keys and takes the partitions in turn, as kafka-go does by "
+          "default, so its records have no order by key.");
+    } else if (each.count < found.count) {
+      findings.push_back(growth_finding(each, found));
+    } else {
+      hashes.push_back(shown_spec(each.source.spec(), 64));
+    }
+  }
+  if (hashes.size() > 1) {
+    findings.insert(findings.begin(), "Producers disagree: " + listed(hashes) +
+                                          " put the same key on different partitions.");
+  }
+  if (hashes.size() == 1 && found.writers.size() == 1 && found.unexplained.records == 0) {
+    findings.push_back("Every key is where " + hashes.front() + " puts it.");
+  }
+  return findings;
+}
+
+std::string split_text(const audit_report& report) {
+  constexpr std::size_t most_rows = 10;
+  constexpr std::size_t most_partitions = 8;
+  const std::vector<split_key>& split = report.found.split;
+  if (split.empty()) return {};
+  table rows("lrll");
+  rows.add({"key", "records", "partitions"});
+  for (std::size_t at = 0; at < std::min(report.split_examples.size(), most_rows); ++at) {
+    const split_key& each = split[at];
+    rows.add({shown_key(report.split_examples[at].label()), grouped(each.records),
+              each.partitions.size() > most_partitions
+                  ? fmt::format("{} of them", each.partitions.size())
+                  : fmt::format("{}", fmt::join(each.partitions, ", ")),
+              each.schema_ids.empty()
+                  ? ""
+                  : fmt::format("under schema ids {}", fmt::join(each.schema_ids, ", "))});
+  }
+  return fmt::format("{} of {} {} on several partitions{}:\n{}\n", grouped(split.size()),
+                     counted(report.found.distinct_keys, "key"), split.size() == 1 ? "is" : "are",
+                     split.size() > most_rows ? " (--split-keys lists all)" : "", rows.text(2));
+}
+
+}  // namespace
+
+std::vector<std::string> audit_findings(const audit_result& found) {
+  if (found.count.value() == 1) return {"With one partition, every partitioner agrees."};
+  std::vector<std::string> findings = writer_findings(found);
+  if (found.unexplained.records > 0) findings.push_back(unexplained_finding(found));
+  for (const topic_writer& each : found.writers) {
+    if (each.alike.empty()) continue;
+    findings.push_back(fmt::format("These keys cannot tell {} from {}.",
+                                   on_count(each.source, each.count),
+                                   listed_explanations(each.alike)));
+  }
+  const topic_writer* leader = found.leader();
+  if (leader != nullptr && leader->count == found.count && plain_hash_of(leader->source.spec())) {
+    findings.push_back(
+        fmt::format("Until the topic grows, no data can tell {} from elastic over it "
+                    "with base={}.",
+                    leader->source.spec(), found.count.value()));
+  }
+  const auto by_schema = std::ranges::count_if(
+      found.split, [](const split_key& each) { return !each.schema_ids.empty(); });
+  if (by_schema > 0) {
+    findings.push_back(fmt::format(
+        "The schema id is hashed with the key, and has split {}. Keep producers on one id for the "
+        "key. The option range=5.. hashes without it, but moves most keys once.",
+        counted(static_cast<std::uint64_t>(by_schema), "key")));
+  }
+  return findings;
+}
+
+std::string writers_text(const audit_result& found) {
+  table rows("lrrrll");
+  rows.add({"writer", "partitions", "records", "share"});
+  std::vector<time_span> times;
+  const auto add = [&](const std::string& name, const std::string& count, std::uint64_t records,
+                       bool is_estimate, time_span when) {
+    if (records == 0) return;
+    rows.add({name, count, (is_estimate ? "~" : "") + grouped(records),
+              percent(records, found.records),
+              when.is_known() ? utc_text(when.first) + " to " + utc_text(when.last) : ""});
+  };
+  for (const topic_writer& each : found.writers) {
+    add(shown_spec(each.source.spec(), 64), grouped(each.count.unsigned_value()), each.records,
+        found.writers.size() > 1, each.when);
+  }
+  add("(no key)", "", found.keyless.records, false, found.keyless.when);
+  add("(unexplained)", "", found.unexplained.records, false, found.unexplained.when);
+  std::string text = rows.text();
+  if (found.writers.size() > 1)
+    text += "~: records on which writers agree are shared out by estimate\n";
+  text += '\n';
+  for (const std::string& finding : audit_findings(found)) text += paragraph(finding);
+  return text;
+}
+
+std::string writers_in_brief(const audit_result& found) {
+  std::vector<std::string> parts;
+  parts.reserve(found.writers.size() + 1);
+  for (const topic_writer& each : found.writers) {
+    parts.push_back(fmt::format("{} ({})", on_count(each.source, each.count),
+                                percent(each.records, found.records)));
+  }
+  if (found.unexplained.records > 0)
+    parts.push_back("unexplained (" + percent(found.unexplained.records, found.records) + ')');
+  return listed(parts);
+}
+
+std::string audit_text(const audit_report& report) {
+  const audit_result& found = report.found;
+  std::string text =
+      paragraph(fmt::format("{}{} with {}, on {}{}.", report.is_sample ? "The newest " : "",
+                            counted(found.records, "record"), counted(found.distinct_keys, "key"),
+                            counted(found.count.unsigned_value(), "partition"),
+                            report.topic ? " of topic " + *report.topic : ""));
+  text += '\n' + writers_text(found) + '\n' + split_text(report);
+  const topic_writer* leader = found.leader();
+  if (leader == nullptr || found.count.value() == 1) return text;
+  text += producer_config_text(leader->source.spec(), config_for(leader->source, report.topic));
+  const auto is_rival = [&](const topic_writer& each) {
+    return &each != leader && !each.has_ended && each.count == leader->count;
+  };
+  if (!std::ranges::any_of(found.writers, is_rival)) return text;
+  return text + paragraph(
+                    "With it all producers agree. One that changes to it moves its keys once, so "
+                    "stop it, let consumers catch up, and then start it with the new config.");
+}
+
+}  // namespace keyway
