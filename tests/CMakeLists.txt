@@ -25,7 +25,7 @@ if(KEYWAY_SANITIZE STREQUAL thread)
 endif()
 
 file(GLOB producer_sources CONFIGURE_DEPENDS
-     advice/*.cpp analysis/*.cpp audit/*.cpp decode/*.cpp fetch/*.cpp growth/*.cpp kafka/*.cpp keys/*.cpp
+     advice/*.cpp analysis/*.cpp decode/*.cpp fetch/*.cpp growth/*.cpp kafka/*.cpp keys/*.cpp
      loader/*.cpp reader/*_test.cpp report/*.cpp scan/*.cpp)
 keyway_add_tests(producer_tests producer ${producer_sources})
 target_link_libraries(producer_tests PRIVATE keyway_advice keyway_growth keyway_scan keyway_text)

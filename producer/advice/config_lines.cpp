@@ -41,7 +41,8 @@ config_lines config_for(const partitioner& source, const std::optional<std::stri
                                   is_keyways ? portable_value(name, value) : value));
     }
     // With no topic named it would serve them all, as it would once a lone hold is removed.
-    if (source.options().size() == source.options().count("hold")) lines.push_back("keyway.topics=" + topic);
+    if (source.options().size() == source.options().count("hold"))
+      lines.push_back("keyway.topics=" + topic);
     return lines;
   };
 

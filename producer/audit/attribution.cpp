@@ -150,6 +150,13 @@ class writer_search {
       if (is_within(answers[at]))
         ++by_miss[(partition + count - static_cast<std::size_t>(answers[at])) % count];
     }
+    // What was written on a lower count makes the partitions below it fuller than the others.
+    const double within = std::reduce(by_miss.begin(), by_miss.end());
+    if (tried.count < count_.value() &&
+        within - ((tries - within) * tried.count / (count_.value() - tried.count)) <
+            (by_miss[0] - expected) / 2) {
+      return false;
+    }
     // Patterned keys can tie a weak hash to another placement, but then some misses are as common.
     const double commonest_miss = *std::max_element(by_miss.begin() + 1, by_miss.end());
     const double rivals = tried.who->is_likely && tried.count == count_.value()

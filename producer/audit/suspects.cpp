@@ -35,8 +35,11 @@ suspect_list::suspect_list(const std::vector<partitioner>& own) {
     if (!source.ignores_keys() && std::ranges::none_of(suspects_, is_same))
       suspects_.emplace_back(source, is_likely);
   };
-  for (const partitioner& source : own) add(source, true);
+  for (const partitioner& source : own) {
+    if (!source.is_elastic()) add(source, true);
+  }
   for (const char* spec : {"murmur2", "crc32", "fnv1a"}) add(partitioner(spec), true);
+  for (const partitioner& source : own) add(source, true);
   for (const char* spec : {"kafkajs-legacy", "xxh3"}) add(partitioner(spec), false);
   for (const char* function : {"fnv1a-mask", "fnv1a-unsigned", "hashcode-rem-abs", "hashcode-abs",
                                "hashcode-mask", "hashcode-floormod", "xxh64", "xxh32"}) {

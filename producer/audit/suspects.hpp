@@ -28,7 +28,7 @@ struct suspect {
 
 class suspect_list {
  public:
-  // The user's own come first, and so win a tie.
+  // The user's own come first, and so win a tie; but `elastic` yields to its plain hash.
   explicit suspect_list(const std::vector<partitioner>& own);
 
   [[nodiscard]] const std::deque<suspect>& all() const noexcept { return suspects_; }

@@ -54,23 +54,22 @@ void live_plan::find_todays_partitioner(question& asked, bool is_named,
   const partitioner assumed(asked.from_spec.value_or(asked.specs.front()), asked.counts.front());
   const audit_result found = audit(places, {.count = asked.counts.front(), .own = {assumed}});
   const topic_writer* leader = found.leader();
-  const bool is_other = leader != nullptr && !leader->source.is_same_as(assumed);
-  if (is_other && !asked.from_spec) {
+  const auto is_assumed = [&](const auto& each) { return each.source.is_same_as(assumed); };
+  const bool is_other =
+      leader != nullptr && !is_assumed(*leader) && std::ranges::none_of(leader->alike, is_assumed);
+  const bool has_changed = is_other && !asked.from_spec;
+  if (has_changed) {
     (is_named ? asked.from_spec.emplace() : asked.specs.front()) = leader->source.spec();
     notes_.push_back(
         fmt::format("starting from {}, which has placed the newest keys; "
                     "--from-partitioner overrides that",
                     leader->source.spec()));
-  } else if (is_other || found.writers.size() > 1 ||
-             (found.unexplained.records > 0 && found.possible.empty())) {
-    notes_.push_back(fmt::format(
-        "{} does not explain all of the newest keys, so the plan's figures are not quite this "
-        "topic's",
-        shown_spec(assumed.spec())));
   }
-  if (found.writers.size() > 1 || (found.unexplained.records > 0 && found.possible.empty()))
-    notes_.push_back("the newest records' writers are " + writers_in_brief(found) +
-                     ": see keyway audit");
+  const bool is_mixed =
+      found.writers.size() > 1 || (found.unexplained.records > 0 && found.possible.empty());
+  if (!is_mixed && (!is_other || has_changed)) return;
+  notes_.push_back("the newest records were placed by " + writers_in_brief(found) +
+                   ", so the plan's figures are not quite this topic's: see keyway audit");
 }
 
 void live_plan::complete(question& asked) const {

@@ -163,7 +163,7 @@ class growth_run {
     if (current.drains()) {
       await_owners(*topic_, *wanted_, *order_);
     } else {
-      await_changeover(current);
+      if (!await_changeover(current)) return;
     }
     current.state.barrier = topic_->ends(wanted_->from);
     current.sealed_at = wall_clock_ms();
@@ -171,7 +171,8 @@ class growth_run {
     topic_->tell("sealed: each group's gates open once it has committed up to the barrier");
   }
 
-  void await_changeover(growth_terms& current) {
+  // False if another run has sealed or released it meanwhile.
+  bool await_changeover(growth_terms& current) {
     const std::int64_t changeover = current.hold_until.value_or(0);
     if (wall_clock_ms() < current.seal_at()) {
       topic_->tell(fmt::format(
@@ -182,16 +183,16 @@ class growth_run {
     const auto is_held = [&] {
       return wall_clock_ms() < changeover - current.waits.clock_skew.count();
     };
-    for (; is_held(); sleep_for(500ms)) {
+    while (wall_clock_ms() < current.seal_at()) {
       const std::vector<std::int64_t> ends = topic_->ends(wanted_->to);
       const std::int64_t early = std::reduce(ends.begin() + wanted_->from, ends.end());
-      if (early == 0 || !is_held()) continue;
-      if (!current.early_records)
+      if (early > 0 && is_held() && !std::exchange(current.early_records, early))
         topic_->tell("a producer without the hold is on the new partitions");
-      current.early_records = early;
+      const std::optional<growth_terms> now = recorded();
+      if (!now || now->state.phase != growth_phase::added) return false;
+      sleep_for(milliseconds(std::min<std::int64_t>(current.seal_at() - wall_clock_ms(), 500)));
     }
-    while (wall_clock_ms() < current.seal_at())
-      sleep_for(milliseconds(std::min<std::int64_t>(current.seal_at() - wall_clock_ms(), 1000)));
+    return true;
   }
 
   growing_topic* topic_;

@@ -119,10 +119,15 @@ std::vector<std::string> audit_findings(const audit_result& found) {
   std::vector<std::string> findings = writer_findings(found);
   if (found.unexplained.records > 0) findings.push_back(unexplained_finding(found));
   for (const topic_writer& each : found.writers) {
-    if (each.alike.empty()) continue;
+    std::vector<explanation> alike = each.alike;
+    // The next finding has that.
+    std::erase_if(alike, [&](const explanation& other) {
+      return other.source.is_elastic() && !each.source.is_elastic() && other.count == each.count &&
+             other.source.options().at("base") == std::to_string(each.count.value());
+    });
+    if (alike.empty()) continue;
     findings.push_back(fmt::format("These keys cannot tell {} from {}.",
-                                   on_count(each.source, each.count),
-                                   listed_explanations(each.alike)));
+                                   on_count(each.source, each.count), listed_explanations(alike)));
   }
   const topic_writer* leader = found.leader();
   if (leader != nullptr && leader->count == found.count && plain_hash_of(leader->source.spec())) {
@@ -175,7 +180,8 @@ std::string writers_in_brief(const audit_result& found) {
                                 percent(each.records, found.records)));
   }
   if (found.unexplained.records > 0)
-    parts.push_back("unexplained (" + percent(found.unexplained.records, found.records) + ')');
+    parts.push_back("something unknown (" + percent(found.unexplained.records, found.records) +
+                    ')');
   return listed(parts);
 }
 

@@ -1,5 +1,6 @@
 """`plan -b` on real topics and groups."""
 
+import json
 import threading
 import time
 from collections import Counter
@@ -166,9 +167,13 @@ def test_registry_keys_are_hashed_as_bytes_and_shown_decoded(kafka, plan, regist
     assert 'a hot key, {"id":21}, on partition' in result["live"]["text"]
 
 
-def test_another_partitioner_than_the_assumed_one_is_named(kafka, plan):
+def test_it_starts_from_the_partitioner_that_wrote_the_topic(kafka, plan):
     topic = keyed_topic(kafka, EVEN, partitioner="consistent_random")
-    assert "give --partitioner crc32 first" in plan(topic).stderr
+    for flags in ([], ["--partitioner", "xxh3"]):
+        done = plan(topic, *flags, "--json")
+        assert json.loads(done.stdout)["current_partitioner"] == "crc32"
+        assert "starting from crc32" in done.stderr
+    assert "placed by crc32" in plan(topic, "--from-partitioner", "murmur2").stderr
     assert plan(topic, "--partitioner", "crc32").stderr == ""
 
 

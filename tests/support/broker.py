@@ -40,6 +40,7 @@ class Broker:
     def start(self):
         self.bootstrap = self._script("start").strip()
         self.admin = AdminClient({"bootstrap.servers": self.bootstrap, "log_level": 0})
+        self._writer = self.producer(enable_idempotence=True, linger_ms=1)
 
     def stop(self):
         self._script("stop")
@@ -68,7 +69,10 @@ class Broker:
 
     def write(self, topic, records, producer=None):
         """Each record is a value for partition 0, or the arguments of produce()."""
-        producer = producer if producer is not None else self.producer(enable_idempotence=True)
+        if producer is None:
+            producer = self._writer
+            # Or librdkafka looks for the topic only at its next second.
+            producer.list_topics(topic, 30)
         failures = []
 
         def report(failure, _):

@@ -1,0 +1,1 @@
+"""Growing a live topic, on a real broker."""

@@ -1,0 +1,63 @@
+import json
+import subprocess
+import time
+from datetime import UTC, datetime
+
+import pytest
+from support import KEYWAY, ROOT
+
+from growth.traffic import Traffic
+
+KEPT_FOR_EVER = {"retention.ms": "-1"}
+SHORT_WAITS = ["--metadata-refresh", "0", "--clock-skew", "0", "--delivery-timeout", "0"]
+
+
+class Grow:
+    """`keyway grow`, with a state topic of the test's own."""
+
+    def __init__(self, kafka, keyway):
+        self.kafka, self.keyway = kafka, keyway
+        self.state_topic = kafka.create_topic(1, config=KEPT_FOR_EVER)
+
+    @staticmethod
+    def time_in(seconds):
+        return datetime.fromtimestamp(time.time() + seconds, UTC).isoformat(timespec="milliseconds")
+
+    def words(self, topic, *flags):
+        cluster = ["-b", self.kafka.bootstrap, "--state-topic", self.state_topic]
+        watch = [] if "--watch" in flags else ["--watch", "100ms"]
+        return ["grow", *cluster, "-t", topic, *watch, *map(str, flags)]
+
+    def __call__(self, topic, *flags, **options):
+        return self.keyway(*self.words(topic, *flags), **options)
+
+    def json(self, topic, *flags, **options):
+        return json.loads(self(topic, *flags, "--json", **options).stdout)
+
+    def start(self, topic, *flags):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen([KEYWAY, *self.words(topic, *flags)], text=True, **pipes)
+
+    def phase(self, topic):
+        status = self.json(topic, "--status", status=None)
+        return status["phase"], status["partitions"]
+
+    def record(self, topic, *records):
+        self.kafka.write(self.state_topic, [{"key": topic, "value": each} for each in records])
+
+
+@pytest.fixture
+def grow(kafka, keyway):
+    return Grow(kafka, keyway)
+
+
+@pytest.fixture(scope="session")
+def java_programs():
+    subprocess.run([ROOT / "scripts" / "java.sh", "programs"], check=True)
+
+
+@pytest.fixture
+def traffic(kafka, grow, tmp_path, java_programs):
+    running = Traffic(kafka, tmp_path, grow.state_topic)
+    yield running
+    running.close()

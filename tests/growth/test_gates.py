@@ -1,0 +1,97 @@
+"""The three gates, on records of format version 1 as they are written out here."""
+
+import time
+
+import pytest
+from support.broker import wait_until
+
+COOPERATIVE = {"partition.assignment.strategy": "cooperative-sticky"}
+GATES = {
+    "c++": ("c++", COOPERATIVE, 4),
+    "python": ("python", COOPERATIVE, 4),
+    "java-3": ("java", {}, 3),
+    "java-kip-848": ("java", {"group.protocol": "consumer"}, 4),
+}
+
+
+class Cases:
+    """Each is a topic grown from two partitions to three, whose new one has the case's number."""
+
+    def __init__(self, kafka, grow):
+        self.kafka, self.grow, self.topics, self.offset = kafka, grow, {}, 0
+
+    def add(self, number, *phases):
+        topic = self.topics[number] = self.kafka.create_topic(3)
+        self.kafka.write(topic, [{"value": str(number), "partition": 2}])
+        follows = -1
+        for phase in phases:
+            follows = self.record(number, phase, follows)
+        return topic
+
+    def record(self, number, phase, follows):
+        text = phase if phase.startswith("v=") else f"v=1 follows={follows} from=2 to=3 {phase}"
+        self.grow.record(self.topics[number], text)
+        self.offset += 1
+        return self.offset - 1
+
+
+def end_in_markers(kafka, topic):
+    """Offset 0 commits and offset 2 aborts, each with its marker."""
+    producer = kafka.producer(transactional_id=topic, retry_backoff_ms=5)
+    producer.init_transactions(60)
+    for end in (producer.commit_transaction, producer.abort_transaction):
+        producer.begin_transaction()
+        kafka.write(topic, ["100"], producer)
+        end(60)
+
+
+@pytest.mark.parametrize("gate", GATES)
+def test_a_gate_opens_when_it_should_and_only_then(kafka, grow, traffic, gate):
+    language, config, major = GATES[gate]
+    cases, group = Cases(kafka, grow), grow.state_topic
+    cases.add(0, "phase=pending")
+    cases.add(1, "phase=pending later=field", "phase=sealed barrier=0,0")  # empty
+    end_in_markers(kafka, cases.add(2, "phase=sealed barrier=4,0"))
+    beheaded = cases.add(3, "phase=sealed barrier=5,0")
+    kafka.write(beheaded, ["101"] * 5)
+    kafka.delete_before(beheaded, 5)
+    cases.add(4, "phase=added", "phase=released")
+    cases.add(5, "phase=sealed barrier=900,900")  # of a topic that was made anew
+    # Nothing is committed on an old partition, and `latest` has skipped its record.
+    kafka.write(cases.add(6, "phase=sealed barrier=1,0"), ["102"])
+    cases.add(7, "phase=pending", "phase=aborted")  # an ordinary partition, which `latest` skips
+    cases.add(8, "phase=pending", "v=1 follows=-1 from=2 to=3 phase=released")  # lost a race
+    for number in (2, 3):
+        kafka.commit(group, cases.topics[number], [0])
+
+    # The first owner of a gated partition dies, after it has had time to commit what it liked.
+    quick = {"session.timeout.ms": 1500} if "group.protocol" not in config else {}
+    first = traffic.consume(language, cases.topics[0], group, config | quick, major=major)
+    wait_until(lambda: "is not sealed yet" in first.errors.read_text())
+    time.sleep(1)
+    first.kill()
+    assert first.numbers() == []
+
+    manual = config | {"enable.auto.commit": "false"}
+    second = traffic.consume(language, ",".join(cases.topics.values()), group, manual, major=major)
+    wait_until(lambda: len(second.numbers()) >= 7)
+    time.sleep(0.6)
+    assert sorted(second.numbers()) == [1, 2, 3, 4, 5, 6, 100]
+    assert second.numbers().index(100) < second.numbers().index(2)
+    cases.record(0, "phase=sealed barrier=0,0", 0)
+    wait_until(lambda: len(second.numbers()) > 7)
+    assert second.numbers()[7:] == [0]
+
+
+@pytest.mark.parametrize("language", ["c++", "java", "python"])
+def test_a_gate_stays_shut_on_a_record_that_it_does_not_understand(kafka, grow, traffic, language):
+    cases = Cases(kafka, grow)
+    topic = cases.add(0, "v=2 all=new")
+    member = traffic.consume(language, topic, topic, {"auto.offset.reset": "earliest"})
+    wait_until(lambda: "later version" in member.errors.read_text())
+    time.sleep(0.6)
+    assert member.numbers() == []
+    # With no state topic there is no growth.
+    kafka.admin.delete_topics([grow.state_topic])[grow.state_topic].result(30)
+    assert wait_until(member.numbers) == [0]
+    assert grow.state_topic not in kafka.topics()

@@ -1,0 +1,242 @@
+"""`keyway grow` as an operator meets it."""
+
+import time
+
+import pytest
+from confluent_kafka import Consumer
+from support import BUILD
+from support.broker import wait_until
+
+from growth.conftest import SHORT_WAITS
+from growth.traffic import JAVA, java_command
+
+ELASTIC = ["--to", 16, "--partitioner", "elastic"]
+
+
+def keyed(count):
+    return [{"key": f"key-{number}", "value": "v", "partition": -1} for number in range(count)]
+
+
+@pytest.fixture
+def topic(kafka):
+    name = kafka.create_topic(12)
+    kafka.write(name, keyed(1000), kafka.producer(partitioner="murmur2_random"))
+    return name
+
+
+def executing(grow, seconds):
+    return ["--execute", "--hold-until", grow.time_in(seconds), *SHORT_WAITS]
+
+
+def await_message(process, words):
+    assert any(words in line for line in process.stderr), process.communicate()
+
+
+def risks_of(plan):
+    return {risk["kind"]: risk for risk in plan["risks"]}
+
+
+def test_a_plan_changes_nothing(kafka, keyway, topic):
+    kafka.commit(topic, topic, [10] * 12)
+
+    def snapshot():
+        groups = {each.group_id for each in kafka.admin.list_consumer_groups().result(30).valid}
+        return kafka.topics(), kafka.committed(topic, topic), len(kafka.read(topic)), groups
+
+    before = snapshot()
+    words = ["grow", "-b", kafka.bootstrap, "-t", topic, *ELASTIC, "--watch", "100ms"]
+    plan = keyway.json(*words)
+    assert "Nothing was changed" in keyway(*words).stdout
+    after = snapshot()
+    assert after[:3] == before[:3] and after[3] <= before[3]
+    assert (plan["partitioner"], plan["can_keep_order"]) == (
+        "elastic:base=12,function=murmur2",
+        True,
+    )
+    assert 200 < plan["moved_keys"] < 300 and plan["moved_keys_between_old"] == 0
+    groups = [(each["name"], each["lag"], each["seconds_to_drain"]) for each in plan["groups"]]
+    assert groups == [(topic, 880, None)]
+    assert set(risks_of(plan)) == {"latest_consumers", "other_producers", "managed_topic"}
+    assert f"keyway.topic.{topic}.hold=12@" in plan["config"]["java"][-1]
+
+
+def test_refusals_give_the_cause(grow, topic):
+    for name, flags, cause in [
+        ("absent", ELASTIC, "there is no topic absent"),
+        (topic, ["--to", 8, "--partitioner", "elastic"], "has 12 partitions"),
+        (topic, ["--to", 16], "--partitioner is required"),
+        (topic, [*ELASTIC, "--execute"], "--hold-until TIME, or --drain"),
+        (topic, [*ELASTIC, "--execute", "--hold-until", "2100-01-01T00:00"], "with its zone"),
+        (topic, [*ELASTIC, "--execute", "--hold-until", grow.time_in(300)], "too late"),
+        (topic, ["--status", "--abort"], "only one of"),
+    ]:
+        assert cause in grow(name, *flags, status=2).stderr
+    assert "no growth" in grow(topic, "--abort", status=1).stderr
+    assert grow.phase(topic) == (None, 12)
+
+
+def test_it_asks_the_plugin_whether_a_gate_can_keep_order(kafka, grow):
+    empty = kafka.create_topic(12)
+    undeclared = BUILD / "tests" / "plugins" / "first-byte.so"
+    for spec, count, can in [
+        ("murmur2", 16, False),
+        ("murmur2", 24, True),
+        ("crc32", 36, True),
+        ("hash:map=jump", 13, True),
+        ("hash:map=jumpback", 13, True),
+        ("elastic:base=6", 13, True),
+        ("elastic:base=14", 16, False),
+        (undeclared, 16, False),
+        (undeclared, 24, True),
+    ]:
+        assert grow.json(empty, "--to", count, "--partitioner", spec)["can_keep_order"] == can, spec
+
+
+def test_it_refuses_to_break_order_unless_forced(grow, topic):
+    flags = ["--to", 16, "--partitioner", "murmur2", "--yes"]
+    refusal = grow(topic, *flags, *executing(grow, 60), status=1).stderr
+    assert all(way in refusal for way in ["elastic:base=12", "--to 24", "--drain", "--force"])
+    other = ["--to", 24, "--partitioner", "crc32", "--yes", *executing(grow, 60)]
+    assert "placed by murmur2 on 12" in grow(topic, *other, status=1).stderr
+    assert grow.phase(topic) == (None, 12)
+    grow(topic, *flags, *executing(grow, 2), "--force")
+    assert grow.phase(topic) == ("sealed", 16)
+
+
+def test_it_finds_streams_compaction_and_mixed_writers(kafka, grow, traffic, tmp_path):
+    topic = kafka.create_topic(12, config={"cleanup.policy": "compact"})
+    for name in ("murmur2_random", "consistent_random"):
+        kafka.write(topic, keyed(200), kafka.producer(partitioner=name))
+    command = java_command()
+    libs = BUILD / "tools" / "kafka" / "libs"
+    command[-1] += ":".join(["", f"{JAVA}/clients/streams/*", *map(str, libs.glob("jackson-*"))])
+    traffic.spawn([*command, "CountByKey", kafka.bootstrap, f"{topic}-app", topic, tmp_path], {})
+    risks = wait_until(
+        lambda: "streams" in (found := risks_of(grow.json(topic, *ELASTIC))) and found
+    )
+    assert f"{topic}-app-counts-changelog" in risks["streams"]["text"]
+    assert "crc32 on 12" in risks["mixed_partitioners"]["text"] and "compacted" in risks
+
+
+def test_a_pending_growth_waits_for_confirmation_and_can_be_aborted(kafka, grow, topic):
+    flags = [*ELASTIC, *executing(grow, 600)]
+    asked = grow(topic, *flags, status=1)
+    assert f"keyway.topic.{topic}.hold=12@" in asked.stdout and "not confirmed" in asked.stderr
+    assert grow.phase(topic) == ("pending", 12)
+    for other in (["--to", 24, *flags[2:]], [*ELASTIC, *executing(grow, 900)]):
+        assert "finish that first" in grow(topic, *other, "--yes", status=1).stderr
+    assert "use --abort" in grow(topic, "--release", status=1).stderr
+    grow(topic, "--abort")
+    assert grow.phase(topic) == ("aborted", 12)
+
+    # The time runs out while the operator deploys, and a new one is needed.
+    grow(topic, *ELASTIC, *executing(grow, 1.5), status=1)
+    time.sleep(1.5)
+    assert "too late" in grow(topic, *ELASTIC, "--execute", "--yes", status=2).stderr
+    grow(topic, *ELASTIC, *executing(grow, 2), input="yes\n")
+    assert grow.phase(topic) == ("sealed", 16)
+
+
+def test_two_at_once_make_one_growth_and_status_follows_the_groups(kafka, keyway, grow, topic):
+    kafka.admin.delete_topics([grow.state_topic])[grow.state_topic].result(30)
+    grow.state_topic += "-fresh"
+    kafka.commit(topic, topic, [10] * 12)
+    flags = [*ELASTIC, *executing(grow, 4), "--yes"]
+    for each in [grow.start(topic, *flags) for _ in range(3)]:
+        errors = each.communicate(timeout=60)[1]
+        assert each.returncode == 0, errors
+    status = grow.json(topic, "--status")
+    on_each = [0] * 12
+    for record in kafka.read(topic):
+        on_each[record.partition] += 1
+    assert (status["phase"], status["partitions"], status["barrier"]) == ("sealed", 16, on_each)
+    assert [(each["distance"], each["open"]) for each in status["groups"]] == [(880, False)]
+    kafka.commit(topic, topic, on_each)
+    assert [
+        (each["distance"], each["open"]) for each in grow.json(topic, "--status")["groups"]
+    ] == [(0, True)]
+    # With nothing written since, only the record tells that the base is not 16.
+    assert "base=12" in grow.json(topic, "--to", 24, "--partitioner", "elastic")["partitioner"]
+
+
+def test_a_producer_on_the_old_count_is_reported(kafka, grow, topic):
+    stale = kafka.producer(partitioner="murmur2_random")
+    kafka.write(topic, keyed(1), stale)
+    growing = grow.start(topic, *ELASTIC, *executing(grow, 4), "--yes", "--watch", "1500ms")
+    await_message(growing, "sealed")
+    kafka.write(topic, keyed(1000), stale)
+    await_message(growing, "still on the old count of 12")
+    growing.communicate()
+    assert growing.returncode == 1
+    found = grow.json(topic, "--status", "--partitioner", "elastic", status=1)["stragglers"]
+    assert found["checked_records"] == 1000 and 200 < found["records_on_old_count"] < 300
+
+
+def test_a_producer_without_the_hold_is_reported_and_release_opens_the_gates(kafka, grow, topic):
+    growing = grow.start(topic, *ELASTIC, *executing(grow, 600), "--yes")
+    await_message(growing, "added")
+    kafka.write(topic, [{"key": "k", "value": "v", "partition": 15}])
+    await_message(growing, "a producer without the hold")
+    assert "cannot remove" in grow(topic, "--abort", status=1).stderr
+    grow(topic, "--release")
+    assert grow.phase(topic) == ("released", 16)
+    assert "is released" in growing.communicate(timeout=30)[0]
+
+
+def test_another_tool_can_add_the_partitions(kafka, grow, topic):
+    growing = grow.start(topic, *ELASTIC, *executing(grow, 4), "--yes", "--external")
+    await_message(growing, "your own tool")
+    growing.kill()
+    growing.communicate()
+    growing = grow.start(topic, *ELASTIC, "--execute")
+    await_message(growing, "your own tool")
+    assert kafka.topics()[topic] == 12
+    kafka.add_partitions(topic, 16)
+    growing.communicate(timeout=60)
+    assert growing.returncode == 0 and grow.phase(topic) == ("sealed", 16)
+
+
+def test_partitions_that_come_late_delay_the_barrier(kafka, grow, topic):
+    until = int(1000 * time.time())
+    terms = f"hold={until} refresh=1500 skew=0 delivery=0 external=1"
+    name = "partitioner=elastic:base=12,function=murmur2"
+    grow.record(topic, f"v=1 follows=-1 phase=adding from=12 to=16 base=12 {terms} {name}")
+    kafka.add_partitions(topic, 16)
+    status = grow.json(topic, *ELASTIC, "--execute", status=1)
+    assert "too late" in status["problems"][0] and status["seal_at"] >= until + 1500
+
+
+def test_a_drain_waits_for_producers_and_for_each_group(kafka, grow, topic):
+    kafka.commit(f"{topic}-given-up", topic, [0] * 12)
+    kafka.commit(topic, topic, [0] * 12)
+    flags = ["--to", 16, "--partitioner", "murmur2", "--execute", "--drain", "--yes"]
+    growing = grow.start(topic, *flags, "--ignore-group", f"{topic}-given-up")
+    await_message(growing, f"waiting for {topic} to commit")
+    kafka.write(topic, keyed(1))
+    await_message(growing, "records are still arriving")
+    assert kafka.topics()[topic] == 12
+    config = {"auto.commit.interval.ms": 100, "topic.metadata.refresh.interval.ms": 1500}
+    consumer = Consumer({"bootstrap.servers": kafka.bootstrap, "group.id": topic, **config})
+    consumer.subscribe([topic])
+    records = []
+    wait_until(lambda: records.extend(consumer.consume(2000, 0.05)) or growing.poll() is not None)
+    assert (len(records), len(consumer.assignment())) == (1001, 16)
+    consumer.close()
+    assert "Start the producers" in " ".join(growing.communicate()[0].split())
+    assert growing.returncode == 0
+
+
+def test_a_state_topic_that_forgets_is_refused(kafka, grow, topic):
+    grow.state_topic = kafka.create_topic(1)
+    done = grow(topic, *ELASTIC, *executing(grow, 60), "--yes", status=1)
+    assert "retention.ms" in done.stderr and kafka.topics()[topic] == 12
+
+
+def test_a_live_rehearsal_shows_the_harm_and_the_cure(kafka, keyway):
+    before = kafka.topics()
+    words = ["rehearse", "gen:zipf:keys=1e3,records=2e4", "--partitions", 12, "--to", 16, "--live"]
+    bare, protected = keyway.json(*words, "--partitioner", "elastic", "-b", kafka.bootstrap)["runs"]
+    assert not bare["protected"] and bare["out_of_order"] + bare["lost"] > 0
+    assert (protected["records"], protected["lost"], protected["out_of_order"]) == (40_000, 0, 0)
+    wait_until(lambda: not any("rehearsal" in name for name in kafka.topics().keys() - before))
+    assert "give -b" in keyway(*words, status=2).stderr
