@@ -1,8 +1,11 @@
-// Nanoseconds per key, by key length. Both sides are one indirect call into a shared library, with
-// a count that the compiler cannot see.
+// Nanoseconds per key, named SUBJECT/KEYS/COUNT. Both sides are one indirect call into a shared
+// library, with a count that the compiler cannot see. Each argument is a file with a key a line.
 #include <benchmark/benchmark.h>
 #include <librdkafka/rdkafka.h>
 
+#include <deque>
+#include <filesystem>
+#include <fstream>
 #include <string>
 #include <vector>
 
@@ -12,60 +15,112 @@
 namespace keyway {
 namespace {
 
-// Length 0 stands for a mix of lengths from 1 to 40, which defeats the branch predictor.
-std::vector<std::string> keys_of_length(std::int64_t length) {
-  split_mix random(1);
-  std::vector<std::string> keys(length == 0 ? 16'384 : 1024);
-  for (std::string& key : keys) {
-    key.resize(length == 0 ? 1 + random.below(40) : static_cast<std::size_t>(length));
-    for (char& letter : key) letter = static_cast<char>('a' + random.below(26));
+// More than a branch predictor can learn.
+constexpr std::size_t pool_size = 1U << 16U;
+
+struct key_pool {
+  std::string name;
+  std::string bytes = {};
+  std::vector<keyway_key> keys = {};
+
+  void add(std::size_t start, std::size_t size) {
+    keys.push_back({reinterpret_cast<const std::uint8_t*>(&bytes[start]), size});
   }
-  return keys;
+};
+
+// The keys overlap, so that they are in the cache, as one that was just serialised is.
+void fill_at_random(key_pool& pool, std::size_t length) {
+  constexpr std::size_t stride = 7;
+  split_mix random(length);
+  pool.bytes.resize((pool_size * stride) + length);
+  for (char& letter : pool.bytes) letter = static_cast<char>('a' + random.below(26));
+  while (pool.keys.size() < pool_size) pool.add(pool.keys.size() * stride, length);
+}
+
+// In the stream's own order. A short stream goes on with draws from itself.
+void fill_from(key_pool& pool, const char* path) {
+  std::ifstream file(path);
+  std::vector<std::string> lines;
+  for (std::string line; lines.size() < pool_size && std::getline(file, line);) {
+    if (!line.empty()) lines.push_back(line);
+  }
+  const auto known = static_cast<std::uint32_t>(lines.size());
+  for (split_mix random(1); known > 0 && lines.size() < pool_size;)
+    lines.push_back(lines[random.below(known)]);
+  for (const std::string& line : lines) pool.bytes += line;
+  for (std::size_t start = 0; const std::string& line : lines) {
+    pool.add(start, line.size());
+    start += line.size();
+  }
 }
 
 template <class Place>
-void measure(benchmark::State& state, Place place) {
-  const std::vector<std::string> keys = keys_of_length(state.range(0));
-  std::int32_t count = 24;
+void measure(benchmark::State& state, const key_pool& pool, Place place) {
+  auto count = static_cast<std::int32_t>(state.range(0));
   benchmark::DoNotOptimize(count);
-  while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(keys.size()))) {
-    for (const std::string& key : keys) benchmark::DoNotOptimize(place(key, count));
+  while (state.KeepRunningBatch(pool_size)) {
+    for (const keyway_key& key : pool.keys) benchmark::DoNotOptimize(place(key, count));
   }
 }
 
-void plugin(benchmark::State& state, const std::string& spec) {
+void builtin(benchmark::State& state, const key_pool* pool,
+             decltype(&rd_kafka_msg_partitioner_murmur2) function) {
+  benchmark::DoNotOptimize(function);
+  measure(state, *pool, [function](const keyway_key& key, std::int32_t count) {
+    return function(nullptr, key.data, key.size, count, nullptr, nullptr);
+  });
+}
+
+void plugin(benchmark::State& state, const key_pool* pool, const char* spec) {
   const partitioner source(spec);
   const instance asked(source);
-  measure(state, [&](const std::string& key, std::int32_t count) {
-    const key_view bytes(reinterpret_cast<const std::uint8_t*>(key.data()), key.size());
-    return asked.partition(bytes, partition_count(count)).value();
-  });
+  measure(state, *pool,
+          [function = source.library().plugin().partition, self = asked.native_handle()](
+              const keyway_key& key, std::int32_t count) {
+            return function(self, key.data, key.size, count, &plain_record);
+          });
 }
 
-void builtin(benchmark::State& state, decltype(&rd_kafka_msg_partitioner_murmur2) function) {
-  benchmark::DoNotOptimize(function);
-  measure(state, [&](const std::string& key, std::int32_t count) {
-    return function(nullptr, key.data(), key.size(), count, nullptr, nullptr);
-  });
+// In blocks of the planner's size.
+void batched(benchmark::State& state, const key_pool* pool, const char* spec) {
+  const partitioner source(spec);
+  const instance asked(source);
+  const std::array counts{static_cast<std::int32_t>(state.range(0))};
+  std::array<std::int32_t, 256> partitions{};
+  while (state.KeepRunningBatch(pool_size)) {
+    for (std::size_t first = 0; first < pool_size; first += partitions.size()) {
+      asked.partition(std::span(pool->keys).subspan(first, partitions.size()), counts, partitions);
+      benchmark::DoNotOptimize(partitions);
+    }
+  }
 }
 
-void by_length(benchmark::internal::Benchmark* family) {
-  for (const int length : {8, 16, 36, 100, 1000, 0}) family->Arg(length);
+void register_for(const key_pool& pool) {
+  const auto add = [&](const std::string& name, auto run, auto subject) {
+    benchmark::RegisterBenchmark((name + '/' + pool.name).c_str(), run, &pool, subject)
+        ->Arg(12)
+        ->Arg(48)
+        ->Arg(1000);
+  };
+  add("empty", plugin, KEYWAY_EMPTY_PLUGIN);
+  add("librdkafka murmur2", builtin, rd_kafka_msg_partitioner_murmur2);
+  add("librdkafka default", builtin, rd_kafka_msg_partitioner_consistent_random);
+  for (const char* spec : {"murmur2", "crc32", "xxh3"}) add(spec, plugin, spec);
+  add("elastic", plugin, "elastic:base=8");
+  add("murmur2 in batches", batched, "murmur2");
 }
-
-BENCHMARK_CAPTURE(builtin, murmur2, rd_kafka_msg_partitioner_murmur2)->Apply(by_length);
-BENCHMARK_CAPTURE(builtin, crc32, rd_kafka_msg_partitioner_consistent)->Apply(by_length);
-BENCHMARK_CAPTURE(builtin, fnv1a, rd_kafka_msg_partitioner_fnv1a)->Apply(by_length);
-BENCHMARK_CAPTURE(plugin, murmur2, "murmur2")->Apply(by_length);
-BENCHMARK_CAPTURE(plugin, crc32, "crc32")->Apply(by_length);
-BENCHMARK_CAPTURE(plugin, fnv1a, "fnv1a")->Apply(by_length);
-BENCHMARK_CAPTURE(plugin, xxh3, "xxh3")->Apply(by_length);
-BENCHMARK_CAPTURE(plugin, xxh3_jumpback, "xxh3:map=jumpback")->Apply(by_length);
-BENCHMARK_CAPTURE(plugin, elastic, "elastic:base=12")->Apply(by_length);
-BENCHMARK_CAPTURE(plugin, round_robin, "round-robin")->Apply(by_length);
-BENCHMARK_CAPTURE(plugin, sticky, "sticky")->Apply(by_length);
 
 }  // namespace
 }  // namespace keyway
 
-BENCHMARK_MAIN();
+int main(int argc, char** argv) {
+  using namespace keyway;
+  benchmark::Initialize(&argc, argv);
+  std::deque<key_pool> pools;
+  for (const std::size_t length : {8U, 16U, 36U, 128U, 1024U})
+    fill_at_random(pools.emplace_back(key_pool{.name = std::to_string(length)}), length);
+  for (const char* path : std::span(argv + 1, argv + argc))
+    fill_from(pools.emplace_back(key_pool{.name = std::filesystem::path(path).stem()}), path);
+  for (const key_pool& pool : pools) register_for(pool);
+  benchmark::RunSpecifiedBenchmarks();
+}

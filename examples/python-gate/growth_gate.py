@@ -99,7 +99,9 @@ class GatedConsumer:
         error, offset = message.error(), message.offset() or 0
         place = (message.topic() or "", message.partition() or 0)
         if error is None:
-            self._delivered[place] = offset + 1
+            # After a seek back, records are due again although the end had been reached.
+            self._delivered[place] = max(offset + 1, self._delivered.get(place, -1))
+            self._ends.pop(place, None)
         elif error.code() == KafkaError._PARTITION_EOF:
             self._ends[place] = offset
             return None
@@ -185,8 +187,11 @@ class GatedConsumer:
         end = self._offsets(name, [0], OFFSET_END)[0] if self._count(name) else 0
         if end == self._state_end:
             return
+        # A late broker's answer must not open a gate, and neither must the topic's deletion.
+        if end < self._state_end:
+            raise ValueError(f"{name} has lost records that were read")
         histories: dict[str, History] = {}
-        self._side.assign([TopicPartition(name, 0, OFFSET_BEGINNING)] if end else [])
+        self._side.assign([TopicPartition(name, 0, OFFSET_BEGINNING)])
         position = 0
         while position < end:
             message = self._side.poll(PATIENCE)

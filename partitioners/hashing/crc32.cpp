@@ -31,7 +31,7 @@ std::uint32_t remainder_of(std::uint32_t word) noexcept {
 
 }  // namespace
 
-std::uint32_t crc32(byte_span key, std::uint32_t running) noexcept {
+std::uint32_t plain_crc32(byte_span key, std::uint32_t running) noexcept {
   std::uint32_t state = ~running;
   for (; key.size() >= 16; key = key.subspan(16)) {
     const std::uint32_t later = remainder_of<8>(load_little32(&key[4])) ^

@@ -3,10 +3,17 @@
 #include <cstdint>
 
 #include "hashing/bytes.hpp"
+#include "hashing/vectors.hpp"
 
 namespace keyway {
 
+// Sliced by 16.
+[[nodiscard]] std::uint32_t plain_crc32(byte_span key, std::uint32_t running) noexcept;
+
 // zlib's crc32(running, key). Written here because a plugin may not load libz into its host.
-[[nodiscard]] std::uint32_t crc32(byte_span key, std::uint32_t running = 0) noexcept;
+[[nodiscard]] inline std::uint32_t crc32(byte_span key, std::uint32_t running = 0) noexcept {
+  return key.size() >= 16 && uses_vectors ? vectors::crc32(key, running)
+                                          : plain_crc32(key, running);
+}
 
 }  // namespace keyway

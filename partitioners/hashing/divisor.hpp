@@ -1,24 +1,40 @@
+// Remainders without dividing: Lemire, Kaser and Kurz, "Faster Remainder by Direct Computation"
+// (2019) for 32-bit words, and Barrett's reduction for 64-bit ones. Both are exact.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace keyway {
 
-// Remainders by one number, without dividing: Lemire, Kaser and Kurz, "Faster Remainder by Direct
-// Computation" (2019). Exact for all 32-bit words.
 class divisor {
  public:
-  constexpr explicit divisor(std::uint32_t value) noexcept
-      : inverse_((~std::uint64_t{0} / value) + 1), value_(value) {}
+  // Counts differ from call to call, and a table needs no state that threads would share.
+  explicit divisor(std::uint32_t value) noexcept
+      : inverse_(__builtin_expect(static_cast<long>(value < inverses.size()), 1) != 0
+                     ? inverses[value]
+                     : UINT64_MAX / value),
+        value_(value) {}
 
-  [[nodiscard]] constexpr std::uint32_t remainder_of(std::uint32_t word) const noexcept {
-    const std::uint64_t fraction = inverse_ * word;
-    return static_cast<std::uint32_t>((static_cast<__uint128_t>(fraction) * value_) >> 64U);
+  [[nodiscard]] std::uint32_t remainder_of(std::uint32_t word) const noexcept {
+    return static_cast<std::uint32_t>(high_half((inverse_ + 1) * word, value_));
+  }
+
+  [[nodiscard]] std::uint32_t remainder_of(std::uint64_t word) const noexcept {
+    const auto left = static_cast<std::uint32_t>(word - (high_half(word, inverse_) * value_));
+    const std::uint32_t less = left - value_;
+    return less < left ? less : left;
   }
 
  private:
+  static std::uint64_t high_half(std::uint64_t left, std::uint64_t right) noexcept {
+    return static_cast<std::uint64_t>((static_cast<__uint128_t>(left) * right) >> 64U);
+  }
+
+  [[gnu::visibility("hidden")]] static const std::array<std::uint64_t, 4097> inverses;
+
   std::uint64_t inverse_;
-  std::uint32_t value_;
+  std::uint32_t value_;  // below 2^31
 };
 
 }  // namespace keyway

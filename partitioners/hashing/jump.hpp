@@ -22,10 +22,15 @@ namespace keyway {
   return static_cast<std::uint32_t>(bucket);
 }
 
-// A conditional that stays one: compilers turn ?: into branches, which hashes mispredict.
-[[nodiscard]] constexpr std::uint32_t choose(bool first, std::uint32_t if_so,
-                                             std::uint32_t if_not) noexcept {
-  return if_not ^ ((if_so ^ if_not) & (0U - static_cast<std::uint32_t>(first)));
+// value < limit ? if_below : if_not. Compilers turn that into a branch, which hashes mispredict.
+[[nodiscard]] inline std::uint32_t choose(std::uint32_t value, std::uint32_t limit,
+                                          std::uint32_t if_below, std::uint32_t if_not) noexcept {
+#ifdef __x86_64__
+  asm("cmp %2, %1; cmovb %3, %0" : "+r"(if_not) : "r"(value), "rm"(limit), "r"(if_below) : "cc");
+  return if_not;
+#else
+  return value < limit ? if_below : if_not;
+#endif
 }
 
 // Ertl, "JumpBackHash: Say Goodbye to the Modulo Operation to Distribute Keys Uniformly to Buckets"
@@ -35,44 +40,59 @@ namespace keyway {
 // answer is the first guess that is below the count.
 class jump_back_guesses {
  public:
-  constexpr jump_back_guesses(std::uint64_t word, std::uint32_t span) noexcept
-      : random_(word), first_(random_.next()), span_(span) {}
+  // `mask` is the span less one.
+  jump_back_guesses(std::uint64_t word, std::uint32_t mask) noexcept
+      : random_(word), first_(random_.next()), mask_(mask) {}
 
-  [[nodiscard]] constexpr std::uint32_t first() const noexcept { return last_jump_below(span_); }
+  [[nodiscard]] std::uint32_t first() const noexcept { return last_jump_within(mask_); }
 
-  [[nodiscard]] constexpr std::array<std::uint32_t, 2> next_two() noexcept {
+  [[nodiscard]] std::array<std::uint32_t, 2> next_two() noexcept {
     const std::uint64_t draws = random_.next();
-    const std::uint32_t earlier = last_jump_below(span_ / 2);
-    const auto guess = [&](std::uint64_t draw) {
-      const auto bucket = static_cast<std::uint32_t>(draw & (span_ - 1));
-      return choose(bucket >= span_ / 2, bucket, earlier);
-    };
-    return {guess(draws), guess(draws >> 32U)};
+    return {guess_from(static_cast<std::uint32_t>(draws)),
+            guess_from(static_cast<std::uint32_t>(draws >> 32U))};
+  }
+
+  // The first of the next two that is below `buckets`, or else the second.
+  [[nodiscard]] std::uint32_t next_below(std::uint32_t buckets) noexcept {
+    const std::uint64_t draws = random_.next();
+    const std::uint32_t low = static_cast<std::uint32_t>(draws) & mask_;
+    return guess_from(choose(low, buckets, low, static_cast<std::uint32_t>(draws >> 32U)));
   }
 
  private:
-  [[nodiscard]] constexpr std::uint32_t last_jump_below(std::uint32_t limit) const noexcept {
+  [[nodiscard]] std::uint32_t guess_from(std::uint32_t draw) const noexcept {
+    return choose(mask_ / 2, draw & mask_, draw & mask_, last_jump_within(mask_ / 2));
+  }
+
+  [[nodiscard]] std::uint32_t last_jump_within(std::uint32_t mask) const noexcept {
     // Bit q is set if the word ever jumps into [q, 2q).
-    const auto ranges = static_cast<std::uint32_t>(first_ ^ (first_ >> 32U)) & (limit - 1);
-    const std::uint32_t start = std::bit_floor(ranges | 1U);
-    const auto half = static_cast<std::uint32_t>(first_ >> (32 * __builtin_parity(ranges)));
-    return (start & ranges) + (half & (start - 1));
+    const auto ranges = static_cast<std::uint32_t>(first_ ^ (first_ >> 32U)) & mask;
+    const auto below_top =
+        static_cast<std::uint32_t>(std::uint64_t{INT32_MAX} >> std::countl_zero(ranges));
+    const auto half = static_cast<std::uint32_t>(first_ >> ((32 * std::popcount(ranges)) & 63));
+    return ranges ^ ((ranges ^ half) & below_top);
   }
 
   split_mix random_;
   std::uint64_t first_;
-  std::uint32_t span_;
+  std::uint32_t mask_;
 };
 
 // `buckets` is in [1, 2^31).
-[[nodiscard]] constexpr std::uint32_t jump_back_hash(std::uint64_t word,
-                                                     std::uint32_t buckets) noexcept {
-  jump_back_guesses guesses(word, std::bit_ceil(buckets));
+[[nodiscard]] inline std::uint32_t jump_back_mask(std::uint32_t buckets) noexcept {
+  return static_cast<std::uint32_t>(std::uint64_t{UINT32_MAX} >> std::countl_zero(buckets - 1));
+}
+
+[[nodiscard]] inline std::uint32_t jump_back_hash(std::uint64_t word,
+                                                  std::uint32_t buckets) noexcept {
+  const std::uint32_t mask = jump_back_mask(buckets);
+  jump_back_guesses guesses(word, mask);
   std::uint32_t bucket = guesses.first();
-  while (bucket >= buckets) {
-    const auto [second, third] = guesses.next_two();
-    bucket = choose(second < buckets, second, third);
-  }
+  // Where many first guesses miss, drawing again at once costs less than mispredicting.
+  if (buckets < mask - (mask / 8))
+    bucket = choose(bucket, buckets, bucket, guesses.next_below(buckets));
+  while (bucket >= buckets) [[unlikely]]
+    bucket = guesses.next_below(buckets);
   return bucket;
 }
 

@@ -83,6 +83,7 @@ class host_api {
   KEYWAY_IMPORT(topic_name);
   KEYWAY_IMPORT(topic_partition_available);
   KEYWAY_IMPORT(type);
+  KEYWAY_IMPORT(version);
 #undef KEYWAY_IMPORT
 };
 

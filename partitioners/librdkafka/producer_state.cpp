@@ -1,9 +1,6 @@
 #include "librdkafka/producer_state.hpp"
 
-#include <cstring>
 #include <utility>
-
-#include "hashing/split_mix.hpp"
 
 namespace keyway {
 namespace {
@@ -17,6 +14,10 @@ struct sent_record {
 };
 constinit thread_local sent_record last_sent;
 
+// Up to this version, by its source, a topic's handle is freed only with its client. A later one
+// might give a closed handle's address to another topic, so there the name is checked too.
+constexpr int last_with_lasting_handles = 0x020fffff;
+
 }  // namespace
 
 producer_state::producer_state(const host_api& api, const keyway_plugin& plugin,
@@ -28,7 +29,8 @@ producer_state::producer_state(const host_api& api, const keyway_plugin& plugin,
                .plugin = &plugin,
                .config = &config,
                .placement = &placement_,
-               .log = &log_} {
+               .log = &log_},
+      handles_last_(api.version() <= last_with_lasting_handles) {
   add_interceptors(producer);
   log_.expect(topic_state::bypass_message);
   log_.expect(hold::ended_early_message);
@@ -87,23 +89,25 @@ std::int32_t producer_state::partition(const partition_request& request) noexcep
 
 topic_state* producer_state::find(const rd_kafka_topic_t* handle) noexcept {
   if (handle == nullptr) return nullptr;
-  const char* name = context_.api->topic_name(handle);
-  const std::uint64_t mixed = reinterpret_cast<std::uintptr_t>(handle) * split_mix::increment;
-  std::atomic<topic_state*>& cached = by_handle_[(mixed >> 40U) % by_handle_.size()];
-  // A closed handle's address can come back as another topic, so the name decides.
-  topic_state* topic = cached.load(std::memory_order_acquire);
-  if (topic != nullptr && std::strcmp(topic->name().c_str(), name) == 0) [[likely]] {
+  topic_state* topic = by_handle_.find(handle);
+  const auto has_its_name = [&] { return topic->name() == context_.api->topic_name(handle); };
+  if (topic != nullptr && (handles_last_ || has_its_name())) [[likely]] {
     return topic;
   }
+  return find_by_name(handle);
+}
+
+topic_state* producer_state::find_by_name(const rd_kafka_topic_t* handle) noexcept {
+  const char* name = context_.api->topic_name(handle);
   try {
     const std::lock_guard lock(mutex_);
-    topic = &topics_.try_emplace(name, context_, name).first->second;
+    topic_state& topic = topics_.try_emplace(name, context_, name).first->second;
+    by_handle_.set(handle, &topic);
+    return &topic;
   } catch (const std::exception& failure) {
     log_.write(KEYWAY_LOG_ERROR, name, failure.what());
     return nullptr;
   }
-  cached.store(topic, std::memory_order_release);
-  return topic;
 }
 
 }  // namespace keyway

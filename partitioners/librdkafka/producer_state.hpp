@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
-#include <atomic>
 #include <map>
 #include <mutex>
 #include <string>
 
+#include "librdkafka/handle_table.hpp"
 #include "librdkafka/topic_state.hpp"
 
 namespace keyway {
@@ -27,13 +26,15 @@ class producer_state {
   void on_send(const rd_kafka_message_t& message) noexcept;
   // Null if memory ran out.
   [[nodiscard]] topic_state* find(const rd_kafka_topic_t* handle) noexcept;
+  [[nodiscard, gnu::noinline]] topic_state* find_by_name(const rd_kafka_topic_t* handle) noexcept;
 
   host_placement placement_;
   host_log log_;
   producer_context context_;
+  bool handles_last_;
+  handle_table<topic_state> by_handle_;
   std::mutex mutex_;
   std::map<std::string, topic_state, std::less<>> topics_;
-  std::array<std::atomic<topic_state*>, 1024> by_handle_{};
 };
 
 }  // namespace keyway

@@ -69,11 +69,12 @@ class topic_state {
   std::string name_;
   bool covered_;
   keyway_host host_;
-  timed_runs host_null_keys_;
   std::optional<plugin_instance> instance_;
   std::string fault_;
   std::atomic<const rd_kafka_topic_t*> partitioned_handle_ = nullptr;
   std::atomic<const rd_kafka_message_t*> probe_ = nullptr;
+  // Keyless records change these, so they share no cache line with what keyed ones read.
+  alignas(64) timed_runs host_null_keys_;
   std::atomic<std::int32_t> settling_count_ = 0;
   std::atomic<std::chrono::steady_clock::time_point> settled_at_{};
 };

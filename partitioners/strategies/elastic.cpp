@@ -1,9 +1,8 @@
 #include "hashing/crc32.hpp"
 #include "hashing/fnv1a.hpp"
 #include "hashing/jump.hpp"
-#include "hashing/murmur2.hpp"
 #include "strategies/keyed.hpp"
-#include "strategies/sign.hpp"
+#include "strategies/words.hpp"
 
 namespace keyway {
 namespace {
@@ -34,7 +33,7 @@ class elastic_placer {
       modulo(words_, count, partitions);
       return;
     }
-    guess_within(std::bit_ceil(count.unsigned_value()));
+    guess_within(jump_back_mask(count.unsigned_value()));
     const std::int32_t base = base_.value();
     std::array<std::int32_t, batch_block> jumps = guesses_.back();
     for (std::size_t round = guesses_.size() - 1; round-- > 0;) {
@@ -56,10 +55,10 @@ class elastic_placer {
   }
 
  private:
-  void guess_within(std::uint32_t span) noexcept {
-    if (std::exchange(span_, span) == span) return;
+  void guess_within(std::uint32_t mask) noexcept {
+    if (std::exchange(mask_, mask) == mask) return;
     for (std::size_t at = 0; at < words_.size(); ++at) {
-      jump_back_guesses guesses(words_[at], span);
+      jump_back_guesses guesses(words_[at], mask);
       guesses_[0][at] = static_cast<std::int32_t>(guesses.first());
       for (std::size_t round = 1; round < guesses_.size(); round += 2) {
         const auto [second, third] = guesses.next_two();
@@ -71,31 +70,41 @@ class elastic_placer {
 
   std::span<const std::uint32_t> words_;
   partition_count base_;
-  std::uint32_t span_ = 0;
+  std::uint32_t mask_ = 0;
   std::array<std::int32_t, batch_block> homes_{};
   std::array<std::array<std::int32_t, batch_block>, 5> guesses_{};
 };
 
 class elastic_mapping {
  public:
+  using word = std::uint32_t;
+
   explicit elastic_mapping(const setup& settings)
-      : base_(static_cast<std::int32_t>(settings.integer(base_option.name))) {
+      : base_(static_cast<std::int32_t>(settings.integer(base_option.name))),
+        by_base_(base_.unsigned_value()) {
     const std::string_view name = settings.text(function_option.name);
-    if (name == "crc32") function_ = function::crc32;
-    if (name == "fnv1a") function_ = function::fnv1a;
+    if (name == "crc32") other_word_of_ = [](byte_span key) noexcept { return crc32(key); };
+    if (name == "fnv1a")
+      other_word_of_ = [](byte_span key) noexcept { return magnitude(fnv1a(key)); };
   }
 
-  partition_id operator()(byte_span key, partition_count count) const noexcept {
-    const std::uint32_t word = word_of(key);
-    if (count <= base_) return modulo(word, count);
-    const partition_id jumped(
-        static_cast<std::int32_t>(jump_back_hash(word, count.unsigned_value())));
-    return base_.contains(jumped) ? modulo(word, base_) : jumped;
+  template <bool Tuned>
+  [[nodiscard]] std::int32_t place(byte_span key, partition_count count) const noexcept {
+    const word hashed = other_word_of_ == nullptr
+                            ? sign_masked(murmur2_with<Tuned>(key, kafka_murmur2_seed))
+                            : other_word_of_(key);
+    if (count <= base_) return modulo(hashed, count);
+    const std::uint32_t jumped = jump_back_hash(hashed, count.unsigned_value());
+    return static_cast<std::int32_t>(
+        choose(jumped, base_.unsigned_value(), by_base_.remainder_of(hashed), jumped));
   }
 
-  [[nodiscard]] std::uint32_t word_of(byte_span key) const noexcept {
-    if (function_ == function::murmur2) return sign_masked(murmur2(key));
-    return function_ == function::crc32 ? crc32(key) : magnitude(fnv1a(key));
+  void words_of(std::span<const keyway_key> keys, word* words) const noexcept {
+    if (other_word_of_ == nullptr) {
+      murmur2_words(keys, words);
+      return;
+    }
+    for (const keyway_key& key : keys) *words++ = other_word_of_({key.data, key.size});
   }
 
   [[nodiscard]] elastic_placer placer_for(std::span<const std::uint32_t> words) const noexcept {
@@ -103,10 +112,9 @@ class elastic_mapping {
   }
 
  private:
-  enum class function : std::uint8_t { murmur2, crc32, fnv1a };
-
   partition_count base_;
-  function function_ = function::murmur2;
+  divisor by_base_;
+  word (*other_word_of_)(byte_span) noexcept = nullptr;  // null for murmur2
 };
 
 class elastic_partitioner : public keyed<elastic_mapping> {
@@ -125,4 +133,4 @@ class elastic_partitioner : public keyed<elastic_mapping> {
 }  // namespace
 }  // namespace keyway
 
-KEYWAY_PARTITIONER(keyway::elastic_partitioner)
+KEYWAY_KEYED_PARTITIONER(keyway::elastic_partitioner)

@@ -72,4 +72,4 @@ class hash_partitioner : public keyed<hash_mapping> {
 }  // namespace
 }  // namespace keyway
 
-KEYWAY_PARTITIONER(keyway::hash_partitioner)
+KEYWAY_KEYED_PARTITIONER(keyway::hash_partitioner)

@@ -15,7 +15,7 @@
 #include "hashing/murmur2.hpp"
 #include "hashing/xxhash.hpp"
 #include "options/option_text.hpp"
-#include "strategies/sign.hpp"
+#include "strategies/words.hpp"
 
 namespace keyway {
 namespace {
@@ -41,7 +41,7 @@ struct hash_placers {
   template <class Word>
   static partition_id by_modulo(const hash_mapping& /*self*/, Word word,
                                 partition_count count) noexcept {
-    return partition_at(word % count.unsigned_value());
+    return partition_id(modulo(word, count));
   }
 
   template <auto Jump>
@@ -88,7 +88,7 @@ struct hash_placers {
   static constexpr hash_mapping::method combine() noexcept {
     return {.place_key =
                 [](const hash_mapping& self, byte_span key, partition_count count) noexcept {
-                  return Map(self, Hash(key, self.seed_), count);
+                  return Map(self, Hash(key, self.seed_), count).value();
                 },
             .word_of = wide_word_of<Hash>,
             .place_words = place_words<word<Hash>, Map>};
@@ -156,6 +156,7 @@ hash_mapping::hash_mapping(const choice& chosen, host owner) : host_(owner) {
                                 std::to_string(function.max_seed));
   }
   method_ = function.modulo;
+  is_default_ = function.name == "xxh3" && seed_ == 0 && chosen.map == "modulo";
   if (chosen.map == "jump") method_ = function.jump;
   if (chosen.map == "jumpback") method_ = function.jump_back;
 }

@@ -6,7 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "hashing/bytes.hpp"
+#include "hashing/xxhash.hpp"
+#include "strategies/words.hpp"
 
 namespace keyway {
 
@@ -20,6 +21,8 @@ inline constexpr const char* hash_map_names = "modulo|jump|jumpback";
 
 class hash_mapping {
  public:
+  using word = std::uint64_t;
+
   struct choice {
     std::string_view function;
     std::string_view map;
@@ -28,12 +31,15 @@ class hash_mapping {
 
   hash_mapping(const choice& chosen, host owner);
 
-  partition_id operator()(byte_span key, partition_count count) const noexcept {
+  template <bool Tuned>
+  [[nodiscard]] std::int32_t place(byte_span key, partition_count count) const noexcept {
+    // The default, on its usual keys, is worth a path with no further call.
+    if (is_default_ && key.size() <= 128) return modulo(xxh3(key), count);
     return method_.place_key(*this, key, count);
   }
 
-  [[nodiscard]] std::uint64_t word_of(byte_span key) const noexcept {
-    return method_.word_of(key, seed_);
+  void words_of(std::span<const keyway_key> keys, word* words) const noexcept {
+    for (const keyway_key& key : keys) *words++ = method_.word_of({key.data, key.size}, seed_);
   }
 
   [[nodiscard]] auto placer_for(std::span<const std::uint64_t> words) const noexcept {
@@ -47,12 +53,13 @@ class hash_mapping {
 
   // One function with one map.
   struct method {
-    partition_id (*place_key)(const hash_mapping&, byte_span, partition_count) noexcept;
+    std::int32_t (*place_key)(const hash_mapping&, byte_span, partition_count) noexcept;
     std::uint64_t (*word_of)(byte_span, std::uint64_t seed) noexcept;
     void (*place_words)(const hash_mapping&, std::span<const std::uint64_t>, partition_count,
                         std::int32_t*) noexcept;
   };
 
+  bool is_default_ = false;
   method method_{};
   std::uint64_t seed_ = 0;
   host host_;

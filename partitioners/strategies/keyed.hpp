@@ -6,7 +6,7 @@
 #include <keyway/partitioner.hpp>
 #include <utility>
 
-#include "hashing/divisor.hpp"
+#include "hashing/vectors.hpp"
 #include "strategies/key_part.hpp"
 #include "strategies/key_rules.hpp"
 #include "strategies/null_keys.hpp"
@@ -25,9 +25,11 @@ inline constexpr std::size_t batch_block = 256;
 
 // What murmur2, hash and elastic share. A `Mapping` never learns which partitions are available: a
 // key does not move because a broker is down. It has
-//   partition_id operator()(byte_span, partition_count)
+//   template <bool Tuned> std::int32_t place(byte_span, partition_count), which is compiled a
+//   second
+//     time for KEYWAY_TUNED
 // and, for batches, the same in two steps:
-//   word_of(byte_span)
+//   words_of(keys, word*), for its type `word`
 //   placer_for(words), which gives a function of (partition_count, std::int32_t* partitions)
 template <class Mapping>
 class keyed {
@@ -37,30 +39,41 @@ class keyed {
         empty_is_null_(null_keys.covers_empty_keys),
         part_(settings),
         rules_(settings),
-        hashes_whole_keys_(part_.is_whole_key() && rules_.empty()),
         null_keys_(null_keys, settings.host()) {}
 
   keyed(const setup& settings, Mapping mapping)
       : keyed(settings, std::move(mapping), {.limits = sticky_limits::from(settings)}) {}
 
-  // Threads: any, concurrently.
+  // For any record. Threads: any, concurrently.
   partition_id partition(key_view key, partition_count count, const record& rest) noexcept {
-    if (hashes_whole_keys_ && key.size() != 0) [[likely]] {
-      return mapping_(key.bytes(), count);
-    }
-    return partition_with_care(key, count, rest);
+    if (key_rule* rule = find_rule(key)) return rule->place(key, count, rest);
+    if (is_keyless(key)) return null_keys_.next(count, rest);
+    const byte_span hashed = part_.of(key).bytes();
+    return partition_id(uses_vectors ? place_tuned(hashed, count)
+                                     : mapping_.template place<false>(hashed, count));
+  }
+
+  // The plugin of `Partitioner`, with a quicker way in for a key that is hashed whole.
+  template <class Partitioner>
+  [[nodiscard]] static keyway_plugin plugin() noexcept {
+    keyway_plugin described = detail::binding<Partitioner>::describe();
+    described.partition = uses_vectors ? enter_tuned<Partitioner> : enter<Partitioner, false>;
+    return described;
   }
 
   // Threads: any, concurrently.
   void partition_batch(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                        std::span<std::int32_t> partitions) noexcept {
-    std::array<decltype(mapping_.word_of({})), batch_block> words{};
+    std::array<typename Mapping::word, batch_block> words{};
+    const bool is_whole = part_.is_whole_key();
+    std::array<keyway_key, batch_block> parts;  // NOLINT(*-member-init): written before it is read
     for (std::size_t first = 0; first < keys.size(); first += words.size()) {
       const std::size_t size = std::min(words.size(), keys.size() - first);
-      for (std::size_t at = 0; at < size; ++at) {
-        const key_view key(keys[first + at].data, keys[first + at].size);
-        words[at] = mapping_.word_of((hashes_whole_keys_ ? key : part_.of(key)).bytes());
+      for (std::size_t at = 0; at < size && !is_whole; ++at) {
+        const key_view part = part_.of(key_view(keys[first + at].data, keys[first + at].size));
+        parts[at] = {part.data(), part.size()};
       }
+      mapping_.words_of({is_whole ? &keys[first] : parts.data(), size}, words.data());
       auto place = mapping_.placer_for(std::span(words).first(size));
       for (std::size_t row = 0; row < counts.size(); ++row) {
         place(partition_count(counts[row]), &partitions[(row * keys.size()) + first]);
@@ -91,30 +104,50 @@ class keyed {
     return (key.is_null() || (empty_is_null_ && key.size() == 0)) && !null_keys_.hashes();
   }
 
-  [[gnu::noinline]] partition_id partition_with_care(key_view key, partition_count count,
-                                                     record rest) noexcept {
-    if (key_rule* rule = find_rule(key)) return rule->place(key, count, rest);
-    if (is_keyless(key)) return null_keys_.next(count, rest);
-    return mapping_(part_.of(key).bytes(), count);
+  KEYWAY_TUNED [[gnu::flatten]] std::int32_t place_tuned(byte_span key,
+                                                         partition_count count) const noexcept {
+    return mapping_.template place<true>(key, count);
+  }
+
+  template <class Partitioner, bool Tuned>
+  static std::int32_t enter(void* self, const std::uint8_t* key, std::size_t size,
+                            std::int32_t count, const keyway_record* rest) noexcept {
+    const keyed& own = *static_cast<Partitioner*>(self);
+    if (key == nullptr || size - 1 >= own.longest_whole_key_) [[unlikely]]
+      return enter_with_care<Partitioner>(self, key, size, count, rest);
+    return own.mapping_.template place<Tuned>({key, size}, partition_count(count));
+  }
+
+  template <class Partitioner>
+  KEYWAY_TUNED [[gnu::flatten, gnu::aligned(64)]] static std::int32_t enter_tuned(
+      void* self, const std::uint8_t* key, std::size_t size, std::int32_t count,
+      const keyway_record* rest) noexcept {
+    return enter<Partitioner, true>(self, key, size, count, rest);
+  }
+
+  template <class Partitioner>
+  [[gnu::noinline]] static std::int32_t enter_with_care(void* self, const std::uint8_t* key,
+                                                        std::size_t size, std::int32_t count,
+                                                        const keyway_record* rest) noexcept {
+    return detail::binding<Partitioner>::partition(self, key, size, count, rest);
   }
 
   Mapping mapping_;
   bool empty_is_null_;
   key_part part_;
   key_rules rules_;
-  bool hashes_whole_keys_;
-  null_key_placer null_keys_;
+  std::size_t longest_whole_key_ = part_.is_whole_key() && rules_.empty() ? SIZE_MAX : 0;
+  // It changes, so it shares no cache line with what keyed records read.
+  alignas(64) null_key_placer null_keys_;
 };
 
-[[nodiscard]] constexpr partition_id modulo(std::uint32_t word, partition_count count) noexcept {
-  return partition_id(static_cast<std::int32_t>(word % count.unsigned_value()));
-}
-
-inline void modulo(std::span<const std::uint32_t> words, partition_count count,
-                   std::int32_t* partitions) noexcept {
-  const divisor by(count.unsigned_value());
-  for (const std::uint32_t word : words)
-    *partitions++ = static_cast<std::int32_t>(by.remainder_of(word));
-}
-
 }  // namespace keyway
+
+// In place of KEYWAY_PARTITIONER, for a class that derives from `keyed`.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
+#define KEYWAY_KEYED_PARTITIONER(Partitioner)                               \
+  extern "C" const keyway_plugin* keyway_plugin_entry(void) {               \
+    static const keyway_plugin plugin = Partitioner::plugin<Partitioner>(); \
+    return &plugin;                                                         \
+  }
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,16 +1,19 @@
-#include "hashing/murmur2.hpp"
-
 #include "strategies/keyed.hpp"
-#include "strategies/sign.hpp"
+#include "strategies/words.hpp"
 
 namespace keyway {
 namespace {
 
 struct murmur2_mapping {
-  static std::uint32_t word_of(byte_span key) noexcept { return sign_masked(murmur2(key)); }
+  using word = std::uint32_t;
 
-  partition_id operator()(byte_span key, partition_count count) const noexcept {
-    return modulo(word_of(key), count);
+  template <bool Tuned>
+  static std::int32_t place(byte_span key, partition_count count) noexcept {
+    return modulo(sign_masked(murmur2_with<Tuned>(key, kafka_murmur2_seed)), count);
+  }
+
+  static void words_of(std::span<const keyway_key> keys, word* words) noexcept {
+    murmur2_words(keys, words);
   }
 
   static auto placer_for(std::span<const std::uint32_t> words) noexcept {
@@ -32,4 +35,4 @@ class murmur2_partitioner : public keyed<murmur2_mapping> {
 }  // namespace
 }  // namespace keyway
 
-KEYWAY_PARTITIONER(keyway::murmur2_partitioner)
+KEYWAY_KEYED_PARTITIONER(keyway::murmur2_partitioner)

@@ -20,6 +20,16 @@ record_group group_of(std::span<const key_place> places) {
   return group;
 }
 
+// The newest hundredth is left out, so that one fast clock does not make the others look stopped.
+std::int64_t end_of(std::span<const key_place> places) {
+  std::vector<std::int64_t> times(places.size());
+  std::ranges::transform(places, times.begin(),
+                         [](const key_place& place) { return place.when.last; });
+  const auto late = times.begin() + ((std::ssize(times) - 1) * 99 / 100);
+  std::ranges::nth_element(times, late);
+  return *late;
+}
+
 // What the unexplained places say of their writer.
 class leftovers {
  public:
@@ -145,8 +155,9 @@ audit_result audit(const key_places& seen, const audit_request& request) {
     return result;
   }
   add_writers(attribute(seen.keys(), keyed, request.count, request.own), keyed, result);
+  const std::int64_t end = end_of(keyed);
   for (topic_writer& each : result.writers)
-    each.has_ended = each.when.is_known() && each.when.last < all.when.last - an_hour_ms;
+    each.has_ended = each.when.is_known() && each.when.last < end - an_hour_ms;
   std::ranges::stable_sort(result.writers, std::greater(), &topic_writer::records);
   result.split = find_split_keys(seen.keys(), keyed, request.has_registry);
   return result;

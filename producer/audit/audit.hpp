@@ -11,7 +11,7 @@ struct topic_writer {
   std::uint64_t records = 0;      // with its likely part of those that several explain
   std::uint64_t own_records = 0;  // which no other explains
   time_span when = {};            // of those
-  bool has_ended = false;         // over an hour before the newest record
+  bool has_ended = false;         // over an hour before the newest keyed records
   std::vector<explanation> alike = {};
 };
 

@@ -111,6 +111,12 @@ class grow_topic final : public command {
     return partitioner(spec_.value_or(""), partition_count(static_cast<std::int32_t>(base)));
   }
 
+  [[noreturn]] void refuse_shrinking(std::int32_t count) const {
+    throw std::invalid_argument(fmt::format(
+        "--to {}: topic {} has {} partitions, and Kafka can only add more: give a larger count",
+        to_.value(), topic_, count));
+  }
+
   // The growth to carry on with, as the flags would have it.
   std::optional<growth_terms> begun(growing_topic& topic) const {
     const std::vector<growth_terms> all = topic.growths();
@@ -119,6 +125,7 @@ class grow_topic final : public command {
     const bool is_done =
         last.phase != growth_phase::aborted && last.to == to_.value() && topic.count() == last.to;
     if (!last.is_under_way() && !is_done) return std::nullopt;
+    if (to_.value() <= last.from) refuse_shrinking(last.from);
     growth_terms terms = all.back();
     terms.state = {.from = last.from, .to = to_.value()};
     terms.request_ends_at.reset();
@@ -140,9 +147,7 @@ class grow_topic final : public command {
     const partition_count from = records->layout().count;
     if (to_ <= from) {
       if (auto terms = begun(topic)) return terms;
-      throw std::invalid_argument(fmt::format(
-          "--to {}: topic {} has {} partitions, and Kafka can only add more: give a larger count",
-          to_.value(), topic_, from.value()));
+      refuse_shrinking(from.value());
     }
     if (executes_ && !growth_.names_a_way())
       throw std::invalid_argument("--execute needs --hold-until TIME, or --drain");
@@ -224,12 +229,11 @@ class grow_topic final : public command {
   }
 
   int show_status(growing_topic& topic) const {
-    const std::vector<growth_terms> all = topic.growths();
+    const std::optional<growth_terms> last = last_not_aborted(topic.growths());
     std::optional<partitioner> source;
-    if (spec_ && !all.empty()) source = partitioner_of(all.back());
-    if (source && recorded_name(*source) != all.back().partitioner) {
-      tell("note",
-           "not looking for stragglers, as the growth was made under " + all.back().partitioner);
+    if (spec_ && last) source = partitioner_of(*last);
+    if (source && last && recorded_name(*source) != last->partitioner) {
+      tell("note", "not looking for stragglers, as the growth was made under " + last->partitioner);
       source.reset();
     }
     const growth_status status = status_of(topic, source ? &*source : nullptr);

@@ -133,6 +133,10 @@ void growing_topic::prepare_state_topic() {
 void growing_topic::propose(const growth_state& next) {
   // A second copy has no effect, so a write whose outcome is unknown can be repeated.
   const std::string record = state_.history_of(name_).record_for(next);
+  // One that gates could not read would shut them for good, so this throws on it.
+  growth_history trial;
+  trial.apply(0, record);
+  static_cast<void>(trial.growths());
   patiently([&] { write_state(record); });
 }
 

@@ -16,13 +16,9 @@ partition_count likely_base(const audit_result& written, const std::vector<growt
     const auto base = leader->source.options().find("base");
     return leader->source.is_elastic() ? partition_count(std::stoi(base->second)) : written.count;
   }
-  for (auto growth = earlier.rbegin(); growth != earlier.rend(); ++growth) {
-    if (growth->state.phase == growth_phase::aborted) continue;
-    const std::int64_t base = growth->base.value_or(written.count.value());
-    return partition_count(
-        static_cast<std::int32_t>(std::min<std::int64_t>(base, written.count.value())));
-  }
-  return written.count;
+  const std::optional<growth_terms> last = last_not_aborted(earlier);
+  if (!last || !last->base || last->base > written.count.value()) return written.count;
+  return partition_count(static_cast<std::int32_t>(*last->base));
 }
 
 bool places_alike(const partitioner& one, const partitioner& other, partition_count count,
@@ -37,6 +33,27 @@ bool places_alike(const partitioner& one, const partitioner& other, partition_co
       return false;
   }
   return true;
+}
+
+void find_foreign_writers(growth_plan& plan, const key_index& keys) {
+  const auto is_foreign = [&](const auto& each) {
+    return !places_alike(plan.source, each.source, each.count, keys);
+  };
+  const auto name_of = [](const auto& each) {
+    return fmt::format("{} on {} partitions", each.source.spec(), each.count.value());
+  };
+  const topic_writer* leader = plan.written.leader();
+  for (const topic_writer& each : plan.written.writers) {
+    // One on an earlier count may have stopped at that growth.
+    const bool is_past =
+        &each != leader && leader != nullptr && (each.has_ended || each.count < leader->count);
+    if (is_foreign(each))
+      (is_past ? plan.past_writers : plan.foreign_writers).push_back(name_of(each));
+  }
+  // Few keys cannot prove a partitioner, but they can rule one out.
+  const std::vector<explanation>& possible = plan.written.possible;
+  if (!possible.empty() && std::ranges::all_of(possible, is_foreign))
+    plan.foreign_writers.push_back("something like " + name_of(possible.front()));
 }
 
 void find_ways_out(growth_plan& plan, const key_index& keys) {
@@ -112,15 +129,7 @@ growth_plan plan_growth(growing_topic& topic, const topic_access& records,
   plan.moves = probe_growth(plan.source, plan.step, seen.keys());
   plan.keeps_order = gate_keeps_order(plan.source, plan.step, seen.keys());
   if (!plan.keeps_order) find_ways_out(plan, seen.keys());
-  // One on an earlier count may have stopped at that growth, and is not held against this one.
-  for (const topic_writer& each : plan.written.writers) {
-    const topic_writer* leader = plan.written.leader();
-    const bool is_past =
-        each.has_ended || (each.count < from && leader != nullptr && leader->count == from);
-    if (!is_past && !places_alike(plan.source, each.source, each.count, seen.keys()))
-      plan.foreign_writers.push_back(
-          fmt::format("{} on {} partitions", each.source.spec(), each.count.value()));
-  }
+  find_foreign_writers(plan, seen.keys());
   find_streams(plan, records.connection());
   ask_controller(plan, topic, asked.is_external);
   return plan;

@@ -31,6 +31,7 @@ struct growth_plan {
   std::optional<std::string> elastic_spec = {};
   std::optional<partition_count> safe_count = {};
   std::vector<std::string> foreign_writers = {};  // that still write, as "SPEC on N partitions"
+  std::vector<std::string> past_writers = {};     // that seem to have stopped
   std::vector<std::string> streams_groups = {};
   std::vector<std::string> streams_topics = {};
   bool is_compacted = false;

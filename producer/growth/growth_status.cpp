@@ -43,7 +43,7 @@ std::vector<std::string> growth_status::problems() const {
   }
   if (growth->was_added_late()) {
     found.push_back(fmt::format(
-        "the partitions were not seen until {}, too late for all producers to change over "
+        "the partitions were not seen until {}, perhaps too late for all producers to change over "
         "together. The barrier waited for them, so only keys with several producers may be out of "
         "order",
         utc_text(growth->added_at.value_or(0))));
@@ -62,7 +62,12 @@ growth_status status_of(growing_topic& topic, const partitioner* source) {
   growth_status status{.topic = topic.name(), .count = topic.count()};
   const std::vector<growth_terms> all = topic.growths();
   if (all.empty()) return status;
-  const growth_state& state = status.growth.emplace(all.back()).state;
+  // An aborted growth must not hide an earlier one, whose gates may still be shut.
+  const growth_state& state =
+      status.growth.emplace(last_not_aborted(all).value_or(all.back())).state;
+  if (state.from != all.back().state.from)
+    status.notes.push_back(
+        fmt::format("the later growth to {} partitions is aborted", all.back().state.to));
   if (state.phase > growth_phase::sealed) return status;
 
   const std::int32_t old = std::min(state.from, status.count);

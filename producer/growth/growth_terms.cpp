@@ -66,6 +66,11 @@ std::int64_t growth_terms::seal_at() const noexcept {
          (waits.clock_skew + waits.delivery_timeout).count();
 }
 
+std::optional<growth_terms> last_not_aborted(std::vector<growth_terms> growths) {
+  if (!growths.empty() && growths.back().state.phase == growth_phase::aborted) growths.pop_back();
+  return growths.empty() ? std::nullopt : std::optional(growths.back());
+}
+
 std::string recorded_name(const partitioner& source) {
   std::string plain = source.library().plugin().name;
   for (const auto& [name, value] : source.options())

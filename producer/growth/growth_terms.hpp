@@ -43,6 +43,8 @@ struct growth_terms {
   [[nodiscard]] std::int64_t seal_at() const noexcept;
 };
 
+[[nodiscard]] std::optional<growth_terms> last_not_aborted(std::vector<growth_terms> growths);
+
 // The library's name and its options, without spaces, and the same on every machine.
 [[nodiscard]] std::string recorded_name(const partitioner& source);
 

@@ -98,7 +98,9 @@ class growth_run {
   }
 
   void add(growth_terms current) {
-    require_time_to_add(current);
+    // The other tool may add them at any time, and the growth must then be sealed.
+    if (!current.is_external || current.state.phase == growth_phase::pending)
+      require_time_to_add(current);
     if (current.state.phase == growth_phase::pending && !std::exchange(is_confirmed_, true)) {
       order_->confirm();
       return;
@@ -142,6 +144,12 @@ class growth_run {
 
   void await_outside_tool(growth_terms current) {
     if (std::exchange(has_asked_outside_, true)) {
+      if (!current.drains() && wall_clock_ms() > current.add_by() &&
+          !std::exchange(has_told_late_, true)) {
+        topic_->tell(
+            "it is now too late for producers to change over together. Still waiting; it is "
+            "better to stop your tool, and run this with a later --hold-until");
+      }
       sleep_for(250ms);
       return;
     }
@@ -153,8 +161,6 @@ class growth_run {
   void note_added(growth_terms current) {
     current.state.to = wanted_->to;
     current.added_at = wall_clock_ms();
-    if (current.request_ends_at && !current.is_external)
-      current.added_at = std::min(current.added_at, current.request_ends_at);
     topic_->propose(current.in_phase(growth_phase::added));
     topic_->tell(fmt::format("added: the topic has {} partitions", wanted_->to));
   }
@@ -201,6 +207,7 @@ class growth_run {
   bool has_begun_ = false;
   bool is_confirmed_ = false;
   bool has_asked_outside_ = false;
+  bool has_told_late_ = false;
   int failed_requests_ = 0;
 };
 
@@ -245,10 +252,9 @@ growth_terms abort_growth(growing_topic& topic) {
 
 growth_terms release_growth(growing_topic& topic) {
   while (true) {
-    std::vector<growth_terms> all = topic.growths();
-    if (!all.empty() && all.back().state.phase == growth_phase::aborted) all.pop_back();
-    if (all.empty()) throw std::runtime_error("no gate waits for topic " + topic.name());
-    const growth_terms& last = all.back();
+    const std::optional<growth_terms> found = last_not_aborted(topic.growths());
+    if (!found) throw std::runtime_error("no gate waits for topic " + topic.name());
+    const growth_terms& last = *found;
     if (last.state.phase == growth_phase::released) return last;
     if (last.state.is_under_way() && topic.count() <= last.state.from)
       throw std::runtime_error("no partition has been added yet: use --abort");

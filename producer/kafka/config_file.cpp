@@ -16,6 +16,18 @@
 namespace keyway {
 namespace {
 
+// Java's Properties.store() puts a backslash before each of these.
+std::string without_stored_escapes(std::string_view value) {
+  std::string plain;
+  for (std::size_t at = 0; at < value.size(); ++at) {
+    const bool is_escape = value[at] == '\\' && at + 1 < value.size();
+    if (is_escape && std::string_view("=:#!").find(value[++at]) == std::string_view::npos)
+      plain += '\\';
+    plain += value[at];
+  }
+  return plain;
+}
+
 std::vector<property> parse_properties(const std::string& name, std::string_view text) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   if (text.find('\0') != std::string_view::npos) {
@@ -40,6 +52,11 @@ std::vector<property> parse_properties(const std::string& name, std::string_view
     }
     continues = line.ends_with('\\');
     properties.back().value += line.substr(0, line.size() - (continues ? 1 : 0));
+  }
+  // librdkafka's own values are as written, since kcat has no escapes.
+  for (property& each : properties) {
+    if (each.name == "sasl.jaas.config" || each.name == "bootstrap.servers")
+      each.value = without_stored_escapes(each.value);
   }
   return properties;
 }

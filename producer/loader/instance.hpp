@@ -36,6 +36,9 @@ class instance {
   void partition(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                  std::span<std::int32_t> partitions) const noexcept;
 
+  // For calls straight to the plugin, with no hold.
+  [[nodiscard]] void* native_handle() const noexcept { return handle_.get(); }
+
   [[nodiscard]] std::uint32_t traits() const noexcept;
   // Null keys are not asked about.
   [[nodiscard]] bool scatters(key_view key) const noexcept {

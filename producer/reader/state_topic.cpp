@@ -10,8 +10,12 @@ void state_topic::read_to_end() {
                                ? first_offsets_at(consumer_, name_, 1, RD_KAFKA_OFFSET_END).front()
                                : 0;
   if (end == end_) return;
-  // From its start each time: it is small, and may have been made anew.
-  histories_ = end == 0 ? decltype(histories_)() : read_up_to(end);
+  // A late broker's answer must not open a gate, and neither must the topic's deletion.
+  if (end < end_)
+    throw reader_error(RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE,
+                       name_ + " has lost records that were read");
+  // From its start each time, as it is small.
+  histories_ = read_up_to(end);
   end_ = end;
 }
 

@@ -84,6 +84,11 @@ std::vector<std::string> writer_findings(const audit_result& found) {
     findings.insert(findings.begin(), "Producers disagree: " + listed(hashes) +
                                           " put the same key on different partitions.");
   }
+  for (const topic_writer& each : found.writers) {
+    if (!each.has_ended || each.count != found.count) continue;
+    findings.push_back(fmt::format("{} seems to have stopped, at {}.",
+                                   shown_spec(each.source.spec(), 64), utc_text(each.when.last)));
+  }
   if (hashes.size() == 1 && found.writers.size() == 1 && found.unexplained.records == 0) {
     findings.push_back("Every key is where " + hashes.front() + " puts it.");
   }
@@ -197,7 +202,7 @@ std::string audit_text(const audit_report& report) {
   if (leader == nullptr || found.count.value() == 1) return text;
   text += producer_config_text(leader->source.spec(), config_for(leader->source, report.topic));
   const auto is_rival = [&](const topic_writer& each) {
-    return &each != leader && !each.has_ended && each.count == leader->count;
+    return &each != leader && each.count == leader->count;
   };
   if (!std::ranges::any_of(found.writers, is_rival)) return text;
   return text + paragraph(

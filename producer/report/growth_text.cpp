@@ -121,7 +121,9 @@ std::string growth_status_text(const growth_status& status) {
     rows.add({shown_key(group.name), grouped(group.members), grouped(group.total()), gates});
   }
   if (!status.groups.empty()) text += '\n' + rows.text();
-  if (status.late && status.late->records == 0) {
+  if (status.late && status.late->checked_records == 0) {
+    text += "\nNo record has passed the barrier yet: look for stragglers later, with --status.\n";
+  } else if (status.late && status.late->records == 0) {
     text += fmt::format("\nNo misplaced key is among the {} past the barrier.\n",
                         counted(status.late->checked_records, "record"));
   }

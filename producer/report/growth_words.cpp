@@ -60,6 +60,11 @@ void add_stopping_risks(const growth_plan& plan, const growth_terms& terms,
 std::vector<growth_risk> growth_risks(const growth_plan& plan, const growth_terms& terms) {
   std::vector<growth_risk> risks;
   add_stopping_risks(plan, terms, risks);
+  if (!plan.past_writers.empty()) {
+    risks.push_back({"past_partitioners",
+                     "Older records were placed by " + listed(plan.past_writers) +
+                         ". Make sure that no such producer, as a nightly job, will write again."});
+  }
   if (!plan.streams_groups.empty() || !plan.streams_topics.empty()) {
     const std::string who = plan.streams_groups.empty()
                                 ? "this topic is named as an internal one"

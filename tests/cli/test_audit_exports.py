@@ -160,3 +160,15 @@ def test_a_bad_partition_is_named_with_its_line(keyway):
             "audit", "-", "--partitions", 12, input=f"key,partition\na,1\nb,{cell}\n", status=2
         )
         assert "line 3" in done.stderr and cause in done.stderr
+
+
+def test_the_config_follows_who_still_writes_and_not_one_fast_clock(keyway):
+    def leader(times):
+        rows = placed(java, 12) + placed(librdkafka, 12, KEYS[:300])
+        lines = [
+            f"{key},{at},{1798000000 + time}" for (key, at), time in zip(rows, times, strict=True)
+        ]
+        return keyway.json("audit", "-", input="\n".join(["key,partition,ts", *lines]))["config"]
+
+    assert leader([0] * 3299 + [7200])["partitioner"] == "murmur2"
+    assert leader([0] * 3000 + [7200] * 300)["partitioner"] == "crc32"

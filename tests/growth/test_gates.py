@@ -1,8 +1,11 @@
 """The three gates, on records of format version 1 as they are written out here."""
 
+import importlib
 import time
 
 import pytest
+from confluent_kafka import TopicPartition
+from support import ROOT
 from support.broker import wait_until
 
 COOPERATIVE = {"partition.assignment.strategy": "cooperative-sticky"}
@@ -84,14 +87,37 @@ def test_a_gate_opens_when_it_should_and_only_then(kafka, grow, traffic, gate):
 
 
 @pytest.mark.parametrize("language", ["c++", "java", "python"])
-def test_a_gate_stays_shut_on_a_record_that_it_does_not_understand(kafka, grow, traffic, language):
+def test_a_gate_stays_shut_on_a_state_that_it_cannot_read(kafka, grow, traffic, language):
     cases = Cases(kafka, grow)
     topic = cases.add(0, "v=2 all=new")
     member = traffic.consume(language, topic, topic, {"auto.offset.reset": "earliest"})
     wait_until(lambda: "later version" in member.errors.read_text())
     time.sleep(0.6)
     assert member.numbers() == []
-    # With no state topic there is no growth.
     kafka.admin.delete_topics([grow.state_topic])[grow.state_topic].result(30)
+    time.sleep(1.5)
+    assert member.numbers() == []
+    # For a member that starts now, no state topic means no growth.
+    member.kill()
+    member = traffic.consume(language, topic, f"{topic}-later", {"auto.offset.reset": "earliest"})
     assert wait_until(member.numbers) == [0]
     assert grow.state_topic not in kafka.topics()
+
+
+def test_the_python_gate_commits_nothing_that_a_seek_made_due_again(kafka, grow, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples" / "python-gate")
+    topic = Cases(kafka, grow).add(0, "phase=sealed barrier=20,0")
+    kafka.write(topic, ["1"] * 20)
+    config = {"bootstrap.servers": kafka.bootstrap, "group.id": topic, "fetch.wait.max.ms": 10}
+    config |= {"enable.auto.commit": False, "auto.offset.reset": "earliest"}
+    source = importlib.import_module("growth_gate").GatedConsumer(config, grow.state_topic)
+    source.subscribe([topic])
+    wait_until(lambda: (message := source.poll(0.1)) is not None and message.offset() == 19)
+    assert [source.poll(0.1) for _ in range(5)] == [None] * 5
+    source.consumer.seek(TopicPartition(topic, 0, 0))
+    for _ in range(4):
+        last = wait_until(lambda: [each for each in [source.poll(0.1)] if each is not None])[0]
+        source.consumer.commit(last, asynchronous=False)
+        time.sleep(0.3)
+    assert kafka.committed(topic, topic)[0] == 4 and source.gated == {(topic, 2)}
+    source.close()

@@ -103,6 +103,15 @@ def test_it_refuses_to_break_order_unless_forced(grow, topic):
     assert grow.phase(topic) == ("sealed", 16)
 
 
+@pytest.mark.parametrize("keys", [3, 200])
+def test_another_hash_stops_it_though_its_keys_are_few_or_old(kafka, grow, keys):
+    topic, long_ago = kafka.create_topic(12), int(1000 * time.time()) - 7_200_000
+    kafka.write(topic, [each | {"timestamp": long_ago} for each in keyed(keys)] + ["no key"])
+    assert risks_of(grow.json(topic, *ELASTIC))["mixed_partitioners"]["stops"]
+    fitting = grow.json(topic, "--to", 16, "--partitioner", "elastic:function=crc32")
+    assert not any(risk["stops"] for risk in fitting["risks"])
+
+
 def test_it_finds_streams_compaction_and_mixed_writers(kafka, grow, traffic, tmp_path):
     topic = kafka.create_topic(12, config={"cleanup.policy": "compact"})
     for name in ("murmur2_random", "consistent_random"):
@@ -125,6 +134,7 @@ def test_a_pending_growth_waits_for_confirmation_and_can_be_aborted(kafka, grow,
     assert grow.phase(topic) == ("pending", 12)
     for other in (["--to", 24, *flags[2:]], [*ELASTIC, *executing(grow, 900)]):
         assert "finish that first" in grow(topic, *other, "--yes", status=1).stderr
+    assert "can only add" in grow(topic, "--to", 12, *flags[2:], status=2).stderr
     assert "use --abort" in grow(topic, "--release", status=1).stderr
     grow(topic, "--abort")
     assert grow.phase(topic) == ("aborted", 12)
@@ -151,6 +161,8 @@ def test_two_at_once_make_one_growth_and_status_follows_the_groups(kafka, keyway
         on_each[record.partition] += 1
     assert (status["phase"], status["partitions"], status["barrier"]) == ("sealed", 16, on_each)
     assert [(each["distance"], each["open"]) for each in status["groups"]] == [(880, False)]
+    grow(topic, "--to", 24, "--partitioner", "elastic", *executing(grow, 600), status=1)
+    assert grow.json(topic, "--abort")["groups"] == status["groups"]
     kafka.commit(topic, topic, on_each)
     assert [
         (each["distance"], each["open"]) for each in grow.json(topic, "--status")["groups"]
@@ -196,9 +208,10 @@ def test_another_tool_can_add_the_partitions(kafka, grow, topic):
     assert growing.returncode == 0 and grow.phase(topic) == ("sealed", 16)
 
 
-def test_partitions_that_come_late_delay_the_barrier(kafka, grow, topic):
+@pytest.mark.parametrize("field", ["external=1", "request=1000"])
+def test_partitions_that_come_late_delay_the_barrier(kafka, grow, topic, field):
     until = int(1000 * time.time())
-    terms = f"hold={until} refresh=1500 skew=0 delivery=0 external=1"
+    terms = f"hold={until} refresh=1500 skew=0 delivery=0 {field}"
     name = "partitioner=elastic:base=12,function=murmur2"
     grow.record(topic, f"v=1 follows=-1 phase=adding from=12 to=16 base=12 {terms} {name}")
     kafka.add_partitions(topic, 16)

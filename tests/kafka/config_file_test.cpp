@@ -38,6 +38,13 @@ ssl.endpoint.identification.algorithm=
   EXPECT_NO_THROW(checked_conf(config));
 }
 
+TEST(ConfigFile, ReadsWhatJavaHasStored) {
+  const client_config config = config_from(R"(bootstrap.servers=a\:1
+sasl.jaas.config=PlainLoginModule required username\="u" password\="p\#\!\=";)");
+  EXPECT_EQ(config.get("bootstrap.servers"), "a:1");
+  EXPECT_EQ(config.get("sasl.password"), "p#!=");
+}
+
 TEST(ConfigFile, NamesTheLineAndNeverItsSecret) {
   for (const std::string line :
        {"hunter2", "sasl.password hunter2=", "sasl.jaas.config=Module token=hunter2;",

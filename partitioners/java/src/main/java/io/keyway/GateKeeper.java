@@ -14,6 +14,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -52,9 +53,9 @@ final class GateKeeper implements AutoCloseable {
     } else {
       side.unsubscribe();
     }
+    // A late broker's answer must not open a gate, and neither must the topic's deletion.
     if (end < next) {
-      histories.clear();
-      next = 0;
+      throw new KafkaException(state.topic() + " has lost records that were read");
     }
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (next < end) {

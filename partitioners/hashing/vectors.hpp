@@ -1,0 +1,42 @@
+// Paths for x86-64 processors since about 2013. Each gives what its plain twin does, and may be
+// called only if `uses_vectors`.
+#pragma once
+
+#include <keyway/plugin.h>
+
+#include <cstdint>
+#include <span>
+
+#include "hashing/bytes.hpp"
+
+#ifdef __x86_64__
+#define KEYWAY_TUNED [[gnu::target("avx2,bmi,bmi2,lzcnt,pclmul,popcnt")]]
+#else
+#define KEYWAY_TUNED
+#endif
+
+namespace keyway {
+
+#ifdef __x86_64__
+// False if the processor lacks one of the above, or KEYWAY_VECTORS=off was set when this was
+// loaded.
+[[gnu::visibility("hidden")]] extern const bool uses_vectors;
+#else
+inline constexpr bool uses_vectors = false;
+#endif
+
+namespace vectors {
+
+// For 16 bytes or more.
+[[nodiscard]] std::uint32_t crc32(byte_span key, std::uint32_t running) noexcept;
+
+[[nodiscard]] std::uint64_t xxh3(const std::uint8_t* key, std::size_t size,
+                                 std::uint64_t seed) noexcept;
+
+// Both do whole groups of eight, and return how many that was.
+std::size_t masked_murmur2(std::span<const keyway_key> keys, std::uint32_t* words) noexcept;
+std::size_t remainders(std::span<const std::uint32_t> words, std::uint32_t count,
+                       std::int32_t* partitions) noexcept;
+
+}  // namespace vectors
+}  // namespace keyway

@@ -1,0 +1,34 @@
+// The steps from keys to words to partitions that several mappings share.
+#pragma once
+
+#include <keyway/partitioner.hpp>
+
+#include "hashing/divisor.hpp"
+#include "hashing/murmur2.hpp"
+#include "hashing/vectors.hpp"
+#include "strategies/sign.hpp"
+
+namespace keyway {
+
+template <class Word>
+[[nodiscard]] std::int32_t modulo(Word word, partition_count count) noexcept {
+  return static_cast<std::int32_t>(divisor(count.unsigned_value()).remainder_of(word));
+}
+
+inline void modulo(std::span<const std::uint32_t> words, partition_count count,
+                   std::int32_t* partitions) noexcept {
+  const divisor by(count.unsigned_value());
+  std::size_t at =
+      uses_vectors ? vectors::remainders(words, count.unsigned_value(), partitions) : 0;
+  for (; at < words.size(); ++at)
+    partitions[at] = static_cast<std::int32_t>(by.remainder_of(words[at]));
+}
+
+// As the Java client has them.
+inline void murmur2_words(std::span<const keyway_key> keys, std::uint32_t* words) noexcept {
+  for (std::size_t at = uses_vectors ? vectors::masked_murmur2(keys, words) : 0; at < keys.size();
+       ++at)
+    words[at] = sign_masked(murmur2({keys[at].data, keys[at].size}));
+}
+
+}  // namespace keyway
