@@ -12,9 +12,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import BUILD, KEYWAY, timed
+from common import KEYWAY, SCRIPTS, timed
 
-SCRIPTS = BUILD.parent / "scripts"
 LOOPBACK = "127.0.0.1"
 ROUND_TRIP = 0.020
 

@@ -3,14 +3,40 @@
 import os
 import subprocess
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from statistics import median, quantiles
+from typing import TypeVar
 
 BUILD = Path(__file__).resolve().parents[1] / "build"
 KEYWAY = BUILD / "bin" / "keyway"
 
+SCRIPTS = BUILD.parent / "scripts"
+
 Command = Sequence[str | Path]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Target:
+    """How many times as fast as `peer` keyway should be, and was in each case."""
+
+    work: str
+    peer: str
+    wanted: float
+    ratios: Sequence[float]
+
+    @property
+    def met(self) -> int:
+        return sum(round(ratio, 2) >= round(self.wanted, 2) for ratio in self.ratios)
+
+
+@dataclass(frozen=True)
+class Result:
+    tables: Sequence[str]
+    targets: Sequence[Target] = ()
 
 
 @dataclass(frozen=True)
@@ -32,15 +58,35 @@ def timed(command: Command, stdin: int | None = None) -> Run:
     return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
 
 
+def in_turns(measures: Sequence[Callable[[], T]], rounds: int) -> list[list[T]]:
+    """Each one's results. They take turns, so that other load falls on all alike."""
+    results = [[measure() for measure in measures] for _ in range(rounds)]
+    return [list(own) for own in zip(*results, strict=True)]
+
+
+def all_runs(commands: Sequence[Command], rounds: int) -> list[list[Run]]:
+    return in_turns([partial(timed, command) for command in commands], rounds)
+
+
+def median_run(runs: list[Run]) -> Run:
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
 def median_runs(commands: Sequence[Command], rounds: int = 5) -> list[Run]:
-    """Each command's median run. They take turns, so that other load falls on all alike."""
-    runs = [[timed(command) for command in commands] for _ in range(rounds)]
-    by_command = zip(*runs, strict=True)
-    return [sorted(own, key=lambda run: run.seconds)[rounds // 2] for own in by_command]
+    return [median_run(own) for own in all_runs(commands, rounds)]
 
 
-def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def median_ratio(above: Sequence[float], below: Sequence[float]) -> float:
+    """Round by round, which cancels the machine's changes of speed."""
+    return median(one / other for one, other in zip(above, below, strict=True))
+
+
+def with_spread(figures: Sequence[float], form: str) -> str:
+    """The median, and half the distance between the quartiles."""
+    low, middle, high = quantiles(figures, n=4, method="inclusive")
+    return f"{middle:{form}} ±{(high - low) / 2 / middle:.0%}"
+
+
+def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     rule = ["---", *["--:"] * (len(heading) - 1)]
-    for row in (heading, rule, *rows):
-        print("| " + " | ".join(row) + " |", flush=True)
-    print()
+    return "".join("| " + " | ".join(row) + " |\n" for row in (heading, rule, *rows))

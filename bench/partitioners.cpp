@@ -95,12 +95,11 @@ void batched(benchmark::State& state, const key_pool* pool, const char* spec) {
   }
 }
 
-void register_for(const key_pool& pool) {
+void register_for(const key_pool& pool, int count) {
   const auto add = [&](const std::string& name, auto run, auto subject) {
     benchmark::RegisterBenchmark((name + '/' + pool.name).c_str(), run, &pool, subject)
-        ->Arg(12)
-        ->Arg(48)
-        ->Arg(1000);
+        ->Arg(count)
+        ->Iterations(2 * pool_size);
   };
   add("empty", plugin, KEYWAY_EMPTY_PLUGIN);
   add("librdkafka murmur2", builtin, rd_kafka_msg_partitioner_murmur2);
@@ -121,6 +120,11 @@ int main(int argc, char** argv) {
     fill_at_random(pools.emplace_back(key_pool{.name = std::to_string(length)}), length);
   for (const char* path : std::span(argv + 1, argv + argc))
     fill_from(pools.emplace_back(key_pool{.name = std::filesystem::path(path).stem()}), path);
-  for (const key_pool& pool : pools) register_for(pool);
+  // A shared core changes speed from second to second, so those that are compared run back to back.
+  for (int round = 0; round < 41; ++round) {
+    for (const key_pool& pool : pools) {
+      for (const int count : {12, 48, 1000}) register_for(pool, count);
+    }
+  }
   benchmark::RunSpecifiedBenchmarks();
 }

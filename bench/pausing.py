@@ -1,7 +1,7 @@
 """The bytes that keyway::reader and plain librdkafka fetch while two partitions take turns."""
 
 from cluster import real_cluster
-from common import BUILD, print_table, timed
+from common import BUILD, Result, table, timed
 
 EACH = 100_000
 CONSUMERS = {
@@ -12,7 +12,7 @@ CONSUMERS = {
 TURNS = (1000, 10_000)
 
 
-def run() -> None:
+def run() -> Result:
     with real_cluster() as cluster:
         # Batches of the Java producer's size.
         shape = ["--partitions", "2", "--partitioner", "round-robin", "-X", "batch.size=16384"]
@@ -26,4 +26,4 @@ def run() -> None:
                 fetched, payload = map(int, done.output.split())
                 rows[-1].append(f"{fetched / payload:.2f}×, {done.seconds:.1f} s")
         heading = [f"turns of {turn:,} records" for turn in TURNS]
-        print_table(["fetched / payload, and time", *heading], rows)
+        return Result([table(["fetched / payload, and time", *heading], rows)])

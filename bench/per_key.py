@@ -1,36 +1,66 @@
-"""Each partitioner's cost, and its ratio to librdkafka's own function in the same run."""
+"""Each partitioner's cost beside librdkafka's own functions, in one run."""
 
 import json
 
-from common import BUILD, print_table, timed
+from common import BUILD, Result, Target, median_ratio, table, timed, with_spread
+
+STREAMS = sorted((BUILD.parents[1] / "shared" / "keys").glob("*.txt"))
+COUNTS = ("12", "48", "1000")
+LENGTHS = ("8", "16", "36", "128", "1024")
+MURMUR2, DEFAULT = "librdkafka murmur2", "librdkafka default"
+
+Costs = dict[str, dict[str, dict[str, list[float]]]]  # by count, subject and keys
 
 
-def run() -> None:
+def measure() -> Costs:
     output = timed(
-        [
-            BUILD / "bench" / "partitioners_bench",
-            "--benchmark_format=json",
-            "--benchmark_min_time=0.05",
-            "--benchmark_repetitions=9",
-            "--benchmark_enable_random_interleaving=true",
-        ]
+        [BUILD / "bench" / "partitioners_bench", "--benchmark_format=json", *STREAMS]
     ).output
-    cost: dict[str, dict[str, float]] = {}
-    for row in sorted(json.loads(output)["benchmarks"], key=lambda row: row["family_index"]):
-        if row.get("aggregate_name") == "median":
-            name, length = row["run_name"].rsplit("/", 1)
-            cost.setdefault(name, {})[length] = row["cpu_time"]
-    lengths = sorted(cost["plugin/murmur2"], key=lambda length: (length == "0", int(length)))
+    costs: Costs = {}
+    for row in json.loads(output)["benchmarks"]:
+        subject, keys, count, _ = row["run_name"].split("/")
+        by_keys = costs.setdefault(count, {}).setdefault(subject, {})
+        by_keys.setdefault(keys, []).append(row["cpu_time"])
+    return costs
 
-    def cell(name: str, length: str) -> str:
-        peer = cost.get(name.replace("plugin/", "builtin/")) if "plugin/" in name else None
-        ratio = f" ({cost[name][length] / peer[length]:.2f}×)" if peer else ""
-        return f"{cost[name][length]:.1f}{ratio}"
 
-    def label(name: str) -> str:
-        return name.replace("builtin/", "librdkafka's ").replace("plugin/", "").replace("_", " ")
+def targets(costs: Costs) -> list[Target]:
+    def target(work: str, subject: str, peer: str, wanted: float, *keys: str) -> Target:
+        ratios = [
+            median_ratio(costs[count][peer][each], costs[count][subject][each])
+            for count in COUNTS
+            for each in keys
+        ]
+        return Target(work, peer.replace(" ", "'s "), wanted, ratios)
 
-    print_table(
-        ["ns per key", *("1–40 B" if length == "0" else f"{length} B" for length in lengths)],
-        ([label(name), *(cell(name, length) for length in lengths)] for name in cost),
-    )
+    streams = [path.stem for path in STREAMS]
+    batches = "murmur2 in batches"
+    return [
+        target("murmur2, up to 16 B", "murmur2", MURMUR2, 1.2, *LENGTHS[:2]),
+        target("murmur2, 36 to 1,024 B", "murmur2", MURMUR2, 1, *LENGTHS[2:]),
+        *([target("murmur2, real keys", "murmur2", MURMUR2, 1, *streams)] if streams else []),
+        target("crc32, 36 to 1,024 B", "crc32", DEFAULT, 4, *LENGTHS[2:]),
+        target("xxh3, 36 B", "xxh3", MURMUR2, 2, "36"),
+        target("xxh3, 1,024 B", "xxh3", MURMUR2, 6, "1024"),
+        target("elastic after growth, 36 B", "elastic", DEFAULT, 2.5, "36"),
+        target("elastic after growth, 36 B", "elastic", MURMUR2, 1 / 1.5, "36"),
+        target(f"{batches}, up to 36 B", batches, MURMUR2, 3, *LENGTHS[:3]),
+    ]
+
+
+def run() -> Result:
+    costs = measure()
+    pools = list(costs[COUNTS[0]][MURMUR2])
+    tables = [
+        table(
+            [f"ns per key, {int(count):,} partitions"]
+            + [f"{int(each):,} B" if each in LENGTHS else each for each in pools],
+            (
+                [subject.replace("librdkafka", "librdkafka's")]
+                + [with_spread(by_keys[each], ".1f") for each in pools]
+                for subject, by_keys in costs[count].items()
+            ),
+        )
+        for count in COUNTS
+    ]
+    return Result(tables, targets(costs))

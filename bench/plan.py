@@ -4,7 +4,19 @@ import json
 import tempfile
 from pathlib import Path
 
-from common import BUILD, KEYWAY, Command, median_runs, print_table, timed
+from common import (
+    BUILD,
+    KEYWAY,
+    Command,
+    Result,
+    Target,
+    all_runs,
+    median_ratio,
+    median_run,
+    table,
+    timed,
+    with_spread,
+)
 
 DUCKDB = BUILD / "tools" / "duckdb" / "bin" / "duckdb"
 RECORDS = 30_000_000
@@ -25,29 +37,29 @@ def plan_command(path: Path | str, to: str = "16") -> Command:
     return [KEYWAY, "plan", path, "--partitions", "12", "--to", to, "--json"]
 
 
-def compare(shape: str, path: Path) -> list[str]:
+def compare(shape: str, path: Path) -> tuple[list[str], float]:
     write_keys(path, SHAPES[shape])
     # With the format spelled out, so that DuckDB spends nothing on guessing it.
     rows = f"read_csv('{path}', columns={{'k': 'VARCHAR'}}, auto_detect=false, header=false)"
     query = f"SELECT count(*), sum(n), max(n) FROM (SELECT count(*) n FROM {rows} GROUP BY k)"
-    ours, theirs = median_runs([plan_command(path), [DUCKDB, "-csv", "-noheader", "-c", query]])
+    runs = all_runs([plan_command(path), [DUCKDB, "-csv", "-noheader", "-c", query]], rounds=5)
+    ours, theirs = map(median_run, runs)
     plan = json.loads(ours.output)
     figures = [plan["distinct_keys"], plan["records"], plan["hottest_keys"][0]["records"]]
     if figures != [int(number) for number in theirs.output.split(",")]:
         raise SystemExit(f"{shape}: keyway counted {figures}, and DuckDB {theirs.output}")
-    return [
-        shape,
-        f"{plan['distinct_keys']:,}",
-        f"{ours.seconds:.2f} s, {ours.peak_mib:.0f} MiB",
-        f"{theirs.seconds:.2f} s, {theirs.peak_mib:.0f} MiB",
-        f"{theirs.seconds / ours.seconds:.1f}×",
+    cells = [
+        f"{with_spread([run.seconds for run in own], '.2f')}, {median_run(own).peak_mib:.0f} MiB"
+        for own in runs
     ]
+    ratio = median_ratio(*([run.seconds for run in own] for own in reversed(runs)))
+    return [shape, f"{plan['distinct_keys']:,}", *cells, f"{ratio:.1f}×"], ratio
 
 
-def run() -> None:
+def run() -> Result:
     duckdb = "DuckDB " + timed([DUCKDB, "--version"]).output.split()[0]
     with tempfile.TemporaryDirectory() as directory:
-        print_table(
-            [f"{RECORDS:,} keys", "distinct", "keyway plan", duckdb, "keyway is faster by"],
-            [compare(shape, Path(directory) / "keys.txt") for shape in SHAPES],
-        )
+        compared = [compare(shape, Path(directory) / "keys.txt") for shape in SHAPES]
+    heading = [f"seconds for {RECORDS:,} keys", "distinct", "keyway plan", duckdb, "speed"]
+    target = Target("`plan`, 30 million keys", "DuckDB", 6, [ratio for _, ratio in compared])
+    return Result([table(heading, [row for row, _ in compared])], [target])

@@ -1,24 +1,37 @@
-"""Runs the named benchmarks, or all, and prints the tables of docs/benchmarks.md."""
+"""Runs the named benchmarks, or all, and writes their tables into docs/performance.md."""
 
 import sys
 
+import jmh
+import page
 import pausing
 import per_key
 import plan
+import producing
 import scale
 import scan
 
-BENCHMARKS = {
+WITH_TARGETS = {
     "partitioners": per_key.run,
+    "java": jmh.run,
+    "producer": producing.run,
     "plan": plan.run,
-    "scale": scale.run,
-    "scan": scan.run,
-    "pausing": pausing.run,
 }
+BENCHMARKS = WITH_TARGETS | {"scale": scale.run, "scan": scan.run, "pausing": pausing.run}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)
     if unknown := [name for name in names if name not in BENCHMARKS]:
         sys.exit(f"there is no benchmark {unknown[0]}: choose from {', '.join(BENCHMARKS)}")
+    results = {}
     for name in names:
-        BENCHMARKS[name]()
+        results[name] = BENCHMARKS[name]()
+        text = "\n".join(results[name].tables)
+        print(text, flush=True)
+        page.write_section(name, text)
+    targets = [each for result in results.values() for each in result.targets]
+    # The summary is of one run, or it is left as it was.
+    if results.keys() >= WITH_TARGETS.keys():
+        print(page.write_targets(targets))
+    elif targets:
+        print(page.targets_table(targets))

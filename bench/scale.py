@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from common import Run, median_runs, print_table, timed
+from common import Result, Run, median_runs, table, timed
 from plan import RECORDS, SHAPES, plan_command, write_keys
 
 
@@ -33,13 +33,13 @@ def many_keys(memory: str) -> list[str]:
     return row(f"{keys:,} distinct UUIDs, --memory {memory}", run, remark)
 
 
-def run() -> None:
+def run() -> Result:
     with tempfile.TemporaryDirectory() as directory:
         path = Path(directory) / "keys.txt"
         write_keys(path, SHAPES["even ids, 12 B"])
         short, long = piped(path, 1), piped(path, 10)
         one, sweep = median_runs([plan_command(path), plan_command(path, to="13..62")])
-    print_table(
+    text = table(
         ["plan", "time", "peak memory", ""],
         [
             row(f"{RECORDS:,} records from a pipe", short),
@@ -54,3 +54,4 @@ def run() -> None:
             many_keys("256MiB"),
         ],
     )
+    return Result([text])

@@ -2,8 +2,8 @@
 
 import subprocess
 
-from cluster import ROUND_TRIP, SCRIPTS, Cluster, real_cluster
-from common import BUILD, KEYWAY, Command, Run, median_runs, print_table, timed
+from cluster import ROUND_TRIP, Cluster, real_cluster
+from common import BUILD, KEYWAY, SCRIPTS, Command, Result, Run, median_runs, table, timed
 
 RECORDS = 20_000_000
 NEEDLE = "7654321"  # each value of `keyway produce` starts with its number
@@ -92,7 +92,7 @@ def memory_rows(cluster: Cluster) -> list[list[str]]:
     return rows
 
 
-def run() -> None:
+def run() -> Result:
     with real_cluster() as cluster:
         heading = [
             f"{RECORDS:,} records",
@@ -101,5 +101,5 @@ def run() -> None:
             "its time",
             "keyway is faster by",
         ]
-        print_table(heading, [*substring_rows(cluster), *avro_rows(cluster)])
-        print_table(["64 slices", "time", "peak memory"], memory_rows(cluster))
+        speed = table(heading, [*substring_rows(cluster), *avro_rows(cluster)])
+        return Result([speed, table(["64 slices", "time", "peak memory"], memory_rows(cluster))])

@@ -9,7 +9,7 @@ function(keyway_add_layer name)
   target_link_libraries(keyway_${name} PUBLIC keyway::headers fmt::fmt Threads::Threads ${layer_USES})
 endfunction()
 
-foreach(layer loader keys analysis audit advice contract kafka fetch decode scan growth report cli)
+foreach(layer loader keys analysis audit advice contract kafka fetch decode scan growth timing report cli)
   add_subdirectory(${layer})
 endforeach()
 

@@ -65,6 +65,7 @@ for group; do
       want_package libgtest-dev libgmock-dev libbenchmark-dev
       want_program git
       want_program chromium
+      want_program qemu-x86_64 qemu-user
       python3 -c 'import ensurepip' 2>/dev/null || want_package python3-venv
       ;;
     java)

@@ -13,6 +13,7 @@ usage: scripts/java.sh COMMAND
   build     make build/java/keyway-partitioners.jar, unless it is up to date
   test      run the JUnit tests, and make the jar if they pass
   programs  make the jar, and the programs of tests/java with the Kafka clients they run on
+  bench     make the jar, and the JMH benchmarks of bench/java
 END
   exit 2
 }
@@ -68,6 +69,13 @@ build_programs() {
   echo "$inputs" >"$programs.stamp"
 }
 
+build_benchmarks() {
+  rm -rf "$output/bench"
+  javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -Xlint:all,-classfile,-processing -Werror \
+    -cp "$output/clients/4/*:$output/clients/common/*:$output/clients/jmh/*:$jar" \
+    -d "$output/bench" "$root"/bench/java/*.java
+}
+
 (($# == 1)) || usage
 mkdir -p "$output"
 exec 9>"$output/lock"
@@ -79,6 +87,11 @@ case $1 in
     build_jar
     fetch_clients
     build_programs
+    ;;
+  bench)
+    build_jar
+    fetch_clients
+    build_benchmarks
     ;;
   *) usage ;;
 esac

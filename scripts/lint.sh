@@ -11,6 +11,7 @@ git ls-files -z '*.sh' dev .ci/run | xargs -0 shellcheck
 "$venv/bin/ruff" check --quiet
 "$venv/bin/mypy" bench examples/python-gate
 scripts/clients.sh lint
+scripts/java.sh bench
 
 # Each folder is one translation unit here, as in the build: most of clang-tidy's time goes to the
 # standard headers.

@@ -18,7 +18,7 @@ endfunction()
 
 file(GLOB partitioner_sources CONFIGURE_DEPENDS strategies/*.cpp librdkafka/*.cpp)
 keyway_add_tests(partitioner_tests partitioners ${partitioner_sources})
-target_link_libraries(partitioner_tests PRIVATE PkgConfig::XXHASH)
+target_link_libraries(partitioner_tests PRIVATE keyway_hashing PkgConfig::XXHASH z)
 if(KEYWAY_SANITIZE STREQUAL thread)
   target_sources(partitioner_tests PRIVATE support/c11_threads_for_tsan.c)
   set_target_properties(partitioner_tests PROPERTIES ENABLE_EXPORTS ON)

@@ -85,12 +85,9 @@ class jump_back_guesses {
 
 [[nodiscard]] inline std::uint32_t jump_back_hash(std::uint64_t word,
                                                   std::uint32_t buckets) noexcept {
-  const std::uint32_t mask = jump_back_mask(buckets);
-  jump_back_guesses guesses(word, mask);
+  jump_back_guesses guesses(word, jump_back_mask(buckets));
   std::uint32_t bucket = guesses.first();
-  // Where many first guesses miss, drawing again at once costs less than mispredicting.
-  if (buckets < mask - (mask / 8))
-    bucket = choose(bucket, buckets, bucket, guesses.next_below(buckets));
+  // Drawing again at once, to spare this branch, pays only where nearly half of the guesses miss.
   while (bucket >= buckets) [[unlikely]]
     bucket = guesses.next_below(buckets);
   return bucket;

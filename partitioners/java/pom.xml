@@ -17,6 +17,7 @@
     <kafka4.version>4.1.1</kafka4.version>
     <avro.version>1.12.2</avro.version>
     <hash4j.version>0.30.0</hash4j.version>
+    <jmh.version>1.37</jmh.version>
     <slf4j.version>1.7.36</slf4j.version>
   </properties>
 
@@ -99,7 +100,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
         <executions>
-          <!-- The class paths of the programs in tests/java; `scripts/java.sh programs` runs it. -->
+          <!-- The class paths of the programs in tests/java and bench/java, for scripts/java.sh. -->
           <execution>
             <id>clients</id>
             <configuration>
@@ -148,6 +149,30 @@
                   <groupId>com.dynatrace.hash4j</groupId>
                   <artifactId>hash4j</artifactId>
                   <version>${hash4j.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-core</artifactId>
+                  <version>${jmh.version}</version>
+                  <outputDirectory>${keyway.output}/clients/jmh</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                  <outputDirectory>${keyway.output}/clients/jmh</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>net.sf.jopt-simple</groupId>
+                  <artifactId>jopt-simple</artifactId>
+                  <version>5.0.4</version>
+                  <outputDirectory>${keyway.output}/clients/jmh</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-math3</artifactId>
+                  <version>3.6.1</version>
+                  <outputDirectory>${keyway.output}/clients/jmh</outputDirectory>
                 </artifactItem>
               </artifactItems>
             </configuration>

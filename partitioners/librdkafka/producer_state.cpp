@@ -48,9 +48,7 @@ void producer_state::add_interceptors(rd_kafka_t* producer) {
   context_.api->interceptor_add_on_acknowledgement(
       producer, "keyway",
       [](rd_kafka_t*, rd_kafka_message_t* message, void* self) {
-        if (topic_state* topic = static_cast<producer_state*>(self)->find(message->rkt)) {
-          topic->note_acknowledged(*message);
-        }
+        static_cast<producer_state*>(self)->on_acknowledgement(*message);
         return RD_KAFKA_RESP_ERR_NO_ERROR;
       },
       this);
@@ -76,7 +74,15 @@ void producer_state::on_send(const rd_kafka_message_t& message) noexcept {
   last_sent = {.topic = message.rkt,
                .key = message.key,
                .size = static_cast<std::int64_t>(message.key_len + message.len)};
-  if (topic_state* topic = find(message.rkt)) topic->note_sent(message);
+  if (topic_state* topic = find(message.rkt); topic != nullptr && topic->note_sent(message))
+    ++probes_;
+}
+
+// Reading a message here misses the cache, which would cost more than placing it.
+void producer_state::on_acknowledgement(const rd_kafka_message_t& message) noexcept {
+  if (probes_.load(std::memory_order_relaxed) == 0) return;
+  if (topic_state* topic = find(message.rkt); topic != nullptr && topic->note_acknowledged(message))
+    --probes_;
 }
 
 std::int32_t producer_state::partition(const partition_request& request) noexcept {

@@ -24,6 +24,7 @@ class producer_state {
   void add_interceptors(rd_kafka_t* producer);
   void report_faults();
   void on_send(const rd_kafka_message_t& message) noexcept;
+  void on_acknowledgement(const rd_kafka_message_t& message) noexcept;
   // Null if memory ran out.
   [[nodiscard]] topic_state* find(const rd_kafka_topic_t* handle) noexcept;
   [[nodiscard, gnu::noinline]] topic_state* find_by_name(const rd_kafka_topic_t* handle) noexcept;
@@ -32,6 +33,7 @@ class producer_state {
   host_log log_;
   producer_context context_;
   bool handles_last_;
+  std::atomic<int> probes_ = 0;  // under way, at most one for each topic
   handle_table<topic_state> by_handle_;
   std::mutex mutex_;
   std::map<std::string, topic_state, std::less<>> topics_;

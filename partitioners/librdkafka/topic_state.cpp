@@ -101,18 +101,19 @@ void topic_state::report_out_of_range(partition_id chosen, partition_count count
   context_.log->write(KEYWAY_LOG_ERROR, name_, cause.data());
 }
 
-void topic_state::note_sent(const rd_kafka_message_t& message) noexcept {
-  if (!covered_ || partitioned_handle_.load(std::memory_order_relaxed) == message.rkt) return;
+bool topic_state::note_sent(const rd_kafka_message_t& message) noexcept {
+  if (!covered_ || partitioned_handle_.load(std::memory_order_relaxed) == message.rkt) return false;
   const rd_kafka_message_t* none = nullptr;
-  probe_.compare_exchange_strong(none, &message);
+  return probe_.compare_exchange_strong(none, &message);
 }
 
-void topic_state::note_acknowledged(const rd_kafka_message_t& message) noexcept {
-  if (probe_.load(std::memory_order_relaxed) != &message) return;
+bool topic_state::note_acknowledged(const rd_kafka_message_t& message) noexcept {
+  if (probe_.load(std::memory_order_relaxed) != &message) return false;
   probe_ = nullptr;
   if (message.err == RD_KAFKA_RESP_ERR_NO_ERROR && partitioned_handle_ != message.rkt) {
     context_.log->write(KEYWAY_LOG_ERROR, name_, bypass_message);
   }
+  return true;
 }
 
 }  // namespace keyway

@@ -56,9 +56,9 @@ class topic_state {
   [[nodiscard]] bool has_leader(const partition_request& request, std::int32_t partition) noexcept;
 
   // A record that was sent without a partition, and delivered although partition() never saw its
-  // topic, shows that the host dropped the callback.
-  void note_sent(const rd_kafka_message_t& message) noexcept;
-  void note_acknowledged(const rd_kafka_message_t& message) noexcept;
+  // topic, shows that the host dropped the callback. Both return whether it is such a probe.
+  [[nodiscard]] bool note_sent(const rd_kafka_message_t& message) noexcept;
+  [[nodiscard]] bool note_acknowledged(const rd_kafka_message_t& message) noexcept;
 
  private:
   [[nodiscard]] std::int32_t place_as_host(const partition_request& request,

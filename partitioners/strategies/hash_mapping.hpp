@@ -34,7 +34,9 @@ class hash_mapping {
   template <bool Tuned>
   [[nodiscard]] std::int32_t place(byte_span key, partition_count count) const noexcept {
     // The default, on its usual keys, is worth a path with no further call.
-    if (is_default_ && key.size() <= 128) return modulo(xxh3(key), count);
+    if (is_default_ && key.size() > 32 && key.size() <= 64) [[likely]]
+      return modulo(xxh3(key), count);
+    if (is_default_ && key.size() <= 32) return modulo(xxh3(key), count);
     return method_.place_key(*this, key, count);
   }
 

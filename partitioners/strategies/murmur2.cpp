@@ -7,8 +7,20 @@ namespace {
 struct murmur2_mapping {
   using word = std::uint32_t;
 
+  // Straight code for each short length: its few taken branches would cost as much as its hashing.
+  template <std::size_t Size>
+  KEYWAY_TUNED [[gnu::flatten, gnu::aligned(64)]] static std::int32_t place_short(
+      const std::uint8_t* key, partition_count count) noexcept {
+    return modulo(sign_masked(murmur2_with<(Size >= 12)>({key, Size}, kafka_murmur2_seed)), count);
+  }
+
   template <bool Tuned>
   static std::int32_t place(byte_span key, partition_count count) noexcept {
+    static constexpr auto by_size = []<std::size_t... Sizes>(std::index_sequence<Sizes...>) {
+      return std::array{&place_short<Sizes>...};
+    }(std::make_index_sequence<17>());
+    if (Tuned && key.size() < by_size.size()) [[likely]]
+      return by_size[key.size()](key.data(), count);
     return modulo(sign_masked(murmur2_with<Tuned>(key, kafka_murmur2_seed)), count);
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -11,7 +12,12 @@
 
 namespace keyway {
 
-// A row of a batch, with its key's hash.
+// Never 0, which marks a free slot.
+[[nodiscard]] constexpr std::uint32_t slot_hash(std::uint64_t xxh3_of_key) noexcept {
+  return static_cast<std::uint32_t>(xxh3_of_key) | (1U << 31U);
+}
+
+// A row of a batch, with its key's slot_hash().
 struct hashed_row {
   std::uint32_t hash;
   std::uint32_t row;
@@ -29,7 +35,8 @@ class key_shard {
  public:
   key_shard(std::size_t budget, bool weighs_bytes) : budget_(budget), weighs_bytes_(weighs_bytes) {}
 
-  void add(const key_batch& batch, std::span<const hashed_row> rows, const key_sink& on_evicted);
+  [[gnu::noinline]] void add(const key_batch& batch, std::span<const hashed_row> rows,
+                             const key_sink& on_evicted);
 
   // Hands over the keys that it holds, in blocks. They live until the next add().
   void for_each(const key_sink& visit) const;
@@ -38,9 +45,15 @@ class key_shard {
   [[nodiscard]] std::optional<estimate> accuracy() const noexcept;
 
  private:
-  struct slot {
-    std::uint32_t hash;
-    std::uint32_t offset;  // of its entry, in units; 0 if the slot is free
+  // One cache line, filled from its first slot on. A key whose bucket is full goes to the next.
+  struct bucket {
+    static constexpr std::size_t slots = 8;
+
+    // A bit for each slot that has this hash. A free slot's is 0.
+    [[nodiscard]] unsigned slots_with(std::uint32_t hash) const noexcept;
+
+    std::array<std::uint32_t, slots> hashes;
+    std::array<std::uint32_t, slots> offsets;  // of entries, in units
   };
   // The key follows `size`, and then, where they are weighed, a unit for the records' bytes.
   struct entry {
@@ -64,8 +77,8 @@ class key_shard {
   [[nodiscard]] std::uint64_t& load_of(entry& stored) const noexcept {
     return (&stored.records)[weighs_bytes_ ? units_for(stored.size) - 1 : 0];
   }
-  [[nodiscard]] std::span<slot> slots() const noexcept {
-    return {reinterpret_cast<slot*>(slots_.data()), slots_.size() / sizeof(slot)};
+  [[nodiscard]] std::span<bucket> buckets() const noexcept {
+    return {reinterpret_cast<bucket*>(buckets_.data()), buckets_.size() / sizeof(bucket)};
   }
 
   // `visit` may move the entry that it is given to a lower offset.
@@ -78,16 +91,16 @@ class key_shard {
     }
   }
 
-  [[nodiscard]] entry& store(key_view key, slot& free, std::uint32_t hash);
-  void insert_slot(slot added) noexcept;
-  void make_room_for(std::size_t more_keys, const key_sink& on_evicted);
+  [[nodiscard, gnu::noinline]] entry& find_or_store(key_view key, std::uint32_t hash);
+  void insert_slot(std::uint32_t hash, std::size_t offset) noexcept;
+  [[gnu::noinline]] void make_room_for(std::size_t more_keys, const key_sink& on_evicted);
   [[nodiscard]] bool is_sampled(const entry& stored) const noexcept;
   [[nodiscard]] std::uint64_t choose_survivors();
   void evict(const key_sink& on_evicted);
 
   std::size_t budget_;
   bool weighs_bytes_;
-  page_buffer slots_{initial_bytes};
+  page_buffer buckets_{initial_bytes};
   page_buffer entries_{initial_bytes};
   std::size_t used_ = first_offset;
   std::size_t size_ = 0;

@@ -88,6 +88,7 @@ class command {
 [[nodiscard]] std::unique_ptr<command> audit_command();
 [[nodiscard]] std::unique_ptr<command> grow_command();
 [[nodiscard]] std::unique_ptr<command> produce_command();
+[[nodiscard]] std::unique_ptr<command> bench_command();
 [[nodiscard]] std::unique_ptr<command> scan_command();
 [[nodiscard]] std::unique_ptr<command> where_command();
 [[nodiscard]] std::unique_ptr<command> partitioners_command();

@@ -10,10 +10,10 @@
 int main(int argc, char** argv) {
   using namespace keyway;
   try {
-    const std::array commands{plan_command(),  rehearse_command(),     audit_command(),
-                              grow_command(),  produce_command(),      scan_command(),
-                              where_command(), partitioners_command(), exec_command(),
-                              check_command()};
+    const std::array commands{plan_command(), rehearse_command(), audit_command(),
+                              grow_command(), produce_command(),  bench_command(),
+                              scan_command(), where_command(),    partitioners_command(),
+                              exec_command(), check_command()};
     command* chosen = parse_command_line({argv + 1, argv + argc}, commands);
     return chosen == nullptr ? exit_done : chosen->run();
   } catch (const interrupted& stop) {

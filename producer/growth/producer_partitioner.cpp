@@ -58,6 +58,18 @@ producer_partitioner::producer_partitioner(std::string spec,
   }
 }
 
+builtin_partitioner producer_partitioner::builtin_function() const {
+  const std::map<std::string, builtin_partitioner> functions{
+      {"consistent_random", rd_kafka_msg_partitioner_consistent_random},
+      {"consistent", rd_kafka_msg_partitioner_consistent},
+      {"murmur2_random", rd_kafka_msg_partitioner_murmur2_random},
+      {"murmur2", rd_kafka_msg_partitioner_murmur2},
+      {"fnv1a_random", rd_kafka_msg_partitioner_fnv1a_random},
+      {"fnv1a", rd_kafka_msg_partitioner_fnv1a},
+      {"random", rd_kafka_msg_partitioner_random}};
+  return functions.at(builtin_);
+}
+
 client_config producer_partitioner::configure(client_config config,
                                               const std::vector<std::string>& topics) const {
   if (!plugin_) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <librdkafka/rdkafka.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +10,8 @@
 #include "loader/partitioner.hpp"
 
 namespace keyway {
+
+using builtin_partitioner = decltype(&rd_kafka_msg_partitioner_random);
 
 // What a producer partitions with: a library, or `builtin[:partitioner=NAME]` for librdkafka's own.
 class producer_partitioner {
@@ -18,6 +22,8 @@ class producer_partitioner {
   [[nodiscard]] const std::string& spec() const noexcept { return spec_; }
   // None for a built-in one.
   [[nodiscard]] const std::optional<partitioner>& plugin() const noexcept { return plugin_; }
+  // For a built-in one.
+  [[nodiscard]] builtin_partitioner builtin_function() const;
 
   // Adds the very properties that a user's own producer would need for these topics.
   [[nodiscard]] client_config configure(client_config config,

@@ -90,6 +90,24 @@ std::string live_rehearsal_json(const live_rehearsal_report& report) {
   return dump(object);
 }
 
+std::string bench_json(const bench_report& report) {
+  json object = cluster_fields(report.cluster);
+  object.update({{"partitions", report.count.value()},
+                 {"records", report.records},
+                 {"mean_key_bytes", rounded(report.mean_key_size)},
+                 {"threads", report.threads}});
+  for (const partitioner_cost& cost : report.costs) {
+    object["results"].push_back({{"partitioner", cost.spec},
+                                 {"ns_per_key", cost.nanoseconds},
+                                 {"least_ns_per_key", cost.least_nanoseconds},
+                                 {"most_ns_per_key", cost.most_nanoseconds},
+                                 {"keys_per_second", cost.keys_per_second},
+                                 {"records_per_second", rounded(cost.records_per_second)},
+                                 {"share_of_producer", cost.share_of_producer()}});
+  }
+  return dump(object);
+}
+
 std::string load_json(const load_report& report) {
   json row = load_fields(report.partitioner, report.load.landed);
   row.update(run_fields(report.load.run));

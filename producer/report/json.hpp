@@ -18,6 +18,7 @@ namespace keyway {
 [[nodiscard]] std::string audit_json(const audit_report& report);
 [[nodiscard]] std::string growth_plan_json(const growth_plan& plan, const growth_terms& terms);
 [[nodiscard]] std::string growth_status_json(const growth_status& status);
+[[nodiscard]] std::string bench_json(const bench_report& report);
 [[nodiscard]] std::string load_json(const load_report& report);
 [[nodiscard]] std::string where_json(std::span<const location> locations);
 [[nodiscard]] std::string catalog_json(std::span<const catalog_entry> entries);

@@ -11,6 +11,7 @@
 #include "growth/live_rehearsal.hpp"
 #include "growth/load.hpp"
 #include "growth/rehearsal.hpp"
+#include "timing/timing.hpp"
 
 namespace keyway {
 
@@ -42,6 +43,15 @@ struct load_report {
   std::string topic;
   std::string partitioner;
   load_result load;
+};
+
+struct bench_report {
+  cluster_label cluster;
+  partition_count count;
+  std::size_t records;
+  double mean_key_size;
+  std::vector<unsigned> threads;
+  std::vector<partitioner_cost> costs;  // librdkafka's murmur2 first
 };
 
 struct check_report {

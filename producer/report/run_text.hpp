@@ -9,6 +9,7 @@ namespace keyway {
 
 [[nodiscard]] std::string rehearsal_text(const rehearsal_report& report);
 [[nodiscard]] std::string live_rehearsal_text(const live_rehearsal_report& report);
+[[nodiscard]] std::string bench_text(const bench_report& report);
 [[nodiscard]] std::string load_text(const load_report& report);
 
 // What went wrong, for an audit that did not pass.

@@ -21,6 +21,9 @@ abstract class BasePartitioner implements Partitioner {
   private final RepeatedCalls repeatedCalls = new RepeatedCalls();
   private volatile Function<String, TopicState> forUnnamedTopics;
 
+  /** Spares a producer of one topic the map. It is set once, so threads share no written line. */
+  private volatile TopicState firstUsed;
+
   BasePartitioner(String name, List<Option<?>> options) {
     this.name = name;
     this.options = new ArrayList<>(options);
@@ -35,6 +38,7 @@ abstract class BasePartitioner implements Partitioner {
   public void configure(Map<String, ?> properties) {
     ProducerOptions given = new ProducerOptions(name, options, properties);
     topics.clear();
+    firstUsed = null;
     for (String topic : given.namedTopics()) {
       Settings settings = given.settingsFor(topic);
       topics.put(topic, new TopicState(topic, checked(settings, "topic " + topic), settings));
@@ -54,9 +58,13 @@ abstract class BasePartitioner implements Partitioner {
   public int partition(
       String topic, Object key, byte[] keyBytes, Object value, byte[] valueBytes, Cluster cluster) {
     TopicState state = stateOf(topic);
-    Partitions partitions = state.partitionsOf(cluster.partitionsForTopic(topic));
+    Partitions partitions = state.partitionsIn(cluster);
     if (partitions.count == 0) {
       throw new KafkaException("no partition of topic " + topic + " is known: create the topic");
+    }
+    if (state.wholeKeys != null && keyBytes != null && keyBytes.length > 0) {
+      repeatedCalls.onSteadyAnswer();
+      return state.wholeKeys.partition(keyBytes, 0, keyBytes.length, partitions.count);
     }
     Route route = state.placement.routeOf(keyBytes);
     long size = sizeOf(keyBytes) + sizeOf(valueBytes);
@@ -80,6 +88,18 @@ abstract class BasePartitioner implements Partitioner {
   }
 
   private TopicState stateOf(String topic) {
+    TopicState state = firstUsed;
+    if (state != null && state.topic.equals(topic)) {
+      return state;
+    }
+    TopicState found = lookUp(topic);
+    if (state == null) {
+      firstUsed = found;
+    }
+    return found;
+  }
+
+  private TopicState lookUp(String topic) {
     // computeIfAbsent may lock even when the topic is there.
     TopicState state = topics.get(topic);
     if (state != null) {

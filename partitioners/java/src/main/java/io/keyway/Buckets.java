@@ -15,6 +15,20 @@ final class Buckets {
     return (int) (remainder >= buckets ? remainder - buckets : remainder);
   }
 
+  /**
+   * Of a 32-bit word, by Lemire, Kaser and Kurz, "Faster Remainder by Direct Computation" (2019).
+   * {@code inverse} is 2^64 / buckets, rounded up.
+   */
+  static int remainder(long word, int buckets, long inverse) {
+    long fraction = inverse * word;
+    return (int) (Math.multiplyHigh(fraction, buckets) + ((fraction >> 63) & buckets));
+  }
+
+  /** value &lt; limit ? ifBelow : ifNot, for two that are not negative, with no branch to miss. */
+  static int choose(int value, int limit, int ifBelow, int ifNot) {
+    return ifNot ^ ((ifBelow ^ ifNot) & ((value - limit) >> 31));
+  }
+
   /** Lamping and Veach, "A Fast, Minimal Memory, Consistent Hash Algorithm" (2014). */
   static int jump(long word, int buckets) {
     long state = word;
@@ -38,25 +52,27 @@ final class Buckets {
     // Bit q is set if the word ever jumps into [q, 2q).
     int ranges = (int) (first ^ (first >>> 32)) & mask;
     int bucket = lastJumpIn(ranges, first);
-    if (bucket < buckets) {
-      return bucket;
-    }
-    // Only the top range reaches past the count: redraw until a jump lands inside it, or before it.
-    do {
+    while (bucket >= buckets) {
       state += SPLIT_MIX_INCREMENT;
-      long draws = splitMix(state);
-      int low = (int) draws & mask;
-      bucket = low < buckets ? low : (int) (draws >>> 32) & mask;
-    } while (bucket >= buckets);
+      bucket = redraw(state, ranges, first, mask, buckets);
+    }
+    return bucket;
+  }
+
+  /** Only the top range reaches past the count: a jump lands inside it, before it, or past it. */
+  private static int redraw(long state, int ranges, long first, int mask, int buckets) {
+    long draws = splitMix(state);
+    int low = (int) draws & mask;
+    int bucket = choose(low, buckets, low, (int) (draws >>> 32) & mask);
     int belowTop = mask >>> 1;
-    return bucket > belowTop ? bucket : lastJumpIn(ranges & belowTop, first);
+    return choose(belowTop, bucket, bucket, lastJumpIn(ranges & belowTop, first));
   }
 
   private static int lastJumpIn(int ranges, long draws) {
-    int start = Integer.highestOneBit(ranges);
+    int belowHighest = (int) ((long) Integer.MAX_VALUE >>> Integer.numberOfLeadingZeros(ranges));
     // A shift counts modulo 64, so an odd number of ranges picks the high half.
     int draw = (int) (draws >>> (Integer.bitCount(ranges) << 5));
-    return start | (draw & Math.max(start - 1, 0));
+    return ranges ^ ((ranges ^ draw) & belowHighest);
   }
 
   private static long splitMix(long state) {

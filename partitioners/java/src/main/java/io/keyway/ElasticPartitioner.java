@@ -25,16 +25,19 @@ public final class ElasticPartitioner extends BasePartitioner {
   @Override
   Placement place(Settings settings) {
     int base = settings.get(BASE).orElseThrow();
-    HashFunction.Words words = settings.get(FUNCTION).orElseThrow().words();
+    HashFunction function = settings.get(FUNCTION).orElseThrow();
+    HashFunction.Words words = function == HashFunction.MURMUR2 ? Murmur2::word : function.words();
+    long inverse = Long.divideUnsigned(-1L, base) + 1;
     return new KeyedPlacement(
-        settings, (key, start, end, count) -> bucket(words.of(key, start, end), base, count));
+        settings,
+        (key, start, end, count) -> bucket(words.of(key, start, end), base, inverse, count));
   }
 
-  private static int bucket(long word, int base, int count) {
+  private static int bucket(long word, int base, long inverse, int count) {
     if (count <= base) {
       return Buckets.modulo(word, count);
     }
     int jumped = Buckets.jumpBack(word, count);
-    return jumped >= base ? jumped : Buckets.modulo(word, base);
+    return Buckets.choose(jumped, base, Buckets.remainder(word, base, inverse), jumped);
   }
 }

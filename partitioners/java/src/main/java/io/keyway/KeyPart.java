@@ -15,6 +15,10 @@ final class KeyPart {
     delimiter = settings.get(DELIMITER).orElse(null);
   }
 
+  boolean isWholeKey() {
+    return range.start == 0 && range.end == Integer.MAX_VALUE && delimiter == null;
+  }
+
   int start(byte[] key) {
     return Math.min(range.start, key.length);
   }

@@ -8,7 +8,7 @@ final class KeyRules {
   static final Option<List<Rule>> PIN = Option.text("pin", Rule::parseAll);
   static final Option<List<Rule>> SPREAD = Option.text("spread", Rule::parseAll);
 
-  private final boolean isEmpty;
+  final boolean isEmpty;
   private final RouteTable exact;
   private final RouteTable prefixes;
 

@@ -10,6 +10,7 @@ final class KeyedPlacement implements Placement {
   private final Route hashed;
   private final Route nullKeys;
   private final Route emptyKeys;
+  private final Mapping wholeKeys;
 
   KeyedPlacement(Settings settings, Mapping mapping) {
     this(
@@ -25,6 +26,7 @@ final class KeyedPlacement implements Placement {
     hashed =
         (key, size, partitions) ->
             mapping.partition(key, part.start(key), part.end(key), partitions.count);
+    wholeKeys = part.isWholeKey() && rules.isEmpty ? mapping : null;
     this.nullKeys = nullKeys;
     emptyKeys = emptyIsNull ? nullKeys : hashed;
   }
@@ -35,6 +37,11 @@ final class KeyedPlacement implements Placement {
     Collections.addAll(all, KeyPart.DELIMITER, KeyPart.RANGE, KeyRules.PIN, KeyRules.SPREAD);
     Collections.addAll(all, StickyRuns.BYTES, StickyRuns.RECORDS);
     return all;
+  }
+
+  @Override
+  public Mapping wholeKeys() {
+    return wholeKeys;
   }
 
   @Override

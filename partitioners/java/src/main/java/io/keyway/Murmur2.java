@@ -9,7 +9,11 @@ final class Murmur2 {
 
   /** Where the Java client puts these bytes. */
   static int partition(byte[] key, int start, int end, int count) {
-    return (hash(key, start, end, KAFKA_SEED) & Integer.MAX_VALUE) % count;
+    return word(key, start, end) % count;
+  }
+
+  static int word(byte[] key, int start, int end) {
+    return hash(key, start, end, KAFKA_SEED) & Integer.MAX_VALUE;
   }
 
   static int hash(byte[] key, int start, int end, int seed) {

@@ -2,16 +2,18 @@ package io.keyway;
 
 import java.util.BitSet;
 import java.util.List;
+import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.PartitionInfo;
 
 /** A topic's partitions as one metadata response describes them. Immutable. */
 final class Partitions {
   final int count;
-  private final List<PartitionInfo> source;
+  private final Cluster cluster;
   private final BitSet leaderless = new BitSet();
 
-  Partitions(List<PartitionInfo> source) {
-    this.source = source;
+  Partitions(Cluster cluster, String topic) {
+    List<PartitionInfo> source = cluster.partitionsForTopic(topic);
+    this.cluster = cluster;
     count = source.size();
     // The list is in no particular order.
     for (PartitionInfo partition : source) {
@@ -22,7 +24,7 @@ final class Partitions {
   }
 
   private Partitions(Partitions all, int count) {
-    source = all.source;
+    cluster = all.cluster;
     this.count = count;
     leaderless.or(all.leaderless);
   }
@@ -32,9 +34,9 @@ final class Partitions {
     return most < count ? new Partitions(this, most) : this;
   }
 
-  /** The producer makes a new list whenever its metadata changes. */
-  boolean isBuiltFrom(List<PartitionInfo> list) {
-    return list == source;
+  /** The producer makes a new one whenever its metadata changes. */
+  boolean isBuiltFrom(Cluster metadata) {
+    return metadata == cluster;
   }
 
   boolean isAvailable(int partition) {

@@ -16,9 +16,7 @@ final class RepeatedCalls {
 
   int partition(String topic, Route route, byte[] key, long size, Partitions partitions) {
     if (!route.scatters()) {
-      if (hasSeenNewBatch) {
-        lastAnswer.get().forget();
-      }
+      onSteadyAnswer();
       return route.partition(key, size, partitions);
     }
     Answer last = lastAnswer.get();
@@ -32,6 +30,13 @@ final class RepeatedCalls {
     last.route = route;
     last.size = size;
     return last.partition;
+  }
+
+  /** For a record whose partition would be the same if it were asked for again. */
+  void onSteadyAnswer() {
+    if (hasSeenNewBatch) {
+      lastAnswer.get().forget();
+    }
   }
 
   void onNewBatch(String topic, int partition) {

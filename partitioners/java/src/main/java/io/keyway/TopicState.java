@@ -1,14 +1,14 @@
 package io.keyway;
 
-import java.util.List;
-import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.Cluster;
 import org.slf4j.LoggerFactory;
 
 /** What a producer's partitioner keeps for one topic. */
 final class TopicState {
   final Placement placement;
-  private final String topic;
-  private volatile Partitions latest = new Partitions(List.of());
+  final Mapping wholeKeys;
+  final String topic;
+  private volatile Partitions latest = new Partitions(Cluster.empty(), "");
   private volatile Partitions held = latest;
 
   /** Null once it is over: if the clock steps back, keys must not return to their old places. */
@@ -17,21 +17,22 @@ final class TopicState {
   TopicState(String topic, Placement placement, Settings settings) {
     this.topic = topic;
     this.placement = placement;
+    wholeKeys = placement.wholeKeys();
     hold = settings.get(Hold.OPTION).orElse(null);
   }
 
   /** Those that a record may go to now. Allocates only when the metadata has changed. */
-  Partitions partitionsOf(List<PartitionInfo> metadata) {
+  Partitions partitionsIn(Cluster metadata) {
     Partitions partitions = latest;
     if (!partitions.isBuiltFrom(metadata)) {
-      partitions = new Partitions(metadata);
+      partitions = new Partitions(metadata, topic);
       latest = partitions;
     }
     Hold terms = hold;
     return terms == null ? partitions : underHold(terms, partitions, metadata);
   }
 
-  private Partitions underHold(Hold terms, Partitions all, List<PartitionInfo> metadata) {
+  private Partitions underHold(Hold terms, Partitions all, Cluster metadata) {
     if (System.currentTimeMillis() < terms.until) {
       Partitions first = held;
       if (!first.isBuiltFrom(metadata)) {

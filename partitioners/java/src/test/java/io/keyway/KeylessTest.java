@@ -72,7 +72,7 @@ class KeylessTest {
   void timedDrawsAgainAfterTenMilliseconds() {
     AtomicLong nanos = new AtomicLong(-5);
     TimedRuns runs = new TimedRuns(nanos::get);
-    Partitions partitions = new Partitions(cluster(4).partitionsForTopic(TOPIC));
+    Partitions partitions = new Partitions(cluster(4), TOPIC);
     Set<Integer> drawn = new HashSet<>();
     for (int span = 0; span < 200; span++) {
       int partition = runs.next(1, partitions);

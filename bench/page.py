@@ -1,0 +1,96 @@
+"""Writes results into docs/performance.md, between the marks that bear their names."""
+
+import html
+import math
+import os
+import re
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+from common import BUILD, Target, table
+
+PAGE = BUILD.parent / "docs" / "performance.md"
+CHART = PAGE.with_suffix(".svg")
+
+
+def write_section(name: str, text: str) -> None:
+    before, start, rest = PAGE.read_text().partition(f"<!-- {name} -->\n")
+    _, end, after = rest.partition(f"<!-- /{name} -->\n")
+    if not end:
+        raise SystemExit(f"{PAGE} lacks the marks for {name}")
+    PAGE.write_text(before + start + text + end + after)
+
+
+def machine() -> str:
+    def first_match(pattern: str, *command: str) -> str:
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        return str(re.findall(pattern, done.stdout)[0])
+
+    processor = dict(re.findall(r"^(.*?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.M))
+    version = r"\d+\.\d+\.\d+"
+    kafka = next((BUILD / "tools" / "kafka" / "libs").glob("kafka-clients-*")).stem
+    gcc = first_match(version, "g++", "--version")
+    return (
+        f"{len(os.sched_getaffinity(0))} cores of {processor['model name']} at "
+        f"{float(processor['cpu MHz']) / 1000:.1f} GHz, GCC {gcc}, "
+        f"librdkafka {first_match(version, 'pkg-config', '--modversion', 'rdkafka')}, "
+        f"Java {first_match(version, 'java', '-version')}, Kafka {kafka.rpartition('-')[2]}, "
+        f"kcat {first_match(version, 'kcat', '-V')}.\n"
+    )
+
+
+def targets_table(targets: Sequence[Target]) -> str:
+    def row(target: Target) -> list[str]:
+        least, most, cases = min(target.ratios), max(target.ratios), len(target.ratios)
+        missed = (
+            "**missed**" if target.met == 0 else f"**missed** in {cases - target.met} of {cases}"
+        )
+        return [
+            target.work,
+            target.peer,
+            f"{target.wanted:.2f}×",
+            f"{least:.2f}×" if cases == 1 else f"{least:.2f}–{most:.2f}×",
+            "met" if target.met == cases else missed,
+        ]
+
+    return table(["work", "beside", "target", "speed", ""], map(row, targets))
+
+
+def chart(targets: Sequence[Target]) -> str:
+    """A line from each target's worst case to its best, on a scale of doublings."""
+    top, step, height = 46, 24, 74 + 24 * len(targets)
+
+    def x(ratio: float) -> float:
+        return round(480 + 72 * math.log2(min(max(ratio, 0.42), 17)), 1)
+
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 790 {height}" '
+        'font-family="sans-serif" font-size="12">',
+        '<rect width="100%" height="100%" fill="#fff"/>',
+        '<text x="10" y="20" font-weight="bold">How many times as fast as its peer: all cases, '
+        "their median, and the target (|). Orange has a miss.</text>",
+    ]
+    for ratio in (0.5, 1, 2, 4, 8, 16):
+        shade = "#888" if ratio == 1 else "#ddd"
+        parts.append(f'<path d="M{x(ratio)} 32V{height - 32}" stroke="{shade}"/>')
+        parts.append(f'<text x="{x(ratio)}" y="{height - 16}" text-anchor="middle">{ratio}×</text>')
+    for at, target in enumerate(targets):
+        y, colour = top + step * at, "#0072b2" if target.met == len(target.ratios) else "#d55e00"
+        label = html.escape(f"{target.work} / {target.peer}".replace("`", ""))
+        parts += [
+            f'<text x="380" y="{y + 4}" text-anchor="end">{label}</text>',
+            f'<path d="M{x(min(target.ratios))} {y}H{x(max(target.ratios))}" stroke="{colour}" '
+            'stroke-width="5" stroke-opacity=".5"/>',
+            f'<circle cx="{x(median(target.ratios))}" cy="{y}" r="5" fill="{colour}"/>',
+            f'<path d="M{x(target.wanted)} {y - 9}v18" stroke="#000" stroke-width="2"/>',
+        ]
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def write_targets(targets: Sequence[Target]) -> str:
+    text = f"{targets_table(targets)}\nMeasured on {machine()}"
+    write_section("targets", text)
+    CHART.write_text(chart(targets))
+    return text

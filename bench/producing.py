@@ -1,0 +1,93 @@
+"""Records a second into real Kafka: with and without the plugin, and beside other producers."""
+
+import json
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from cluster import real_cluster
+from common import (
+    BUILD,
+    KEYWAY,
+    Command,
+    Result,
+    Target,
+    in_turns,
+    median_ratio,
+    table,
+    timed,
+    with_spread,
+)
+
+KEYED = 1_000_000
+KEYLESS = 4_000_000
+# What all three can be told. Each waits for all replicas.
+SETTINGS = ["enable.idempotence=true", "linger.ms=5", "batch.size=131072", "compression.type=none"]
+AS_FLAGS = [f"-X{each}" for each in SETTINGS]
+
+
+def keyed_rate(brokers: str, keys: Path, spec: str) -> Callable[[], float]:
+    command: Command = [KEYWAY, "produce", keys, "-b", brokers, "-t", "load", *AS_FLAGS]
+    return lambda: float(
+        json.loads(timed([*command, "--partitioner", spec, "--json"]).output)["results"][0][
+            "records_per_second"
+        ]
+    )
+
+
+def whole_command_rate(command: Command) -> Callable[[], float]:
+    return lambda: KEYLESS / timed(command).seconds
+
+
+def java_rate(brokers: str, value: Path) -> Callable[[], float]:
+    """By its own report, which leaves the JVM's start out."""
+    tool = ["-cp", f"{BUILD}/tools/kafka/libs/*", "org.apache.kafka.tools.ProducerPerformance"]
+    quiet = f"-Dlog4j2.configurationFile={BUILD.parent}/scripts/kafka/log4j2.properties"
+    flags = f"--topic load --num-records {KEYLESS} --throughput -1 --payload-file {value}".split()
+    command = ["java", quiet, *tool, *flags, "--producer-props", f"bootstrap.servers={brokers}"]
+    return lambda: float(
+        re.findall(r"([\d.]+) records/sec", timed([*command, *SETTINGS]).output)[-1]
+    )
+
+
+def run() -> Result:
+    with real_cluster() as cluster, tempfile.TemporaryDirectory() as directory:
+        keys, value, values = (Path(directory, name) for name in ("keys", "value", "values"))
+        keys.write_text("".join(f"{number * 2654435761:036}\n" for number in range(KEYED)))
+        value.write_text("x" * 100 + "\n")
+        values.write_text(value.read_text() * KEYLESS)
+        # It also warms the broker up.
+        cluster.fill("load", KEYLESS, 100, "--partitions", "12")
+        where = ["-b", cluster.near, "-t", "load", *AS_FLAGS]
+        specs = ["murmur2", "builtin:partitioner=murmur2_random"]
+        plugin, builtin = in_turns([keyed_rate(cluster.near, keys, each) for each in specs], 21)
+        ours, kcat, java = in_turns(
+            [
+                whole_command_rate([KEYWAY, "produce", f"gen:null:records={KEYLESS}", *where]),
+                whole_command_rate(["kcat", "-P", "-l", *where, values]),
+                java_rate(cluster.near, value),
+            ],
+            5,
+        )
+    rates = {
+        "36 B keys, the murmur2 plugin": plugin,
+        "36 B keys, librdkafka's murmur2": builtin,
+        "no keys, `keyway produce`": ours,
+        "no keys, kcat": kcat,
+        "no keys, kafka-producer-perf-test": java,
+    }
+    rows = [[name, with_spread(own, ",.0f")] for name, own in rates.items()]
+    beside_others = min(median_ratio(ours, kcat), median_ratio(ours, java))
+    return Result(
+        [table(["producer", "records a second"], rows)],
+        [
+            Target(
+                "a producer with the plugin",
+                "one without",
+                0.98,
+                [median_ratio(plugin, builtin)],
+            ),
+            Target("`keyway produce`", "the faster of kcat and Java's", 1.2, [beside_others]),
+        ],
+    )

@@ -1,0 +1,25 @@
+"""`keyway bench` reports on what it was given. No figure of speed is asserted."""
+
+import pytest
+from support import BUILD
+
+PLUGINS = BUILD / "tests" / "plugins"
+
+
+def test_it_times_a_users_plugin_on_their_keys_beside_the_built_in_ones(keyway):
+    plugin = str(PLUGINS / "first-byte.so")
+    flags = ["--partitioner", plugin, "--threads", 3, "--blank-lines", "null", "--value-size", 1]
+    report = keyway.json("bench", "-", *flags, input="abcd\nefgh\n\nijkl\n")
+    assert (report["records"], report["threads"]) == (4, [1, 2, 3])
+    assert report["mean_key_bytes"] == pytest.approx(3, abs=0.05)
+    names = [row["partitioner"] for row in report["results"]]
+    assert names == ["builtin:partitioner=murmur2_random", "builtin", plugin]
+    for row in report["results"]:
+        assert 0 < row["least_ns_per_key"] <= row["ns_per_key"] <= row["most_ns_per_key"]
+        assert row["keys_per_second"][0] == pytest.approx(1e9 / row["ns_per_key"])
+        assert len(row["keys_per_second"]) == 3 and row["share_of_producer"] > 0
+
+
+def test_a_partitioner_that_fails_keys_is_not_timed(keyway):
+    done = keyway("bench", "--partitioner", "murmur2:pin=*@99", status=1)
+    assert "names partition 99" in done.stderr and done.stdout == ""

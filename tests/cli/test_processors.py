@@ -1,0 +1,33 @@
+"""The binaries give the same answers with the vector paths off, and on older processors."""
+
+import os
+import platform
+import subprocess
+
+import pytest
+from support import BUILD, KEYWAY
+
+SPECS = ["murmur2", "crc32", "xxh3", "elastic:base=8", "elastic:base=8,function=crc32"]
+KEYS = "".join(f"{number:x>{1 + number % 300}}\n" for number in range(3000))
+PLAIN = os.environ | {"KEYWAY_VECTORS": "off"}
+
+
+def answers(*prefix, env=None):
+    flags = ["--partitions", "12", *(f"--partitioner={spec}" for spec in SPECS)]
+    commands = [["where", "--keys", "-", *flags], ["plan", "-", *flags, "--to", "48", "--json"]]
+    options = {"input": KEYS, "text": True, "env": env}
+    return [subprocess.check_output([*prefix, KEYWAY, *each], **options) for each in commands]
+
+
+def test_with_the_vector_paths_off():
+    assert answers(env=PLAIN) == answers()
+
+
+@pytest.mark.parametrize("processor", ["qemu64", "Westmere"])
+def test_on_a_processor_without_avx2(processor):
+    if platform.machine() != "x86_64":
+        pytest.skip("the vector paths are for x86-64")
+    emulator = ["qemu-x86_64", "-cpu", processor]
+    assert answers(*emulator) == answers()
+    frozen = [BUILD / "tests" / "partitioner_tests", "--gtest_filter=FrozenMappings.*"]
+    assert "[  PASSED  ] 1 test" in subprocess.check_output([*emulator, *frozen], text=True)
