@@ -107,6 +107,7 @@ key_source& live_plan::open_keys(bool weighs_bytes) {
 std::vector<std::string> live_plan::conclude(decision& made, std::optional<key_type> shown_type) {
   keys_->describe(seen_);
   std::vector<hot_key*> shown;
+  shown.reserve(made.stream.hottest.size());
   for (hot_key& hot : made.stream.hottest) shown.push_back(&hot);
   for (live_partition& partition : seen_.partitions) {
     for (hot_key& hot : partition.top_keys) shown.push_back(&hot);

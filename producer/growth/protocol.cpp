@@ -142,7 +142,7 @@ class growth_run {
     for (int look = 0; look < 50 && topic_->count() == wanted_->from; ++look) sleep_for(100ms);
   }
 
-  void await_outside_tool(growth_terms current) {
+  void await_outside_tool(const growth_terms& current) {
     if (std::exchange(has_asked_outside_, true)) {
       if (!current.drains() && wall_clock_ms() > current.add_by() &&
           !std::exchange(has_told_late_, true)) {

@@ -144,7 +144,7 @@ void reader::assign(const std::map<topic_partition, std::int64_t>& starts) {
     const bool has_no_commit = start == offset_committed && !settings.has_group;
     state_->records.add(partition, has_no_commit ? settings.offset_without_commit : start);
   }
-  if (state_->barrier_gate) state_->barrier_gate->shut(assignment());
+  if (std::optional<gate>& gated = state_->barrier_gate) gated->shut(assignment());
   state_->records.start(assignment());
 }
 

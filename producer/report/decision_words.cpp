@@ -90,7 +90,7 @@ std::string move_words(const decision& made, const plan_row& row) {
   if (row.can_keep_order) {
     return words +
            ", all to new partitions, so order can be kept: consumers must read the old partitions' "
-           "backlog before they start on the new ones.";
+           "backlog before they start on the new ones, which `keyway grow` sees to.";
   }
   return words +
          ". Keys can move between old partitions, so order can be kept only by stopping the "

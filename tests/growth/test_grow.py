@@ -99,7 +99,7 @@ def test_it_refuses_to_break_order_unless_forced(grow, topic):
     other = ["--to", 24, "--partitioner", "crc32", "--yes", *executing(grow, 60)]
     assert "placed by murmur2 on 12" in grow(topic, *other, status=1).stderr
     assert grow.phase(topic) == (None, 12)
-    grow(topic, *flags, *executing(grow, 2), "--force")
+    grow(topic, *flags, *executing(grow, 3), "--force")
     assert grow.phase(topic) == ("sealed", 16)
 
 
@@ -140,10 +140,10 @@ def test_a_pending_growth_waits_for_confirmation_and_can_be_aborted(kafka, grow,
     assert grow.phase(topic) == ("aborted", 12)
 
     # The time runs out while the operator deploys, and a new one is needed.
-    grow(topic, *ELASTIC, *executing(grow, 1.5), status=1)
-    time.sleep(1.5)
+    grow(topic, *ELASTIC, *executing(grow, 3), status=1)
+    time.sleep(3)
     assert "too late" in grow(topic, *ELASTIC, "--execute", "--yes", status=2).stderr
-    grow(topic, *ELASTIC, *executing(grow, 2), input="yes\n")
+    grow(topic, *ELASTIC, *executing(grow, 3), input="yes\n")
     assert grow.phase(topic) == ("sealed", 16)
 
 
@@ -169,6 +169,19 @@ def test_two_at_once_make_one_growth_and_status_follows_the_groups(kafka, keyway
     ] == [(0, True)]
     # With nothing written since, only the record tells that the base is not 16.
     assert "base=12" in grow.json(topic, "--to", 24, "--partitioner", "elastic")["partitioner"]
+
+
+def test_the_barrier_is_past_an_open_transaction(kafka, keyway, grow):
+    topic = kafka.create_topic(1)
+    producer = kafka.producer(transactional_id=topic, retry_backoff_ms=5)
+    producer.init_transactions(60)
+    producer.begin_transaction()
+    kafka.write(topic, ["v"] * 3, producer)
+    assert grow.json(topic, *ELASTIC, *executing(grow, 3), "--yes")["barrier"] == [3]
+    producer.commit_transaction(60)
+    # An audit ends although the last offset is a marker.
+    audit = ["audit", "-b", kafka.bootstrap, "-t", topic, "--json"]
+    wait_until(lambda: '"records":3' in keyway(*audit, status=None).stdout, 10)
 
 
 def test_a_producer_on_the_old_count_is_reported(kafka, grow, topic):

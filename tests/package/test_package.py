@@ -50,6 +50,10 @@ def test_the_deb_names_its_dependencies_and_rehearses(packages, prefix):
     listed = json.loads(run(prefix / "bin" / "keyway", "partitioners", "--json"))["partitioners"]
     assert listed[0]["path"] == str(prefix / "lib" / "keyway" / "elastic.so")
     assert landed(prefix, ["a", "b"], "elastic:pin=*@1") == [0, 2, 0, 0]
+    timed = run(
+        prefix / "bin" / "keyway", "bench", "--partitioner", "xxh3", "--threads", "1", cwd="/"
+    )
+    assert timed.count("\nxxh3 ") == 2
 
 
 def test_the_tarball_and_cmake_install_rehearse(packages, tmp_path):

@@ -32,6 +32,7 @@ class fenced_bytes {
   // At each alignment, the first against the lower fence, and last against the upper one.
   [[nodiscard]] std::vector<keyway_key> keys_of(std::size_t length) const {
     std::vector<keyway_key> keys;
+    keys.reserve(33);
     for (std::size_t start = 0; start < 32; ++start)
       keys.push_back({pages_ + size + start, length});
     keys.push_back({pages_ + (2 * size) - length, length});

@@ -23,9 +23,10 @@ KEYWAY_TUNED __m128i blocks_from(const keyway_key& key, std::size_t start) noexc
   const __m128i ends =
       _mm_add_epi32(_mm_set1_epi32(static_cast<int>(start)), _mm_setr_epi32(3, 7, 11, 15));
   const __m128i wanted = _mm_cmpgt_epi32(_mm_set1_epi32(static_cast<int>(key.size)), ends);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its key.
-  return _mm_maskload_epi32(
-      reinterpret_cast<const int*>(reinterpret_cast<std::uintptr_t>(key.data) + start), wanted);
+  // A number, as a pointer may not be moved past its key.
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(key.data) + start;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return _mm_maskload_epi32(reinterpret_cast<const int*>(address), wanted);
 }
 
 // The next four blocks of eight keys, with a key in each lane.
