@@ -1,6 +1,8 @@
 """Runs the named benchmarks, or all, and writes their tables into docs/performance.md."""
 
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import jmh
 import page
@@ -25,7 +27,9 @@ if __name__ == "__main__":
         sys.exit(f"there is no benchmark {unknown[0]}: choose from {', '.join(BENCHMARKS)}")
     results = {}
     for name in names:
-        results[name] = BENCHMARKS[name]()
+        # In a process of its own, since a command's peak memory starts at its parent's.
+        with ProcessPoolExecutor(1, get_context("spawn")) as apart:
+            results[name] = apart.submit(BENCHMARKS[name]).result()
         text = "\n".join(results[name].tables)
         print(text, flush=True)
         page.write_section(name, text)
