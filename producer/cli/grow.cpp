@@ -74,7 +74,8 @@ class grow_topic final : public command {
 
     std::optional<growth_terms> terms = begun(topic);
     if (!terms) terms = plan_new(topic);
-    return terms && executes_ ? execute(topic, *terms) : (terms ? show_status(topic) : exit_done);
+    if (!terms) return exit_done;
+    return executes_ ? execute(topic, *terms) : show_status(topic);
   }
 
  private:

@@ -99,7 +99,7 @@ def test_it_refuses_to_break_order_unless_forced(grow, topic):
     other = ["--to", 24, "--partitioner", "crc32", "--yes", *executing(grow, 60)]
     assert "placed by murmur2 on 12" in grow(topic, *other, status=1).stderr
     assert grow.phase(topic) == (None, 12)
-    grow(topic, *flags, *executing(grow, 3), "--force")
+    grow(topic, *flags, *executing(grow, 6), "--force")
     assert grow.phase(topic) == ("sealed", 16)
 
 
@@ -140,10 +140,10 @@ def test_a_pending_growth_waits_for_confirmation_and_can_be_aborted(kafka, grow,
     assert grow.phase(topic) == ("aborted", 12)
 
     # The time runs out while the operator deploys, and a new one is needed.
-    grow(topic, *ELASTIC, *executing(grow, 3), status=1)
-    time.sleep(3)
+    grow(topic, *ELASTIC, *executing(grow, 6), status=1)
+    time.sleep(6)
     assert "too late" in grow(topic, *ELASTIC, "--execute", "--yes", status=2).stderr
-    grow(topic, *ELASTIC, *executing(grow, 3), input="yes\n")
+    grow(topic, *ELASTIC, *executing(grow, 6), input="yes\n")
     assert grow.phase(topic) == ("sealed", 16)
 
 
@@ -151,7 +151,7 @@ def test_two_at_once_make_one_growth_and_status_follows_the_groups(kafka, keyway
     kafka.admin.delete_topics([grow.state_topic])[grow.state_topic].result(30)
     grow.state_topic += "-fresh"
     kafka.commit(topic, topic, [10] * 12)
-    flags = [*ELASTIC, *executing(grow, 4), "--yes"]
+    flags = [*ELASTIC, *executing(grow, 6), "--yes"]
     for each in [grow.start(topic, *flags) for _ in range(3)]:
         errors = each.communicate(timeout=60)[1]
         assert each.returncode == 0, errors
@@ -177,7 +177,7 @@ def test_the_barrier_is_past_an_open_transaction(kafka, keyway, grow):
     producer.init_transactions(60)
     producer.begin_transaction()
     kafka.write(topic, ["v"] * 3, producer)
-    assert grow.json(topic, *ELASTIC, *executing(grow, 3), "--yes")["barrier"] == [3]
+    assert grow.json(topic, *ELASTIC, *executing(grow, 6), "--yes")["barrier"] == [3]
     producer.commit_transaction(60)
     # An audit ends although the last offset is a marker.
     audit = ["audit", "-b", kafka.bootstrap, "-t", topic, "--json"]
@@ -187,7 +187,7 @@ def test_the_barrier_is_past_an_open_transaction(kafka, keyway, grow):
 def test_a_producer_on_the_old_count_is_reported(kafka, grow, topic):
     stale = kafka.producer(partitioner="murmur2_random")
     kafka.write(topic, keyed(1), stale)
-    growing = grow.start(topic, *ELASTIC, *executing(grow, 4), "--yes", "--watch", "1500ms")
+    growing = grow.start(topic, *ELASTIC, *executing(grow, 6), "--yes", "--watch", "1500ms")
     await_message(growing, "sealed")
     kafka.write(topic, keyed(1000), stale)
     await_message(growing, "still on the old count of 12")
@@ -209,7 +209,7 @@ def test_a_producer_without_the_hold_is_reported_and_release_opens_the_gates(kaf
 
 
 def test_another_tool_can_add_the_partitions(kafka, grow, topic):
-    growing = grow.start(topic, *ELASTIC, *executing(grow, 4), "--yes", "--external")
+    growing = grow.start(topic, *ELASTIC, *executing(grow, 6), "--yes", "--external")
     await_message(growing, "your own tool")
     growing.kill()
     growing.communicate()

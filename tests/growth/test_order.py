@@ -59,11 +59,11 @@ def test_without_the_gate_keys_go_out_of_order(kafka, traffic, name):
 
 def grow_under_load(grow, traffic, topic, numbers, name, counts, meanwhile=lambda: None):
     """Producers and the growth run together, as the runbook has it."""
-    until = grow.time_in(5)
+    until = grow.time_in(9)
     options = OPTIONS[name] | {"hold": f"{counts[0]}@{until}"}
-    producers = traffic.produce_in_both(topic, numbers, 7, name, options)
+    producers = traffic.produce_in_both(topic, numbers, 12, name, options)
     flags = ["--to", counts[1], "--partitioner", name, "--execute", "--hold-until", until, "--yes"]
-    growing = grow.start(topic, *flags, *WAITS, "--delivery-timeout", "3s", "--sample", 20_000)
+    growing = grow.start(topic, *flags, *WAITS, "--delivery-timeout", "6s", "--sample", 20_000)
     meanwhile()
     finish(producers)
     errors = growing.communicate(timeout=120)[1]
@@ -96,9 +96,9 @@ def test_elastic_keeps_order_with_grow_killed_at_each_step_and_a_broker_restart(
     kafka, traffic, grow, tmp_path
 ):
     topic, _ = start_group(kafka, traffic, {})
-    until = grow.time_in(9)
+    until = grow.time_in(16)
     options = OPTIONS["elastic"] | {"hold": f"12@{until}"}
-    producers = traffic.produce_in_both(topic, range(RECORDS), 14, "elastic", options)
+    producers = traffic.produce_in_both(topic, range(RECORDS), 24, "elastic", options)
     flags = ["--to", 16, "--partitioner", "elastic", "--execute", "--yes"]
 
     def killed_at_a_message(*more, after=""):

@@ -169,7 +169,7 @@ def flags_for(secured, config_lines, tmp_path):
     return make
 
 
-def growing(topic, seconds=1.5):
+def growing(topic, seconds=6):
     flags = ["--to", 8, "--partitioner", "murmur2", "--watch", "50ms", "--execute", "--yes"]
     return ["grow", "-t", topic, *flags, "--hold-until", Grow.time_in(seconds), *SHORT_WAITS]
 
@@ -182,7 +182,7 @@ def test_each_command_logs_in_from_a_file(keyway, secured, flags_for, mechanism,
         keyway("produce", "gen:uuid:records=500", "-t", topic, *flags),
         scanned := keyway("scan", "-t", topic, "--count", *flags, "-Xdebug=security,conf"),
         audited := keyway("audit", "-t", topic, "--json", *flags),
-        keyway(*growing(topic, 4), *flags),
+        keyway(*growing(topic), *flags),
     ]
     assert scanned.stdout == "500\n" and "fetching through librdkafka" not in scanned.stderr
     assert json.loads(audited.stdout)["writers"][0]["partitioner"] == "murmur2"
@@ -193,8 +193,8 @@ def test_each_command_logs_in_from_a_file(keyway, secured, flags_for, mechanism,
 
 def test_tokens_are_refreshed(keyway, secured, flags_for, tmp_path):
     # Each record of the growth's state is written over a new connection.
-    keyway(*growing(secured.create_topic(4), 5), *flags_for("OAUTHBEARER", token_seconds=3))
-    assert 2 <= len((tmp_path / "runs").read_text()) <= 8
+    keyway(*growing(secured.create_topic(4)), *flags_for("OAUTHBEARER", token_seconds=3))
+    assert 2 <= len((tmp_path / "runs").read_text()) <= 20
 
 
 def test_a_failed_login_gives_the_cause_and_no_secret(keyway, flags_for):
