@@ -130,8 +130,7 @@ std::vector<std::string> growth_steps(const growth_terms& terms) {
           "At {}, after the skew and {} for --delivery-timeout, grow records the old "
           "partitions' ends as the barrier, and looks for producers that did not change over.",
           utc_text(terms.seal_at()), wait_text(terms.waits.delivery_timeout)),
-      "Each group's gates open once it is at the barrier. Until then the moved keys' records "
-      "wait."};
+      "A group's gates open once it is at the barrier. Until then, moved keys' records wait."};
 }
 
 config_lines held_config(const partitioner& source, const growth_terms& terms,
