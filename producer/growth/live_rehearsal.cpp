@@ -72,6 +72,8 @@ class live_run {
     for (const char* refresh_ms : {"250", "1000"}) {
       client_config config = held.configure(setup_->config, {name_});
       config.set("topic.metadata.refresh.interval.ms", refresh_ms);
+      // With no hold it may write to a partition that is still being made: see client::wait_for().
+      if (!terms.hold_until) config.set_default("max.in.flight", "1");
       producers_.emplace_back(config, [](const acknowledgement&) {})
           .use_topic(name_, setup_->step.from);
     }

@@ -11,6 +11,7 @@
 
 #include "kafka/interrupt.hpp"
 #include "kafka/login_helper.hpp"
+#include "kafka/offsets.hpp"
 #include "reader/reader_settings.hpp"
 
 namespace keyway {
@@ -184,11 +185,18 @@ std::vector<std::string> client::all_topics() const {
 void client::wait_for(const std::string& topic, partition_count count) const {
   // Brokers learn of a change one by one, and an answer from a late one would undo it here.
   constexpr int agreeing_answers = 3;
+  // A leader is named before it serves. In between, Kafka before 4.5 can refuse an idempotent
+  // producer's first batch and store its second, which loses the first (KAFKA-15591).
+  const auto leaders_serve = [&] {
+    return try_offsets_at(get(), topic, all_partitions(count), RD_KAFKA_OFFSET_BEGINNING).error ==
+           RD_KAFKA_RESP_ERR_NO_ERROR;
+  };
   const auto deadline = steady_clock::now() + 120s;
   for (int agreed = 0; agreed < agreeing_answers;) {
     throw_if_interrupted();
     const auto seen = describe(topic);
     agreed = seen && seen->count == count && std::ranges::min(seen->leaders) >= 0 ? agreed + 1 : 0;
+    if (agreed == agreeing_answers && !leaders_serve()) agreed = 0;
     if (steady_clock::now() > deadline) {
       throw std::runtime_error(fmt::format(
           "after two minutes, topic {} does not have {} partitions with leaders: check the brokers",

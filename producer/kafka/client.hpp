@@ -55,7 +55,7 @@ class client {
   // Those that it may describe. Throws std::runtime_error.
   [[nodiscard]] std::vector<std::string> all_topics() const;
 
-  // Until this client itself sees `count` partitions, all with leaders.
+  // Until this client itself sees `count` partitions, all with leaders that serve them.
   void wait_for(const std::string& topic, partition_count count) const;
 
   // What librdkafka or a keyway plugin last logged as an error, or nothing.

@@ -5,8 +5,6 @@ import subprocess
 import time
 
 import pytest
-from confluent_kafka import TopicPartition
-from confluent_kafka.admin import OffsetSpec
 from support import KEYWAY
 from support.broker import wait_until
 
@@ -15,6 +13,8 @@ CLEAN = {"lost": 0, "out_of_order": 0}
 LANGUAGES = ["c++", "java", "python"]
 WAITS = ["--metadata-refresh", "1500ms", "--clock-skew", "100ms"]
 OPTIONS = {"murmur2": {}, "elastic": {"base": 12, "function": "murmur2"}}
+# The runbook's remedy where a first write to a partition may meet a leader that is starting.
+UNPIPELINED = {"max.in.flight.requests.per.connection": 1}
 
 
 def start_group(kafka, traffic, config):
@@ -27,18 +27,12 @@ def finish(producers):
     assert [each.wait(180) for each in producers] == [0, 0]
 
 
-def ends(kafka, topic):
-    asked = [TopicPartition(topic, each) for each in range(kafka.topics()[topic])]
-    answers = kafka.admin.list_offsets({each: OffsetSpec.latest() for each in asked})
-    return [answers[each].result(30).offset for each in asked]
-
-
 def catch_up(kafka, traffic, topic):
     # One runs ahead, so that its gates depend on what the others commit.
     for member in traffic.members:
         member.hurry()
         time.sleep(0.5)
-    last = ends(kafka, topic)
+    last = kafka.ends(topic)
     assert sum(last) == RECORDS and min(last) > 0
     wait_until(lambda: time.sleep(0.3) or kafka.committed(topic, topic) == last, 180)
     assert all(member.numbers() for member in traffic.members)
@@ -49,8 +43,8 @@ def catch_up(kafka, traffic, topic):
 def test_without_the_gate_keys_go_out_of_order(kafka, traffic, name):
     config = {"keyway.gate": "false", "auto.offset.reset": "earliest"}
     topic, members = start_group(kafka, traffic, config)
-    producers = traffic.produce_in_both(topic, range(RECORDS), 5, name, OPTIONS[name])
-    wait_until(lambda: sum(ends(kafka, topic)) > RECORDS // 5)
+    producers = traffic.produce_in_both(topic, range(RECORDS), 5, name, OPTIONS[name], UNPIPELINED)
+    wait_until(lambda: sum(kafka.ends(topic)) > RECORDS // 5)
     kafka.add_partitions(topic, 16)
     finish(producers)
     verdict = catch_up(kafka, traffic, topic)
@@ -98,7 +92,7 @@ def test_elastic_keeps_order_with_grow_killed_at_each_step_and_a_broker_restart(
     topic, _ = start_group(kafka, traffic, {})
     until = grow.time_in(16)
     options = OPTIONS["elastic"] | {"hold": f"12@{until}"}
-    producers = traffic.produce_in_both(topic, range(RECORDS), 24, "elastic", options)
+    producers = traffic.produce_in_both(topic, range(RECORDS), 24, "elastic", options, UNPIPELINED)
     flags = ["--to", 16, "--partitioner", "elastic", "--execute", "--yes"]
 
     def killed_at_a_message(*more, after=""):

@@ -77,9 +77,10 @@ class Traffic:
         usual = {"enable.idempotence": "true", "linger.ms": 20, "reconnect.backoff.max.ms": 500}
         return self.spawn([*command_of(language), *words], usual | (config or {}))
 
-    def produce_in_both(self, topic, numbers, seconds, name, options):
+    def produce_in_both(self, topic, numbers, seconds, name, options, config=None):
         """One producer for each key. They learn of new partitions at different times."""
         shared = {f"keyway.topic.{topic}.{option}": value for option, value in options.items()}
+        shared |= config or {}
         cpp = {"plugin.library.paths": PLUGINS / f"{name}.so"}
         cpp |= {"topic.metadata.refresh.interval.ms": 400, "log_level": 0}
         java = {"partitioner.class": f"io.keyway.{name.title()}Partitioner"}

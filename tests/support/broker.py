@@ -13,7 +13,7 @@ from confluent_kafka import (
     Producer,
     TopicPartition,
 )
-from confluent_kafka.admin import AdminClient, NewPartitions, NewTopic
+from confluent_kafka.admin import AdminClient, NewPartitions, NewTopic, OffsetSpec
 
 from support import ROOT
 
@@ -57,10 +57,24 @@ class Broker:
         name = name or f"test-{uuid.uuid4().hex[:12]}"
         topic = NewTopic(name, partitions, 1, config=config or {})
         self.admin.create_topics([topic])[name].result(30)
-        wait_until(lambda: self.topics().get(name) == partitions)
-        # Listed is not yet served, and an idempotent producer can get stuck in between.
-        self.read(name)
+        self._await_serving(name, partitions)
         return name
+
+    def _await_serving(self, topic, count):
+        """Listed is not yet served, and an idempotent producer can get stuck in between."""
+
+        def is_served():
+            try:
+                return self.topics().get(topic) == count and self.ends(topic)
+            except KafkaException:
+                return False
+
+        wait_until(is_served)
+
+    def ends(self, topic):
+        asked = [TopicPartition(topic, each) for each in range(self.topics()[topic])]
+        answers = self.admin.list_offsets({each: OffsetSpec.latest() for each in asked})
+        return [answers[each].result(30).offset for each in asked]
 
     def producer(self, **config):
         """Takes properties with '_' for '.'."""
@@ -96,7 +110,7 @@ class Broker:
 
     def add_partitions(self, topic, count):
         self.admin.create_partitions([NewPartitions(topic, count)])[topic].result(30)
-        wait_until(lambda: self.topics()[topic] == count)
+        self._await_serving(topic, count)
 
     def delete_before(self, topic, offset):
         for done in self.admin.delete_records([TopicPartition(topic, 0, offset)]).values():

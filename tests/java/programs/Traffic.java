@@ -54,7 +54,11 @@ final class Traffic {
       for (long number = first; number < end; number += 2) {
         producer.send(
             new ProducerRecord<>(words.get(1), "key-" + number % numbers[2], "" + number),
-            (place, failure) -> failures.addAndGet(failure == null ? 0 : 1));
+            (place, failure) -> {
+              if (failure != null && failures.getAndIncrement() == 0) {
+                failure.printStackTrace();
+              }
+            });
         if ((number - first) % 1000 == 0) {
           long due = start + numbers[3] * (number - first) / (end - first);
           Thread.sleep(Math.max(due - System.currentTimeMillis(), 0));
