@@ -25,9 +25,8 @@ inline constexpr std::size_t batch_block = 256;
 
 // What murmur2, hash and elastic share. A `Mapping` never learns which partitions are available: a
 // key does not move because a broker is down. It has
-//   template <bool Tuned> std::int32_t place(byte_span, partition_count), which is compiled a
-//   second
-//     time for KEYWAY_TUNED
+//   template <bool Tuned> std::int32_t place(byte_span, partition_count),
+//     which is compiled a second time for KEYWAY_TUNED
 // and, for batches, the same in two steps:
 //   words_of(keys, word*), for its type `word`
 //   placer_for(words), which gives a function of (partition_count, std::int32_t* partitions)

@@ -8,6 +8,8 @@
 #include <optional>
 #include <span>
 
+#include "loader/spec.hpp"
+
 namespace keyway {
 namespace {
 
@@ -112,9 +114,7 @@ remedy remedy_from(const arrangement& arranged, const std::string& spec) {
     if (is_spread) made.spread_keys.push_back(key.hot->key);
   }
   for (const auto& [name, rules] : {std::pair("pin", pins), std::pair("spread", spreads)}) {
-    if (!rules.empty())
-      made.spec +=
-          fmt::format("{}{}={}", made.spec.find(':') == std::string::npos ? ':' : ',', name, rules);
+    if (!rules.empty()) append_option(made.spec, name, rules);
   }
   return made;
 }

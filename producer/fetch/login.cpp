@@ -54,7 +54,7 @@ void arrange_login(client_config& config, const std::optional<std::string>& comm
   link_settings settings = link_settings_of(config);
   if (settings.login && settings.login->mechanism.starts_with("SCRAM") &&
       is_known_mechanism(settings.login->mechanism) && !unknown_tls_property(config) &&
-      rd_kafka_version() < scram_relay::first_librdkafka_without_need) {
+      has_faulty_scram()) {
     config.helper = scram_relay::start(std::move(settings));
   }
 }

@@ -10,13 +10,10 @@
 
 namespace keyway {
 
-// librdkafka before 2.6.1 repeats its SCRAM nonce, which Kafka 4 refuses. So keyway connects and
-// logs in for it, and librdkafka speaks plain Kafka to a thread of this process, over a socket
-// pair. A process has one at a time.
+// Where has_faulty_scram(), keyway connects and logs in for librdkafka, which speaks plain Kafka to
+// a thread of this process, over a socket pair. A process has one at a time.
 class scram_relay final : public login_helper {
  public:
-  static constexpr int first_librdkafka_without_need = 0x02060100;
-
   [[nodiscard]] static std::shared_ptr<scram_relay> start(link_settings settings);
 
   explicit scram_relay(link_settings settings) : settings_(std::move(settings)) {}

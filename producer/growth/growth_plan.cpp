@@ -4,6 +4,7 @@
 
 #include "loader/equivalents.hpp"
 #include "loader/instance.hpp"
+#include "loader/spec.hpp"
 #include "scan/watch.hpp"
 
 namespace keyway {
@@ -58,10 +59,8 @@ void find_foreign_writers(growth_plan& plan, const key_index& keys) {
 
 void find_ways_out(growth_plan& plan, const key_index& keys) {
   const auto [from, to] = plan.step;
-  if (const auto spec = elastic_successor(plan.source.spec())) {
-    plan.elastic_spec =
-        fmt::format("{}{}base={}", *spec, *spec == "elastic" ? ':' : ',', from.value());
-  }
+  plan.elastic_spec = elastic_successor(plan.source.spec());
+  if (plan.elastic_spec) append_option(*plan.elastic_spec, "base", std::to_string(from.value()));
   const std::int32_t multiple = (to.value() + from.value() - 1) / from.value() * from.value();
   if (gate_keeps_order(plan.source, {from, partition_count(multiple)}, keys))
     plan.safe_count = partition_count(multiple);

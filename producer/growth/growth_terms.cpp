@@ -5,6 +5,7 @@
 #include <array>
 
 #include "decode/calendar.hpp"
+#include "loader/spec.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -73,8 +74,7 @@ std::optional<growth_terms> last_not_aborted(std::vector<growth_terms> growths) 
 
 std::string recorded_name(const partitioner& source) {
   std::string plain = source.library().plugin().name;
-  for (const auto& [name, value] : source.options())
-    plain += fmt::format("{}{}={}", plain.find(':') == std::string::npos ? ':' : ',', name, value);
+  for (const auto& [name, value] : source.options()) append_option(plain, name, value);
   std::string text;
   for (const char letter : plain) {
     const auto byte = static_cast<unsigned char>(letter);
@@ -90,8 +90,7 @@ std::string held_spec(const partitioner& source, const growth_terms& terms) {
   if (terms.hold_until)
     added["hold"] = fmt::format("{}@{}", terms.state.from, utc_text(*terms.hold_until, true));
   for (const auto& [name, value] : added) {
-    if (!typed.options.contains(name))
-      spec += fmt::format("{}{}={}", spec.find(':') == std::string::npos ? ':' : ',', name, value);
+    if (!typed.options.contains(name)) append_option(spec, name, value);
   }
   return spec;
 }

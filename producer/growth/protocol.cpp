@@ -168,8 +168,8 @@ class growth_run {
   void seal(growth_terms current) {
     if (current.drains()) {
       await_owners(*topic_, *wanted_, *order_);
-    } else {
-      if (!await_changeover(current)) return;
+    } else if (!await_changeover(current)) {
+      return;
     }
     current.state.barrier = topic_->ends(wanted_->from);
     current.sealed_at = wall_clock_ms();

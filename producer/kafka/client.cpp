@@ -128,9 +128,7 @@ std::optional<topic_description> client::describe(const std::string& topic,
     throw_if_interrupted();
     if (steady_clock::now() > deadline) {
       std::string cause = last_error();
-      constexpr int first_with_right_scram = 0x02060100;
-      if (rd_kafka_version() < first_with_right_scram && !helper_ &&
-          cause.find("SCRAM") != std::string::npos)
+      if (has_faulty_scram() && !helper_ && cause.find("SCRAM") != std::string::npos)
         cause += ". Kafka 4 refuses the SCRAM of a librdkafka before 2.6.1, as this one is";
       throw std::runtime_error(
           fmt::format("cannot reach a broker at {}: {}; check the address, and the security "

@@ -7,6 +7,9 @@
 
 namespace keyway {
 
+// librdkafka before 2.6.1 repeats its SCRAM nonce, which Kafka 4 refuses.
+[[nodiscard]] inline bool has_faulty_scram() noexcept { return rd_kafka_version() < 0x02060100; }
+
 // The part of a login that properties cannot express. Threads: any, concurrently.
 class login_helper {
  public:

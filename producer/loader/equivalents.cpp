@@ -42,12 +42,13 @@ std::optional<std::string> elastic_successor(const std::string& spec) {
   }
   const auto hash = take_hash(parsed);
   if (!hash) return std::nullopt;
-  std::string options = *hash == "murmur2" ? "" : ",function=" + *hash;
+  std::string successor = "elastic";
+  if (*hash != "murmur2") append_option(successor, "function", *hash);
   for (const auto& [name, value] : parsed.options) {
     if (std::ranges::find(shared, name) == shared.end()) return std::nullopt;
-    options.append(",").append(name).append("=").append(value);
+    append_option(successor, name, value);
   }
-  return options.empty() ? "elastic" : "elastic:" + options.substr(1);
+  return successor;
 }
 
 std::optional<std::string> librdkafka_setting_for(const std::string& spec) {

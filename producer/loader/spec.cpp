@@ -41,4 +41,8 @@ partitioner_spec partitioner_spec::parse(const std::string& text) {
   return spec;
 }
 
+void append_option(std::string& spec, std::string_view name, std::string_view value) {
+  spec += fmt::format("{}{}={}", spec.find(':') == std::string::npos ? ':' : ',', name, value);
+}
+
 }  // namespace keyway

@@ -18,6 +18,9 @@ struct partitioner_spec {
   [[nodiscard]] static partitioner_spec parse(const std::string& text);
 };
 
+// Adds an option to a spec's text.
+void append_option(std::string& spec, std::string_view name, std::string_view value);
+
 struct short_name {
   std::string_view name;
   std::string_view option;  // of `hash`, to which `name` is given as the value
