@@ -10,22 +10,28 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "kafka/java_escapes.hpp"
 #include "kafka/trust_store.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
 namespace {
 
-// Java's Properties.store() puts a backslash before each of these.
-std::string without_stored_escapes(std::string_view value) {
-  std::string plain;
-  for (std::size_t at = 0; at < value.size(); ++at) {
-    const bool is_escape = value[at] == '\\' && at + 1 < value.size();
-    if (is_escape && std::string_view("=:#!").find(value[++at]) == std::string_view::npos)
-      plain += '\\';
-    plain += value[at];
+bool is_javas_own(const property& each) {
+  return each.name == "sasl.jaas.config" || each.name.starts_with("ssl.truststore.") ||
+         each.name == "ssl.keystore.type";
+}
+
+// kcat has no escapes, so the secrets that both clients take keep their backslashes unless the file
+// is plainly Java's.
+void remove_escapes(std::vector<property>& properties) {
+  const bool is_java = std::ranges::any_of(properties, is_javas_own);
+  for (property& each : properties) {
+    const bool is_shared =
+        each.name.starts_with("ssl.keystore.") || each.name == "ssl.key.password";
+    if (is_javas_own(each) || each.name == "bootstrap.servers" || (is_java && is_shared))
+      each.value = without_property_escapes(each.value);
   }
-  return plain;
 }
 
 std::vector<property> parse_properties(const std::string& name, std::string_view text) {
@@ -50,14 +56,10 @@ std::vector<property> parse_properties(const std::string& name, std::string_view
       properties.push_back({.name = std::string(key), .value = {}, .origin = origin});
       line = trim(line.substr(separator + 1));
     }
-    continues = line.ends_with('\\');
+    continues = (line.size() - (line.find_last_not_of('\\') + 1)) % 2 == 1;
     properties.back().value += line.substr(0, line.size() - (continues ? 1 : 0));
   }
-  // librdkafka's own values are as written, since kcat has no escapes.
-  for (property& each : properties) {
-    if (each.name == "sasl.jaas.config" || each.name == "bootstrap.servers")
-      each.value = without_stored_escapes(each.value);
-  }
+  remove_escapes(properties);
   return properties;
 }
 
@@ -69,18 +71,10 @@ std::optional<std::string> jaas_field(std::string_view login, std::string_view w
     login = trim(login.substr(equals + 1));
     const bool quoted = login.starts_with('"') || login.starts_with('\'');
     const std::string ends = quoted ? std::string(1, login.front()) : " ;";
-    std::string value;
     std::size_t at = quoted ? 1 : 0;
-    for (; at < login.size() && ends.find(login[at]) == std::string::npos; ++at) {
-      // The properties file and JAAS each take one level of backslashes.
-      if (login.substr(at).starts_with(R"(\\\\)")) {
-        at += 3;
-      } else if (login.substr(at).starts_with(R"(\\)") && at + 2 < login.size()) {
-        at += 2;
-      }
-      value += login[at];
-    }
-    if (is_wanted) return value;
+    while (at < login.size() && ends.find(login[at]) == std::string::npos)
+      at = std::min(at + (login[at] == '\\' ? 2 : 1), login.size());
+    if (is_wanted) return without_jaas_escapes(login.substr(0, at).substr(quoted ? 1 : 0));
     login.remove_prefix(at);
   }
   return std::nullopt;

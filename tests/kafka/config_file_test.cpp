@@ -45,6 +45,28 @@ sasl.jaas.config=PlainLoginModule required username\="u" password\="p\#\!\=";)")
   EXPECT_EQ(config.get("sasl.password"), "p#!=");
 }
 
+// The passwords are those that kafka-clients 4.1 reads from these lines.
+TEST(ConfigFile, TakesBackslashesAsJavaDoes) {
+  for (const auto& [written, meant] : {std::pair{R"(\"p q\")", "p q"},
+                                       {R"(\'p\')", "p"},
+                                       {R"("a\\\"b")", "a\"b"},
+                                       {R"("pa\ss")", "pass"},
+                                       {R"("a\\\\")", "a\\"},
+                                       {R"("a\\tb\tc")", "a\tb\tc"},
+                                       {R"("caf\u00e9\uD83D\uDE00")", "caf\u00e9\U0001F600"}}) {
+    const std::string login = "sasl.jaas.config=Module required username=u password=";
+    EXPECT_EQ(config_from(login + written + ";").get("sasl.password"), meant) << written;
+  }
+  const client_config java = config_from(R"(ssl.truststore.type=PEM
+ssl.truststore.location=my\ ca.pem
+ssl.key.password=a\=b\\
+acks=all)");
+  EXPECT_EQ(java.get("ssl.ca.location"), "my ca.pem");
+  EXPECT_EQ(java.get("ssl.key.password"), R"(a=b\)");
+  EXPECT_EQ(java.get("acks"), "all");
+  EXPECT_EQ(config_from(R"(ssl.key.password=a\=b)").get("ssl.key.password"), R"(a\=b)");
+}
+
 TEST(ConfigFile, NamesTheLineAndNeverItsSecret) {
   for (const std::string line :
        {"hunter2", "sasl.password hunter2=", "sasl.jaas.config=Module token=hunter2;",
