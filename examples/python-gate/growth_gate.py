@@ -77,7 +77,7 @@ class GatedConsumer:
             config.get("partition.assignment.strategy") == "cooperative-sticky"
             or config.get("group.protocol") == "consumer"
         )
-        self._state_topic, self._state_end = state_topic, 0
+        self._state_topic, self._state_start, self._state_end = state_topic, 0, 0
         self._histories: dict[str, History] = {}
         self._open_below: dict[str, int] = {}
         self._delivered: dict[Place, int] = {}  # past the last record, for each assigned partition
@@ -187,7 +187,7 @@ class GatedConsumer:
         end = self._offsets(name, [0], OFFSET_END)[0] if self._count(name) else 0
         if end == self._state_end:
             return
-        # A late broker's answer must not open a gate, and neither must the topic's deletion.
+        # A late broker's answer must not open a gate, and neither must a deletion.
         if end < self._state_end:
             raise ValueError(f"{name} has lost records that were read")
         histories: dict[str, History] = {}
@@ -204,7 +204,10 @@ class GatedConsumer:
                 history.apply(offset, value.decode(errors="replace"))
             position = offset if error else offset + 1
         self._side.unassign()
-        self._histories, self._state_end = histories, end
+        start = self._offsets(name, [0], OFFSET_BEGINNING)[0]
+        if self._state_end > 0 and start > self._state_start:
+            raise ValueError(f"{name} has lost records that were read")
+        self._histories, self._state_start, self._state_end = histories, start, end
 
     def _count(self, topic: str) -> int:
         described = self._side.list_topics(topic, PATIENCE).topics[topic]

@@ -10,13 +10,21 @@ void state_topic::read_to_end() {
                                ? first_offsets_at(consumer_, name_, 1, RD_KAFKA_OFFSET_END).front()
                                : 0;
   if (end == end_) return;
-  // A late broker's answer must not open a gate, and neither must the topic's deletion.
-  if (end < end_)
-    throw reader_error(RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE,
-                       name_ + " has lost records that were read");
+  // A late broker's answer must not open a gate, and neither must a deletion.
+  if (end < end_) refuse_loss();
   // From its start each time, as it is small.
-  histories_ = read_up_to(end);
+  std::map<std::string, growth_history> histories = read_up_to(end);
+  const std::int64_t start =
+      first_offsets_at(consumer_, name_, 1, RD_KAFKA_OFFSET_BEGINNING).front();
+  if (end_ > 0 && start > start_) refuse_loss();
+  histories_ = std::move(histories);
+  start_ = start;
   end_ = end;
+}
+
+void state_topic::refuse_loss() const {
+  throw reader_error(RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE,
+                     name_ + " has lost records that were read");
 }
 
 std::map<std::string, growth_history> state_topic::read_up_to(std::int64_t end) const {

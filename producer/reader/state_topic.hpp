@@ -26,10 +26,12 @@ class state_topic {
   }
 
  private:
+  [[noreturn]] void refuse_loss() const;
   [[nodiscard]] std::map<std::string, growth_history> read_up_to(std::int64_t end) const;
 
   rd_kafka_t* consumer_;
   std::string name_;
+  std::int64_t start_ = 0;
   std::int64_t end_ = 0;
   std::map<std::string, growth_history> histories_;
 };

@@ -104,6 +104,43 @@ def test_a_gate_stays_shut_on_a_state_that_it_cannot_read(kafka, grow, traffic, 
     assert grow.state_topic not in kafka.topics()
 
 
+def test_gates_stay_shut_when_the_state_loses_its_head(kafka, grow, traffic):
+    topic = Cases(kafka, grow).add(0, "phase=pending")
+    members = [traffic.consume(each, topic, topic + each) for each in ("c++", "java", "python")]
+    wait_until(lambda: all("is not sealed yet" in each.errors.read_text() for each in members))
+    kafka.delete_before(grow.state_topic, 1)
+    grow.record("another-topic", "v=1 follows=-1 from=2 to=3 phase=pending")
+    time.sleep(2)
+    assert [each.numbers() for each in members] == [[], [], []]
+    wait_until(lambda: "has lost records" in members[0].errors.read_text())
+
+
+def test_the_java_gate_keeps_latest_and_seeks_through_a_time_of_doubt(kafka, grow, traffic):
+    known, later = kafka.create_topic(2), f"{grow.state_topic}-later"
+    kafka.write(known, ["1"])
+    grow.record("another-topic", "note")
+    config = {"enable.auto.commit": "false", "allow.auto.create.topics": "false"}
+    latest = traffic.consume("java", f"{known},{later}", known, config)
+    seeking = traffic.consume("java", f"{known},{later}", later, config | {"seeks": "true"})
+
+    def write_until_read(topic, partition, number):
+        def is_read():
+            kafka.write(topic, [{"value": str(number), "partition": partition}])
+            return number in latest.numbers() and number in seeking.numbers()
+
+        wait_until(is_read)
+
+    write_until_read(known, 1, 2)
+    # The new topic has every partition assigned again while the state is unknown.
+    kafka.admin.delete_topics([grow.state_topic])[grow.state_topic].result(30)
+    wait_until(lambda: grow.state_topic not in kafka.topics())
+    kafka.write(kafka.create_topic(1, later), ["3"])
+    wait_until(lambda: all("is unknown" in each.errors.read_text() for each in (latest, seeking)))
+    kafka.write(kafka.create_topic(1, grow.state_topic), ["note"], kafka.producer())
+    write_until_read(later, 0, 4)
+    assert (set(latest.numbers()), set(seeking.numbers())) == ({2, 4}, {1, 2, 3, 4})
+
+
 def test_the_python_gate_commits_nothing_that_a_seek_made_due_again(kafka, grow, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "examples" / "python-gate")
     topic = Cases(kafka, grow).add(0, "phase=sealed barrier=20,0")

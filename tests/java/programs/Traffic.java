@@ -7,10 +7,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -68,6 +70,18 @@ final class Traffic {
     System.exit(Math.min(failures.get(), 1));
   }
 
+  private static ConsumerRebalanceListener rewinderOf(KafkaConsumer<?, ?> consumer) {
+    return new ConsumerRebalanceListener() {
+      @Override
+      public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+        partitions.forEach(partition -> consumer.seek(partition, 0));
+      }
+
+      @Override
+      public void onPartitionsRevoked(Collection<TopicPartition> partitions) {}
+    };
+  }
+
   private static void consume(List<String> words, Map<String, Object> config)
       throws IOException, InterruptedException {
     FileChannel file =
@@ -81,6 +95,8 @@ final class Traffic {
     List<String> topics = List.of(words.get(1).split(","));
     if (gate == null) {
       consumer.subscribe(topics);
+    } else if (config.containsKey("seeks")) {
+      gate.subscribe(topics, rewinderOf(consumer));
     } else {
       gate.subscribe(topics);
     }

@@ -27,6 +27,7 @@ final class GateKeeper implements AutoCloseable {
   private final TopicPartition state;
   private final Consumer<byte[], byte[]> side;
   private final Map<String, GrowthHistory> histories = new HashMap<>();
+  private long first;
   private long next;
 
   GateKeeper(Consumer<?, ?> member, Map<String, Object> config) {
@@ -53,16 +54,18 @@ final class GateKeeper implements AutoCloseable {
     } else {
       side.unsubscribe();
     }
-    // A late broker's answer must not open a gate, and neither must the topic's deletion.
-    if (end < next) {
+    long start = end > next ? side.beginningOffsets(List.of(state), PATIENCE).get(state) : first;
+    // A late broker's answer must not open a gate, and neither must a deletion.
+    if (end < next || (next > 0 && start > first)) {
       throw new KafkaException(state.topic() + " has lost records that were read");
     }
+    first = start;
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (next < end) {
       if (System.nanoTime() - deadline > 0) {
         throw new TimeoutException("no record of " + state.topic() + " came in time");
       }
-      side.seek(state, Math.max(next, side.beginningOffsets(List.of(state), PATIENCE).get(state)));
+      side.seek(state, Math.max(next, start));
       for (ConsumerRecord<byte[], byte[]> record : side.poll(Duration.ofSeconds(1))) {
         if (record.key() != null && record.value() != null) {
           historyOf(new String(record.key(), UTF_8))

@@ -42,7 +42,9 @@ public final class GrowthGate<K, V> implements AutoCloseable {
   private final Set<TopicPartition> rewoundInDoubt = new HashSet<>();
   private final Map<TopicPartition, Long> deliveredUpTo = new HashMap<>();
   private final Map<String, Integer> knownOpenBelow = new HashMap<>();
+  private final Map<String, Integer> firstAdded = new HashMap<>();
   private final Map<String, Long> saidAt = new HashMap<>();
+  private boolean programMaySeek;
   private long nextLook = System.nanoTime();
 
   /**
@@ -58,11 +60,12 @@ public final class GrowthGate<K, V> implements AutoCloseable {
 
   /** Joins the group. */
   public void subscribe(Collection<String> topics) {
-    consumer.subscribe(topics, new Listener(null));
+    subscribe(topics, null);
   }
 
   /** The listener is told of partitions after the gate, so that its seeks hold. */
   public void subscribe(Collection<String> topics, ConsumerRebalanceListener listener) {
+    programMaySeek = listener != null;
     consumer.subscribe(topics, new Listener(listener));
   }
 
@@ -117,7 +120,7 @@ public final class GrowthGate<K, V> implements AutoCloseable {
     boolean isBusy = false;
     KafkaException unreadable = attempt(keeper::readToEnd);
     for (String topic : topics) {
-      KafkaException fault = unreadable != null ? unreadable : attempt(() -> keeper.growthsOf(topic));
+      KafkaException fault = unreadable != null ? unreadable : attempt(() -> noteAdded(topic));
       place(topic, fault == null);
       String[] reason = {null};
       if (fault == null) {
@@ -139,26 +142,31 @@ public final class GrowthGate<K, V> implements AutoCloseable {
     Map<TopicPartition, OffsetAndMetadata> committed =
         asked.isEmpty() ? Map.of() : consumer.committed(asked);
     for (TopicPartition partition : asked) {
-      if (committed.get(partition) == null && (!isStateKnown || wasAdded(partition))) {
+      boolean isInDoubt =
+          !isStateKnown && partition.partition() >= knownOpenBelow.getOrDefault(topic, 0);
+      if (committed.get(partition) == null && (isInDoubt || wasAdded(partition))) {
         consumer.seekToBeginning(List.of(partition));
-        if (!isStateKnown) {
+        if (isInDoubt && resetsToEnd && !programMaySeek) {
           rewoundInDoubt.add(partition);
         }
       }
     }
     unplaced.removeAll(asked);
     for (TopicPartition partition : partitionsOf(topic, rewoundInDoubt)) {
-      if (isStateKnown && rewoundInDoubt.remove(partition) && resetsToEnd) {
-        if (shut.contains(partition) && !wasAdded(partition)) {
-          consumer.seekToEnd(List.of(partition));
-        }
+      if (isStateKnown && rewoundInDoubt.remove(partition) && !wasAdded(partition)) {
+        consumer.seekToEnd(List.of(partition));
       }
     }
   }
 
+  private void noteAdded(String topic) {
+    List<Growth> growths = keeper.growthsOf(topic);
+    firstAdded.put(topic, growths.isEmpty() ? Integer.MAX_VALUE : growths.get(0).from);
+  }
+
+  /** By the state as it was last known. */
   private boolean wasAdded(TopicPartition partition) {
-    return keeper.growthsOf(partition.topic()).stream()
-        .anyMatch(growth -> growth.from <= partition.partition());
+    return partition.partition() >= firstAdded.getOrDefault(partition.topic(), Integer.MAX_VALUE);
   }
 
   /** Returns why some partitions are shut, or null. */
