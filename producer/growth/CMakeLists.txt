@@ -1,5 +1,5 @@
 keyway_add_layer(growth
-  SOURCES drain.cpp growing_topic.cpp growth_plan.cpp growth_status.cpp growth_terms.cpp
+  SOURCES barrier.cpp drain.cpp growing_topic.cpp growth_plan.cpp growth_status.cpp growth_terms.cpp
           key_spool.cpp lagging_group.cpp live_rehearsal.cpp load.cpp order_ledger.cpp order_probe.cpp
           producer_partitioner.cpp protocol.cpp rehearsal.cpp rehearsal_ledger.cpp
           scratch_topic.cpp stragglers.cpp

@@ -34,6 +34,15 @@ std::uint64_t group_distance::total() const noexcept {
 std::vector<std::string> growth_status::problems() const {
   std::vector<std::string> found;
   if (!growth) return found;
+  const growth_phase phase = growth->state.phase;
+  if ((phase == growth_phase::added || phase == growth_phase::sealed) &&
+      count != growth->state.to) {
+    found.push_back(fmt::format("the topic has {} partitions, and not the {} of this growth, so {}",
+                                count, growth->state.to,
+                                count < growth->state.to
+                                    ? "it was made anew"
+                                    : "another tool has added more. Keys may be out of order"));
+  }
   if (late && late->records > 0) found.push_back(straggler_words(*late, growth->state));
   if (const auto early = growth->early_records) {
     found.push_back(fmt::format(

@@ -15,6 +15,8 @@ struct growth_waits {
   std::chrono::milliseconds metadata_refresh = std::chrono::minutes(5);
   std::chrono::milliseconds clock_skew = std::chrono::seconds(10);
   std::chrono::milliseconds delivery_timeout = std::chrono::minutes(5);
+
+  friend bool operator==(const growth_waits&, const growth_waits&) = default;
 };
 
 // Times are in milliseconds since 1970.

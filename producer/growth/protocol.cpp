@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "decode/calendar.hpp"
+#include "growth/barrier.hpp"
 #include "growth/drain.hpp"
 #include "options/plugin_instance.hpp"
 #include "report/text.hpp"
@@ -15,6 +16,17 @@ namespace {
 
 using namespace std::chrono_literals;
 using std::chrono::milliseconds;
+
+// A broker may hear of new partitions late, so fewer are believed only once they are not that new.
+std::int32_t count_since_added(growing_topic& topic, const growth_terms& added) {
+  const std::int64_t known_by =
+      std::min(added.added_at.value_or(0), wall_clock_ms()) + milliseconds(10s).count();
+  while (true) {
+    const std::int32_t count = topic.count();
+    if (count >= added.state.to || wall_clock_ms() > known_by) return count;
+    sleep_for(250ms);
+  }
+}
 
 class growth_run {
  public:
@@ -34,7 +46,9 @@ class growth_run {
       has_begun_ = true;
       if (current->hold_until != order_->terms.hold_until) {
         replace_missed(*current, count);
-      } else if (current->state.phase == growth_phase::added) {
+      } else if (!are_waits_recorded_) {
+        topic_->propose(current->in_phase(current->state.phase));
+      } else if (current->state.phase == growth_phase::added && current->state.to == wanted_->to) {
         seal(*current);
       } else if (count == wanted_->to) {
         note_added(*current);
@@ -49,7 +63,8 @@ class growth_run {
   }
 
  private:
-  // This growth, if it has begun, with the waits of this run.
+  // This growth, if it has begun, with the waits of this run until they are on record. From then on
+  // the record decides, so that a later run can change them for all.
   std::optional<growth_terms> recorded() {
     std::vector<growth_terms> all = topic_->growths();
     const auto own = std::ranges::find(all, wanted_->from,
@@ -61,7 +76,8 @@ class growth_run {
         (own->state.is_under_way() || topic_->count() > wanted_->from)) {
       if (own->state.to != wanted_->to && topic_->count() != wanted_->to) refuse_second(*own);
       if (own->partitioner != order_->terms.partitioner) refuse_second(*own);
-      own->waits = order_->terms.waits;
+      are_waits_recorded_ = are_waits_recorded_ || own->waits == order_->terms.waits;
+      if (!are_waits_recorded_) own->waits = order_->terms.waits;
       own->is_external = own->is_external || order_->terms.is_external;
       return *own;
     }
@@ -165,13 +181,25 @@ class growth_run {
     topic_->tell(fmt::format("added: the topic has {} partitions", wanted_->to));
   }
 
+  void require_partitions(const growth_terms& added) {
+    const std::int32_t count = count_since_added(*topic_, added);
+    if (count >= wanted_->to) return;
+    throw std::runtime_error(fmt::format(
+        "the topic had {} partitions and now has {}, so it was made anew: stop the tool that did "
+        "that, and end this growth with {}",
+        wanted_->to, count, count > wanted_->from ? "--release" : "--abort"));
+  }
+
   void seal(growth_terms current) {
+    require_partitions(current);
     if (current.drains()) {
       await_owners(*topic_, *wanted_, *order_);
     } else if (!await_changeover(current)) {
       return;
     }
-    current.state.barrier = topic_->ends(wanted_->from);
+    // A drain is checked against the very ends.
+    current.state.barrier =
+        current.drains() ? topic_->ends(wanted_->from) : find_barrier(*topic_, wanted_->from);
     current.sealed_at = wall_clock_ms();
     topic_->propose(current.in_phase(growth_phase::sealed));
     topic_->tell("sealed: each group's gates open once it has committed up to the barrier");
@@ -180,23 +208,24 @@ class growth_run {
   // False if another run has sealed or released it meanwhile.
   bool await_changeover(growth_terms& current) {
     const std::int64_t changeover = current.hold_until.value_or(0);
-    if (wall_clock_ms() < current.seal_at()) {
-      topic_->tell(fmt::format(
-          "producers change over at {}; sealing at {}, in {}", utc_text(changeover),
-          utc_text(current.seal_at()),
-          duration_text(1e-3 * static_cast<double>(current.seal_at() - wall_clock_ms()))));
-    }
     const auto is_held = [&] {
       return wall_clock_ms() < changeover - current.waits.clock_skew.count();
     };
-    while (wall_clock_ms() < current.seal_at()) {
+    for (std::int64_t told = 0; wall_clock_ms() < current.seal_at();) {
+      if (std::exchange(told, current.seal_at()) != current.seal_at()) {
+        topic_->tell(fmt::format(
+            "producers change over at {}; sealing at {}, in {}", utc_text(changeover),
+            utc_text(told), duration_text(1e-3 * static_cast<double>(told - wall_clock_ms()))));
+      }
       const std::vector<std::int64_t> ends = topic_->ends(wanted_->to);
       const std::int64_t early = std::reduce(ends.begin() + wanted_->from, ends.end());
       if (early > 0 && is_held() && !std::exchange(current.early_records, early))
         topic_->tell("a producer without the hold is on the new partitions");
       const std::optional<growth_terms> now = recorded();
       if (!now || now->state.phase != growth_phase::added) return false;
+      current.waits = now->waits;
       sleep_for(milliseconds(std::min<std::int64_t>(current.seal_at() - wall_clock_ms(), 500)));
+      require_partitions(current);
     }
     return true;
   }
@@ -205,6 +234,7 @@ class growth_run {
   const growth_order* order_;
   const growth_state* wanted_;
   bool has_begun_ = false;
+  bool are_waits_recorded_ = false;
   bool is_confirmed_ = false;
   bool has_asked_outside_ = false;
   bool has_told_late_ = false;
@@ -235,8 +265,9 @@ growth_terms abort_growth(growing_topic& topic) {
     if (all.empty() || !all.back().state.is_under_way())
       throw std::runtime_error("no growth of topic " + topic.name() + " is under way");
     const growth_terms& current = all.back();
+    const bool was_added = current.state.phase == growth_phase::added;
     const bool may_be_adding = wall_clock_ms() < current.request_ends_at.value_or(0);
-    if (current.state.phase == growth_phase::added || topic.count() > current.state.from) {
+    if ((was_added ? count_since_added(topic, current) : topic.count()) > current.state.from) {
       throw std::runtime_error(
           "the partitions are there, and Kafka cannot remove any: finish with --execute, or give "
           "up order with --release");

@@ -1,6 +1,7 @@
 """`keyway grow` as an operator meets it."""
 
 import time
+from datetime import UTC, datetime
 
 import pytest
 from confluent_kafka import Consumer
@@ -171,17 +172,22 @@ def test_two_at_once_make_one_growth_and_status_follows_the_groups(kafka, keyway
     assert "base=12" in grow.json(topic, "--to", 24, "--partitioner", "elastic")["partitioner"]
 
 
-def test_the_barrier_is_past_an_open_transaction(kafka, keyway, grow):
-    topic = kafka.create_topic(1)
+def test_the_barrier_is_past_every_record_and_before_the_last_markers(kafka, keyway, grow):
+    topic = kafka.create_topic(4)
     producer = kafka.producer(transactional_id=topic, retry_backoff_ms=5)
     producer.init_transactions(60)
+    for partition, end in [(1, producer.commit_transaction), (2, producer.abort_transaction)]:
+        producer.begin_transaction()
+        kafka.write(topic, [{"value": "v", "partition": partition}], producer)
+        end(60)
     producer.begin_transaction()
     kafka.write(topic, ["v"] * 3, producer)
-    assert grow.json(topic, *ELASTIC, *executing(grow, 6), "--yes")["barrier"] == [3]
+    wait_until(lambda: kafka.ends(topic)[1:] == [2, 2, 0])
+    assert grow.json(topic, *ELASTIC, *executing(grow, 6), "--yes")["barrier"] == [3, 1, 1, 0]
     producer.commit_transaction(60)
     # An audit ends although the last offset is a marker.
     audit = ["audit", "-b", kafka.bootstrap, "-t", topic, "--json"]
-    wait_until(lambda: '"records":3' in keyway(*audit, status=None).stdout, 10)
+    wait_until(lambda: '"records":4' in keyway(*audit, status=None).stdout, 10)
 
 
 def test_a_producer_on_the_old_count_is_reported(kafka, grow, topic):
@@ -221,15 +227,52 @@ def test_another_tool_can_add_the_partitions(kafka, grow, topic):
     assert growing.returncode == 0 and grow.phase(topic) == ("sealed", 16)
 
 
+def record_growth(grow, topic, terms):
+    name = "partitioner=elastic:base=12,function=murmur2"
+    grow.record(topic, f"v=1 follows=-1 from=12 to=16 base=12 {terms} {name}")
+
+
 @pytest.mark.parametrize("field", ["external=1", "request=1000"])
 def test_partitions_that_come_late_delay_the_barrier(kafka, grow, topic, field):
     until = int(1000 * time.time())
-    terms = f"hold={until} refresh=1500 skew=0 delivery=0 {field}"
-    name = "partitioner=elastic:base=12,function=murmur2"
-    grow.record(topic, f"v=1 follows=-1 phase=adding from=12 to=16 base=12 {terms} {name}")
+    record_growth(grow, topic, f"phase=adding hold={until} refresh=1500 skew=0 delivery=0 {field}")
     kafka.add_partitions(topic, 16)
     status = grow.json(topic, *ELASTIC, "--execute", status=1)
     assert "too late" in status["problems"][0] and status["seal_at"] >= until + 1500
+
+
+def test_a_changed_wait_holds_for_every_run(kafka, grow, topic):
+    until = int(1000 * time.time())
+    kafka.add_partitions(topic, 16)
+    record_growth(grow, topic, f"phase=added added=1 hold={until} refresh=0 skew=0 delivery=600000")
+    first = grow.start(topic, *ELASTIC, "--execute")
+    await_message(first, "sealing at")
+    second = grow.start(topic, *ELASTIC, "--execute", "--delivery-timeout", "30m")
+    await_message(second, "sealing at")
+    second.kill()
+    second.communicate()
+    assert grow.json(topic, "--status")["seal_at"] == until + 1_800_000
+    await_message(first, datetime.fromtimestamp(until // 1000 + 1800, UTC).strftime("%H:%M:%S"))
+    grow(topic, *ELASTIC, "--execute", "--delivery-timeout", 0)
+    first.communicate(timeout=30)
+    assert first.returncode == 0
+
+
+def test_a_count_that_another_tool_changes_is_reported(kafka, grow, topic):
+    added = "phase=added added=1 hold=1000 refresh=0 skew=0 delivery=0"
+    record_growth(grow, topic, added)
+    assert "made anew" in grow.json(topic, "--status", status=1)["problems"][0]
+    assert "end this growth with --abort" in grow(topic, *ELASTIC, "--execute", status=1).stderr
+    grow(topic, "--abort")
+    assert grow.phase(topic) == ("aborted", 12)
+
+    larger, other = kafka.create_topic(20), kafka.create_topic(20)
+    record_growth(grow, larger, added)
+    status = grow.json(larger, *ELASTIC, "--execute", status=1)
+    assert status["phase"] == "sealed" and "another tool has added" in status["problems"][0]
+    record_growth(grow, other, added)
+    status = grow.json(other, "--to", 20, "--partitioner", "elastic", "--execute", status=1)
+    assert (status["phase"], status["to"]) == ("sealed", 20) and "too late" in status["problems"][0]
 
 
 def test_a_drain_waits_for_producers_and_for_each_group(kafka, grow, topic):
