@@ -79,7 +79,7 @@ void add_group_findings(const live_topic& topic, std::size_t index, const std::v
   }
   // A consumer that started at the end of a quiet partition has no commit there either.
   const auto is_silent = [&](std::size_t at) {
-    return positions[at].lacks_commit && positions[at].owner;
+    return positions[at].uncommitted > 0 && positions[at].owner;
   };
   const auto is_stuck = [&](std::size_t at) {
     return (positions[at].is_behind && positions[at].advance == 0) ||

@@ -24,7 +24,7 @@ struct live_position {
   std::int64_t arrivals = 0;
   // A record that was there at the first look is still not committed at the second.
   bool is_behind = false;
-  bool lacks_commit = false;         // although the partition has records
+  std::int64_t uncommitted = 0;      // the offsets of a partition on which it has no commit
   std::optional<std::size_t> owner;  // among the members
 };
 
@@ -37,6 +37,12 @@ struct live_group {
   [[nodiscard]] std::uint64_t lag() const noexcept {
     std::int64_t total = 0;
     for (const live_position& each : positions) total += each.lag.value_or(0);
+    return static_cast<std::uint64_t>(total);
+  }
+  // The group may have them still to read, or may have skipped them.
+  [[nodiscard]] std::uint64_t uncommitted() const noexcept {
+    std::int64_t total = 0;
+    for (const live_position& each : positions) total += each.uncommitted;
     return static_cast<std::uint64_t>(total);
   }
 };

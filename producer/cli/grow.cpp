@@ -9,6 +9,7 @@
 #include "cli/values.hpp"
 #include "decode/calendar.hpp"
 #include "growth/protocol.hpp"
+#include "kafka/interrupt.hpp"
 #include "options/option_text.hpp"
 #include "options/plugin_instance.hpp"
 #include "report/growth_text.hpp"
@@ -26,6 +27,16 @@ std::int64_t example_changeover(const growth_waits& waits) {
   const std::int64_t earliest =
       wall_clock_ms() + (waits.metadata_refresh + waits.clock_skew).count();
   return ((earliest / an_hour_ms) + 2) * an_hour_ms;
+}
+
+growth_terms run_until_stopped(growing_topic& topic, const growth_order& order) {
+  const interrupt_guard guard;
+  try {
+    return run_growth(topic, order);
+  } catch (const interrupted&) {
+    topic.tell("stopped, with the growth unfinished: run it again to carry on, or see --status");
+    throw;
+  }
 }
 
 class grow_topic final : public command {
@@ -47,7 +58,9 @@ class grow_topic final : public command {
         {toggle("--yes", is_confirmed_,
                 "Do not ask: the hold and the gates are deployed, or "
                 "for --drain the producers are stopped"),
-         toggle("--force", is_forced_, "Grow although order cannot be kept"),
+         toggle(
+             "--force", is_forced_,
+             "Grow although order cannot be kept, or correct the --hold-until of added partitions"),
          repeated("--ignore-group", "GROUP", ignored_groups_, "One that --drain does not wait for"),
          single("--watch", "DURATION", watch_,
                 "How long to measure groups (default 2s to 6s), and to watch for records that "
@@ -201,11 +214,12 @@ class grow_topic final : public command {
   int execute(growing_topic& topic, const growth_terms& terms) const {
     using namespace std::chrono_literals;
     const std::chrono::milliseconds watch_time = watch_time_.value_or(10s);
-    const growth_terms ended =
-        run_growth(topic, {.terms = terms,
-                           .quiet_time = watch_time,
-                           .ignored_groups = {ignored_groups_.begin(), ignored_groups_.end()},
-                           .confirm = [&] { confirm(terms); }});
+    const growth_terms ended = run_until_stopped(
+        topic, {.terms = terms,
+                .quiet_time = watch_time,
+                .ignored_groups = {ignored_groups_.begin(), ignored_groups_.end()},
+                .corrects_time = is_forced_,
+                .confirm = [&] { confirm(terms); }});
     const std::chrono::milliseconds watched(wall_clock_ms() - ended.sealed_at.value_or(0));
     if (!ended.drains() && watched < watch_time) {
       topic.tell("looking for producers that did not change over");
@@ -224,6 +238,7 @@ class grow_topic final : public command {
                            utc_text(terms.add_by()));
     std::string answer;
     if (std::getline(std::cin, answer) && (trim(answer) == "yes" || trim(answer) == "y")) return;
+    throw_if_interrupted();
     throw std::runtime_error(
         "not confirmed, so no partition was added, and the growth stays pending: run it again, "
         "with --yes if all is ready, or end it with --abort");
@@ -233,11 +248,13 @@ class grow_topic final : public command {
     const std::optional<growth_terms> last = last_not_aborted(topic.growths());
     std::optional<partitioner> source;
     if (spec_ && last) source = partitioner_of(*last);
-    if (source && last && recorded_name(*source) != last->partitioner) {
-      tell("note", "not looking for stragglers, as the growth was made under " + last->partitioner);
-      source.reset();
+    const bool is_other = source && last && recorded_name(*source) != last->partitioner;
+    growth_status status = status_of(topic, source && !is_other ? &*source : nullptr);
+    if (is_other) {
+      status.notes.push_back(
+          "not looking for stragglers: give the --partitioner that the growth was made under, " +
+          last->partitioner);
     }
-    const growth_status status = status_of(topic, source ? &*source : nullptr);
     tell_notes(status.notes);
     print(json_ ? growth_status_json(status) : growth_status_text(status));
     const std::vector<std::string> problems = status.problems();

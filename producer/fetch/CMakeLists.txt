@@ -3,5 +3,5 @@ pkg_check_modules(FETCHING REQUIRED IMPORTED_TARGET libcrypto libcurl liblz4 lib
 keyway_add_layer(fetch
   SOURCES batch_reader.cpp broker_link.cpp crc32c.cpp curl_handle.cpp direct_fetcher.cpp inflater.cpp
           login.cpp reader_fetcher.cpp sasl.cpp schema_registry.cpp scram_relay.cpp stream.cpp
-          token_command.cpp topic_access.cpp
+          token_command.cpp topic_access.cpp topic_groups.cpp
   USES keyway_decode keyway_kafka PkgConfig::FETCHING)

@@ -26,6 +26,8 @@ class topic_access {
   [[nodiscard]] const client& connection() const noexcept { return client_; }
   [[nodiscard]] const client_config& config() const noexcept { return config_; }
   [[nodiscard]] topic_description layout() const;
+  // None if only librdkafka connects.
+  [[nodiscard]] const std::optional<link_settings>& link() const noexcept { return link_; }
   // Why librdkafka fetches although that was not asked for, or nothing.
   [[nodiscard]] const std::string& fallback_reason() const noexcept { return fallback_reason_; }
 

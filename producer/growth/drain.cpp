@@ -1,11 +1,13 @@
 #include "growth/drain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 #include <utility>
 
-#include "kafka/group_admin.hpp"
+#include "decode/calendar.hpp"
+#include "fetch/topic_groups.hpp"
+#include "options/plugin_instance.hpp"
 #include "report/text.hpp"
 #include "scan/record_check.hpp"
 
@@ -41,29 +43,44 @@ std::vector<std::string> groups_to_await(group_admin& groups, const growth_order
   return names;
 }
 
+// A group never commits on a partition from which `latest` has given it nothing.
+std::string skipping_hint(const std::string& topic, const std::string& group,
+                          const std::vector<std::size_t>& partitions) {
+  return fmt::format(
+      ". {} has no commit on some partitions. If auto.offset.reset=latest skipped their records, "
+      "stop the group, run kafka-consumer-groups.sh with --group {} --reset-offsets --to-latest "
+      "--topic {}:{} --execute, and start it again",
+      quoted_key(group), shell_word(group), topic, fmt::join(partitions, ","));
+}
+
 // Empty if every group is through.
 std::string undrained_groups(growing_topic& topic, const topic_access& records,
                              const std::vector<std::int64_t>& ends, const growth_order& order) {
   const auto count = static_cast<std::int32_t>(ends.size());
-  group_admin groups(topic.connection(), topic.name(), partition_count(count));
+  group_admin groups = groups_of(records, partition_count(count));
   const std::vector<std::string> names = groups_to_await(groups, order);
   auto commits = groups.commits(names);
   if (const auto& note = groups.note()) return "the cluster, as " + *note;
   const std::vector<std::int64_t> starts = topic.starts(count);
   record_check check(records);
   std::vector<std::string> behind;
+  std::string hint;
   for (const std::string& name : names) {
     commits[name].resize(ends.size(), -1);
-    for (std::size_t at = 0; at < ends.size(); ++at) {
+    std::vector<std::size_t> uncommitted;
+    bool lags = false;
+    for (std::size_t at = 0; at < ends.size() && !lags; ++at) {
       const std::int64_t next = std::max(commits[name][at], starts[at]);
       if (next >= ends[at] || !check.has_record(static_cast<std::int32_t>(at), next, ends[at]))
         continue;
-      behind.push_back(name);
-      break;
+      lags = commits[name][at] >= 0;
+      if (!lags) uncommitted.push_back(at);
     }
+    if (lags || !uncommitted.empty()) behind.push_back(name);
+    if (!lags && !uncommitted.empty()) hint = skipping_hint(topic.name(), name, uncommitted);
   }
   if (behind.empty()) return {};
-  return listed(behind) + " to commit every record; --ignore-group leaves a group out";
+  return listed(behind) + " to commit every record; --ignore-group leaves a group out" + hint;
 }
 
 }  // namespace
@@ -90,14 +107,23 @@ std::int64_t await_drained(growing_topic& topic, std::int32_t count, const growt
   return std::reduce(ends.begin(), ends.end());
 }
 
-void await_owners(growing_topic& topic, const growth_state& growth, const growth_order& order) {
+void await_owners(growing_topic& topic, const growth_terms& added, const growth_order& order) {
+  const growth_state& growth = added.state;
+  const std::int64_t known_to_all =
+      added.added_at.value_or(0) + added.waits.metadata_refresh.count();
+  const topic_access records(topic.config(), topic.name(), fetcher_choice::automatic);
   for (waiting_voice voice(topic);;) {
-    group_admin groups(topic.connection(), topic.name(), partition_count(growth.to));
+    group_admin groups = groups_of(records, partition_count(growth.to));
+    std::vector<std::string> unseen;
     std::vector<std::string> unaware;
     std::vector<std::string> stopped;
     const std::vector<std::string> names = groups_to_await(groups, order);
     auto members = groups.members(names);
     for (const std::string& name : names) {
+      if (!members.contains(name)) {
+        unseen.push_back(name);
+        continue;
+      }
       const auto& owners = members[name].owners;
       if (members[name].names.empty()) {
         stopped.push_back(name);
@@ -112,6 +138,11 @@ void await_owners(growing_topic& topic, const growth_state& growth, const growth
       voice.wait_for(listed(unaware) +
                      " to take the new partitions, at a metadata refresh or a restart; "
                      "--ignore-group leaves a group out");
+    } else if (!unseen.empty() && wall_clock_ms() < known_to_all) {
+      voice.wait_for(fmt::format(
+          "--metadata-refresh to pass, at {}, as the members of {} cannot be seen: a librdkafka of "
+          "2.10 or later sees those of a KIP-848 group",
+          utc_text(known_to_all), listed(unseen)));
     } else {
       if (stopped.empty()) return;
       topic.tell(listed(stopped) +

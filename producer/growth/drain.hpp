@@ -11,6 +11,7 @@ namespace keyway {
                                          const growth_order& order);
 
 // Until each group that has members has taken the new partitions, so that `latest` skips nothing.
-void await_owners(growing_topic& topic, const growth_state& growth, const growth_order& order);
+// For a group whose members cannot be seen, until a metadata refresh has passed.
+void await_owners(growing_topic& topic, const growth_terms& added, const growth_order& order);
 
 }  // namespace keyway

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kafka/interrupt.hpp"
+#include "options/plugin_instance.hpp"
 #include "reader/queries.hpp"
 
 namespace keyway {
@@ -72,6 +73,17 @@ std::int32_t growing_topic::count() {
     if (const auto found = count_partitions(consumer_.get(), name_)) return *found;
     throw reader_error(RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART, "topic " + name_ + " is gone");
   });
+}
+
+std::int32_t growing_topic::count_after(const growth_terms& growth) {
+  constexpr std::int64_t most_delay_ms = 10'000;
+  const std::int64_t known_by =
+      std::min(growth.added_at.value_or(0), wall_clock_ms()) + most_delay_ms;
+  while (true) {
+    const std::int32_t found = count();
+    if (found >= growth.state.to || wall_clock_ms() > known_by) return found;
+    sleep_for(250ms);
+  }
 }
 
 std::vector<std::int64_t> growing_topic::starts(std::int32_t partitions) {

@@ -27,6 +27,8 @@ class growing_topic {
   void tell(const std::string& message) const { tell_(message); }
 
   [[nodiscard]] std::int32_t count();
+  // A broker may hear of new partitions late, so this waits for any that `growth` has just added.
+  [[nodiscard]] std::int32_t count_after(const growth_terms& growth);
   // Of the first `partitions`. The ends are past open transactions.
   [[nodiscard]] std::vector<std::int64_t> starts(std::int32_t partitions);
   [[nodiscard]] std::vector<std::int64_t> ends(std::int32_t partitions);

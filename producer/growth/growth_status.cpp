@@ -5,7 +5,8 @@
 #include <numeric>
 
 #include "decode/calendar.hpp"
-#include "kafka/group_admin.hpp"
+#include "fetch/topic_groups.hpp"
+#include "options/plugin_instance.hpp"
 #include "report/text.hpp"
 
 namespace keyway {
@@ -25,23 +26,40 @@ std::string straggler_words(const stragglers& late, const growth_state& growth) 
       late.when.is_known() ? ", last at " + utc_text(late.when.last) : "");
 }
 
+std::optional<std::string> count_problem(std::int32_t count, const growth_state& growth) {
+  const bool was_added = growth.phase >= growth_phase::added;
+  if (growth.phase > growth_phase::sealed || count == growth.to ||
+      (!was_added && count == growth.from)) {
+    return std::nullopt;
+  }
+  const bool has_shrunk = count < (was_added ? growth.to : growth.from);
+  return fmt::format(
+      "the topic has {} partitions, and not the {} of this growth, so {}{}", count, growth.to,
+      has_shrunk ? "it was made anew" : "another tool has added some. Keys may be out of order",
+      growth.is_under_way() && !has_shrunk
+          ? fmt::format(". To finish it, run --execute with --to {}", count)
+          : "");
+}
+
 }  // namespace
 
 std::uint64_t group_distance::total() const noexcept {
   return static_cast<std::uint64_t>(std::reduce(offsets_to_go.begin(), offsets_to_go.end()));
 }
 
+bool growth_status::has_missed_its_time() const noexcept {
+  return growth && growth->state.phase < growth_phase::added && count == growth->state.from &&
+         !growth->drains() && seen_at > growth->add_by();
+}
+
 std::vector<std::string> growth_status::problems() const {
   std::vector<std::string> found;
   if (!growth) return found;
-  const growth_phase phase = growth->state.phase;
-  if ((phase == growth_phase::added || phase == growth_phase::sealed) &&
-      count != growth->state.to) {
-    found.push_back(fmt::format("the topic has {} partitions, and not the {} of this growth, so {}",
-                                count, growth->state.to,
-                                count < growth->state.to
-                                    ? "it was made anew"
-                                    : "another tool has added more. Keys may be out of order"));
+  if (auto problem = count_problem(count, growth->state)) found.push_back(*std::move(problem));
+  if (has_missed_its_time()) {
+    found.emplace_back(
+        "the time to add the partitions has passed: run --execute with a later --hold-until, and "
+        "deploy that, or --abort");
   }
   if (late && late->records > 0) found.push_back(straggler_words(*late, growth->state));
   if (const auto early = growth->early_records) {
@@ -68,19 +86,22 @@ std::vector<std::string> growth_status::problems() const {
 }
 
 growth_status status_of(growing_topic& topic, const partitioner* source) {
-  growth_status status{.topic = topic.name(), .count = topic.count()};
   const std::vector<growth_terms> all = topic.growths();
+  const std::optional<growth_terms> last = last_not_aborted(all);
+  growth_status status{.topic = topic.name(),
+                       .count = last ? topic.count_after(*last) : topic.count(),
+                       .seen_at = wall_clock_ms()};
   if (all.empty()) return status;
   // An aborted growth must not hide an earlier one, whose gates may still be shut.
-  const growth_state& state =
-      status.growth.emplace(last_not_aborted(all).value_or(all.back())).state;
+  const growth_state& state = status.growth.emplace(last.value_or(all.back())).state;
   if (state.from != all.back().state.from)
     status.notes.push_back(
         fmt::format("the later growth to {} partitions is aborted", all.back().state.to));
   if (state.phase > growth_phase::sealed) return status;
 
   const std::int32_t old = std::min(state.from, status.count);
-  group_admin groups(topic.connection(), topic.name(), partition_count(status.count));
+  const topic_access records(topic.config(), topic.name(), fetcher_choice::automatic);
+  group_admin groups = groups_of(records, partition_count(status.count));
   const std::vector<std::string> names = groups.readers();
   auto commits = groups.commits(names);
   auto members = groups.members(names);
@@ -90,15 +111,15 @@ growth_status status_of(growing_topic& topic, const partitioner* source) {
   for (const std::string& name : names) {
     commits[name].resize(starts.size(), -1);
     status.groups.push_back({.name = name,
-                             .members = members[name].names.size(),
+                             .members = members.contains(name)
+                                            ? std::optional(members[name].names.size())
+                                            : std::nullopt,
                              .offsets_to_go = offsets_to_go(barrier, commits[name], starts)});
   }
   std::ranges::stable_sort(status.groups, std::greater(), &group_distance::total);
   if (const auto& note = groups.note()) status.notes.push_back(*note);
-  if (source != nullptr && !state.is_under_way() && status.count == state.to) {
-    status.late = find_stragglers(
-        topic_access(topic.config(), topic.name(), fetcher_choice::automatic), state, *source);
-  }
+  if (source != nullptr && !state.is_under_way() && status.count == state.to)
+    status.late = find_stragglers(records, state, *source);
   return status;
 }
 

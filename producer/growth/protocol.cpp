@@ -17,17 +17,6 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::milliseconds;
 
-// A broker may hear of new partitions late, so fewer are believed only once they are not that new.
-std::int32_t count_since_added(growing_topic& topic, const growth_terms& added) {
-  const std::int64_t known_by =
-      std::min(added.added_at.value_or(0), wall_clock_ms()) + milliseconds(10s).count();
-  while (true) {
-    const std::int32_t count = topic.count();
-    if (count >= added.state.to || wall_clock_ms() > known_by) return count;
-    sleep_for(250ms);
-  }
-}
-
 class growth_run {
  public:
   growth_run(growing_topic& topic, const growth_order& order)
@@ -43,9 +32,9 @@ class growth_run {
         continue;
       }
       if (!current->state.is_under_way()) return *current;
-      has_begun_ = true;
+      const bool is_first_look = !std::exchange(has_begun_, true);
       if (current->hold_until != order_->terms.hold_until) {
-        replace_missed(*current, count);
+        replace_time(*current, count, is_first_look && order_->corrects_time);
       } else if (!are_waits_recorded_) {
         topic_->propose(current->in_phase(current->state.phase));
       } else if (current->state.phase == growth_phase::added && current->state.to == wanted_->to) {
@@ -88,10 +77,14 @@ class growth_run {
   [[noreturn]] static void refuse_second(const growth_terms& other) {
     throw std::runtime_error(fmt::format(
         "a growth from {} to {} partitions under {}{} is {}: finish that first, with the same "
-        "flags, or --abort it",
+        "flags, {}",
         other.state.from, other.state.to, other.partitioner,
         other.hold_until ? ", with a hold until " + utc_text(*other.hold_until, true) + "," : "",
-        other.state.phase_name()));
+        other.state.phase_name(),
+        other.state.phase != growth_phase::added ? "or --abort it"
+        : other.drains()
+            ? "or --release it"
+            : "or add --force to correct its time to the one that every producer has"));
   }
 
   void begin(std::int32_t count) {
@@ -102,8 +95,15 @@ class growth_run {
     topic_->tell(fmt::format("pending: gates keep partitions from {} up shut", wanted_->from));
   }
 
-  // Producers may have the recorded time, so another replaces it only once that cannot be met.
-  void replace_missed(const growth_terms& current, std::int32_t count) {
+  // Producers may have the recorded time, so another replaces it only once that cannot be met, or
+  // on the operator's word where it is too late to abort.
+  void replace_time(growth_terms current, std::int32_t count, bool is_correction) {
+    if (is_correction && current.state.phase == growth_phase::added && !current.drains() &&
+        !order_->terms.drains()) {
+      current.hold_until = order_->terms.hold_until;
+      topic_->propose(current.in_phase(growth_phase::added));
+      return;
+    }
     const bool is_missed = !current.drains() && wall_clock_ms() > current.add_by();
     if (!is_missed || count != wanted_->from) refuse_second(current);
     if (wall_clock_ms() < current.request_ends_at.value_or(0)) {
@@ -182,7 +182,7 @@ class growth_run {
   }
 
   void require_partitions(const growth_terms& added) {
-    const std::int32_t count = count_since_added(*topic_, added);
+    const std::int32_t count = topic_->count_after(added);
     if (count >= wanted_->to) return;
     throw std::runtime_error(fmt::format(
         "the topic had {} partitions and now has {}, so it was made anew: stop the tool that did "
@@ -193,7 +193,7 @@ class growth_run {
   void seal(growth_terms current) {
     require_partitions(current);
     if (current.drains()) {
-      await_owners(*topic_, *wanted_, *order_);
+      await_owners(*topic_, current, *order_);
     } else if (!await_changeover(current)) {
       return;
     }
@@ -205,7 +205,7 @@ class growth_run {
     topic_->tell("sealed: each group's gates open once it has committed up to the barrier");
   }
 
-  // False if another run has sealed or released it meanwhile.
+  // False if another run has sealed or released it meanwhile, or changed its time.
   bool await_changeover(growth_terms& current) {
     const std::int64_t changeover = current.hold_until.value_or(0);
     const auto is_held = [&] {
@@ -222,7 +222,8 @@ class growth_run {
       if (early > 0 && is_held() && !std::exchange(current.early_records, early))
         topic_->tell("a producer without the hold is on the new partitions");
       const std::optional<growth_terms> now = recorded();
-      if (!now || now->state.phase != growth_phase::added) return false;
+      if (!now || now->state.phase != growth_phase::added || now->hold_until != current.hold_until)
+        return false;
       current.waits = now->waits;
       sleep_for(milliseconds(std::min<std::int64_t>(current.seal_at() - wall_clock_ms(), 500)));
       require_partitions(current);
@@ -252,10 +253,10 @@ void require_time_to_add(const growth_terms& terms) {
   const auto needed = terms.waits.metadata_refresh + terms.waits.clock_skew;
   throw std::invalid_argument(fmt::format(
       "it is too late for a hold until {}, as producers need {} to learn of new partitions "
-      "(--metadata-refresh and --clock-skew). Add none: give a later --hold-until, here and to "
-      "the producers, or --abort",
+      "(--metadata-refresh and --clock-skew). Give a --hold-until past {}, with time to deploy it",
       utc_text(terms.hold_until.value_or(0), true),
-      duration_text(std::chrono::duration<double>(needed).count())));
+      duration_text(std::chrono::duration<double>(needed).count()),
+      utc_text(wall_clock_ms() + needed.count())));
 }
 
 growth_terms abort_growth(growing_topic& topic) {
@@ -265,9 +266,8 @@ growth_terms abort_growth(growing_topic& topic) {
     if (all.empty() || !all.back().state.is_under_way())
       throw std::runtime_error("no growth of topic " + topic.name() + " is under way");
     const growth_terms& current = all.back();
-    const bool was_added = current.state.phase == growth_phase::added;
     const bool may_be_adding = wall_clock_ms() < current.request_ends_at.value_or(0);
-    if ((was_added ? count_since_added(topic, current) : topic.count()) > current.state.from) {
+    if (topic.count_after(current) > current.state.from) {
       throw std::runtime_error(
           "the partitions are there, and Kafka cannot remove any: finish with --execute, or give "
           "up order with --release");

@@ -12,6 +12,7 @@ struct growth_order {
   // For a drain: how long nothing must arrive, and the groups not to wait for.
   std::chrono::milliseconds quiet_time{};
   std::set<std::string> ignored_groups = {};
+  bool corrects_time = false;  // of a growth whose partitions are there
   // Returns once the operator has done their part, or throws. Not called once partitions exist.
   std::function<void()> confirm = [] {};
 };

@@ -56,7 +56,9 @@ std::vector<property> parse_properties(const std::string& name, std::string_view
       properties.push_back({.name = std::string(key), .value = {}, .origin = origin});
       line = trim(line.substr(separator + 1));
     }
-    continues = (line.size() - (line.find_last_not_of('\\') + 1)) % 2 == 1;
+    // Java has no sasl.password, and kcat no continued lines.
+    continues = (line.size() - (line.find_last_not_of('\\') + 1)) % 2 == 1 &&
+                properties.back().name != "sasl.password";
     properties.back().value += line.substr(0, line.size() - (continues ? 1 : 0));
   }
   remove_escapes(properties);

@@ -144,6 +144,11 @@ std::map<std::string, group_members> group_admin::members(const std::vector<std:
         for (const auto* group : listed_by(rd_kafka_DescribeConsumerGroups_result_groups, answer))
           take_group(group);
       });
+  for (const std::string& group : groups) {
+    if (!describe_ || found.contains(group)) continue;
+    throw_if_interrupted();
+    if (auto known = describe_(group)) found[group] = *std::move(known);
+  }
   return found;
 }
 

@@ -22,14 +22,19 @@ struct group_members {
 // is left out, with a note.
 class group_admin {
  public:
-  group_admin(const client& asker, std::string topic, partition_count count)
-      : client_(&asker), topic_(std::move(topic)), count_(count) {}
+  // For a group whose members librdkafka does not know.
+  using second_source = std::function<std::optional<group_members>(const std::string& group)>;
+
+  group_admin(const client& asker, std::string topic, partition_count count,
+              second_source describe = {})
+      : client_(&asker), topic_(std::move(topic)), count_(count), describe_(std::move(describe)) {}
 
   // Those that have committed on the topic, or own a partition of it, by name.
   [[nodiscard]] std::vector<std::string> readers();
   // Of those that have committed on the topic.
   [[nodiscard]] std::map<std::string, committed_offsets> commits(
       const std::vector<std::string>& groups);
+  // Of those whose members are known.
   [[nodiscard]] std::map<std::string, group_members> members(
       const std::vector<std::string>& groups);
 
@@ -47,6 +52,7 @@ class group_admin {
   const client* client_;
   std::string topic_;
   partition_count count_;
+  second_source describe_;
   std::optional<std::string> note_;
 };
 

@@ -32,6 +32,7 @@ std::string growth_plan_json(const growth_plan& plan, const growth_terms& terms)
     object["groups"].push_back({{"name", group.name},
                                 {"members", group.members ? json(group.members->size()) : json()},
                                 {"lag", group.lag()},
+                                {"uncommitted", group.uncommitted()},
                                 {"seconds_to_drain", or_null(seconds_to_drain(group, plan.live))}});
   }
   for (const growth_risk& risk : growth_risks(plan, terms))
@@ -51,7 +52,7 @@ std::string growth_status_json(const growth_status& status) {
   for (const group_distance& group : status.groups) {
     groups.push_back(
         {{"name", group.name},
-         {"members", group.members},
+         {"members", or_null(group.members)},
          {"distance", group.total()},
          {"distance_per_partition", group.offsets_to_go},
          {"open", group.total() == 0 && status.growth && !status.growth->state.is_under_way()}});

@@ -33,16 +33,21 @@ std::string draining_groups_text(const live_topic& topic) {
   if (topic.groups.empty()) return "No consumer group reads the topic.\n";
   table rows("lrrl");
   rows.add({"group", "members", "lag", "time to drain"});
+  std::string footnote;
   for (const live_group& group : topic.groups) {
     const auto seconds = seconds_to_drain(group, topic);
-    rows.add({shown_key(group.name), group.members ? grouped(group.members->size()) : "?",
-              grouped(group.lag()),
+    std::string lag = grouped(group.lag());
+    if (group.uncommitted() > 0) {
+      lag += " + " + grouped(group.uncommitted());
+      footnote = "After + is what partitions with no commit hold. `latest` may have skipped it.\n";
+    }
+    rows.add({shown_key(group.name), group.members ? grouped(group.members->size()) : "?", lag,
               seconds ? duration_text(*seconds) : "unknown: it did not commit"});
   }
-  return rows.text();
+  return rows.text() + footnote;
 }
 
-std::string phase_words(const growth_terms& growth) {
+std::string phase_words(const growth_status& status, const growth_terms& growth) {
   const std::string changeover =
       growth.drains()
           ? ""
@@ -50,6 +55,9 @@ std::string phase_words(const growth_terms& growth) {
   switch (growth.state.phase) {
     case growth_phase::pending:
     case growth_phase::adding:
+      if (status.count != growth.state.from)
+        return "Unless grow is running, run it again with --execute.";
+      if (status.has_missed_its_time()) return "No partition was added in time.";
       return "The partitions are yet to be added" +
              (growth.drains() ? "." : ", before " + utc_text(growth.add_by()) + '.') + changeover +
              " Unless grow is running, run it again with --execute.";
@@ -110,7 +118,7 @@ std::string growth_status_text(const growth_status& status) {
   if (!status.growth) return text + "No growth of it is on record.\n";
   const growth_state& state = status.growth->state;
   text = paragraph(fmt::format("{}Its growth from {} to {} is {}. {}", text, state.from, state.to,
-                               state.phase_name(), phase_words(*status.growth)));
+                               state.phase_name(), phase_words(status, *status.growth)));
   table rows("lrrl");
   rows.add({"group", "members", state.is_under_way() ? "to the end" : "to the barrier", "gates"});
   for (const group_distance& group : status.groups) {
@@ -118,7 +126,8 @@ std::string growth_status_text(const growth_status& status) {
         std::ranges::max_element(group.offsets_to_go) - group.offsets_to_go.begin();
     std::string gates = state.is_under_way() || group.total() > 0 ? "shut" : "open";
     if (group.total() > 0) gates += fmt::format("; most is on partition {}", farthest);
-    rows.add({shown_key(group.name), grouped(group.members), grouped(group.total()), gates});
+    rows.add({shown_key(group.name), group.members ? grouped(*group.members) : "?",
+              grouped(group.total()), gates});
   }
   if (!status.groups.empty()) text += '\n' + rows.text();
   if (status.late && status.late->checked_records == 0) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "decode/calendar.hpp"
+#include "loader/equivalents.hpp"
 #include "report/text.hpp"
 
 namespace keyway {
@@ -30,6 +31,14 @@ std::string order_risk(const growth_plan& plan) {
   return text + '.';
 }
 
+std::string way_to_agree(const growth_plan& plan) {
+  if (plan.written.writers.size() != 1)
+    return "Make the producers agree first (see keyway audit), or give theirs as --partitioner";
+  const std::string theirs = plan.written.writers.front().source.spec();
+  const auto successor = plan.source.is_elastic() ? elastic_successor(theirs) : std::nullopt;
+  return "To keep its keys in place, give --partitioner " + shell_word(successor.value_or(theirs));
+}
+
 void add_stopping_risks(const growth_plan& plan, const growth_terms& terms,
                         std::vector<growth_risk>& risks) {
   if (plan.refusal)
@@ -37,13 +46,11 @@ void add_stopping_risks(const growth_plan& plan, const growth_terms& terms,
   if (!plan.keeps_order && !terms.drains()) risks.push_back({"order", order_risk(plan), true});
   const std::string spec = shown_spec(plan.source.spec());
   if (!plan.foreign_writers.empty()) {
-    risks.push_back(
-        {"mixed_partitioners",
-         fmt::format("Recent records were placed by {}, and not as {} places them. Make "
-                     "the producers agree first (see keyway audit), or give theirs as "
-                     "--partitioner; if that writer has stopped, give a later --since.",
-                     listed(plan.foreign_writers), spec),
-         !terms.drains()});
+    risks.push_back({"mixed_partitioners",
+                     fmt::format("Recent records were placed by {}, and not as {} places them. {}; "
+                                 "if that writer has stopped, give a later --since.",
+                                 listed(plan.foreign_writers), spec, way_to_agree(plan)),
+                     !terms.drains()});
   }
   if (plan.written.unexplained.records > 0 && plan.written.possible.empty() &&
       !plan.source.ignores_keys()) {
@@ -143,10 +150,11 @@ std::optional<double> seconds_to_drain(const live_group& group, const live_topic
   bool is_behind = false;
   for (const live_position& each : group.positions) {
     advance += each.advance;
-    is_behind = is_behind || each.is_behind || each.lacks_commit;
+    is_behind = is_behind || each.is_behind || each.uncommitted > 0;
   }
   if (advance <= 0) return is_behind ? std::nullopt : std::optional(0.0);
-  return static_cast<double>(group.lag()) * topic.watched_seconds / static_cast<double>(advance);
+  return static_cast<double>(group.lag() + group.uncommitted()) * topic.watched_seconds /
+         static_cast<double>(advance);
 }
 
 }  // namespace keyway

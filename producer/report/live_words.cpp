@@ -235,9 +235,7 @@ table live_groups_table(const live_topic& topic) {
     const auto behind = std::ranges::count_if(group.positions, &live_position::is_behind);
     rows.add({shown_key(group.name), group.members ? grouped(group.members->size()) : "unknown",
               printable(group.assignor),
-              (std::ranges::any_of(group.positions, &live_position::lacks_commit) ? "≥" : "") +
-                  grouped(group.lag()),
-              std::to_string(behind)});
+              (group.uncommitted() > 0 ? "≥" : "") + grouped(group.lag()), std::to_string(behind)});
   }
   return rows;
 }

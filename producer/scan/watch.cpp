@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "kafka/group_admin.hpp"
+#include "fetch/topic_groups.hpp"
 #include "kafka/offsets.hpp"
 #include "scan/record_check.hpp"
 
@@ -39,8 +39,10 @@ live_group group_between(const std::string& name, const look& first, const look&
     const std::int64_t after = second.commit_of(name, at);
     live_position& position = group.positions[at];
     position.arrivals = second.ends[at] - first.ends[at];
-    position.lacks_commit = after < 0 && starts[at] < first.ends[at];
-    if (after < 0) continue;
+    if (after < 0) {
+      position.uncommitted = std::max<std::int64_t>(first.ends[at] - starts[at], 0);
+      continue;
+    }
     const std::int64_t next = std::max(after, starts[at]);
     position.lag = std::max<std::int64_t>(second.ends[at] - next, 0);
     position.advance = after - (before < 0 ? starts[at] : before);
@@ -67,7 +69,7 @@ watch_result watch_topic(const topic_access& topic,
   const auto offsets = [&](std::int64_t time) {
     return offsets_at(topic.connection(), topic.name(), all_partitions(layout.count), time);
   };
-  group_admin groups(topic.connection(), topic.name(), layout.count);
+  group_admin groups = groups_of(topic, layout.count);
   const std::vector<std::string> names = groups.readers();
   const auto take_look = [&] {
     return look{.ends = offsets(RD_KAFKA_OFFSET_END),

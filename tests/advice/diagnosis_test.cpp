@@ -75,7 +75,7 @@ TEST_F(Diagnosis, LagUnderAHotKeyIsTheKeys) {
 
 TEST_F(Diagnosis, AnOwnedPartitionWithNoCommitIsNeverCalledWell) {
   live_position& silent = topic.groups[0].positions[2] = {
-      .lag = {}, .advance = 0, .arrivals = 100, .lacks_commit = true, .owner = 1};
+      .lag = {}, .advance = 0, .arrivals = 100, .uncommitted = 500, .owner = 1};
   EXPECT_THAT(causes(), testing::ElementsAre(trouble::stuck_member));
   silent.arrivals = 0;
   EXPECT_THAT(causes(), testing::ElementsAre(trouble::unknown_lag));

@@ -34,8 +34,8 @@ class Grow:
     def json(self, topic, *flags, **options):
         return json.loads(self(topic, *flags, "--json", **options).stdout)
 
-    def start(self, topic, *flags):
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    def start(self, topic, *flags, stdin=subprocess.DEVNULL):
+        pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen([KEYWAY, *self.words(topic, *flags)], text=True, **pipes)
 
     def phase(self, topic):

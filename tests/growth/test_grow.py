@@ -1,10 +1,12 @@
 """`keyway grow` as an operator meets it."""
 
+import signal
+import subprocess
 import time
 from datetime import UTC, datetime
 
 import pytest
-from confluent_kafka import Consumer
+from confluent_kafka import Consumer, TopicPartition
 from support import BUILD
 from support.broker import wait_until
 
@@ -108,7 +110,8 @@ def test_it_refuses_to_break_order_unless_forced(grow, topic):
 def test_another_hash_stops_it_though_its_keys_are_few_or_old(kafka, grow, keys):
     topic, long_ago = kafka.create_topic(12), int(1000 * time.time()) - 7_200_000
     kafka.write(topic, [each | {"timestamp": long_ago} for each in keyed(keys)] + ["no key"])
-    assert risks_of(grow.json(topic, *ELASTIC))["mixed_partitioners"]["stops"]
+    risk = risks_of(grow.json(topic, *ELASTIC))["mixed_partitioners"]
+    assert risk["stops"] and (keys == 3 or "elastic:function=crc32" in risk["text"])
     fitting = grow.json(topic, "--to", 16, "--partitioner", "elastic:function=crc32")
     assert not any(risk["stops"] for risk in fitting["risks"])
 
@@ -137,12 +140,18 @@ def test_a_pending_growth_waits_for_confirmation_and_can_be_aborted(kafka, grow,
         assert "finish that first" in grow(topic, *other, "--yes", status=1).stderr
     assert "can only add" in grow(topic, "--to", 12, *flags[2:], status=2).stderr
     assert "use --abort" in grow(topic, "--release", status=1).stderr
+    asking = grow.start(topic, *flags, stdin=subprocess.PIPE)
+    await_message(asking, "type yes")
+    asking.send_signal(signal.SIGINT)
+    assert "run it again" in asking.communicate(timeout=30)[1]
+    assert (asking.returncode, grow.phase(topic)) == (-signal.SIGINT, ("pending", 12))
     grow(topic, "--abort")
     assert grow.phase(topic) == ("aborted", 12)
 
     # The time runs out while the operator deploys, and a new one is needed.
     grow(topic, *ELASTIC, *executing(grow, 6), status=1)
     time.sleep(6)
+    assert "a later --hold-until" in grow.json(topic, "--status", status=1)["problems"][0]
     assert "too late" in grow(topic, *ELASTIC, "--execute", "--yes", status=2).stderr
     grow(topic, *ELASTIC, *executing(grow, 6), input="yes\n")
     assert grow.phase(topic) == ("sealed", 16)
@@ -258,6 +267,17 @@ def test_a_changed_wait_holds_for_every_run(kafka, grow, topic):
     assert first.returncode == 0
 
 
+def test_a_mistyped_time_can_be_corrected_once_the_partitions_are_there(grow, topic):
+    mistyped = grow.start(topic, *ELASTIC, *executing(grow, 365 * 86400), "--yes")
+    await_message(mistyped, "sealing at")
+    meant = [*ELASTIC, *executing(grow, 1)]
+    assert "add --force" in grow(topic, *meant, status=1).stderr
+    assert grow.json(topic, *meant, "--force")["phase"] == "sealed"
+    mistyped.communicate(timeout=30)
+    note = grow.json(topic, "--status", "--partitioner", "murmur2")["notes"][0]
+    assert "elastic:base=12,function=murmur2" in note
+
+
 def test_a_count_that_another_tool_changes_is_reported(kafka, grow, topic):
     added = "phase=added added=1 hold=1000 refresh=0 skew=0 delivery=0"
     record_growth(grow, topic, added)
@@ -266,7 +286,9 @@ def test_a_count_that_another_tool_changes_is_reported(kafka, grow, topic):
     grow(topic, "--abort")
     assert grow.phase(topic) == ("aborted", 12)
 
-    larger, other = kafka.create_topic(20), kafka.create_topic(20)
+    early, larger, other = (kafka.create_topic(count) for count in (14, 20, 20))
+    record_growth(grow, early, "phase=pending hold=1000")
+    assert "with --to 14" in grow.json(early, "--status", status=1)["problems"][0]
     record_growth(grow, larger, added)
     status = grow.json(larger, *ELASTIC, "--execute", status=1)
     assert status["phase"] == "sealed" and "another tool has added" in status["problems"][0]
@@ -293,6 +315,41 @@ def test_a_drain_waits_for_producers_and_for_each_group(kafka, grow, topic):
     consumer.close()
     assert "Start the producers" in " ".join(growing.communicate()[0].split())
     assert growing.returncode == 0
+
+
+@pytest.mark.parametrize("is_seen", [True, False])
+def test_a_drain_waits_for_a_kip_848_group_that_skipped_records(kafka, grow, topic, is_seen):
+    config = {"group.id": topic, "group.protocol": "consumer", "auto.commit.interval.ms": 100}
+    consumer = Consumer({"bootstrap.servers": kafka.bootstrap, **config})
+    consumer.subscribe([topic])
+
+    def has_read_a_new_record():
+        kafka.write(topic, ["new"])
+        return consumer.consume(100, 0.2)
+
+    wait_until(has_read_a_new_record)
+    ends = kafka.ends(topic)
+    wait_until(lambda: consumer.poll(0.05) is None and kafka.committed(topic, topic)[0] == ends[0])
+    # With a rack, only librdkafka connects, and Debian's cannot describe such a group.
+    flags = ["--to", 16, "--partitioner", "murmur2", "--drain", "--metadata-refresh", "3s"]
+    flags += [] if is_seen else ["-X", "client.rack=a"]
+    group = grow.json(topic, *flags)["groups"][0]
+    assert (group["lag"], group["uncommitted"]) == (0, sum(ends[1:]))
+    assert group["members"] == (1 if is_seen else None)
+
+    growing = grow.start(topic, *flags, "--execute", "--yes")
+    await_message(growing, f"--to-latest --topic {topic}:1,2,3,4,5,6,7,8,9,10,11 ")
+    skipped = [TopicPartition(topic, *each) for each in enumerate(ends)]
+    consumer.commit(offsets=skipped, asynchronous=False)
+    wait_until(lambda: consumer.poll(0.05) or growing.poll() is not None)
+    errors = growing.communicate()[1]
+    assert growing.returncode == 0 and "no member" not in errors
+    assert ("--metadata-refresh to pass" in errors) != is_seen
+    wait_until(
+        lambda: consumer.poll(0.05) or len(consumer.assignment()) == 16, 0.5 if is_seen else 60
+    )
+    assert grow.json(topic, "--status")["groups"][0]["members"] == 1
+    consumer.close()
 
 
 def test_a_state_topic_that_forgets_is_refused(kafka, grow, topic):

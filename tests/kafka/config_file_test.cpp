@@ -65,6 +65,7 @@ acks=all)");
   EXPECT_EQ(java.get("ssl.key.password"), R"(a=b\)");
   EXPECT_EQ(java.get("acks"), "all");
   EXPECT_EQ(config_from(R"(ssl.key.password=a\=b)").get("ssl.key.password"), R"(a\=b)");
+  EXPECT_EQ(config_from("sasl.password=a\\\nacks=all").get("sasl.password"), "a\\");
 }
 
 TEST(ConfigFile, NamesTheLineAndNeverItsSecret) {
