@@ -1,4 +1,4 @@
-"""The binaries give the same answers with the vector paths off, and on older processors."""
+"""The binaries give the same answers with the vector paths off, and on emulated processors."""
 
 import os
 import platform
@@ -15,7 +15,7 @@ PLAIN = os.environ | {"KEYWAY_VECTORS": "off"}
 def answers(*prefix, env=None):
     flags = ["--partitions", "12", *(f"--partitioner={spec}" for spec in SPECS)]
     commands = [["where", "--keys", "-", *flags], ["plan", "-", *flags, "--to", "48", "--json"]]
-    options = {"input": KEYS, "text": True, "env": env}
+    options = {"input": KEYS, "timeout": 300, "text": True, "env": env}
     return [subprocess.check_output([*prefix, KEYWAY, *each], **options) for each in commands]
 
 
@@ -23,11 +23,13 @@ def test_with_the_vector_paths_off():
     assert answers(env=PLAIN) == answers()
 
 
-@pytest.mark.parametrize("processor", ["qemu64", "Westmere"])
-def test_on_a_processor_without_avx2(processor):
+@pytest.mark.parametrize("processor", ["qemu64", "Westmere", "max,-abm", "max"])
+def test_on_other_processors(processor):
     if platform.machine() != "x86_64":
         pytest.skip("the vector paths are for x86-64")
     emulator = ["qemu-x86_64", "-cpu", processor]
     assert answers(*emulator) == answers()
-    frozen = [BUILD / "tests" / "partitioner_tests", "--gtest_filter=FrozenMappings.*"]
-    assert "[  PASSED  ] 1 test" in subprocess.check_output([*emulator, *frozen], text=True)
+    frozen = [BUILD / "tests" / "partitioner_tests", "--gtest_filter=FrozenMappings.*:*.Batches*"]
+    assert "[  PASSED  ] 2 tests" in subprocess.check_output(
+        [*emulator, *frozen], text=True, timeout=300
+    )

@@ -18,15 +18,21 @@ KEYWAY_TUNED lanes mixed(lanes blocks) noexcept {
   return (blocks ^ (blocks >> 24U)) * murmur2_multiplier;
 }
 
-// Up to four whole blocks of a key from `start` on. A masked load touches no other byte.
+// Up to four whole blocks of a key from `start` on. A masked load reads no other byte, but under
+// QEMU it faults if the rest is on an unmapped page, so none leaves the page of its first block.
 KEYWAY_TUNED __m128i blocks_from(const keyway_key& key, std::size_t start) noexcept {
+  constexpr std::size_t page = 4096;
+  const std::size_t from = std::min(start, key.size);
+  if ((reinterpret_cast<std::uintptr_t>(key.data + from) + 15) % page < 16) [[unlikely]] {
+    __m128i copied = _mm_setzero_si128();
+    if (from < key.size)
+      std::memcpy(&copied, key.data + from, std::min(key.size - from, sizeof copied));
+    return copied;
+  }
   const __m128i ends =
       _mm_add_epi32(_mm_set1_epi32(static_cast<int>(start)), _mm_setr_epi32(3, 7, 11, 15));
   const __m128i wanted = _mm_cmpgt_epi32(_mm_set1_epi32(static_cast<int>(key.size)), ends);
-  // A number, as a pointer may not be moved past its key.
-  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(key.data) + start;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return _mm_maskload_epi32(reinterpret_cast<const int*>(address), wanted);
+  return _mm_maskload_epi32(reinterpret_cast<const int*>(key.data + from), wanted);
 }
 
 // The next four blocks of eight keys, with a key in each lane.

@@ -1,3 +1,5 @@
+#include <cpuid.h>
+
 #include <cstdlib>
 #include <string_view>
 
@@ -6,15 +8,24 @@
 namespace keyway {
 namespace {
 
+// A virtual machine may hide it alone, and the instruction then runs as another.
+bool has_lzcnt() noexcept {
+  unsigned features = 0;
+  unsigned unused = 0;
+  unsigned also_unused = 0;
+  unsigned last_unused = 0;
+  return __get_cpuid(0x80000001, &unused, &also_unused, &features, &last_unused) != 0 &&
+         (features & bit_LZCNT) != 0;
+}
+
 bool can_use_vectors() noexcept {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): read once, and never set by keyway.
   const char* choice = std::getenv("KEYWAY_VECTORS");
   if (choice != nullptr && std::string_view(choice) == "off") return false;
   __builtin_cpu_init();
-  // Every processor that has BMI2 has LZCNT.
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
          __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("pclmul") &&
-         __builtin_cpu_supports("popcnt");
+         __builtin_cpu_supports("popcnt") && has_lzcnt();
 }
 
 }  // namespace
