@@ -59,9 +59,12 @@ def timed(command: Command, stdin: int | None = None) -> Run:
 
 
 def in_turns(measures: Sequence[Callable[[], T]], rounds: int) -> list[list[T]]:
-    """Each one's results. They take turns, so that other load falls on all alike."""
-    results = [[measure() for measure in measures] for _ in range(rounds)]
-    return [list(own) for own in zip(*results, strict=True)]
+    """Each one's results. They take turns, and at going first, so that load falls on all alike."""
+    results: list[list[T]] = [[] for _ in measures]
+    for turn in range(rounds):
+        for at in range(turn, turn + len(measures)):
+            results[at % len(measures)].append(measures[at % len(measures)]())
+    return results
 
 
 def all_runs(commands: Sequence[Command], rounds: int) -> list[list[Run]]:

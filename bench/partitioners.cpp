@@ -6,9 +6,11 @@
 #include <deque>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "growth/producer_partitioner.hpp"
 #include "hashing/split_mix.hpp"
 #include "loader/instance.hpp"
 
@@ -81,6 +83,24 @@ void plugin(benchmark::State& state, const key_pool* pool, const char* spec) {
           });
 }
 
+// The callback that the library installs, which finds the topic's instance and checks its answer.
+void in_producer(benchmark::State& state, const key_pool* pool, const char* spec) {
+  struct loaded {
+    explicit loaded(const char* spec)
+        : producer(RD_KAFKA_PRODUCER, producer_partitioner(spec, {}).configure({}, {"bench"})) {}
+
+    client producer;
+    topic_handle topic = producer.open_topic("bench");
+  };
+  static std::map<std::string, loaded> all;
+  const loaded& own = all.try_emplace(spec, spec).first->second;
+  measure(state, *pool,
+          [function = own.producer.installed_partitioner(), topic = own.topic.get()](
+              const keyway_key& key, std::int32_t count) {
+            return function(topic, key.data, key.size, count, nullptr, nullptr);
+          });
+}
+
 // In blocks of the planner's size.
 void batched(benchmark::State& state, const key_pool* pool, const char* spec) {
   const partitioner source(spec);
@@ -107,6 +127,10 @@ void register_for(const key_pool& pool, int count) {
   for (const char* spec : {"murmur2", "crc32", "xxh3"}) add(spec, plugin, spec);
   add("elastic", plugin, "elastic:base=8");
   add("murmur2 in batches", batched, "murmur2");
+  if (count != 12) return;
+  for (const char* spec : {"murmur2", "crc32", "xxh3"})
+    add(spec + std::string(" in a producer"), in_producer, spec);
+  add("elastic in a producer", in_producer, "elastic:base=8");
 }
 
 }  // namespace

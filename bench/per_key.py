@@ -48,13 +48,32 @@ def targets(costs: Costs) -> list[Target]:
     ]
 
 
+def heading_of(keys: str) -> str:
+    return f"{int(keys):,} B" if keys in LENGTHS else keys
+
+
+def in_producer_table(costs: Costs) -> str:
+    own = costs[COUNTS[0]]
+    pairs = [("murmur2", MURMUR2), ("xxh3", MURMUR2), ("crc32", DEFAULT), ("elastic", DEFAULT)]
+    return table(
+        ["speed in a producer, 12 partitions", *map(heading_of, own[MURMUR2])],
+        (
+            [f"{subject}, beside " + peer.replace(" ", "'s ")]
+            + [
+                f"{median_ratio(own[peer][keys], times):.2f}×"
+                for keys, times in own[f"{subject} in a producer"].items()
+            ]
+            for subject, peer in pairs
+        ),
+    )
+
+
 def run() -> Result:
     costs = measure()
     pools = list(costs[COUNTS[0]][MURMUR2])
     tables = [
         table(
-            [f"ns per key, {int(count):,} partitions"]
-            + [f"{int(each):,} B" if each in LENGTHS else each for each in pools],
+            [f"ns per key, {int(count):,} partitions", *map(heading_of, pools)],
             (
                 [subject.replace("librdkafka", "librdkafka's")]
                 + [with_spread(by_keys[each], ".1f") for each in pools]
@@ -63,4 +82,4 @@ def run() -> Result:
         )
         for count in COUNTS
     ]
-    return Result(tables, targets(costs))
+    return Result([in_producer_table(costs), *tables], targets(costs))

@@ -61,14 +61,14 @@ def run() -> Result:
         cluster.fill("load", KEYLESS, 100, "--partitions", "12")
         where = ["-b", cluster.near, "-t", "load", *AS_FLAGS]
         specs = ["murmur2", "builtin:partitioner=murmur2_random"]
-        plugin, builtin = in_turns([keyed_rate(cluster.near, keys, each) for each in specs], 21)
+        plugin, builtin = in_turns([keyed_rate(cluster.near, keys, each) for each in specs], 40)
         ours, kcat, java = in_turns(
             [
                 whole_command_rate([KEYWAY, "produce", f"gen:null:records={KEYLESS}", *where]),
                 whole_command_rate(["kcat", "-P", "-l", *where, values]),
                 java_rate(cluster.near, value),
             ],
-            5,
+            9,
         )
     rates = {
         "36 B keys, the murmur2 plugin": plugin,
@@ -79,8 +79,16 @@ def run() -> Result:
     }
     rows = [[name, with_spread(own, ",.0f")] for name, own in rates.items()]
     beside_others = min(median_ratio(ours, kcat), median_ratio(ours, java))
+    ratios = [
+        [name, with_spread([one / other for one, other in zip(*pair, strict=True)], ".2f")]
+        for name, pair in [
+            ("the plugin, to librdkafka's murmur2", (plugin, builtin)),
+            ("`keyway produce`, to kcat", (ours, kcat)),
+            ("`keyway produce`, to kafka-producer-perf-test", (ours, java)),
+        ]
+    ]
     return Result(
-        [table(["producer", "records a second"], rows)],
+        [table(["producer", "records a second"], rows), table(["round by round", "ratio"], ratios)],
         [
             Target(
                 "a producer with the plugin",

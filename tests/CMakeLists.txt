@@ -30,6 +30,15 @@ file(GLOB producer_sources CONFIGURE_DEPENDS
 keyway_add_tests(producer_tests producer ${producer_sources})
 target_link_libraries(producer_tests PRIVATE keyway_advice keyway_growth keyway_scan keyway_text)
 
+# The sanitizers take the place of the same functions.
+if(NOT KEYWAY_SANITIZE)
+  add_executable(keyed_path_probe librdkafka/programs/keyed_path_probe.cpp)
+  target_link_libraries(keyed_path_probe PRIVATE keyway_kafka keyway_loader)
+  set_target_properties(keyed_path_probe PROPERTIES ENABLE_EXPORTS ON)
+  add_dependencies(keyed_path_probe keyway_partitioners)
+  add_test(NAME PluginInProducer.NeitherLocksNorAllocatesForAKey COMMAND keyed_path_probe)
+endif()
+
 add_executable(reader_driver reader/driver.cpp)
 target_link_libraries(reader_driver PRIVATE keyway::reader)
 

@@ -22,6 +22,14 @@ class handle_table {
                : nullptr;
   }
 
+  // Quicker, but null for the few whose first slot another has taken. Threads: any, concurrently.
+  [[nodiscard]] Value* find_at_home(const void* handle) const noexcept {
+    const slot& home = slots_[home_of(handle) % slots_.size()];
+    return home.handle.load(std::memory_order_acquire) == handle
+               ? home.value.load(std::memory_order_acquire)
+               : nullptr;
+  }
+
   // Threads: one at a time.
   void set(const void* handle, Value* value) noexcept {
     const std::size_t at = place_of(handle);
@@ -36,12 +44,15 @@ class handle_table {
     std::atomic<Value*> value = nullptr;
   };
 
+  [[nodiscard]] static std::size_t home_of(const void* handle) noexcept {
+    return (reinterpret_cast<std::uintptr_t>(handle) * split_mix::increment) >> 53U;
+  }
+
   // Its own slot, or a free one, or the table's size.
   [[nodiscard]] std::size_t place_of(const void* handle) const noexcept {
     constexpr std::size_t most_probes = 16;
-    const std::uint64_t mixed = reinterpret_cast<std::uintptr_t>(handle) * split_mix::increment;
     for (std::size_t probe = 0; probe < most_probes; ++probe) {
-      const std::size_t at = ((mixed >> 40U) + probe) % slots_.size();
+      const std::size_t at = (home_of(handle) + probe) % slots_.size();
       const void* there = slots_[at].handle.load(std::memory_order_relaxed);
       if (there == handle || there == nullptr) return at;
     }

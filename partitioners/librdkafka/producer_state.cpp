@@ -71,11 +71,12 @@ void producer_state::report_faults() {
 
 void producer_state::on_send(const rd_kafka_message_t& message) noexcept {
   if (message.partition != RD_KAFKA_PARTITION_UA) return;
+  topic_state* topic = find(message.rkt);
+  if (topic == nullptr || topic->has_shortcut(message.rkt, message.key, message.key_len)) return;
   last_sent = {.topic = message.rkt,
                .key = message.key,
                .size = static_cast<std::int64_t>(message.key_len + message.len)};
-  if (topic_state* topic = find(message.rkt); topic != nullptr && topic->note_sent(message))
-    ++probes_;
+  if (topic->note_sent(message)) ++probes_;
 }
 
 // Reading a message here misses the cache, which would cost more than placing it.
@@ -86,10 +87,12 @@ void producer_state::on_acknowledgement(const rd_kafka_message_t& message) noexc
 }
 
 std::int32_t producer_state::partition(const partition_request& request) noexcept {
-  const sent_record sent = std::exchange(last_sent, {});
-  const bool is_same = sent.topic == request.topic && sent.key == request.key;
   topic_state* topic = find(request.topic);
   if (topic == nullptr) return request.count;
+  if (topic->has_shortcut(request.topic, request.key, request.key_size))
+    return topic->partition_by_key(request.key, request.key_size, request.count);
+  const sent_record sent = std::exchange(last_sent, {});
+  const bool is_same = sent.topic == request.topic && sent.key == request.key;
   return topic->partition(request, is_same ? sent.size : KEYWAY_SIZE_UNKNOWN);
 }
 

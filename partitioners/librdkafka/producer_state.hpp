@@ -20,6 +20,11 @@ class producer_state {
 
   [[nodiscard]] std::int32_t partition(const partition_request& request) noexcept;
 
+  // Null unless the topic is known at one look, which calls nothing.
+  [[nodiscard]] const topic_state* find_quickly(const rd_kafka_topic_t* handle) const noexcept {
+    return handles_last_ ? by_handle_.find_at_home(handle) : nullptr;
+  }
+
  private:
   void add_interceptors(rd_kafka_t* producer);
   void report_faults();

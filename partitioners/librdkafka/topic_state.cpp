@@ -18,6 +18,12 @@ struct availability {
   }
 };
 
+bool is_decided_by_key(const keyway_plugin& plugin, const void* instance) noexcept {
+  const std::uint32_t traits = plugin.traits == nullptr ? 0 : plugin.traits(instance);
+  return (traits & KEYWAY_TRAIT_KEY_DECIDES) != 0 &&
+         (plugin.scatters == nullptr || (traits & KEYWAY_TRAIT_SCATTERS_ONLY_EMPTY) != 0);
+}
+
 }  // namespace
 
 topic_state::topic_state(const producer_context& context, std::string name)
@@ -37,6 +43,10 @@ topic_state::topic_state(const producer_context& context, std::string name)
   if (!covered_) return;
   try {
     instance_.emplace(*context.plugin, host_, name_, context.config->settings_for(name_));
+    if (is_decided_by_key(*context.plugin, instance_->get())) {
+      by_key_ = context.plugin->partition;
+      by_key_instance_ = instance_->get();
+    }
   } catch (const std::exception& failure) {
     fault_ = std::string(context.plugin->name) + " fails every record: " + failure.what();
   }
@@ -58,14 +68,27 @@ std::int32_t topic_state::partition(const partition_request& request,
     return request.count;
   }
   const partition_count count(instance_->held(request.count));
+  if (by_key_ != nullptr && !instance_->is_held() && shortcut_handle_ != request.topic)
+    shortcut_handle_ = request.topic;
   const partition_id chosen(
       context_.plugin->partition(instance_->get(), static_cast<const std::uint8_t*>(request.key),
                                  request.key_size, count.value(), &rest));
   if (count.contains(chosen)) [[likely]] {
     return chosen.value();
   }
-  if (chosen != no_partition) report_out_of_range(chosen, count);
+  report_out_of_range(chosen, count);
   return request.count;
+}
+
+std::int32_t topic_state::partition_by_key(const void* key, std::size_t key_size,
+                                           std::int32_t count) const noexcept {
+  const partition_id chosen(by_key_(by_key_instance_, static_cast<const std::uint8_t*>(key),
+                                    key_size, count, &plain_record));
+  if (partition_count(count).contains(chosen)) [[likely]] {
+    return chosen.value();
+  }
+  report_out_of_range(chosen, partition_count(count));
+  return count;
 }
 
 // New partitions reach their leaders' threads a moment after librdkafka starts to place records.
@@ -93,6 +116,7 @@ std::int32_t topic_state::place_as_host(const partition_request& request,
 }
 
 void topic_state::report_out_of_range(partition_id chosen, partition_count count) const noexcept {
+  if (chosen == no_partition) return;
   std::array<char, 200> cause{};
   static_cast<void>(std::snprintf(
       cause.data(), cause.size(),

@@ -52,6 +52,16 @@ class topic_state {
   [[nodiscard]] std::int32_t partition(const partition_request& request,
                                        std::int64_t record_size) noexcept;
 
+  // Whether this key alone decides, and partition() has already seen the handle with no hold.
+  [[nodiscard]] bool has_shortcut(const rd_kafka_topic_t* handle, const void* key,
+                                  std::size_t key_size) const noexcept {
+    return key != nullptr && key_size > 0 &&
+           shortcut_handle_.load(std::memory_order_relaxed) == handle;
+  }
+  // What partition() then gives.
+  [[nodiscard, gnu::noinline]] std::int32_t partition_by_key(const void* key, std::size_t key_size,
+                                                             std::int32_t count) const noexcept;
+
   // Only from within partition().
   [[nodiscard]] bool has_leader(const partition_request& request, std::int32_t partition) noexcept;
 
@@ -63,8 +73,11 @@ class topic_state {
  private:
   [[nodiscard]] std::int32_t place_as_host(const partition_request& request,
                                            const keyway_record& rest) noexcept;
-  void report_out_of_range(partition_id chosen, partition_count count) const noexcept;
+  [[gnu::cold]] void report_out_of_range(partition_id chosen, partition_count count) const noexcept;
 
+  std::atomic<const rd_kafka_topic_t*> shortcut_handle_ = nullptr;
+  decltype(keyway_plugin::partition) by_key_ = nullptr;  // null if a key alone never decides
+  void* by_key_instance_ = nullptr;
   producer_context context_;
   std::string name_;
   bool covered_;

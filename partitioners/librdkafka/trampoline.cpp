@@ -15,11 +15,24 @@ constinit std::array<std::atomic<producer_state*>, trampoline::capacity> owners{
   return owner == nullptr ? request.count : owner->partition(request);
 }
 
+template <std::size_t Slot>
+[[gnu::noinline]] std::int32_t go_the_long_way(const rd_kafka_topic_t* topic, const void* key,
+                                               std::size_t key_size, std::int32_t count,
+                                               void* topic_opaque, void* message_opaque) noexcept {
+  return dispatch(Slot, {topic, key, key_size, count, topic_opaque, message_opaque});
+}
+
+// Either way ends in a jump, so this needs no stack frame.
 // Threads: the application's and librdkafka's, concurrently, under the topic's lock.
 template <std::size_t Slot>
 std::int32_t bounce(const rd_kafka_topic_t* topic, const void* key, std::size_t key_size,
                     std::int32_t count, void* topic_opaque, void* message_opaque) noexcept {
-  return dispatch(Slot, {topic, key, key_size, count, topic_opaque, message_opaque});
+  const producer_state* owner = owners[Slot].load(std::memory_order_acquire);
+  const topic_state* known = owner == nullptr ? nullptr : owner->find_quickly(topic);
+  if (known != nullptr && known->has_shortcut(topic, key, key_size)) [[likely]] {
+    return known->partition_by_key(key, key_size, count);
+  }
+  return go_the_long_way<Slot>(topic, key, key_size, count, topic_opaque, message_opaque);
 }
 
 constexpr auto callbacks = []<std::size_t... Slots>(std::index_sequence<Slots...>) {

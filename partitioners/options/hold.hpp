@@ -35,8 +35,10 @@ class hold {
       : is_over_(!terms), terms_(terms.value_or(hold_terms())), host_(owner) {}
 
   [[nodiscard]] std::int32_t apply(std::int32_t count) const noexcept {
-    return is_over_.load(std::memory_order_relaxed) ? count : apply_by_the_clock(count);
+    return is_over() ? count : apply_by_the_clock(count);
   }
+
+  [[nodiscard]] bool is_over() const noexcept { return is_over_.load(std::memory_order_relaxed); }
 
  private:
   [[nodiscard]] std::int32_t apply_by_the_clock(std::int32_t count) const noexcept;

@@ -11,6 +11,13 @@
 
 namespace keyway {
 
+// A record of unknown size, on a topic whose partitions are all available.
+inline constexpr keyway_record plain_record{
+    .struct_size = sizeof(keyway_record),
+    .size = KEYWAY_SIZE_UNKNOWN,
+    .context = nullptr,
+    .is_available = [](const void*, std::int32_t) { return 1; }};
+
 // A plugin's instance, behind the hold that its settings ask for. Threads: any, concurrently.
 class plugin_instance {
  public:
@@ -22,6 +29,7 @@ class plugin_instance {
   [[nodiscard]] void* get() const noexcept { return handle_.get(); }
   // The count to tell the plugin now, for a topic of `count` partitions.
   [[nodiscard]] std::int32_t held(std::int32_t count) const noexcept { return hold_.apply(count); }
+  [[nodiscard]] bool is_held() const noexcept { return !hold_.is_over(); }
 
  private:
   hold hold_;

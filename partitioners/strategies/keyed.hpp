@@ -87,7 +87,9 @@ class keyed {
     }
   }
 
-  [[nodiscard]] static std::uint32_t traits() noexcept { return KEYWAY_TRAIT_KEY_DECIDES; }
+  [[nodiscard]] std::uint32_t traits() const noexcept {
+    return KEYWAY_TRAIT_KEY_DECIDES | (rules_.empty() ? KEYWAY_TRAIT_SCATTERS_ONLY_EMPTY : 0);
+  }
 
   [[nodiscard]] bool scatters(key_view key) const noexcept {
     if (const key_rule* rule = find_rule(key)) return rule->spreads();

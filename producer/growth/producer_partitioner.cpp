@@ -58,8 +58,8 @@ producer_partitioner::producer_partitioner(std::string spec,
   }
 }
 
-builtin_partitioner producer_partitioner::builtin_function() const {
-  const std::map<std::string, builtin_partitioner> functions{
+partitioner_function producer_partitioner::builtin_function() const {
+  const std::map<std::string, partitioner_function> functions{
       {"consistent_random", rd_kafka_msg_partitioner_consistent_random},
       {"consistent", rd_kafka_msg_partitioner_consistent},
       {"murmur2_random", rd_kafka_msg_partitioner_murmur2_random},

@@ -1,17 +1,13 @@
 #pragma once
 
-#include <librdkafka/rdkafka.h>
-
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "kafka/client_config.hpp"
+#include "kafka/client.hpp"
 #include "loader/partitioner.hpp"
 
 namespace keyway {
-
-using builtin_partitioner = decltype(&rd_kafka_msg_partitioner_random);
 
 // What a producer partitions with: a library, or `builtin[:partitioner=NAME]` for librdkafka's own.
 class producer_partitioner {
@@ -23,7 +19,7 @@ class producer_partitioner {
   // None for a built-in one.
   [[nodiscard]] const std::optional<partitioner>& plugin() const noexcept { return plugin_; }
   // For a built-in one.
-  [[nodiscard]] builtin_partitioner builtin_function() const;
+  [[nodiscard]] partitioner_function builtin_function() const;
 
   // Adds the very properties that a user's own producer would need for these topics.
   [[nodiscard]] client_config configure(client_config config,

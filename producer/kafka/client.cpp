@@ -110,6 +110,13 @@ std::string client::setting(const char* name) const {
   return conf_value(rd_kafka_conf(get()), name);
 }
 
+// librdkafka has no getter for it, but prints it as a property.
+partitioner_function client::installed_partitioner() const {
+  const std::uintptr_t address = std::strtoull(setting("partitioner_cb").c_str(), nullptr, 16);
+  if (address == 0) throw std::runtime_error("the library installed no partitioner");
+  return reinterpret_cast<partitioner_function>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
 topic_handle client::open_topic(const std::string& name) const {
   topic_handle topic(rd_kafka_topic_new(get(), name.c_str(), nullptr));
   if (!topic) {

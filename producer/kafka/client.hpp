@@ -18,6 +18,8 @@ namespace keyway {
 // librdkafka refuses the metadata of a larger topic.
 inline constexpr std::int32_t max_client_partitions = 100'000;
 
+using partitioner_function = decltype(&rd_kafka_msg_partitioner_random);
+
 struct broker_address {
   std::string host;
   int port = 0;
@@ -43,6 +45,8 @@ class client {
   [[nodiscard]] rd_kafka_t* get() const noexcept { return handle_.get(); }
   // As librdkafka has it, defaults included. It may be a secret.
   [[nodiscard]] std::string setting(const char* name) const;
+  // The callback that a plugin has installed. Throws std::runtime_error if there is none.
+  [[nodiscard]] partitioner_function installed_partitioner() const;
   [[nodiscard]] topic_handle open_topic(const std::string& name) const;
 
   // None if there is no such topic, which this never creates. Throws std::runtime_error if no

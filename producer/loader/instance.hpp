@@ -12,13 +12,6 @@
 
 namespace keyway {
 
-// A record of unknown size, on a topic whose partitions are all available.
-inline constexpr keyway_record plain_record{
-    .struct_size = sizeof(keyway_record),
-    .size = KEYWAY_SIZE_UNKNOWN,
-    .context = nullptr,
-    .is_available = [](const void*, std::int32_t) { return 1; }};
-
 // A partitioner running outside a producer, with a given seed and a clock that moves when told.
 // Threads: any, concurrently.
 class instance {

@@ -15,25 +15,29 @@ namespace {
 
 using std::chrono::steady_clock;
 
-// A library or a built-in function, which is one indirect call either way.
+void require_all_placed(const partitioner& source, std::span<const key_view> keys,
+                        partition_count count) {
+  const instance asked(source);
+  refusals refused;
+  for (const key_view key : keys) {
+    const partition_id answer = asked.partition(key, count);
+    refused.add(answer, count.contains(answer) ? 0 : 1);
+  }
+  refused.throw_if_any(source, asked, count);
+}
+
+// The very function that a producer calls for each record: for a library, its adapter's.
 class timed_subject {
  public:
-  timed_subject(const producer_partitioner& choice, const rd_kafka_topic_t* topic,
-                const key_pool& pool, partition_count count)
-      : topic_(topic), keys_(pool.keys()), count_(count) {
-    const std::optional<partitioner>& source = choice.plugin();
-    if (!source) {
-      builtin_ = choice.builtin_function();
-      return;
-    }
-    partition_ = source->library().plugin().partition;
-    const instance& asked = asked_.emplace(*source);
-    refusals refused;
-    for (const key_view key : keys_) {
-      const partition_id answer = asked.partition(key, count);
-      refused.add(answer, count.contains(answer) ? 0 : 1);
-    }
-    refused.throw_if_any(*source, asked, count);
+  timed_subject(const producer_partitioner& choice, const load_target& target, const key_pool& pool)
+      : owner_(RD_KAFKA_PRODUCER, choice.configure(target.config, {target.topic})),
+        topic_(owner_.open_topic(target.topic)),
+        keys_(pool.keys()),
+        count_(target.count),
+        function_(choice.plugin() ? owner_.installed_partitioner() : choice.builtin_function()) {
+    if (const auto& source = choice.plugin()) require_all_placed(*source, keys_, count_);
+    // A partitioner asks its topic which partitions are available.
+    owner_.wait_for(target.topic, count_);
   }
 
   [[nodiscard]] double keys_per_second(unsigned threads) const {
@@ -54,27 +58,20 @@ class timed_subject {
  private:
   [[nodiscard]] std::size_t place_some(std::size_t first) const noexcept {
     const auto some = keys_.subspan(first, std::min<std::size_t>(keys_.size() - first, 4096));
-    // In locals, so that neither side pays for loading them again after each call.
+    // In locals, so that they are not loaded again after each call.
     const std::int32_t count = count_.value();
-    if (asked_) {
-      const auto function = partition_;
-      void* const self = asked_->native_handle();
-      for (const key_view key : some) function(self, key.data(), key.size(), count, &plain_record);
-    } else {
-      const builtin_partitioner function = builtin_;
-      const rd_kafka_topic_t* const topic = topic_;
-      for (const key_view key : some)
-        function(topic, key.data(), key.size(), count, nullptr, nullptr);
-    }
+    const partitioner_function function = function_;
+    const rd_kafka_topic_t* const topic = topic_.get();
+    for (const key_view key : some)
+      function(topic, key.data(), key.size(), count, nullptr, nullptr);
     return some.size();
   }
 
-  const rd_kafka_topic_t* topic_;
+  client owner_;
+  topic_handle topic_;
   std::span<const key_view> keys_;
   partition_count count_;
-  builtin_partitioner builtin_ = nullptr;
-  decltype(keyway_plugin::partition) partition_ = nullptr;
-  std::optional<instance> asked_;
+  partitioner_function function_;
 };
 
 // Each subject's figures, sorted.
@@ -99,14 +96,10 @@ double median_of(const std::vector<double>& sorted) { return sorted[sorted.size(
 std::vector<partitioner_cost> time_partitioners(const key_pool& pool, const timing_request& request,
                                                 const load_target& target,
                                                 const progress_handler& on_progress) {
-  // A built-in partitioner asks its topic which partitions are available.
-  const client owner(RD_KAFKA_PRODUCER, target.config);
-  const topic_handle topic = owner.open_topic(target.topic);
-  owner.wait_for(target.topic, target.count);
   std::deque<timed_subject> subjects;
   std::vector<partitioner_cost> costs;
   for (const producer_partitioner& choice : request.subjects) {
-    subjects.emplace_back(choice, topic.get(), pool, request.count);
+    subjects.emplace_back(choice, target, pool);
     costs.push_back({.spec = choice.spec()});
   }
   for (const unsigned threads : request.threads) {

@@ -49,6 +49,16 @@ TEST_F(PluginInProducer, ServesEveryTopicUntilOneIsNamed) {
   EXPECT_EQ(producer.log(), "");
 }
 
+TEST_F(PluginInProducer, KeepsTopicsApartAsTheirHandlesAreClosedAndOpened) {
+  const plain_producer producer(cluster,
+                                conf_with("hash", {{"keyway.topic.orders.eu.map", "jump"},
+                                                   {"keyway.topic.other.function", "crc32"}}));
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_EQ(producer.send("orders.eu", keys), expected("hash:map=jump"));
+    EXPECT_EQ(producer.send("other", keys), expected("crc32"));
+  }
+}
+
 TEST_F(PluginInProducer, LeavesUnnamedTopicsWhereTheHostPutsThem) {
   for (const char* builtin : {"consistent_random", "murmur2", "fnv1a_random"}) {
     const plain_producer without(cluster, conf_with("", {{"partitioner", builtin}}));

@@ -31,7 +31,10 @@ enum {
    * host's clock. Keys for which scatters() answers non-zero are exempt. */
   KEYWAY_TRAIT_KEY_DECIDES = 1,
   /* The key has no bearing on the partition. */
-  KEYWAY_TRAIT_IGNORES_KEYS = 2
+  KEYWAY_TRAIT_IGNORES_KEYS = 2,
+  /* With KEY_DECIDES: scatters() is zero for every key of a byte or more, as if it were NULL. For
+   * such keys a producer then saves the work of describing the record. */
+  KEYWAY_TRAIT_SCATTERS_ONLY_EMPTY = 4
 };
 
 enum { KEYWAY_OPTION_TEXT = 0, KEYWAY_OPTION_INTEGER = 1, KEYWAY_OPTION_CHOICE = 2 };
