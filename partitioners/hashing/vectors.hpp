@@ -21,6 +21,8 @@ namespace keyway {
 // False if the processor lacks one of the above, or KEYWAY_VECTORS=off was set when this was
 // loaded.
 [[gnu::visibility("hidden")]] extern const bool uses_vectors;
+// Also VPCLMULQDQ, which processors have had since about 2020.
+[[gnu::visibility("hidden")]] extern const bool has_wide_multiply;
 #else
 inline constexpr bool uses_vectors = false;
 #endif

@@ -29,7 +29,7 @@ def test_on_other_processors(processor):
         pytest.skip("the vector paths are for x86-64")
     emulator = ["qemu-x86_64", "-cpu", processor]
     assert answers(*emulator) == answers()
-    frozen = [BUILD / "tests" / "partitioner_tests", "--gtest_filter=FrozenMappings.*:*.Batches*"]
-    assert "[  PASSED  ] 2 tests" in subprocess.check_output(
+    frozen = [BUILD / "tests" / "partitioner_tests", "--gtest_filter=FrozenMappings.*:TunedPaths.*"]
+    assert "[  PASSED  ] 4 tests" in subprocess.check_output(
         [*emulator, *frozen], text=True, timeout=300
     )

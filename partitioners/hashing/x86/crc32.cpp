@@ -6,6 +6,9 @@
 
 #include "hashing/vectors.hpp"
 
+// For use only if has_wide_multiply.
+#define KEYWAY_WIDE [[gnu::target("avx2,bmi,bmi2,lzcnt,pclmul,popcnt,vpclmulqdq")]]
+
 // NOLINTBEGIN(portability-simd-intrinsics)
 namespace keyway::vectors {
 namespace {
@@ -24,10 +27,15 @@ KEYWAY_TUNED __m128i block_at(const std::uint8_t* bytes) noexcept {
   return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes));
 }
 
+template <int Bytes>
+KEYWAY_TUNED __m128i powers_for() noexcept {
+  return _mm_set_epi64x(power_of_x((8 * Bytes) - 32), power_of_x((8 * Bytes) + 32));
+}
+
 // Adds `earlier` to the block that is that many bytes on.
 template <int Bytes>
 KEYWAY_TUNED __m128i fold(__m128i earlier, __m128i later) noexcept {
-  const __m128i powers = _mm_set_epi64x(power_of_x((8 * Bytes) - 32), power_of_x((8 * Bytes) + 32));
+  const __m128i powers = powers_for<Bytes>();
   return _mm_clmulepi64_si128(earlier, powers, 0x00) ^ later ^
          _mm_clmulepi64_si128(earlier, powers, 0x11);
 }
@@ -69,11 +77,42 @@ KEYWAY_TUNED __m128i fold_by_64(__m128i first, const std::uint8_t*& next,
   return fold<48>(first, fold<32>(second, fold<16>(third, fourth)));
 }
 
+// As fold(), on two blocks at once.
+template <int Bytes>
+KEYWAY_WIDE __m256i fold_pair(__m256i earlier, __m256i later) noexcept {
+  const __m256i powers = _mm256_broadcastsi128_si256(powers_for<Bytes>());
+  return _mm256_clmulepi64_epi128(earlier, powers, 0x00) ^ later ^
+         _mm256_clmulepi64_epi128(earlier, powers, 0x11);
+}
+
+// Takes in `rounds` times 128 bytes from `start`, of which `head` stands for the first 16.
+KEYWAY_WIDE __m128i fold_by_128(__m128i head, const std::uint8_t* start,
+                                std::size_t rounds) noexcept {
+  const auto* pairs = reinterpret_cast<const __m256i*>(start);
+  __m256i first = _mm256_set_m128i(block_at(start + 16), head);
+  __m256i second = _mm256_loadu_si256(pairs + 1);
+  __m256i third = _mm256_loadu_si256(pairs + 2);
+  __m256i fourth = _mm256_loadu_si256(pairs + 3);
+  while (--rounds > 0) {
+    pairs += 4;
+    first = fold_pair<128>(first, _mm256_loadu_si256(pairs));
+    second = fold_pair<128>(second, _mm256_loadu_si256(pairs + 1));
+    third = fold_pair<128>(third, _mm256_loadu_si256(pairs + 2));
+    fourth = fold_pair<128>(fourth, _mm256_loadu_si256(pairs + 3));
+  }
+  const __m256i sum = fold_pair<96>(first, fold_pair<64>(second, fold_pair<32>(third, fourth)));
+  return fold<16>(_mm256_castsi256_si128(sum), _mm256_extracti128_si256(sum, 1));
+}
+
 KEYWAY_TUNED std::uint32_t crc32_by_folding(byte_span key, std::uint32_t running) noexcept {
   const std::uint8_t* next = key.data() + 16;
   const std::uint8_t* const end = key.data() + key.size();
   __m128i sum = block_at(key.data()) ^ _mm_cvtsi32_si128(static_cast<int>(~running));
-  if (key.size() >= 64) sum = fold_by_64(sum, next, end);
+  if (key.size() >= 256 && has_wide_multiply) [[unlikely]] {
+    sum = fold_by_128(sum, key.data(), key.size() / 128);
+    next = end - (key.size() % 128);
+  }
+  if (end - next >= 48) sum = fold_by_64(sum, next, end);
   for (; end - next >= 16; next += 16) sum = fold<16>(sum, block_at(next));
   if (next != end) sum = fold_tail(sum, end, static_cast<std::size_t>(end - next));
   return ~remainder_of_block(sum);

@@ -31,5 +31,6 @@ bool can_use_vectors() noexcept {
 }  // namespace
 
 const bool uses_vectors = can_use_vectors();
+const bool has_wide_multiply = uses_vectors && __builtin_cpu_supports("vpclmulqdq");
 
 }  // namespace keyway
