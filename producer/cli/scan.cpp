@@ -112,7 +112,8 @@ class scan_topic final : public command {
         progress_file_->save(account.account(), wanted_);
       const scan_tally tally = account.tally();
       const double share = share_of(account.offsets_passed(), offsets);
-      const std::lock_guard lock(terminal_);
+      const std::unique_lock lock(terminal_, std::try_to_lock);
+      if (!lock) return;
       bar_.show(
           {.stage = grouped(tally.matched) + " matched", .records = tally.read, .share = share});
     };

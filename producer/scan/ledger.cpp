@@ -42,9 +42,12 @@ void ledger::hand_in(piece done) {
 void ledger::give_up(offset_range range, const std::string& cause) {
   const std::lock_guard lock(mutex_);
   if (range.size() == 0 || is_closed_) return;
-  strike(range);
   offsets_passed_ += static_cast<std::uint64_t>(range.size());
-  given_up_[{range.partition, range.begin}] = {.range = range, .cause = cause};
+  {
+    const std::lock_guard changing(account_mutex_);
+    strike(range);
+    given_up_[{range.partition, range.begin}] = {.range = range, .cause = cause};
+  }
   release_held();
 }
 
@@ -61,9 +64,10 @@ void ledger::strike(const offset_range& range) {
 
 void ledger::settle(const piece& done) {
   if (!done.text.empty()) print_(done.text);
+  const std::lock_guard changing(account_mutex_);
   strike(done.range);
   tally_ += done.tally;
-  is_closed_ = rules_.ends_at_first_match && done.tally.matched > 0;
+  if (rules_.ends_at_first_match && done.tally.matched > 0) is_closed_ = true;
 }
 
 void ledger::hold(piece done) {
@@ -97,18 +101,13 @@ void ledger::release_held() {
 }
 
 void ledger::close() {
-  const std::lock_guard lock(mutex_);
   is_closed_ = true;
+  const std::lock_guard lock(mutex_);
   moved_.notify_all();
 }
 
-bool ledger::is_closed() const {
-  const std::lock_guard lock(mutex_);
-  return is_closed_;
-}
-
 std::vector<offset_range> ledger::pending() const {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(account_mutex_);
   std::vector<offset_range> ranges;
   ranges.reserve(pending_.size());
   for (const auto& [start, end] : pending_) ranges.push_back({start.first, start.second, end});
@@ -116,7 +115,7 @@ std::vector<offset_range> ledger::pending() const {
 }
 
 scan_account ledger::account() const {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(account_mutex_);
   std::map<position, unread_range> all = given_up_;
   for (const auto& [start, end] : pending_) all[start].range = {start.first, start.second, end};
   scan_account now{.tally = tally_, .unread = {}};
@@ -133,13 +132,8 @@ scan_account ledger::account() const {
 }
 
 scan_tally ledger::tally() const {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(account_mutex_);
   return tally_;
-}
-
-std::uint64_t ledger::offsets_passed() const {
-  const std::lock_guard lock(mutex_);
-  return offsets_passed_;
 }
 
 }  // namespace keyway

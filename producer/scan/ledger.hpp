@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <map>
@@ -65,38 +66,41 @@ class ledger {
 
   void hand_in(piece done);
   void give_up(offset_range range, const std::string& cause);
-  // Nothing more is printed or counted.
+  // Nothing more is printed or counted, after the piece that is being printed.
   void close();
 
-  [[nodiscard]] bool is_closed() const;
+  // These do not wait for `print`, so a slow reader holds up no checkpoint.
+  [[nodiscard]] bool is_closed() const noexcept { return is_closed_; }
   [[nodiscard]] std::vector<offset_range> pending() const;
   [[nodiscard]] scan_account account() const;
   [[nodiscard]] scan_tally tally() const;
   // With what is held back.
-  [[nodiscard]] std::uint64_t offsets_passed() const;
+  [[nodiscard]] std::uint64_t offsets_passed() const noexcept { return offsets_passed_; }
 
  private:
   using position = std::pair<std::int32_t, std::int64_t>;
 
   [[nodiscard]] bool has_room() const noexcept { return held_bytes_ <= rules_.most_held_bytes; }
   [[nodiscard]] bool is_next(const offset_range& range) const;
-  void strike(const offset_range& range);
+  void strike(const offset_range& range);  // under both mutexes
   void settle(const piece& done);
   void hold(piece done);
   void release_held();
 
   rules rules_;
   std::function<void(const std::string&)> print_;
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::condition_variable moved_;
+  // To change the next three takes both mutexes, and to read them either.
+  mutable std::mutex account_mutex_;
   scan_tally tally_;
   std::map<position, std::int64_t> pending_;  // the end of each range, by its start
   std::map<position, unread_range> given_up_;
   std::map<position, piece> held_;
   std::set<position> waiting_;
   std::size_t held_bytes_ = 0;
-  std::uint64_t offsets_passed_ = 0;
-  bool is_closed_ = false;
+  std::atomic<std::uint64_t> offsets_passed_ = 0;
+  std::atomic<bool> is_closed_ = false;
 };
 
 }  // namespace keyway

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <future>
 #include <set>

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <future>
 #include <random>
+#include <thread>
 
 #include "analysis/parallel.hpp"
 #include "scan/ledger.hpp"
@@ -89,6 +91,35 @@ TEST(Schedule, AnIdleWorkerTakesTheUpperHalfOfWhatASlowOneHasLeft) {
   if (!idle) FAIL();
   EXPECT_EQ(work.unclaimed(*idle), (offset_range{0, 600, 1100}));
   EXPECT_EQ(work.claim(*slow, 900), (offset_range{0, 100, 600}));
+}
+
+TEST(Ledger, AnswersAndClosesWhileItsReaderIsSlow) {
+  const std::vector<offset_range> ranges{{0, 0, 30}};
+  std::promise<void> is_stuck;
+  std::promise<void> may_go_on;
+  std::string printed;
+  ledger account(ranges, {}, {.keeps_order = true}, [&](const std::string& text) {
+    printed += text.front();
+    if (text.front() != 'b') return;
+    is_stuck.set_value();
+    may_go_on.get_future().wait();
+  });
+  const auto hand_in = [&](std::int64_t begin, char letter) {
+    piece done{.range = {0, begin, begin + 10}, .tally = {}, .text = std::string(100'000, letter)};
+    done.tally.read = 10;
+    account.hand_in(std::move(done));
+  };
+  hand_in(10, 'b');
+  hand_in(20, 'c');
+  std::jthread printer([&] { hand_in(0, 'a'); });
+  is_stuck.get_future().wait();
+  EXPECT_EQ(account.account().tally.read, 10U);
+  const std::jthread closer([&] { account.close(); });
+  while (!account.is_closed()) std::this_thread::yield();
+  may_go_on.set_value();
+  printer.join();
+  EXPECT_EQ(printed, "ab");
+  EXPECT_THAT(account.pending(), testing::ElementsAre(offset_range{0, 20, 30}));
 }
 
 TEST(Ledger, CountsOnlyWhatIsPrintedAndListsTheRest) {
