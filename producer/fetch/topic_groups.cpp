@@ -133,8 +133,9 @@ class group_describer {
 }  // namespace
 
 group_admin groups_of(const topic_access& topic, partition_count count) {
-  if (!topic.link()) return {topic.connection(), topic.name(), count};
-  const auto describer = std::make_shared<group_describer>(topic, *topic.link(), count);
+  const std::optional<link_settings>& link = topic.link();
+  if (!link) return {topic.connection(), topic.name(), count};
+  const auto describer = std::make_shared<group_describer>(topic, *link, count);
   return {topic.connection(), topic.name(), count,
           [describer](const std::string& group) { return describer->describe(group); }};
 }

@@ -36,12 +36,12 @@ bool is_clean(const char* library) {
 
 }  // namespace
 
-// NOLINTBEGIN(*-reserved-identifier,cert-dcl*,readability-*): these are glibc's names.
-extern "C" void* __libc_malloc(std::size_t size);
+// NOLINTBEGIN(readability-*): these are glibc's names.
+extern "C" void* real_malloc(std::size_t size) asm("__libc_malloc");
 
 extern "C" [[gnu::visibility("default")]] void* malloc(std::size_t size) noexcept {
   ++allocations;
-  return __libc_malloc(size);
+  return real_malloc(size);
 }
 
 extern "C" [[gnu::visibility("default")]] int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
@@ -50,6 +50,6 @@ extern "C" [[gnu::visibility("default")]] int pthread_mutex_lock(pthread_mutex_t
   ++locks;
   return lock(mutex);
 }
-// NOLINTEND(*-reserved-identifier,cert-dcl*,readability-*)
+// NOLINTEND(readability-*)
 
 int main() { return is_clean("murmur2") && is_clean("hash") ? 0 : 1; }
