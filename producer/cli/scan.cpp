@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <mutex>
@@ -92,8 +93,11 @@ class scan_topic final : public command {
   }
 
   void print_matches(const std::string& lines) {
-    const std::lock_guard lock(terminal_);
+    static const bool shares_the_screen = isatty(STDOUT_FILENO) == 1;
+    std::unique_lock lock(terminal_);
     bar_.clear();
+    // The bar goes on while a pipe is slow.
+    if (!shares_the_screen) lock.unlock();
     try {
       print(lines);
     } catch (const std::system_error& failure) {
