@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a real one-node Apache Kafka on loopback. Needs Java 17 and Maven.
+# Runs a real Apache Kafka on loopback. Needs Java 17 and Maven.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -10,12 +10,15 @@ readonly patience_seconds=90
 usage() {
   cat >&2 <<'EOF'
 usage: scripts/kafka.sh COMMAND
-  run        run in the foreground on temporary data, until Ctrl-C
-  start DIR  start in the background and print the address; DIR keeps ports, data and kafka.log,
-             and DIR/extra.properties, if it exists, overrides the server's properties
-  stop DIR   shut down cleanly
-  kill DIR   end with SIGKILL
-  fetch      only download the jars, into build/tools/kafka/libs
+  run [BROKERS]        run in the foreground on temporary data, until Ctrl-C
+  start DIR [BROKERS]  start in the background and print the addresses; DIR keeps ports, data and
+                       kafka.log, and DIR/extra.properties overrides the server's properties
+  stop DIR             shut down cleanly
+  kill DIR             end with SIGKILL
+  fetch                only download the jars, into build/tools/kafka/libs
+
+BROKERS is 1 by default, and at most 9. With more than one, the controller has DIR/0 and broker N
+has DIR/N. Give such a folder to stop, kill or start that node alone.
 
 KEYWAY_KAFKA_FULL_JIT=1 trades a slower start for a faster broker.
 KEYWAY_KAFKA_LOG_LEVEL=INFO makes kafka.log say more.
@@ -87,8 +90,33 @@ log.cleaner.backoff.ms=500
 broker.heartbeat.interval.ms=500
 broker.session.timeout.ms=4000
 EOF
-  if [[ -f $dir/extra.properties ]]; then
-    cat "$dir/extra.properties"
+  local overrides
+  for overrides in "$dir"/{node,extra}.properties; do
+    [[ ! -f $overrides ]] || cat "$overrides"
+  done
+}
+
+# The controller is a node of its own, so that any number of brokers can be stopped.
+write_node_properties() {
+  local node=$1 brokers=$2 controller_port=$3 port
+  local replicas=$((brokers < 3 ? brokers : 3))
+  read -r port _ <"$dir/ports"
+  cat <<EOF
+node.id=$node
+controller.quorum.voters=0@127.0.0.1:$controller_port
+listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT
+default.replication.factor=$replicas
+offsets.topic.num.partitions=3
+offsets.topic.replication.factor=$replicas
+transaction.state.log.replication.factor=$replicas
+share.coordinator.state.topic.replication.factor=$replicas
+replica.fetch.backoff.ms=200
+EOF
+  if ((node == 0)); then
+    echo process.roles=controller
+    printf '%s=CONTROLLER://127.0.0.1:%d\n' listeners "$controller_port" advertised.listeners "$controller_port"
+  else
+    printf 'process.roles=broker\nlisteners=PLAINTEXT://127.0.0.1:%d\n' "$port"
   fi
 }
 
@@ -113,22 +141,23 @@ await_serving() {
   done
 }
 
-start() {
-  if running; then
-    await_serving "$(<"$dir/pid")"
-    cat "$dir/bootstrap"
-    return
-  fi
-  fetch
+choose_ports() {
+  mkdir -p -- "$dir"
   [[ -s $dir/ports ]] || "${jvm[@]}" FreePorts >"$dir/ports"
+}
+
+launch() {
+  if running; then return; fi
+  choose_ports
   local broker_port controller_port
   read -r broker_port controller_port <"$dir/ports"
   write_properties "$broker_port" "$controller_port" >"$dir/server.properties"
   echo "127.0.0.1:$broker_port" >"$dir/bootstrap"
+  [[ -s $dir/cluster-id ]] || printf keywayLocalKafka%05dA "$broker_port" >"$dir/cluster-id"
 
   if [[ ! -f $dir/data/meta.properties ]]; then
     "${jvm[@]}" kafka.tools.StorageTool format --config "$dir/server.properties" \
-      --cluster-id "$(printf keywayLocalKafka%05dA "$broker_port")" >"$dir/kafka.log" 2>&1 ||
+      --cluster-id "$(<"$dir/cluster-id")" >"$dir/kafka.log" 2>&1 ||
       fail_with_log "could not format $dir/data"
   fi
 
@@ -136,8 +165,28 @@ start() {
   setsid "${jvm[@]}" kafka.Kafka "$dir/server.properties" </dev/null >>"$dir/kafka.log" 2>&1 &
   echo $! >"$dir/pid"
   disown
-  await_serving $!
-  cat "$dir/bootstrap"
+}
+
+start() {
+  local brokers=$1 top=$dir node controller_port
+  fetch
+  if ((brokers == 1)); then
+    launch
+    await_serving "$(<"$dir/pid")"
+    cat "$dir/bootstrap"
+    return
+  fi
+  local dir
+  for ((node = 0; node <= brokers; ++node)); do
+    dir=$top/$node
+    choose_ports
+    read -r _ controller_port <"$top/0/ports"
+    write_node_properties "$node" "$brokers" "$controller_port" >"$dir/node.properties"
+    printf keywayLocalKafka%05dA "$controller_port" >"$dir/cluster-id"
+    launch
+  done
+  for dir in "$top"/[0-9]; do await_serving "$(<"$dir/pid")"; done
+  cat "$top"/[1-9]/bootstrap | paste -sd, | tee "$top/bootstrap"
 }
 
 # Returns once no thread is left, so that the ports and the data are free for the next start.
@@ -154,35 +203,53 @@ end_with() {
   rm -f "$dir/pid"
 }
 
-run() {
-  dir=$(mktemp -d -t keyway-kafka.XXXXXX)
-  trap 'end_with KILL; rm -rf "$dir"' EXIT
-  trap 'exit 0' INT TERM HUP
-  start >/dev/null
-  cat <<EOF
-Kafka is serving at $(<"$dir/bootstrap"). In another terminal, try:
+# The brokers go first, since a clean shutdown needs the controller.
+end_all_with() {
+  local top=$dir dir
+  for dir in "$top"/[1-9] "$top/0" "$top"; do end_with "$1"; done
+}
 
-  build/bin/keyway produce gen:uuid -b $(<"$dir/bootstrap") -t orders --partitions 12
+run() {
+  local brokers=$1 top
+  top=$(mktemp -d -t keyway-kafka.XXXXXX)
+  dir=$top
+  # shellcheck disable=SC2064 # The folder is known now, and $dir may name a node by then.
+  trap "dir=${top@Q}; end_all_with KILL; rm -rf ${top@Q}" EXIT
+  trap 'exit 0' INT TERM HUP
+  start "$brokers" >/dev/null
+  cat <<EOF
+Kafka is serving at $(<"$top/bootstrap"). In another terminal, try:
+
+  build/bin/keyway produce gen:uuid -b $(<"$top/bootstrap") -t orders --partitions 12
 
 Ctrl-C stops it and deletes its data.
 EOF
+  if ((brokers > 1)); then
+    echo "To stop broker 2, run scripts/kafka.sh stop $top/2; kill and start work likewise."
+    dir=$top/0
+  fi
   while running; do
     sleep 0.5
   done
   tail -n 40 "$dir/kafka.log" >&2
-  fail "the broker ended"
+  fail "Kafka ended"
 }
 
 case "$#:${1:-}" in
-  1:fetch | 1:run) "$1" ;;
-  2:start | 2:stop | 2:kill)
+  1:fetch) fetch ;;
+  [12]:run)
+    [[ ${2:-1} == [1-9] ]] || usage
+    run "${2:-1}"
+    ;;
+  [23]:start | 2:stop | 2:kill)
+    [[ ${3:-1} == [1-9] ]] || usage
     [[ $1 != start ]] || mkdir -p -- "$2"
     [[ -d $2 ]] || fail "$2 is not a directory; give the one that start was given"
     dir=$(realpath -- "$2")
     case $1 in
-      start) start ;;
-      stop) end_with TERM ;;
-      kill) end_with KILL ;;
+      start) start "${3:-1}" ;;
+      stop) end_all_with TERM ;;
+      kill) end_all_with KILL ;;
     esac
     ;;
   *) usage ;;

@@ -4,6 +4,7 @@ import subprocess
 import pytest
 from support import KEYWAY, ROOT
 from support.broker import Broker
+from support.cluster import Cluster
 
 
 class Keyway:
@@ -40,3 +41,17 @@ def kafka(tmp_path_factory):
     broker = Broker(tmp_path_factory.mktemp("kafka"))
     yield broker
     broker.kill()
+
+
+@pytest.fixture(scope="session")
+def three_brokers(tmp_path_factory):
+    running = Cluster(tmp_path_factory.mktemp("cluster"))
+    yield running
+    running.kill()
+
+
+@pytest.fixture
+def cluster(three_brokers):
+    """Three brokers, all of which are serving again after the test."""
+    yield three_brokers
+    three_brokers.heal()

@@ -9,45 +9,12 @@ constexpr api find_coordinator_api{.key = 10, .version = 2};
 // Since Kafka 4.0. It has compact lengths and tagged fields, in its headers too.
 constexpr api describe_consumer_group_api{.key = 69, .version = 0};
 
-void put_varint(request_body& body, std::size_t number) {
-  for (; number >= 0x80; number >>= 7U) body.put(static_cast<std::uint8_t>(number | 0x80U));
-  body.put(static_cast<std::uint8_t>(number));
-}
-
-std::int64_t take_varint(cursor& input) noexcept {
-  // Undoes the sign that records put in the lowest bit.
-  const std::int64_t number = input.zigzag();
-  if (number < INT32_MIN || number > INT32_MAX) input.fail("");
-  return input.has_failed() ? 0 : std::max(2 * number, (-2 * number) - 1);
-}
-
-std::string_view take_string(cursor& input) noexcept {
-  return input.bytes(std::max<std::int64_t>(take_varint(input) - 1, 0));
-}
-
-template <class Take>
-void take_array(cursor& input, const Take& take_item) {
-  for (std::int64_t left = take_varint(input) - 1; left > 0 && !input.has_failed(); --left)
-    take_item();
-}
-
-void skip_strings(cursor& input, int count) noexcept {
-  while (count-- > 0) static_cast<void>(take_string(input));
-}
-
-void skip_tags(cursor& input) noexcept {
-  for (std::int64_t left = take_varint(input); left > 0 && !input.has_failed(); --left) {
-    static_cast<void>(take_varint(input));
-    input.skip(take_varint(input));
-  }
-}
-
 std::vector<std::int32_t> take_assignment(cursor& input, std::string_view topic) {
   std::vector<std::int32_t> partitions;
-  take_array(input, [&] {
+  take_compact_array(input, [&] {
     input.skip(16);  // the topic's id
-    const bool is_wanted = take_string(input) == topic;
-    take_array(input, [&] {
+    const bool is_wanted = take_compact_string(input) == topic;
+    take_compact_array(input, [&] {
       const auto partition = input.big_endian<std::int32_t>();
       if (is_wanted) partitions.push_back(partition);
     });
@@ -62,17 +29,17 @@ std::optional<group_members> take_group(cursor input, std::string_view topic,
   skip_tags(input);  // the header's
   input.skip(4);     // the throttle
   if (take_varint(input) != 2 || input.big_endian<std::int16_t>() != 0) return std::nullopt;
-  skip_strings(input, 3);  // the error's text, the name and the state
-  input.skip(8);           // two epochs
+  skip_compact_strings(input, 3);  // the error's text, the name and the state
+  input.skip(8);                   // two epochs
   group_members found;
-  found.assignor = take_string(input);
-  take_array(input, [&] {
-    skip_strings(input, 3);  // the member's, the instance's and the rack's ids
-    input.skip(4);           // the epoch
-    std::string name(take_string(input));
-    name += take_string(input);
-    take_array(input, [&] { skip_strings(input, 1); });  // the subscribed topics
-    skip_strings(input, 1);                              // and pattern
+  found.assignor = take_compact_string(input);
+  take_compact_array(input, [&] {
+    skip_compact_strings(input, 3);  // the member's, the instance's and the rack's ids
+    input.skip(4);                   // the epoch
+    std::string name(take_compact_string(input));
+    name += take_compact_string(input);
+    take_compact_array(input, [&] { skip_compact_strings(input, 1); });  // the subscribed topics
+    skip_compact_strings(input, 1);                                      // and pattern
     for (const std::int32_t partition : take_assignment(input, topic)) {
       if (count.contains(partition_id(partition))) found.owners[partition] = found.names.size();
     }
@@ -94,9 +61,8 @@ class group_describer {
       if (!coordinator || !link_to(*coordinator).supports(describe_consumer_group_api))
         return std::nullopt;
       request_body body;
-      body.put(std::uint8_t{0}).put(std::uint8_t{2});  // no tags in the header, and one group
-      put_varint(body, group.size() + 1);
-      body.put_raw(group).put(std::uint16_t{0});  // no operations, and no tags
+      body.put(std::uint8_t{0}).put(std::uint8_t{2});        // no tags in the header, and one group
+      body.put_compact_string(group).put(std::uint16_t{0});  // no operations, and no tags
       return take_group(link_to(*coordinator).ask(describe_consumer_group_api, body),
                         topic_->name(), count_);
     } catch (const fetch_failure&) {

@@ -39,8 +39,13 @@ class Broker:
 
     def start(self):
         self.bootstrap = self._script("start").strip()
-        self.admin = AdminClient({"bootstrap.servers": self.bootstrap, "log_level": 0})
-        self._writer = self.producer(enable_idempotence=True, linger_ms=1)
+        self._connect(self.bootstrap)
+
+    def _connect(self, brokers):
+        self.admin = AdminClient({"bootstrap.servers": brokers, "log_level": 0})
+        self._writer = self.producer(
+            bootstrap_servers=brokers, enable_idempotence=True, linger_ms=1
+        )
 
     def stop(self):
         self._script("stop")
