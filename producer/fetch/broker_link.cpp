@@ -30,15 +30,18 @@ cursor broker_link::ask(api kind, const request_body& body) {
 }
 
 bool broker_link::supports(api kind) {
-  cursor answer = ask(versions_api, {});
-  answer.skip(2);  // an error leaves the list empty
-  for (auto left = answer.big_endian<std::int32_t>(); left > 0 && !answer.has_failed(); --left) {
-    const auto key = answer.big_endian<std::int16_t>();
-    const auto lowest = answer.big_endian<std::int16_t>();
-    const auto highest = answer.big_endian<std::int16_t>();
-    if (key == kind.key) return lowest <= kind.version && kind.version <= highest;
+  if (versions_.empty()) {
+    cursor answer = ask(versions_api, {});
+    answer.skip(2);  // an error leaves the list empty
+    take_array(answer, [&] {
+      auto& [lowest, highest] = versions_[answer.big_endian<std::int16_t>()];
+      lowest = answer.big_endian<std::int16_t>();
+      highest = answer.big_endian<std::int16_t>();
+    });
   }
-  return false;
+  const auto range = versions_.find(kind.key);
+  return range != versions_.end() && range->second.first <= kind.version &&
+         kind.version <= range->second.second;
 }
 
 void broker_link::authenticate(const sasl_login& login) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "fetch/sasl.hpp"
@@ -37,6 +38,7 @@ class broker_link {
   stream stream_;
   std::int32_t requests_ = 0;
   std::vector<char> response_;
+  std::map<std::int16_t, std::pair<std::int16_t, std::int16_t>> versions_;  // by API key
 };
 
 }  // namespace keyway

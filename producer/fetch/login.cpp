@@ -82,8 +82,7 @@ link_settings link_settings_of(const client_config& config) {
 }
 
 std::string obstacle_to_links(const client_config& config) {
-  if (const auto name = config.get("client.rack") ? "client.rack" : unknown_tls_property(config))
-    return "only librdkafka follows " + *name;
+  if (const auto name = unknown_tls_property(config)) return "only librdkafka follows " + *name;
   const auto login = link_settings_of(config).login;
   if (login && !login->bearer_message && !is_known_mechanism(login->mechanism))
     return "only librdkafka logs in with " + login->mechanism;

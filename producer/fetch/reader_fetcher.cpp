@@ -36,7 +36,7 @@ std::string encode_headers(const std::vector<record_header>& headers) {
 class reader_fetcher final : public fetcher {
  public:
   explicit reader_fetcher(const topic_access& topic)
-      : reader_(open_fetching_reader(topic.config())),
+      : reader_(open_fetching_reader(topic.current_config())),
         assigned_{.topic = topic.name(), .partition = -1} {}
 
   void fetch(std::int32_t partition, std::int64_t offset, const record_sink& sink) override {

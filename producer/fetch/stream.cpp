@@ -37,10 +37,7 @@ class relay_buffer {
 
 stream::stream(const broker_address& address, const std::optional<tls_settings>& tls,
                const std::atomic<bool>& stop)
-    : name_(fmt::format(
-          fmt::runtime(address.host.find(':') == std::string::npos ? "{}:{}" : "[{}]:{}"),
-          address.host, address.port)),
-      stop_(&stop) {
+    : name_(address.text()), stop_(&stop) {
   // The scheme only chooses TLS: nothing of HTTP is sent.
   curl_.set(CURLOPT_URL, (tls ? "https://" : "http://") + name_);
   curl_.set(CURLOPT_CONNECT_ONLY, 1L);

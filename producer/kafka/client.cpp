@@ -46,7 +46,48 @@ void apply(rd_kafka_conf_t* conf, const property& each) {
           : fmt::format("{}: {}", each.origin, cause.data()));
 }
 
+topic_description description_of(const rd_kafka_metadata_topic_t& listed) {
+  topic_description topic{.count = partition_count(listed.partition_cnt)};
+  const std::size_t count = topic.count.unsigned_value();
+  topic.leaders.resize(count, -1);
+  topic.epochs.resize(count, -1);
+  topic.replicas.resize(count);
+  topic.in_sync.resize(count);
+  for (const auto& each : std::span(listed.partitions, count)) {
+    const auto at = static_cast<std::size_t>(each.id);
+    topic.leaders.at(at) = each.leader;
+    topic.replicas[at].assign(each.replicas, each.replicas + each.replica_cnt);
+    topic.in_sync[at].assign(each.isrs, each.isrs + each.isr_cnt);
+  }
+  return topic;
+}
+
 }  // namespace
+
+std::string broker_address::text() const {
+  return fmt::format(fmt::runtime(host.find(':') == std::string::npos ? "{}:{}" : "[{}]:{}"), host,
+                     port);
+}
+
+bool topic_exists(const std::string& topic, rd_kafka_resp_err_t error) {
+  if (error == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART ||
+      error == RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE) {
+    return false;
+  }
+  if (error != RD_KAFKA_RESP_ERR_NO_ERROR) refuse_topic(topic, error);
+  return true;
+}
+
+void refuse_topic(const std::string& topic, rd_kafka_resp_err_t error) {
+  const bool is_denied = error == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED;
+  throw std::runtime_error(fmt::format("topic {}: {}{}", topic, rd_kafka_err2str(error),
+                                       is_denied ? "; ask for the Describe permission on it" : ""));
+}
+
+void refuse_missing_topic(const std::string& topic) {
+  throw std::invalid_argument(
+      fmt::format("there is no topic {}: `kcat -L` lists those that there are", topic));
+}
 
 conf_handle checked_conf(const client_config& config) {
   conf_handle conf(rd_kafka_conf_new());
@@ -128,10 +169,13 @@ topic_handle client::open_topic(const std::string& name) const {
 
 std::optional<topic_description> client::describe(const std::string& topic,
                                                   std::chrono::seconds patience) const {
-  const topic_handle handle = open_topic(topic);
+  return view(topic, patience).topic;
+}
+
+broker_view client::view(const std::string& topic, std::chrono::seconds patience) const {
   const auto deadline = steady_clock::now() + patience;
-  const rd_kafka_metadata_t* answer = nullptr;
-  while (rd_kafka_metadata(get(), 0, handle.get(), &answer, 2000) != RD_KAFKA_RESP_ERR_NO_ERROR) {
+  while (true) {
+    if (auto answer = try_view(topic, 2s)) return *std::move(answer);
     throw_if_interrupted();
     if (steady_clock::now() > deadline) {
       std::string cause = last_error();
@@ -144,34 +188,31 @@ std::optional<topic_description> client::describe(const std::string& topic,
     }
     std::this_thread::sleep_for(20ms);
   }
-  const owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> metadata(answer);
-  if (metadata->topic_cnt == 0) return std::nullopt;
-  const rd_kafka_metadata_topic_t& found = *metadata->topics;
-  if (found.err == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART ||
-      found.err == RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE) {
+}
+
+std::optional<broker_view> client::try_view(const std::string& topic,
+                                            std::chrono::milliseconds wait) const {
+  const topic_handle handle = open_topic(topic);
+  const rd_kafka_metadata_t* answer = nullptr;
+  if (rd_kafka_metadata(get(), 0, handle.get(), &answer, static_cast<int>(wait.count())) !=
+      RD_KAFKA_RESP_ERR_NO_ERROR) {
     return std::nullopt;
   }
-  if (found.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
-    const bool is_denied = found.err == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED;
-    throw std::runtime_error(
-        fmt::format("topic {}: {}{}", topic, rd_kafka_err2str(found.err),
-                    is_denied ? "; ask for the Describe permission on it" : ""));
-  }
-  topic_description described{
-      .count = partition_count(found.partition_cnt), .leaders = {}, .brokers = {}};
-  described.leaders.resize(described.count.unsigned_value(), -1);
-  for (const auto& each : std::span(found.partitions, described.leaders.size()))
-    described.leaders.at(static_cast<std::size_t>(each.id)) = each.leader;
+  const owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> metadata(answer);
+  broker_view seen{.source = metadata->orig_broker_id, .brokers = {}, .topic = {}};
   for (const auto& each :
        std::span(metadata->brokers, static_cast<std::size_t>(metadata->broker_cnt)))
-    described.brokers[each.id] = {.host = each.host, .port = each.port};
-  return described;
+    seen.brokers[each.id] = {.host = each.host, .port = each.port};
+  if (metadata->topic_cnt > 0 && topic_exists(topic, metadata->topics->err)) {
+    seen.topic = description_of(*metadata->topics);
+    seen.topic->brokers = seen.brokers;
+  }
+  return seen;
 }
 
 topic_description client::require_topic(const std::string& topic) const {
   if (auto found = describe(topic)) return *std::move(found);
-  throw std::invalid_argument(
-      fmt::format("there is no topic {}: `kcat -L` lists those that there are", topic));
+  refuse_missing_topic(topic);
 }
 
 std::vector<std::string> client::all_topics() const {

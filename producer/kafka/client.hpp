@@ -24,13 +24,30 @@ struct broker_address {
   std::string host;
   int port = 0;
 
-  friend bool operator==(const broker_address&, const broker_address&) = default;
+  // As bootstrap.servers takes it.
+  [[nodiscard]] std::string text() const;
+  friend auto operator<=>(const broker_address&, const broker_address&) = default;
 };
 
 struct topic_description {
   partition_count count;
-  std::vector<std::int32_t> leaders;  // by partition; negative where there is none
+  // The next four are by partition.
+  std::vector<std::int32_t> leaders = {};  // negative where there is none
+  std::vector<std::int32_t> epochs = {};   // of the leaders; negative where they are not known
+  std::vector<std::vector<std::int32_t>> replicas = {};
+  std::vector<std::vector<std::int32_t>> in_sync = {};
+  std::map<std::int32_t, broker_address> brokers = {};
+  // As Kafka's tools print it. None through librdkafka, and before Kafka 2.8.
+  std::optional<std::string> id = {};
+  // Brokers that topic_access asked in vain, and that might have known of newer leaders.
+  std::vector<std::int32_t> unheard = {};
+};
+
+// What one broker says, which is out of date if it is fenced.
+struct broker_view {
+  std::int32_t source = -1;  // that broker; negative if it is not known
   std::map<std::int32_t, broker_address> brokers;
+  std::optional<topic_description> topic;
 };
 
 // One librdkafka instance. Its log is kept for error messages, and printed only under `debug`.
@@ -54,7 +71,14 @@ class client {
   [[nodiscard]] std::optional<topic_description> describe(
       const std::string& topic, std::chrono::seconds patience = std::chrono::seconds(10)) const;
 
-  // The same, but it throws std::invalid_argument if there is no such topic.
+  // The same, with the brokers.
+  [[nodiscard]] broker_view view(const std::string& topic,
+                                 std::chrono::seconds patience = std::chrono::seconds(10)) const;
+  // One try, which gives none if no broker answers in time.
+  [[nodiscard]] std::optional<broker_view> try_view(const std::string& topic,
+                                                    std::chrono::milliseconds wait) const;
+
+  // As describe(), but it throws std::invalid_argument if there is no such topic.
   [[nodiscard]] topic_description require_topic(const std::string& topic) const;
   // Those that it may describe. Throws std::runtime_error.
   [[nodiscard]] std::vector<std::string> all_topics() const;
@@ -78,6 +102,13 @@ class client {
   std::string last_plugin_error_;
   owned<rd_kafka_t, rd_kafka_destroy> handle_;
 };
+
+// By a topic's error in a broker's metadata. Throws as refuse_topic() if that does not tell.
+[[nodiscard]] bool topic_exists(const std::string& topic, rd_kafka_resp_err_t error);
+// Throws std::runtime_error.
+[[noreturn]] void refuse_topic(const std::string& topic, rd_kafka_resp_err_t error);
+// Throws std::invalid_argument.
+[[noreturn]] void refuse_missing_topic(const std::string& topic);
 
 // Throws as a client's constructor would for one bad property, without connecting.
 conf_handle checked_conf(const client_config& config);

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "kafka/offsets.hpp"
-
 namespace keyway {
 namespace {
 
@@ -16,8 +14,7 @@ std::vector<std::int64_t> offsets_of(bound wanted, const topic_access& topic,
   if (wanted.type == bound::kind::time) {
     std::vector<std::int32_t> partitions(ranges.size());
     std::ranges::transform(ranges, partitions.begin(), &offset_range::partition);
-    offsets = offsets_at(topic.connection(), topic.name(), partitions,
-                         std::max<std::int64_t>(wanted.value, 0));
+    offsets = topic.known_offsets_at(partitions, std::max<std::int64_t>(wanted.value, 0));
   }
   for (std::size_t at = 0; at < ranges.size(); ++at) {
     if (offsets[at] < 0) offsets[at] = ranges[at].end;
@@ -25,14 +22,6 @@ std::vector<std::int64_t> offsets_of(bound wanted, const topic_access& topic,
     offsets[at] = std::clamp(offsets[at], ranges[at].begin, ranges[at].end);
   }
   return offsets;
-}
-
-std::vector<std::int64_t> high_watermarks(const topic_access& topic,
-                                          const std::vector<std::int32_t>& partitions) {
-  client_config config = topic.config();
-  config.set("isolation.level", "read_uncommitted");
-  return offsets_at(client(RD_KAFKA_CONSUMER, config), topic.name(), partitions,
-                    RD_KAFKA_OFFSET_END);
 }
 
 std::string in_partitions(const std::vector<std::int32_t>& partitions) {
@@ -46,13 +35,10 @@ std::string in_partitions(const std::vector<std::int32_t>& partitions) {
 bounded_ranges ranges_between(const topic_access& topic,
                               const std::vector<std::int32_t>& partitions,
                               std::optional<bound> from, std::optional<bound> until) {
-  const auto ask = [&](std::int64_t time) {
-    return offsets_at(topic.connection(), topic.name(), partitions, time);
-  };
-  const std::vector<std::int64_t> starts = ask(RD_KAFKA_OFFSET_BEGINNING);
   // Before the ends, so that only a transaction can leave an end below it.
-  const std::vector<std::int64_t> highest = high_watermarks(topic, partitions);
-  const std::vector<std::int64_t> ends = ask(RD_KAFKA_OFFSET_END);
+  const std::vector<std::int64_t> highest = topic.high_watermarks(partitions);
+  const auto starts = topic.known_offsets_at(partitions, RD_KAFKA_OFFSET_BEGINNING);
+  const auto ends = topic.known_offsets_at(partitions, RD_KAFKA_OFFSET_END);
   std::vector<offset_range> held;
   held.reserve(partitions.size());
   for (std::size_t at = 0; at < partitions.size(); ++at)

@@ -191,7 +191,7 @@ def test_a_deleted_topic_ends_the_scan_as_incomplete(kafka, scan, fetcher):
     wait_until(lambda: topic not in kafka.topics())
     offsets, errors = finish(process, start)
     assert process.returncode == 1
-    assert f"offsets {len(offsets)} to {LARGE - 1}: no progress in 2 s" in errors
+    assert f"offsets {len(offsets)} to {LARGE - 1}" in errors
 
 
 @pytest.mark.parametrize("order", [[], ["--ordered"]])

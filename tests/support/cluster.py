@@ -9,7 +9,13 @@ import uuid
 
 import kafka
 from confluent_kafka import KafkaException
-from confluent_kafka.admin import AlterConfigOpType, ConfigEntry, ConfigResource, NewTopic
+from confluent_kafka.admin import (
+    AdminClient,
+    AlterConfigOpType,
+    ConfigEntry,
+    ConfigResource,
+    NewTopic,
+)
 
 from support import ROOT
 from support.broker import Broker, wait_until
@@ -85,9 +91,15 @@ class Cluster(Broker):
     def _await_brokers(self):
         """Until each serving broker lists just the serving ones."""
         present = set(NODES) - self.absent
+
+        def lists_just_those(node):
+            # A client that has heard of the fenced broker may go on asking that one.
+            admin = AdminClient({"bootstrap.servers": self.addresses[node], "log_level": 0})
+            with contextlib.suppress(KafkaException):
+                return set(admin.list_topics(timeout=5).brokers) == present
+
         for node in present:
-            self._connect(self.addresses[node])
-            wait_until(lambda: set(self.admin.list_topics(timeout=30).brokers) == present)
+            wait_until(lambda node=node: lists_just_those(node))
         if present:
             self._connect(self.serving)
 
