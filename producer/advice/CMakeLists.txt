@@ -1,4 +1,4 @@
 keyway_add_layer(advice
   SOURCES assignors.cpp chance.cpp config_lines.cpp decision.cpp diagnosis.cpp groups.cpp
-          key_hints.cpp moved_keys.cpp recommendation.cpp remedies.cpp verdict.cpp
-  USES keyway_analysis keyway_contract)
+          key_hints.cpp moved_keys.cpp recommendation.cpp remedies.cpp risks.cpp verdict.cpp
+  USES keyway_audit keyway_contract)

@@ -16,6 +16,8 @@
 #include "report/growth_words.hpp"
 #include "report/json.hpp"
 #include "report/progress_bar.hpp"
+#include "report/risk_words.hpp"
+#include "report/status_words.hpp"
 #include "report/text.hpp"
 
 namespace keyway {
@@ -36,6 +38,14 @@ growth_terms run_until_stopped(growing_topic& topic, const growth_order& order) 
   } catch (const interrupted&) {
     topic.tell("stopped, with the growth unfinished: run it again to carry on, or see --status");
     throw;
+  } catch (const growth_stopped& stopped) {
+    std::string message;
+    for (const growth_risk& risk : stopped.risks) message += risk_text(risk, stopped.facts) + ' ';
+    throw std::runtime_error(
+        message + (stopped.is_recorded
+                       ? "No partition was added. Run it again once that is mended, or end it with "
+                         "--abort; --force grows anyway."
+                       : "Nothing was changed; --force grows anyway."));
   }
 }
 
@@ -58,15 +68,16 @@ class grow_topic final : public command {
         {toggle("--yes", is_confirmed_,
                 "Do not ask: the hold and the gates are deployed, or "
                 "for --drain the producers are stopped"),
-         toggle(
-             "--force", is_forced_,
-             "Grow although order cannot be kept, or correct the --hold-until of added partitions"),
-         repeated("--ignore-group", "GROUP", ignored_groups_, "One that --drain does not wait for"),
+         toggle("--force", is_forced_,
+                "Grow despite the risks that stop it, or correct the --hold-until of added "
+                "partitions"),
+         repeated("--ignore-group", "GROUP", ignored_groups_,
+                  "One that is not waited for, stops no growth, and may read new partitions early"),
          single("--watch", "DURATION", watch_,
                 "How long to measure groups (default 2s to 6s), and to watch for records that "
                 "should not come (default 10s)"),
          toggle("--status", shows_status_,
-                "Show each group's distance to the barrier; with --partitioner, stragglers too"),
+                "Show what each group has done; with --partitioner, stragglers too"),
          toggle("--abort", aborts_, "End a growth whose partitions have not been added"),
          toggle("--release", releases_, "Open the gates now, at the price of order"),
          single("--state-topic", "TOPIC", state_topic_,
@@ -156,7 +167,7 @@ class grow_topic final : public command {
   }
 
   // Shows the plan, and returns its terms if they are to be executed.
-  std::optional<growth_terms> plan_new(growing_topic& topic) const {
+  std::optional<growth_terms> plan_new(growing_topic& topic) {
     const auto records = source_.open(topic_);
     const partition_count from = records->layout().count;
     if (to_ <= from) {
@@ -175,24 +186,32 @@ class grow_topic final : public command {
     const growth_plan plan = plan_growth(topic, *records,
                                          {.spec = spec_.value_or(""),
                                           .to = to_,
-                                          .sample = choice_,
-                                          .reading = source_.options(),
+                                          .sample = sample(),
                                           .watch_time = watch_time_,
-                                          .has_registry = source_.registry() != nullptr,
-                                          .is_external = terms.is_external},
+                                          .way = {.drains = terms.drains(),
+                                                  .is_external = terms.is_external,
+                                                  .ignored_groups = ignored()}},
                                          bar.handler());
     bar.clear();
     if (auto other = executes_ ? begun(topic) : std::nullopt) return other;
-    terms.partitioner = recorded_name(plan.source);
-    if (plan.source.is_elastic()) terms.base = std::stoi(plan.source.options().at("base"));
+    const partitioner& source = plan.source();
+    terms.partitioner = recorded_name(source);
+    if (source.is_elastic()) terms.base = std::stoi(source.options().at("base"));
     show_plan(plan, terms);
     if (!executes_) return std::nullopt;
-    if (plan.refusal) throw std::runtime_error(*plan.refusal);
-    for (const growth_risk& risk : growth_risks(plan, terms)) {
-      if (risk.stops && !is_forced_)
-        throw std::runtime_error(risk.text + " Nothing was changed; --force grows anyway.");
-    }
+    if (plan.facts.refusal) throw std::runtime_error(*plan.facts.refusal);
+    planned_change_ = plan.facts.change;
     return terms;
+  }
+
+  [[nodiscard]] sampling sample() const {
+    return {.choice = choice_,
+            .reading = source_.options(),
+            .has_registry = source_.registry() != nullptr};
+  }
+
+  [[nodiscard]] std::set<std::string> ignored() const {
+    return {ignored_groups_.begin(), ignored_groups_.end()};
   }
 
   void show_plan(const growth_plan& plan, const growth_terms& terms) const {
@@ -201,25 +220,31 @@ class grow_topic final : public command {
       say(growth_plan_text(plan, terms));
     } else if (json_) {
       print(growth_plan_json(plan, terms));
+    } else if (risks_of(plan.facts).front().stops) {
+      print(growth_plan_text(plan, terms) +
+            paragraph("Nothing was changed. --execute would refuse this growth, for each risk "
+                      "marked !! above."));
     } else {
       const std::string way =
           growth_.names_a_way() ? "" : " --hold-until " + utc_text(terms.hold_until.value_or(0));
       print(growth_plan_text(plan, terms) +
-            deployment_text(plan.source, terms, topic_, state_topic_) +
+            deployment_text(plan.source(), terms, topic_, state_topic_) +
             paragraph("Nothing was changed. To grow, add --execute" + way +
-                      (way.empty() ? "" : ", or another time") + ". Risks marked !! stop that."));
+                      (way.empty() ? "." : ", or another time.")));
     }
   }
 
   int execute(growing_topic& topic, const growth_terms& terms) const {
     using namespace std::chrono_literals;
     const std::chrono::milliseconds watch_time = watch_time_.value_or(10s);
-    const growth_terms ended = run_until_stopped(
-        topic, {.terms = terms,
-                .quiet_time = watch_time,
-                .ignored_groups = {ignored_groups_.begin(), ignored_groups_.end()},
-                .corrects_time = is_forced_,
-                .confirm = [&] { confirm(terms); }});
+    const growth_terms ended = run_until_stopped(topic, {.terms = terms,
+                                                         .source = partitioner_of(terms),
+                                                         .sample = sample(),
+                                                         .planned_change = planned_change_,
+                                                         .quiet_time = watch_time,
+                                                         .ignored_groups = ignored(),
+                                                         .is_forced = is_forced_,
+                                                         .confirm = [&] { confirm(terms); }});
     const std::chrono::milliseconds watched(wall_clock_ms() - ended.sealed_at.value_or(0));
     if (!ended.drains() && watched < watch_time) {
       topic.tell("looking for producers that did not change over");
@@ -249,7 +274,7 @@ class grow_topic final : public command {
     std::optional<partitioner> source;
     if (spec_ && last) source = partitioner_of(*last);
     const bool is_other = source && last && recorded_name(*source) != last->partitioner;
-    growth_status status = status_of(topic, source && !is_other ? &*source : nullptr);
+    growth_status status = status_of(topic, source && !is_other ? &*source : nullptr, ignored());
     if (is_other) {
       status.notes.push_back(
           "not looking for stragglers: give the --partitioner that the growth was made under, " +
@@ -257,9 +282,8 @@ class grow_topic final : public command {
     }
     tell_notes(status.notes);
     print(json_ ? growth_status_json(status) : growth_status_text(status));
-    const std::vector<std::string> problems = status.problems();
-    for (const std::string& problem : problems) tell("warning", problem);
-    return problems.empty() || aborts_ || releases_ ? exit_done : exit_failed;
+    for (const std::string& problem : problem_words(status)) tell("warning", problem);
+    return status.problems().empty() || aborts_ || releases_ ? exit_done : exit_failed;
   }
 
   // Under --json, stdout has the one object alone.
@@ -290,6 +314,7 @@ class grow_topic final : public command {
 
   partition_count to_{1};
   sample_choice choice_;
+  std::optional<change_facts> planned_change_;
   std::optional<std::chrono::milliseconds> watch_time_;
 };
 

@@ -16,11 +16,13 @@ std::vector<argument> growth_flags::arguments() {
       toggle("--external", is_external_,
              "Wait for Terraform, Strimzi or another tool to add the partitions"),
       single("--metadata-refresh", "DURATION", metadata_refresh_,
-             "The longest that a producer takes to see new partitions (default 5m)"),
+             "The longest that a producer takes to see new partitions: over twice its refresh "
+             "interval (default 11m)"),
       single("--clock-skew", "DURATION", clock_skew_,
              "The most that a producer's clock differs from this one (default 10s)"),
       single("--delivery-timeout", "DURATION", delivery_timeout_,
-             "The longest that a record is in a producer (default 5m)")};
+             "The longest that a record is in a producer: its delivery timeout, and in Java "
+             "max.block.ms on top (default 5m)")};
 }
 
 void growth_flags::apply(growth_terms& terms) const {

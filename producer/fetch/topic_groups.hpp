@@ -5,8 +5,8 @@
 
 namespace keyway {
 
-// It also knows the members of KIP-848 groups, which a librdkafka before 2.10 does not, wherever
-// keyway can connect by itself. `topic` must outlive it.
+// Over keyway's own connections where it can make them, since librdkafka leaves out some kinds of
+// group. `topic` must outlive it.
 [[nodiscard]] group_admin groups_of(const topic_access& topic, partition_count count);
 
 }  // namespace keyway

@@ -7,6 +7,7 @@
 
 #include "decode/calendar.hpp"
 #include "fetch/topic_groups.hpp"
+#include "growth/barrier.hpp"
 #include "options/plugin_instance.hpp"
 #include "report/text.hpp"
 #include "scan/record_check.hpp"
@@ -14,33 +15,13 @@
 namespace keyway {
 namespace {
 
-using namespace std::chrono_literals;
-
-// Says what it waits for when that changes, and every half minute.
-class waiting_voice {
- public:
-  explicit waiting_voice(const growing_topic& topic) : topic_(&topic) {}
-
-  void wait_for(const std::string& what) {
-    const auto now = std::chrono::steady_clock::now();
-    if (std::exchange(last_, what) != what || now - said_at_ > 30s) {
-      said_at_ = now;
-      topic_->tell("waiting for " + what);
-    }
-    sleep_for(250ms);
-  }
-
- private:
-  const growing_topic* topic_;
-  std::string last_;
-  std::chrono::steady_clock::time_point said_at_;
-};
-
-std::vector<std::string> groups_to_await(group_admin& groups, const growth_order& order) {
-  std::vector<std::string> names = groups.readers();
-  std::erase_if(names,
-                [&](const std::string& name) { return order.ignored_groups.contains(name); });
-  return names;
+// A share group is not among them: one that is not ignored stops the growth, unless that is forced.
+group_survey groups_to_await(group_admin& groups, const growth_order& order) {
+  group_survey survey = groups.survey();
+  std::erase_if(survey.readers, [&](const topic_group& group) {
+    return order.ignored_groups.contains(group.name);
+  });
+  return survey;
 }
 
 // A group never commits on a partition from which `latest` has given it nothing.
@@ -54,26 +35,23 @@ std::string skipping_hint(const std::string& topic, const std::string& group,
 }
 
 // Empty if every group is through.
-std::string undrained_groups(growing_topic& topic, const topic_access& records,
+std::string undrained_groups(growing_topic& topic, group_admin& groups,
                              const std::vector<std::int64_t>& ends, const growth_order& order) {
-  const auto count = static_cast<std::int32_t>(ends.size());
-  group_admin groups = groups_of(records, partition_count(count));
-  const std::vector<std::string> names = groups_to_await(groups, order);
-  auto commits = groups.commits(names);
-  if (const auto& note = groups.note()) return "the cluster, as " + *note;
-  const std::vector<std::int64_t> starts = topic.starts(count);
-  record_check check(records);
+  const group_survey survey = groups_to_await(groups, order);
+  if (survey.gap) return "the cluster, as " + *survey.gap;
+  const std::vector<std::int64_t> starts = topic.starts(static_cast<std::int32_t>(ends.size()));
+  record_check check(topic.records());
   std::vector<std::string> behind;
   std::string hint;
-  for (const std::string& name : names) {
-    commits[name].resize(ends.size(), -1);
+  for (const topic_group& group : survey.readers) {
+    const std::string& name = group.name;
     std::vector<std::size_t> uncommitted;
     bool lags = false;
     for (std::size_t at = 0; at < ends.size() && !lags; ++at) {
-      const std::int64_t next = std::max(commits[name][at], starts[at]);
+      const std::int64_t next = std::max(group.commits[at], starts[at]);
       if (next >= ends[at] || !check.has_record(static_cast<std::int32_t>(at), next, ends[at]))
         continue;
-      lags = commits[name][at] >= 0;
+      lags = group.commits[at] >= 0;
       if (!lags) uncommitted.push_back(at);
     }
     if (lags || !uncommitted.empty()) behind.push_back(name);
@@ -86,9 +64,9 @@ std::string undrained_groups(growing_topic& topic, const topic_access& records,
 }  // namespace
 
 std::int64_t await_drained(growing_topic& topic, std::int32_t count, const growth_order& order) {
-  const topic_access records(topic.config(), topic.name(), fetcher_choice::automatic);
+  group_admin groups = groups_of(topic.records(), partition_count(count));
   waiting_voice voice(topic);
-  std::vector<std::int64_t> ends = topic.ends(count);
+  std::vector<std::int64_t> ends = await_replication(topic, count).offsets;
   auto quiet_since = std::chrono::steady_clock::now();
   std::string awaited = duration_text(std::chrono::duration<double>(order.quiet_time).count()) +
                         " without a new record";
@@ -96,8 +74,8 @@ std::int64_t await_drained(growing_topic& topic, std::int32_t count, const growt
     voice.wait_for(awaited);
     const auto now = std::chrono::steady_clock::now();
     if (now - quiet_since >= order.quiet_time)
-      awaited = undrained_groups(topic, records, ends, order);
-    if (std::vector<std::int64_t> later = topic.ends(count); later != ends) {
+      awaited = undrained_groups(topic, groups, ends, order);
+    if (std::vector<std::int64_t> later = await_replication(topic, count).offsets; later != ends) {
       ends = std::move(later);
       quiet_since = std::chrono::steady_clock::now();
       awaited = "the producers to stop: records are still arriving";
@@ -111,29 +89,27 @@ void await_owners(growing_topic& topic, const growth_terms& added, const growth_
   const growth_state& growth = added.state;
   const std::int64_t known_to_all =
       added.added_at.value_or(0) + added.waits.metadata_refresh.count();
-  const topic_access records(topic.config(), topic.name(), fetcher_choice::automatic);
+  group_admin groups = groups_of(topic.records(), partition_count(growth.to));
   for (waiting_voice voice(topic);;) {
-    group_admin groups = groups_of(records, partition_count(growth.to));
     std::vector<std::string> unseen;
     std::vector<std::string> unaware;
     std::vector<std::string> stopped;
-    const std::vector<std::string> names = groups_to_await(groups, order);
-    auto members = groups.members(names);
-    for (const std::string& name : names) {
-      if (!members.contains(name)) {
-        unseen.push_back(name);
+    const group_survey survey = groups_to_await(groups, order);
+    for (const topic_group& group : survey.readers) {
+      if (!group.members) {
+        unseen.push_back(group.name);
         continue;
       }
-      const auto& owners = members[name].owners;
-      if (members[name].names.empty()) {
-        stopped.push_back(name);
+      const auto& owners = group.members->owners;
+      if (group.members->names.empty()) {
+        stopped.push_back(group.name);
       } else if (std::distance(owners.lower_bound(growth.from), owners.end()) <
                  growth.to - growth.from) {
-        unaware.push_back(name);
+        unaware.push_back(group.name);
       }
     }
-    if (const auto& note = groups.note()) {
-      voice.wait_for("the cluster, as " + *note);
+    if (survey.gap) {
+      voice.wait_for("the cluster, as " + *survey.gap);
     } else if (!unaware.empty()) {
       voice.wait_for(listed(unaware) +
                      " to take the new partitions, at a metadata refresh or a restart; "

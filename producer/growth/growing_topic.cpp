@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kafka/interrupt.hpp"
+#include "kafka/offsets.hpp"
 #include "options/plugin_instance.hpp"
 #include "reader/queries.hpp"
 
@@ -14,8 +15,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
-client_config for_reading_state(client_config config) {
+client_config reading_uncommitted(client_config config) {
   config.set("isolation.level", "read_uncommitted");
+  return config;
+}
+
+client_config for_reading_state(client_config config) {
   config.set("enable.partition.eof", "true");
   config.set("enable.auto.commit", "false");
   config.set("fetch.wait.max.ms", "10");
@@ -35,16 +40,24 @@ void sleep_for(std::chrono::milliseconds duration) {
   }
 }
 
+void waiting_voice::wait_for(const std::string& what) {
+  const auto now = std::chrono::steady_clock::now();
+  if (std::exchange(last_, what) != what || now - said_at_ > 30s) {
+    said_at_ = now;
+    topic_->tell("waiting for " + what);
+  }
+  sleep_for(250ms);
+}
+
 growing_topic::growing_topic(const client_config& config, std::string name,
                              std::string state_topic_name, teller tell)
-    : config_(config.for_connection_only()),
-      name_(std::move(name)),
+    : name_(std::move(name)),
       tell_(std::move(tell)),
-      consumer_(RD_KAFKA_CONSUMER, for_reading_state(config_)),
-      admin_(config_),
-      state_(consumer_.get(), std::move(state_topic_name)) {
-  static_cast<void>(consumer_.require_topic(name_));
-}
+      records_(config, name_, fetcher_choice::automatic),
+      whole_log_(reading_uncommitted(config), name_, fetcher_choice::automatic),
+      consumer_(RD_KAFKA_CONSUMER, for_reading_state(whole_log_.config())),
+      admin_(records_.config()),
+      state_(consumer_.get(), std::move(state_topic_name)) {}
 
 template <class Query>
 auto growing_topic::patiently(const Query& query) {
@@ -53,8 +66,12 @@ auto growing_topic::patiently(const Query& query) {
     try {
       rd_kafka_poll(consumer_.get(), 0);
       return query();
-    } catch (const reader_error& failure) {
-      if (failure.code() == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) {
+    } catch (const topic_replaced&) {
+      throw;
+    } catch (const std::runtime_error& failure) {
+      throw_if_interrupted();
+      const auto* coded = dynamic_cast<const reader_error*>(&failure);
+      if (coded != nullptr && coded->code() == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) {
         throw std::runtime_error(
             fmt::format("{}; ask for Describe and Read on both topics, and Write on {}",
                         failure.what(), state_.name()));
@@ -70,8 +87,9 @@ auto growing_topic::patiently(const Query& query) {
 
 std::int32_t growing_topic::count() {
   return patiently([&] {
-    if (const auto found = count_partitions(consumer_.get(), name_)) return *found;
-    throw reader_error(RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART, "topic " + name_ + " is gone");
+    const partition_count count = whole_log_.current_layout().count;
+    if (records_.layout().count != count) static_cast<void>(records_.current_layout());
+    return count.value();
   });
 }
 
@@ -88,16 +106,25 @@ std::int32_t growing_topic::count_after(const growth_terms& growth) {
 
 std::vector<std::int64_t> growing_topic::starts(std::int32_t partitions) {
   return patiently([&] {
-    return first_offsets_at(consumer_.get(), name_, partitions, RD_KAFKA_OFFSET_BEGINNING);
+    return whole_log_.offsets_at(all_partitions(partition_count(partitions)),
+                                 RD_KAFKA_OFFSET_BEGINNING);
   });
 }
 
 std::vector<std::int64_t> growing_topic::ends(std::int32_t partitions) {
   return patiently([&] {
-    // Or the client may go by a count from before the growth.
-    static_cast<void>(count_partitions(consumer_.get(), name_));
-    return first_offsets_at(consumer_.get(), name_, partitions, RD_KAFKA_OFFSET_END);
+    return whole_log_.offsets_at(all_partitions(partition_count(partitions)), RD_KAFKA_OFFSET_END);
   });
+}
+
+std::optional<std::vector<std::int64_t>> growing_topic::log_ends(std::int32_t partitions) {
+  return patiently(
+      [&] { return whole_log_.log_ends(all_partitions(partition_count(partitions))); });
+}
+
+bool growing_topic::is_recreated_since(const growth_terms& growth) const {
+  const std::optional<std::string> id = whole_log_.layout().id;
+  return id && growth.topic_id && id != growth.topic_id;
 }
 
 std::vector<growth_terms> growing_topic::growths() {
@@ -112,23 +139,34 @@ std::vector<growth_terms> growing_topic::growths() {
   return all;
 }
 
+// A broker that is down is not listed but can be given a replica, so the cluster is left to refuse.
+void growing_topic::create_state_topic(const std::map<std::string, std::string>& topic_config) {
+  for (std::size_t replicas = state_topic_replicas;; --replicas) {
+    try {
+      admin_.create_topic(state_.name(), partition_count(1), topic_config,
+                          static_cast<int>(replicas));
+      tell_("created topic " + state_.name() + ", which keeps the state of growths");
+      return;
+    } catch (const admin_error& failure) {
+      if (failure.code == RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS) return;
+      if (failure.code == RD_KAFKA_RESP_ERR_INVALID_REPLICATION_FACTOR &&
+          replicas > whole_log_.layout().brokers.size() && replicas > 1)
+        continue;
+      throw std::runtime_error(
+          std::string(failure.what()) +
+          "; have it made with one partition, three replicas, cleanup.policy=delete, "
+          "retention.ms=-1 and retention.bytes=-1, or name another with --state-topic");
+    }
+  }
+}
+
 void growing_topic::prepare_state_topic() {
   const std::string& topic = state_.name();
   const std::map<std::string, std::string> kept_for_ever{
       {"cleanup.policy", "delete"}, {"retention.bytes", "-1"}, {"retention.ms", "-1"}};
   const auto partitions = [&] { return count_partitions(consumer_.get(), topic); };
   if (!patiently(partitions)) {
-    try {
-      admin_.create_topic(topic, partition_count(1), kept_for_ever);
-      tell_("created topic " + topic + ", which keeps the state of growths");
-    } catch (const admin_error& failure) {
-      if (failure.code != RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS) {
-        throw std::runtime_error(
-            std::string(failure.what()) +
-            "; have it made with one partition, cleanup.policy=delete, retention.ms=-1 and "
-            "retention.bytes=-1, or name another with --state-topic");
-      }
-    }
+    create_state_topic(kept_for_ever);
     consumer_.wait_for(topic, partition_count(1));
     return;
   }
@@ -153,7 +191,7 @@ void growing_topic::propose(const growth_state& next) {
 }
 
 void growing_topic::write_state(const std::string& record) {
-  client_config config = config_;
+  client_config config = whole_log_.current_config();
   config.set("acks", "all");
   config.set("linger.ms", "0");
   config.set("delivery.timeout.ms", "10000");

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "fetch/topic_access.hpp"
 #include "growth/growth_terms.hpp"
 #include "kafka/admin.hpp"
 #include "reader/state_topic.hpp"
@@ -21,7 +22,10 @@ class growing_topic {
                 teller tell);
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
-  [[nodiscard]] const client_config& config() const noexcept { return config_; }
+  [[nodiscard]] const std::string& state_topic_name() const noexcept { return state_.name(); }
+  // At the config's isolation level, and with aborted records and open transactions.
+  [[nodiscard]] const topic_access& records() const noexcept { return records_; }
+  [[nodiscard]] const topic_access& whole_log() const noexcept { return whole_log_; }
   [[nodiscard]] const client& connection() const noexcept { return consumer_; }
   [[nodiscard]] admin& controller() noexcept { return admin_; }
   void tell(const std::string& message) const { tell_(message); }
@@ -32,6 +36,10 @@ class growing_topic {
   // Of the first `partitions`. The ends are past open transactions.
   [[nodiscard]] std::vector<std::int64_t> starts(std::int32_t partitions);
   [[nodiscard]] std::vector<std::int64_t> ends(std::int32_t partitions);
+  // Past the high watermarks too. None where only librdkafka can log in.
+  [[nodiscard]] std::optional<std::vector<std::int64_t>> log_ends(std::int32_t partitions);
+  // False also where either id is unknown.
+  [[nodiscard]] bool is_recreated_since(const growth_terms& growth) const;
 
   // Oldest first. Only the last can be aborted or under way.
   [[nodiscard]] std::vector<growth_terms> growths();
@@ -43,14 +51,30 @@ class growing_topic {
  private:
   template <class Query>
   auto patiently(const Query& query);
+  void create_state_topic(const std::map<std::string, std::string>& topic_config);
   void write_state(const std::string& record);
 
-  client_config config_;
   std::string name_;
   teller tell_;
+  topic_access records_;
+  topic_access whole_log_;
   client consumer_;
   admin admin_;
   state_topic state_;
+};
+
+// Says what it waits for when that changes, and every half minute.
+class waiting_voice {
+ public:
+  explicit waiting_voice(const growing_topic& topic) : topic_(&topic) {}
+
+  // Returns after a quarter of a second.
+  void wait_for(const std::string& what);
+
+ private:
+  const growing_topic* topic_;
+  std::string last_;
+  std::chrono::steady_clock::time_point said_at_;
 };
 
 // Ctrl-C ends it, under an interrupt_guard.

@@ -4,46 +4,134 @@
 
 #include <numeric>
 
-#include "decode/calendar.hpp"
 #include "fetch/topic_groups.hpp"
 #include "options/plugin_instance.hpp"
 #include "report/text.hpp"
+#include "scan/record_check.hpp"
 
 namespace keyway {
 namespace {
 
-std::string straggler_words(const stragglers& late, const growth_state& growth) {
-  std::vector<std::string> keys;
-  keys.reserve(late.examples.size());
-  for (const hot_key& each : late.examples) keys.push_back(quoted_key(each.key));
-  return fmt::format(
-      "a producer {}: past the barrier, the old partitions have {} of {} that belong elsewhere, "
-      "such as {}{}. Those keys may be out of order. Find who writes them, and give it the config",
-      late.on_old_count == late.records
-          ? fmt::format("is still on the old count of {}", growth.from)
-          : "uses another partitioner",
-      counted(late.records, "record"), counted(late.keys, "key"), listed(keys),
-      late.when.is_known() ? ", last at " + utc_text(late.when.last) : "");
+bool has_expected_count(std::int32_t count, const growth_state& growth) {
+  return growth.phase > growth_phase::sealed || count == growth.to ||
+         (growth.phase < growth_phase::added && count == growth.from);
 }
 
-std::optional<std::string> count_problem(std::int32_t count, const growth_state& growth) {
-  const bool was_added = growth.phase >= growth_phase::added;
-  if (growth.phase > growth_phase::sealed || count == growth.to ||
-      (!was_added && count == growth.from)) {
-    return std::nullopt;
+// The groups' commits beside the topic's offsets. Those are read after the commits.
+class group_reviewer {
+ public:
+  group_reviewer(growing_topic& topic, std::int32_t count)
+      : topic_(&topic),
+        groups_(groups_of(topic.records(), partition_count(count))),
+        survey_(groups_.survey()),
+        starts_(topic.starts(count)),
+        ends_(topic.ends(count)),
+        check_(topic.records()) {}
+
+  void review(const std::vector<growth_terms>& growths, const growth_terms& last,
+              growth_status& status) {
+    const growth_state& state = last.state;
+    std::vector<std::int64_t> barrier = state.barrier.empty() ? ends_ : state.barrier;
+    barrier.resize(static_cast<std::size_t>(std::min(state.from, status.count)));
+    status.is_barrier_past_end = state.phase == growth_phase::sealed && is_past_end(state);
+    for (const topic_group& group : survey_.readers) {
+      status.groups.push_back(
+          {.name = group.name,
+           .members = group.members ? std::optional(group.members->names.size()) : std::nullopt,
+           .offsets_to_go = offsets_to_go(barrier, group.commits, starts_)});
+    }
+    for (const growth_terms& growth : growths) find_early_readers(growth, last, status);
+    if (!state.is_under_way()) find_unowned(status);
+    status.share_groups = survey_.share_groups;
+    status.groups_gap = survey_.gap;
+    if (!survey_.unknown.empty()) {
+      status.notes.push_back(fmt::format("{} may read the topic too, but cannot be described",
+                                         counted(survey_.unknown.size(), "other group")));
+    }
   }
-  const bool has_shrunk = count < (was_added ? growth.to : growth.from);
-  return fmt::format(
-      "the topic has {} partitions, and not the {} of this growth, so {}{}", count, growth.to,
-      has_shrunk ? "it was made anew" : "another tool has added some. Keys may be out of order",
-      growth.is_under_way() && !has_shrunk
-          ? fmt::format(". To finish it, run --execute with --to {}", count)
-          : "");
-}
+
+ private:
+  [[nodiscard]] bool is_past_end(const growth_state& sealed) const {
+    return sealed.barrier.size() > ends_.size() ||
+           !std::equal(sealed.barrier.begin(), sealed.barrier.end(), ends_.begin(),
+                       std::less_equal());
+  }
+
+  bool has_record_to_read(const topic_group& group, std::size_t at, std::int64_t end) {
+    const std::int64_t next = std::max(group.commits[at], starts_[at]);
+    return next < end && check_.has_record(static_cast<std::int32_t>(at), next, end);
+  }
+
+  bool has_read_early(const topic_group& group, const growth_terms& growth) {
+    const growth_state& state = growth.state;
+    if (state.phase > growth_phase::sealed || !has_read_from(group, state.from, starts_))
+      return false;
+    if (state.is_under_way() && !growth.drains()) return true;
+    if (is_past_end(state)) return false;
+    for (std::size_t at = 0; std::cmp_less(at, state.from); ++at) {
+      if (has_record_to_read(group, at, state.is_under_way() ? ends_[at] : state.barrier[at]))
+        return true;
+    }
+    return false;
+  }
+
+  // A group that catches up leaves no trace in its commits, so the seal's record counts too.
+  void find_early_readers(const growth_terms& growth, const growth_terms& last,
+                          growth_status& status) {
+    if (growth.topic_id && last.topic_id && growth.topic_id != last.topic_id) return;
+    std::vector<const topic_group*> early;
+    std::vector<group_progress*> shown;
+    for (std::size_t at = 0; at < survey_.readers.size(); ++at) {
+      const topic_group& group = survey_.readers[at];
+      const bool is_on_record = growth.state.from == last.state.from &&
+                                growth.early_groups.contains(recorded_group(group.name));
+      if (status.groups[at].read_early || (!is_on_record && !has_read_early(group, growth)))
+        continue;
+      early.push_back(&group);
+      shown.push_back(&status.groups[at]);
+    }
+    if (early.empty()) return;
+    const std::vector<keys_at_risk> counts =
+        count_keys_at_risk(topic_->records(), early, growth.state.from, starts_, ends_);
+    for (std::size_t at = 0; at < counts.size(); ++at) shown[at]->read_early = counts[at];
+  }
+
+  std::vector<std::int32_t> unowned_by(const topic_group& group) {
+    std::vector<std::int32_t> unowned;
+    // Members that own nothing here may have gone on to other topics.
+    if (!group.members || !group.members->is_settled || group.members->owners.empty()) return {};
+    for (std::size_t at = 0; at < ends_.size(); ++at) {
+      const auto partition = static_cast<std::int32_t>(at);
+      if (!group.members->owners.contains(partition) && has_record_to_read(group, at, ends_[at]))
+        unowned.push_back(partition);
+    }
+    return unowned;
+  }
+
+  // A cooperative rebalance leaves partitions unowned between its rounds, so this looks twice.
+  void find_unowned(growth_status& status) {
+    std::set<std::string> suspects;
+    for (const topic_group& group : survey_.readers) {
+      if (!unowned_by(group).empty()) suspects.insert(group.name);
+    }
+    if (suspects.empty()) return;
+    sleep_for(std::chrono::seconds(3));
+    for (const topic_group& group : groups_.survey(suspects).readers)
+      std::ranges::find(status.groups, group.name, &group_progress::name)->unowned =
+          unowned_by(group);
+  }
+
+  growing_topic* topic_;
+  group_admin groups_;
+  group_survey survey_;
+  std::vector<std::int64_t> starts_;
+  std::vector<std::int64_t> ends_;
+  record_check check_;
+};
 
 }  // namespace
 
-std::uint64_t group_distance::total() const noexcept {
+std::uint64_t group_progress::total() const noexcept {
   return static_cast<std::uint64_t>(std::reduce(offsets_to_go.begin(), offsets_to_go.end()));
 }
 
@@ -52,40 +140,38 @@ bool growth_status::has_missed_its_time() const noexcept {
          !growth->drains() && seen_at > growth->add_by();
 }
 
-std::vector<std::string> growth_status::problems() const {
-  std::vector<std::string> found;
+std::vector<growth_problem> growth_status::problems() const {
+  std::vector<growth_problem> found;
   if (!growth) return found;
-  if (auto problem = count_problem(count, growth->state)) found.push_back(*std::move(problem));
-  if (has_missed_its_time()) {
-    found.emplace_back(
-        "the time to add the partitions has passed: run --execute with a later --hold-until, and "
-        "deploy that, or --abort");
+  const auto add = [&](problem_kind kind, bool is_present, const group_progress* group = nullptr) {
+    if (is_present) found.push_back({.kind = kind, .group = group});
+  };
+  const growth_state& state = growth->state;
+  if (is_recreated) {
+    add(problem_kind::recreated, state.phase <= growth_phase::sealed);
+    return found;
   }
-  if (late && late->records > 0) found.push_back(straggler_words(*late, growth->state));
-  if (const auto early = growth->early_records) {
-    found.push_back(fmt::format(
-        "a producer has no hold, or a fast clock: {} reached the new partitions before the hold's "
-        "end. Keys that it shares with other producers may be out of order",
-        counted(static_cast<std::uint64_t>(*early), "record")));
-  }
-  if (growth->was_added_late()) {
-    found.push_back(fmt::format(
-        "the partitions were not seen until {}, perhaps too late for all producers to change over "
-        "together. The barrier waited for them, so only keys with several producers may be out of "
-        "order",
-        utc_text(growth->added_at.value_or(0))));
-  }
-  const std::vector<std::int64_t>& barrier = growth->state.barrier;
-  if (growth->drains() && !barrier.empty() &&
-      growth->drained_offsets != std::reduce(barrier.begin(), barrier.end())) {
-    found.emplace_back(
-        "the topic was not drained, or records arrived after it was. Their keys may be out of "
-        "order");
+  add(problem_kind::other_count, !has_expected_count(count, state));
+  add(problem_kind::missed_time, has_missed_its_time());
+  add(problem_kind::stragglers, late && late->records > 0);
+  add(problem_kind::no_hold, growth->early_records.has_value());
+  add(problem_kind::added_late, growth->was_added_late());
+  add(problem_kind::not_drained,
+      growth->drains() && !state.barrier.empty() &&
+          growth->drained_offsets != std::reduce(state.barrier.begin(), state.barrier.end()));
+  add(problem_kind::unreplicated_barrier, growth->is_barrier_doubtful);
+  add(problem_kind::unreachable_barrier, is_barrier_past_end && count >= state.to);
+  add(problem_kind::groups_unseen, groups_gap.has_value());
+  for (const group_progress& group : groups) {
+    if (group.is_ignored) continue;
+    add(problem_kind::read_early, group.read_early.has_value(), &group);
+    add(problem_kind::unowned_partitions, !group.unowned.empty(), &group);
   }
   return found;
 }
 
-growth_status status_of(growing_topic& topic, const partitioner* source) {
+growth_status status_of(growing_topic& topic, const partitioner* source,
+                        const std::set<std::string>& ignored_groups) {
   const std::vector<growth_terms> all = topic.growths();
   const std::optional<growth_terms> last = last_not_aborted(all);
   growth_status status{.topic = topic.name(),
@@ -93,33 +179,20 @@ growth_status status_of(growing_topic& topic, const partitioner* source) {
                        .seen_at = wall_clock_ms()};
   if (all.empty()) return status;
   // An aborted growth must not hide an earlier one, whose gates may still be shut.
-  const growth_state& state = status.growth.emplace(last.value_or(all.back())).state;
+  const growth_terms& growth = status.growth.emplace(last.value_or(all.back()));
+  const growth_state& state = growth.state;
   if (state.from != all.back().state.from)
     status.notes.push_back(
         fmt::format("the later growth to {} partitions is aborted", all.back().state.to));
-  if (state.phase > growth_phase::sealed) return status;
+  status.is_recreated = topic.is_recreated_since(growth);
+  if (state.phase == growth_phase::aborted || status.is_recreated) return status;
 
-  const std::int32_t old = std::min(state.from, status.count);
-  const topic_access records(topic.config(), topic.name(), fetcher_choice::automatic);
-  group_admin groups = groups_of(records, partition_count(status.count));
-  const std::vector<std::string> names = groups.readers();
-  auto commits = groups.commits(names);
-  auto members = groups.members(names);
-  const std::vector<std::int64_t> starts = topic.starts(old);
-  std::vector<std::int64_t> barrier = topic.ends(old);
-  if (!state.is_under_way()) barrier = reachable_barrier(state, barrier);
-  for (const std::string& name : names) {
-    commits[name].resize(starts.size(), -1);
-    status.groups.push_back({.name = name,
-                             .members = members.contains(name)
-                                            ? std::optional(members[name].names.size())
-                                            : std::nullopt,
-                             .offsets_to_go = offsets_to_go(barrier, commits[name], starts)});
-  }
-  std::ranges::stable_sort(status.groups, std::greater(), &group_distance::total);
-  if (const auto& note = groups.note()) status.notes.push_back(*note);
-  if (source != nullptr && !state.is_under_way() && status.count == state.to)
-    status.late = find_stragglers(records, state, *source);
+  group_reviewer(topic, status.count).review(all, growth, status);
+  for (group_progress& group : status.groups)
+    group.is_ignored = ignored_groups.contains(group.name);
+  std::ranges::stable_sort(status.groups, std::greater(), &group_progress::total);
+  if (source != nullptr && state.phase == growth_phase::sealed && status.count == state.to)
+    status.late = find_stragglers(topic.records(), state, *source);
   return status;
 }
 

@@ -1,8 +1,9 @@
 #include "growth/growth_terms.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
+#include <ranges>
 
 #include "decode/calendar.hpp"
 #include "loader/spec.hpp"
@@ -22,6 +23,26 @@ constexpr std::array wait_details{std::pair{"refresh", &growth_waits::metadata_r
                                   std::pair{"skew", &growth_waits::clock_skew},
                                   std::pair{"delivery", &growth_waits::delivery_timeout}};
 
+// A record has no spaces in its values. `more` are escaped too.
+std::string escaped_for_record(std::string_view plain, std::string_view more = {}) {
+  std::string text;
+  for (const char letter : plain) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool is_plain = byte > ' ' && byte <= '~' && more.find(letter) == std::string_view::npos;
+    text += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", byte);
+  }
+  return text;
+}
+
+std::set<std::string> names_in(const growth_state& recorded, const char* field) {
+  std::set<std::string> names;
+  const auto found = recorded.details.find(field);
+  if (found == recorded.details.end()) return names;
+  for (const auto name : std::views::split(found->second, ','))
+    names.emplace(name.begin(), name.end());
+  return names;
+}
+
 }  // namespace
 
 growth_terms growth_terms::from(const growth_state& recorded) {
@@ -36,6 +57,14 @@ growth_terms growth_terms::from(const growth_state& recorded) {
     return static_cast<std::int64_t>(*value);
   };
   terms.is_external = number("external") == 1;
+  terms.is_barrier_doubtful = number("doubtful") == 1;
+  if (const auto id = recorded.details.find("id"); id != recorded.details.end())
+    terms.topic_id = id->second;
+  terms.early_groups = names_in(recorded, "ungated");
+  for (const std::string& name : names_in(recorded, "forced")) {
+    if (const auto* kind = std::ranges::find(risk_names, name); kind != risk_names.end())
+      terms.forced_risks.insert(static_cast<risk_kind>(kind - risk_names.begin()));
+  }
   for (const auto& [name, field] : optional_details) terms.*field = number(name);
   for (const auto& [name, field] : wait_details)
     terms.waits.*field =
@@ -48,6 +77,12 @@ growth_state growth_terms::in_phase(growth_phase phase) const {
   next.phase = phase;
   next.details["partitioner"] = partitioner;
   if (is_external) next.details["external"] = "1";
+  if (is_barrier_doubtful) next.details["doubtful"] = "1";
+  if (topic_id) next.details["id"] = *topic_id;
+  if (!early_groups.empty()) next.details["ungated"] = fmt::to_string(fmt::join(early_groups, ","));
+  const auto forced =
+      std::views::transform(forced_risks, [](risk_kind kind) { return growth_risk{kind}.name(); });
+  if (!forced.empty()) next.details["forced"] = fmt::to_string(fmt::join(forced, ","));
   for (const auto& [name, field] : optional_details) {
     next.details.erase(name);
     if (const std::optional<std::int64_t> value = this->*field)
@@ -75,13 +110,10 @@ std::optional<growth_terms> last_not_aborted(std::vector<growth_terms> growths) 
 std::string recorded_name(const partitioner& source) {
   std::string plain = source.library().plugin().name;
   for (const auto& [name, value] : source.options()) append_option(plain, name, value);
-  std::string text;
-  for (const char letter : plain) {
-    const auto byte = static_cast<unsigned char>(letter);
-    text += byte <= ' ' || byte > '~' ? fmt::format("%{:02X}", byte) : std::string(1, letter);
-  }
-  return text;
+  return escaped_for_record(plain);
 }
+
+std::string recorded_group(std::string_view group) { return escaped_for_record(group, "%,="); }
 
 std::string held_spec(const partitioner& source, const growth_terms& terms) {
   std::string spec = source.spec();

@@ -3,16 +3,19 @@
 
 #include <chrono>
 #include <optional>
+#include <set>
 #include <string>
 
+#include "advice/risks.hpp"
 #include "loader/partitioner.hpp"
 #include "reader/growth_log.hpp"
 
 namespace keyway {
 
-// The defaults are those of Java and librdkafka, whichever is longer.
+// The defaults cover those of Java and librdkafka.
 struct growth_waits {
-  std::chrono::milliseconds metadata_refresh = std::chrono::minutes(5);
+  // librdkafka refreshes every five minutes, and skips a turn if it is disconnected just then.
+  std::chrono::milliseconds metadata_refresh = std::chrono::minutes(11);
   std::chrono::milliseconds clock_skew = std::chrono::seconds(10);
   std::chrono::milliseconds delivery_timeout = std::chrono::minutes(5);
 
@@ -33,6 +36,11 @@ struct growth_terms {
   std::optional<std::int64_t> sealed_at;
   std::optional<std::int64_t> drained_offsets;  // the sum of the ends, once groups had caught up
   std::optional<std::int64_t> early_records;    // on new partitions before the hold's end
+  std::optional<std::string> topic_id;
+  std::set<risk_kind> forced_risks;
+  // Those that had read new partitions by the seal, as recorded_group() gives them.
+  std::set<std::string> early_groups;
+  bool is_barrier_doubtful = false;  // records may have been acknowledged above it
 
   [[nodiscard]] static growth_terms from(const growth_state& recorded);
   [[nodiscard]] growth_state in_phase(growth_phase phase) const;
@@ -49,6 +57,8 @@ struct growth_terms {
 
 // The library's name and its options, without spaces, and the same on every machine.
 [[nodiscard]] std::string recorded_name(const partitioner& source);
+
+[[nodiscard]] std::string recorded_group(std::string_view group);
 
 // The spec with the hold of `terms`, if they have one.
 [[nodiscard]] std::string held_spec(const partitioner& source, const growth_terms& terms);

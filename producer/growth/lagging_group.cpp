@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "growth/growing_topic.hpp"
-#include "kafka/group_admin.hpp"
+#include "kafka/librdkafka_groups.hpp"
 #include "kafka/offsets.hpp"
 
 namespace keyway {
@@ -56,9 +56,18 @@ void lagging_group::finish(const client& asker, partition_count count,
   allow(UINT64_MAX);
   asker.wait_for(topic_, count);
   const auto ends = offsets_at(asker, topic_, all_partitions(count), RD_KAFKA_OFFSET_END);
-  group_admin groups(asker, topic_, count);
+  client_config ungated = config_;
+  ungated.erase("keyway.gate");
+  ungated.erase("keyway.gate.topic");
+  const auto is_through = [&] {
+    try {
+      return commits_of_group(ungated, topic_, topic_, count) == ends;
+    } catch (const reader_error&) {
+      return false;
+    }
+  };
   auto last_delivery = std::chrono::steady_clock::now();
-  for (std::uint64_t seen = 0; groups.commits({topic_})[topic_] != ends; sleep_for(100ms)) {
+  for (std::uint64_t seen = 0; !is_through(); sleep_for(100ms)) {
     on_tick();
     // A member ends early only by throwing.
     for (std::future<void>& member : members_) {

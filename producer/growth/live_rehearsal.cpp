@@ -3,8 +3,8 @@
 #include <cstring>
 #include <deque>
 
+#include "analysis/order_probe.hpp"
 #include "growth/lagging_group.hpp"
-#include "growth/order_probe.hpp"
 #include "growth/protocol.hpp"
 #include "kafka/producer.hpp"
 #include "loader/instance.hpp"
@@ -43,7 +43,10 @@ class live_run {
     }
     growing_topic grown(setup_->config, name_, state_name, [](const std::string&) {});
     lagging_group group(consuming, name_, setup_->step.from, ledger_);
-    growth_order order;
+    growth_order order{.terms = {}, .source = *source_};
+    // The topics are the rehearsal's own, and showing harm is its purpose.
+    for (std::size_t kind = 0; kind < risk_names.size(); ++kind)
+      order.terms.forced_risks.insert(static_cast<risk_kind>(kind));
     const std::int64_t start = wall_clock_ms();
     deploy(order.terms);
     const std::int64_t deploying_ms = wall_clock_ms() - start;

@@ -6,8 +6,11 @@
 #include <utility>
 
 #include "decode/calendar.hpp"
+#include "fetch/topic_groups.hpp"
 #include "growth/barrier.hpp"
 #include "growth/drain.hpp"
+#include "growth/early_readers.hpp"
+#include "growth/risk_watch.hpp"
 #include "options/plugin_instance.hpp"
 #include "report/text.hpp"
 
@@ -20,7 +23,7 @@ using std::chrono::milliseconds;
 class growth_run {
  public:
   growth_run(growing_topic& topic, const growth_order& order)
-      : topic_(&topic), order_(&order), wanted_(&order.terms.state) {}
+      : topic_(&topic), order_(&order), wanted_(&order.terms.state), risks_(topic, order) {}
 
   growth_terms run() {
     while (true) {
@@ -32,9 +35,14 @@ class growth_run {
         continue;
       }
       if (!current->state.is_under_way()) return *current;
+      if (topic_->is_recreated_since(*current)) {
+        throw std::runtime_error(fmt::format(
+            "the topic was deleted and made anew during this growth: end the growth with {}",
+            count > wanted_->from ? "--release" : "--abort"));
+      }
       const bool is_first_look = !std::exchange(has_begun_, true);
       if (current->hold_until != order_->terms.hold_until) {
-        replace_time(*current, count, is_first_look && order_->corrects_time);
+        replace_time(*current, count, is_first_look && order_->is_forced);
       } else if (!are_waits_recorded_) {
         topic_->propose(current->in_phase(current->state.phase));
       } else if (current->state.phase == growth_phase::added && current->state.to == wanted_->to) {
@@ -89,9 +97,12 @@ class growth_run {
 
   void begin(std::int32_t count) {
     if (count != wanted_->from) throw std::runtime_error("the topic has just grown: plan again");
-    require_time_to_add(order_->terms);
+    growth_terms terms = order_->terms;
+    require_time_to_add(terms);
+    risks_.require_none(terms, has_begun_);
+    terms.topic_id = topic_->records().layout().id;
     topic_->prepare_state_topic();
-    topic_->propose(order_->terms.in_phase(growth_phase::pending));
+    topic_->propose(terms.in_phase(growth_phase::pending));
     topic_->tell(fmt::format("pending: gates keep partitions from {} up shut", wanted_->from));
   }
 
@@ -118,11 +129,13 @@ class growth_run {
     if (!current.is_external || current.state.phase == growth_phase::pending)
       require_time_to_add(current);
     if (current.state.phase == growth_phase::pending && !std::exchange(is_confirmed_, true)) {
+      if (!risks_.has_looked()) risks_.require_none(current, true);
       order_->confirm();
       return;
     }
     if (current.drains() && !has_asked_outside_)
       current.drained_offsets = await_drained(*topic_, wanted_->from, *order_);
+    if (!has_asked_outside_) risks_.require_none(current, true);
     if (current.is_external) {
       await_outside_tool(current);
       return;
@@ -197,12 +210,27 @@ class growth_run {
     } else if (!await_changeover(current)) {
       return;
     }
+    const replicated_ends ends = await_replication(*topic_, wanted_->from);
     // A drain is checked against the very ends.
-    current.state.barrier =
-        current.drains() ? topic_->ends(wanted_->from) : find_barrier(*topic_, wanted_->from);
+    current.state.barrier = current.drains() ? ends.offsets : find_barrier(*topic_, ends.offsets);
+    current.is_barrier_doubtful = ends.may_be_low;
+    if (!current.drains()) note_early_groups(current);
+    current.topic_id = topic_->records().layout().id;
     current.sealed_at = wall_clock_ms();
     topic_->propose(current.in_phase(growth_phase::sealed));
     topic_->tell("sealed: each group's gates open once it has committed up to the barrier");
+  }
+
+  // Their commits will no longer show it once they have caught up.
+  void note_early_groups(growth_terms& current) {
+    constexpr std::size_t most_groups = 100;
+    const group_survey groups = groups_of(topic_->records(), partition_count(wanted_->to)).survey();
+    const std::vector<std::int64_t> starts = topic_->starts(wanted_->to);
+    for (const topic_group& group : groups.readers) {
+      if (!order_->ignored_groups.contains(group.name) &&
+          has_read_from(group, wanted_->from, starts) && current.early_groups.size() < most_groups)
+        current.early_groups.insert(recorded_group(group.name));
+    }
   }
 
   // False if another run has sealed or released it meanwhile, or changed its time.
@@ -234,6 +262,7 @@ class growth_run {
   growing_topic* topic_;
   const growth_order* order_;
   const growth_state* wanted_;
+  risk_watch risks_;
   bool has_begun_ = false;
   bool are_waits_recorded_ = false;
   bool is_confirmed_ = false;

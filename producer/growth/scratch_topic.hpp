@@ -6,15 +6,11 @@
 #include <optional>
 #include <string>
 
+#include "analysis/order_probe.hpp"
 #include "kafka/client_config.hpp"
 #include "kafka/embedded_cluster.hpp"
 
 namespace keyway {
-
-struct growth_step {
-  partition_count from;
-  partition_count to;
-};
 
 // A topic that exists for one rehearsal.
 class scratch_topic {

@@ -20,10 +20,10 @@ admin::admin(const client_config& config)
     : client_(RD_KAFKA_PRODUCER, config.for_connection_only()) {}
 
 void admin::create_topic(const std::string& topic, partition_count count,
-                         const std::map<std::string, std::string>& topic_config) {
+                         const std::map<std::string, std::string>& topic_config, int replicas) {
   std::array<char, 256> cause{};
   const owned<rd_kafka_NewTopic_t, rd_kafka_NewTopic_destroy> wanted(
-      rd_kafka_NewTopic_new(topic.c_str(), count.value(), -1, cause.data(), cause.size()));
+      rd_kafka_NewTopic_new(topic.c_str(), count.value(), replicas, cause.data(), cause.size()));
   if (!wanted) throw std::invalid_argument(cause.data());
   for (const auto& [name, value] : topic_config) {
     rd_kafka_NewTopic_set_config(wanted.get(), name.c_str(), value.c_str());

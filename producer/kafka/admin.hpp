@@ -25,9 +25,9 @@ class admin {
 
   [[nodiscard]] const client& connection() const noexcept { return client_; }
 
-  // With the broker's default replication.
+  // With -1 `replicas`, it gets the broker's default.
   void create_topic(const std::string& topic, partition_count count,
-                    const std::map<std::string, std::string>& topic_config = {});
+                    const std::map<std::string, std::string>& topic_config = {}, int replicas = -1);
   void grow_topic(const std::string& topic, partition_count count);
   // Fails as grow_topic() would, and changes nothing.
   void try_growing(const std::string& topic, partition_count count);

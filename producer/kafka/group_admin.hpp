@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,51 +12,73 @@
 
 namespace keyway {
 
-// By partition; negative where nothing is committed.
-using committed_offsets = std::vector<std::int64_t>;
+// By the group's protocol. A Streams application on the classic protocol is a `consumer`.
+enum class group_kind : std::uint8_t { consumer, streams, share, unknown };
 
 struct group_members {
-  std::string assignor;
-  std::vector<std::string> names;
-  std::map<std::int32_t, std::size_t> owners;  // of the topic's partitions, as indexes of `names`
+  std::string assignor = {};
+  std::vector<std::string> names = {};
+  std::map<std::int32_t, std::size_t> owners = {};  // of the topic's partitions, in `names`
+  bool is_settled = false;                          // no rebalance is under way
 };
 
-// Asks about the consumer groups of one topic, and changes nothing. What the cluster does not tell
-// is left out, with a note.
+// One group, as it bears on one topic.
+struct topic_group {
+  std::string name;
+  group_kind kind = group_kind::consumer;
+  std::optional<broker_address> coordinator = {};
+  std::vector<std::int64_t> commits = {};         // by partition; negative where there is none
+  std::optional<group_members> members = {};      // none if the cluster does not tell
+  bool declares_topic = false;                    // in a share group's state, or in a topology
+  std::vector<std::string> internal_topics = {};  // of that topology
+
+  [[nodiscard]] bool reads_topic() const;
+};
+
+// One way to ask about groups, for one thread. Both calls throw std::runtime_error where asking
+// again may help.
+class group_source {
+ public:
+  group_source() = default;
+  group_source(const group_source&) = delete;
+  group_source& operator=(const group_source&) = delete;
+  virtual ~group_source() = default;
+
+  // Every group that may be described, with its name, kind and coordinator.
+  [[nodiscard]] virtual std::vector<topic_group> list() = 0;
+  // Fills in the rest of a listed group, whose `commits` have the topic's size. Its kind becomes
+  // `unknown` if the cluster will not say whether it reads the topic.
+  virtual void describe(topic_group& group) = 0;
+};
+
+struct group_survey {
+  std::vector<topic_group> readers = {};  // that commit offsets, by name
+  std::vector<std::string> share_groups = {};
+  std::vector<std::string> unknown = {};  // which may or may not read the topic
+  std::set<std::string> all_names = {};   // on the cluster
+  std::optional<std::string> gap = {};    // why some groups may be missing
+};
+
+// Asks about the groups of one topic, and changes nothing. It tries for 30 seconds, so coordinators
+// may move meanwhile.
 class group_admin {
  public:
-  // For a group whose members librdkafka does not know.
-  using second_source = std::function<std::optional<group_members>(const std::string& group)>;
+  using source_factory = std::function<std::unique_ptr<group_source>()>;
 
-  group_admin(const client& asker, std::string topic, partition_count count,
-              second_source describe = {})
-      : client_(&asker), topic_(std::move(topic)), count_(count), describe_(std::move(describe)) {}
+  group_admin(source_factory make_source, partition_count count)
+      : make_source_(std::move(make_source)), count_(count) {}
 
-  // Those that have committed on the topic, or own a partition of it, by name.
-  [[nodiscard]] std::vector<std::string> readers();
-  // Of those that have committed on the topic.
-  [[nodiscard]] std::map<std::string, committed_offsets> commits(
-      const std::vector<std::string>& groups);
-  // Of those whose members are known.
-  [[nodiscard]] std::map<std::string, group_members> members(
-      const std::vector<std::string>& groups);
-
-  [[nodiscard]] const std::optional<std::string>& note() const noexcept { return note_; }
+  // Of all groups, or only of those named.
+  [[nodiscard]] group_survey survey(const std::optional<std::set<std::string>>& only = {});
 
  private:
-  using request =
-      std::function<void(std::size_t, const rd_kafka_AdminOptions_t*, rd_kafka_queue_t*)>;
+  // Adds to `described` the groups that it could describe, and then throws if any is left.
+  void describe_all(std::vector<topic_group>& listed,
+                    std::map<std::string, topic_group>& described);
 
-  [[nodiscard]] std::vector<std::string> all_groups();
-  void ask(std::size_t requests, const request& send,
-           const std::function<void(const rd_kafka_event_t*)>& take);
-  void note_failure(const char* cause);
-
-  const client* client_;
-  std::string topic_;
+  source_factory make_source_;
   partition_count count_;
-  second_source describe_;
-  std::optional<std::string> note_;
+  std::vector<std::unique_ptr<group_source>> sources_;
 };
 
 }  // namespace keyway

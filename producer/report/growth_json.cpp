@@ -1,6 +1,8 @@
 #include "report/audit_json.hpp"
 #include "report/growth_words.hpp"
 #include "report/json.hpp"
+#include "report/risk_words.hpp"
+#include "report/status_words.hpp"
 
 namespace keyway {
 namespace {
@@ -16,9 +18,9 @@ json terms_fields(const growth_terms& terms) {
 }  // namespace
 
 std::string growth_plan_json(const growth_plan& plan, const growth_terms& terms) {
-  json object{{"topic", plan.live.name}, {"partitioner", held_spec(plan.source, {})}};
+  json object{{"topic", plan.live.name}, {"partitioner", held_spec(plan.source(), {})}};
   object.update(terms_fields(terms));
-  object.update({{"can_keep_order", plan.keeps_order},
+  object.update({{"can_keep_order", plan.facts.change.keeps_order},
                  {"moved_keys", plan.moves.moved.keys},
                  {"moved_records", plan.moves.moved.records},
                  {"moved_keys_between_old", plan.moves.moved.keys_between_old},
@@ -26,7 +28,8 @@ std::string growth_plan_json(const growth_plan& plan, const growth_terms& terms)
                  {"groups", json::array()},
                  {"risks", json::array()},
                  {"steps", growth_steps(terms)},
-                 {"config", config_fields(held_config(plan.source, terms, plan.live.name))},
+                 {"config", config_fields(held_config(plan.source(), terms, plan.live.name))},
+                 {"streams_config", streams_config(plan.facts)},
                  {"notes", plan.notes}});
   for (const live_group& group : plan.live.groups) {
     object["groups"].push_back({{"name", group.name},
@@ -35,8 +38,12 @@ std::string growth_plan_json(const growth_plan& plan, const growth_terms& terms)
                                 {"uncommitted", group.uncommitted()},
                                 {"seconds_to_drain", or_null(seconds_to_drain(group, plan.live))}});
   }
-  for (const growth_risk& risk : growth_risks(plan, terms))
-    object["risks"].push_back({{"kind", risk.kind}, {"stops", risk.stops}, {"text", risk.text}});
+  for (const growth_risk& risk : risks_of(plan.facts)) {
+    object["risks"].push_back({{"kind", risk.name()},
+                               {"stops", risk.stops},
+                               {"observed", risk.was_observed()},
+                               {"text", risk_text(risk, plan.facts)}});
+  }
   return dump(object);
 }
 
@@ -47,15 +54,22 @@ std::string growth_status_json(const growth_status& status) {
     object["phase"] = state.phase_name();
     object.update(terms_fields(*status.growth));
     object["barrier"] = state.barrier.empty() ? json() : json(state.barrier);
+    object["forced"] = json::array();
+    for (const risk_kind kind : status.growth->forced_risks)
+      object["forced"].push_back(growth_risk{kind}.name());
   }
   json groups = json::array();
-  for (const group_distance& group : status.groups) {
+  for (const group_progress& group : status.groups) {
     groups.push_back(
         {{"name", group.name},
          {"members", or_null(group.members)},
          {"distance", group.total()},
          {"distance_per_partition", group.offsets_to_go},
-         {"open", group.total() == 0 && status.growth && !status.growth->state.is_under_way()}});
+         {"open", status.growth && (status.growth->state.phase == growth_phase::released ||
+                                    (group.total() == 0 && !status.growth->state.is_under_way()))},
+         {"read_early", group.read_early.has_value()},
+         {"keys_at_risk", group.read_early ? json(group.read_early->keys) : json()},
+         {"unowned_partitions", group.unowned}});
   }
   json late;
   if (status.late) {
@@ -67,8 +81,9 @@ std::string growth_status_json(const growth_status& status) {
     late.update(span_fields(status.late->when));
   }
   object.update({{"groups", groups},
+                 {"share_groups", status.share_groups},
                  {"stragglers", late},
-                 {"problems", status.problems()},
+                 {"problems", problem_words(status)},
                  {"notes", status.notes}});
   return dump(object);
 }

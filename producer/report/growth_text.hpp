@@ -1,7 +1,6 @@
 #pragma once
 
 #include "growth/growth_plan.hpp"
-#include "growth/growth_status.hpp"
 
 namespace keyway {
 
@@ -12,6 +11,7 @@ namespace keyway {
 [[nodiscard]] std::string deployment_text(const partitioner& source, const growth_terms& terms,
                                           const std::string& topic, const std::string& state_topic);
 
-[[nodiscard]] std::string growth_status_text(const growth_status& status);
+// Empty unless Streams needs config of its own.
+[[nodiscard]] std::string streams_config_text(const growth_facts& facts);
 
 }  // namespace keyway

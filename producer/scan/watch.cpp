@@ -15,11 +15,11 @@ using namespace std::chrono_literals;
 struct look {
   std::vector<std::int64_t> ends;
   std::chrono::steady_clock::time_point time;
-  std::map<std::string, committed_offsets> commits;
+  group_survey groups;
 
   [[nodiscard]] std::int64_t commit_of(const std::string& group, std::size_t partition) const {
-    const auto found = commits.find(group);
-    return found == commits.end() ? -1 : found->second[partition];
+    const auto found = std::ranges::lower_bound(groups.readers, group, {}, &topic_group::name);
+    return found == groups.readers.end() || found->name != group ? -1 : found->commits[partition];
   }
 
   [[nodiscard]] bool has_lag(const std::string& group) const {
@@ -55,6 +55,8 @@ live_group group_between(const std::string& name, const look& first, const look&
 void add_members(live_group& group, const group_members& known) {
   group.assignor = known.assignor;
   group.members = known.names;
+  // During a rebalance, partitions are between owners.
+  if (!known.is_settled) return;
   for (const auto& [partition, owner] : known.owners)
     group.positions[static_cast<std::size_t>(partition)].owner = owner;
 }
@@ -67,16 +69,17 @@ watch_result watch_topic(const topic_access& topic,
   using std::chrono::steady_clock;
   const topic_description layout = topic.layout();
   const auto offsets = [&](std::int64_t time) {
-    return offsets_at(topic.connection(), topic.name(), all_partitions(layout.count), time);
+    return topic.offsets_at(all_partitions(layout.count), time);
   };
   group_admin groups = groups_of(topic, layout.count);
-  const std::vector<std::string> names = groups.readers();
-  const auto take_look = [&] {
+  const auto take_look = [&](const std::optional<std::set<std::string>>& only) {
     return look{.ends = offsets(RD_KAFKA_OFFSET_END),
                 .time = steady_clock::now(),
-                .commits = groups.commits(names)};
+                .groups = groups.survey(only)};
   };
-  const look first = take_look();
+  const look first = take_look({});
+  std::set<std::string> names;
+  for (const topic_group& group : first.groups.readers) names.insert(group.name);
   const bool is_any_lagging =
       std::ranges::any_of(names, [&](const auto& name) { return first.has_lag(name); });
   const std::chrono::duration<double> wait = duration.value_or(is_any_lagging ? 6s : 2s);
@@ -86,7 +89,7 @@ watch_result watch_topic(const topic_access& topic,
                  .share = (steady_clock::now() - start) / wait});
     std::this_thread::sleep_for(20ms);
   }
-  const look second = take_look();
+  const look second = take_look(names);
 
   live_topic seen;
   seen.name = topic.name();
@@ -100,16 +103,16 @@ watch_result watch_topic(const topic_access& topic,
         seen.watched_seconds;
   }
   const std::vector<std::int64_t> starts = offsets(RD_KAFKA_OFFSET_BEGINNING);
-  const auto members = groups.members(names);
   record_check check(topic);
-  for (const std::string& name : names) {
-    live_group& group = seen.groups.emplace_back(group_between(name, first, second, starts, check));
-    if (const auto known = members.find(name); known != members.end())
-      add_members(group, known->second);
+  for (const topic_group& reader : second.groups.readers) {
+    live_group& group =
+        seen.groups.emplace_back(group_between(reader.name, first, second, starts, check));
+    if (reader.members) add_members(group, *reader.members);
   }
   std::ranges::stable_sort(seen.groups, std::greater(), &live_group::lag);
   watch_result result{.topic = std::move(seen), .notes = {}};
-  if (const auto& note = groups.note()) result.notes.push_back(*note);
+  if (const auto gap = first.groups.gap ? first.groups.gap : second.groups.gap)
+    result.notes.push_back(*gap);
   return result;
 }
 

@@ -10,6 +10,30 @@ from growth.traffic import Traffic
 
 KEPT_FOR_EVER = {"retention.ms": "-1"}
 SHORT_WAITS = ["--metadata-refresh", "0", "--clock-skew", "0", "--delivery-timeout", "0"]
+ELASTIC = ["--to", 16, "--partitioner", "elastic"]
+
+
+def keyed(count):
+    return [{"key": f"key-{number}", "value": "v", "partition": -1} for number in range(count)]
+
+
+@pytest.fixture
+def topic(kafka):
+    name = kafka.create_topic(12)
+    kafka.write(name, keyed(1000), kafka.producer(partitioner="murmur2_random"))
+    return name
+
+
+def executing(grow, seconds):
+    return ["--execute", "--hold-until", grow.time_in(seconds), *SHORT_WAITS]
+
+
+def await_message(process, words):
+    assert any(words in line for line in process.stderr), process.communicate()
+
+
+def risks_of(plan):
+    return {risk["kind"]: risk for risk in plan["risks"]}
 
 
 class Grow:

@@ -10,33 +10,7 @@ from confluent_kafka import Consumer, TopicPartition
 from support import BUILD
 from support.broker import wait_until
 
-from growth.conftest import SHORT_WAITS
-from growth.traffic import JAVA, java_command
-
-ELASTIC = ["--to", 16, "--partitioner", "elastic"]
-
-
-def keyed(count):
-    return [{"key": f"key-{number}", "value": "v", "partition": -1} for number in range(count)]
-
-
-@pytest.fixture
-def topic(kafka):
-    name = kafka.create_topic(12)
-    kafka.write(name, keyed(1000), kafka.producer(partitioner="murmur2_random"))
-    return name
-
-
-def executing(grow, seconds):
-    return ["--execute", "--hold-until", grow.time_in(seconds), *SHORT_WAITS]
-
-
-def await_message(process, words):
-    assert any(words in line for line in process.stderr), process.communicate()
-
-
-def risks_of(plan):
-    return {risk["kind"]: risk for risk in plan["risks"]}
+from growth.conftest import ELASTIC, await_message, executing, keyed, risks_of
 
 
 def test_a_plan_changes_nothing(kafka, keyway, topic):
@@ -114,21 +88,6 @@ def test_another_hash_stops_it_though_its_keys_are_few_or_old(kafka, grow, keys)
     assert risk["stops"] and (keys == 3 or "elastic:function=crc32" in risk["text"])
     fitting = grow.json(topic, "--to", 16, "--partitioner", "elastic:function=crc32")
     assert not any(risk["stops"] for risk in fitting["risks"])
-
-
-def test_it_finds_streams_compaction_and_mixed_writers(kafka, grow, traffic, tmp_path):
-    topic = kafka.create_topic(12, config={"cleanup.policy": "compact"})
-    for name in ("murmur2_random", "consistent_random"):
-        kafka.write(topic, keyed(200), kafka.producer(partitioner=name))
-    command = java_command()
-    libs = BUILD / "tools" / "kafka" / "libs"
-    command[-1] += ":".join(["", f"{JAVA}/clients/streams/*", *map(str, libs.glob("jackson-*"))])
-    traffic.spawn([*command, "CountByKey", kafka.bootstrap, f"{topic}-app", topic, tmp_path], {})
-    risks = wait_until(
-        lambda: "streams" in (found := risks_of(grow.json(topic, *ELASTIC))) and found
-    )
-    assert f"{topic}-app-counts-changelog" in risks["streams"]["text"]
-    assert "crc32 on 12" in risks["mixed_partitioners"]["text"] and "compacted" in risks
 
 
 def test_a_pending_growth_waits_for_confirmation_and_can_be_aborted(kafka, grow, topic):

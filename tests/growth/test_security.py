@@ -216,5 +216,7 @@ def test_a_denied_growth_gives_the_cause_and_changes_nothing(keyway, secured, fl
     assert "Alter permission" in keyway(*growing(topic, 60), *flags, status=1).stderr
     allow_only(secured, state, AclOperation.READ, AclOperation.DESCRIBE_CONFIGS)
     allow_only(secured, topic, AclOperation.ALTER)
+    assert "DescribeConfigs permission" in keyway(*growing(topic, 60), *flags, status=1).stderr
+    allow_only(secured, topic, AclOperation.DESCRIBE_CONFIGS)
     assert f"Write on {state}" in keyway(*growing(topic, 60), *flags, status=1).stderr
     assert secured.topics()[topic] == 4 and secured.read(state) == []

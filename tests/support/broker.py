@@ -13,7 +13,15 @@ from confluent_kafka import (
     Producer,
     TopicPartition,
 )
-from confluent_kafka.admin import AdminClient, NewPartitions, NewTopic, OffsetSpec
+from confluent_kafka.admin import (
+    AdminClient,
+    AlterConfigOpType,
+    ConfigEntry,
+    ConfigResource,
+    NewPartitions,
+    NewTopic,
+    OffsetSpec,
+)
 
 from support import ROOT
 
@@ -116,6 +124,17 @@ class Broker:
     def add_partitions(self, topic, count):
         self.admin.create_partitions([NewPartitions(topic, count)])[topic].result(30)
         self._await_serving(topic, count)
+
+    def configure(self, kind, name, config):
+        """Sets the properties of a "topic" or a "broker". One that is None gets its default."""
+        entries = [
+            ConfigEntry(key, value, incremental_operation=AlterConfigOpType.SET)
+            if value is not None
+            else ConfigEntry(key, None, incremental_operation=AlterConfigOpType.DELETE)
+            for key, value in config.items()
+        ]
+        resource = ConfigResource(kind, str(name), incremental_configs=entries)
+        self.admin.incremental_alter_configs([resource])[resource].result(30)
 
     def delete_before(self, topic, offset):
         for done in self.admin.delete_records([TopicPartition(topic, 0, offset)]).values():

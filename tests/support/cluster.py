@@ -11,9 +11,6 @@ import kafka
 from confluent_kafka import KafkaException
 from confluent_kafka.admin import (
     AdminClient,
-    AlterConfigOpType,
-    ConfigEntry,
-    ConfigResource,
     NewTopic,
 )
 
@@ -183,14 +180,3 @@ class Cluster(Broker):
         finally:
             is_over.set()
             mover.join()
-
-    def configure(self, kind, name, config):
-        """Sets the properties of a "topic" or a "broker". One that is None gets its default."""
-        entries = [
-            ConfigEntry(key, value, incremental_operation=AlterConfigOpType.SET)
-            if value is not None
-            else ConfigEntry(key, None, incremental_operation=AlterConfigOpType.DELETE)
-            for key, value in config.items()
-        ]
-        resource = ConfigResource(kind, str(name), incremental_configs=entries)
-        self.admin.incremental_alter_configs([resource])[resource].result(30)

@@ -6,19 +6,29 @@ import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.state.Stores;
 
-/** A Streams application with a changelog. It takes brokers, its name, a topic and a directory. */
+/** A Streams application with a changelog. It takes its name, a topic, a directory and properties. */
 final class CountByKey {
   private CountByKey() {}
 
   public static void main(String[] arguments) {
-    Properties config = new Properties();
-    config.put("bootstrap.servers", arguments[0]);
-    config.put("application.id", arguments[1]);
-    config.put("state.dir", arguments[3]);
     StreamsBuilder builder = new StreamsBuilder();
-    builder.stream(arguments[2], Consumed.with(Serdes.String(), Serdes.String()))
+    builder.stream(arguments[1], Consumed.with(Serdes.String(), Serdes.String()))
         .groupByKey()
         .count(Materialized.<String, Long>as(Stores.inMemoryKeyValueStore("counts")));
+    run(builder, arguments[0], arguments[2], arguments);
+  }
+
+  /** Each of the arguments that has an equals sign is a property. */
+  static void run(StreamsBuilder builder, String name, String directory, String[] arguments) {
+    Properties config = new Properties();
+    config.put("application.id", name);
+    config.put("state.dir", directory);
+    for (String each : arguments) {
+      String[] sides = each.split("=", 2);
+      if (sides.length == 2) {
+        config.put(sides[0], sides[1]);
+      }
+    }
     new KafkaStreams(builder.build(), config).start();
   }
 }

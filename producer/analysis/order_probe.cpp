@@ -1,4 +1,4 @@
-#include "growth/order_probe.hpp"
+#include "analysis/order_probe.hpp"
 
 #include <fmt/core.h>
 

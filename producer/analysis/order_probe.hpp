@@ -1,10 +1,14 @@
 #pragma once
 
 #include "analysis/key_index.hpp"
-#include "growth/scratch_topic.hpp"
 #include "loader/partitioner.hpp"
 
 namespace keyway {
+
+struct growth_step {
+  partition_count from;
+  partition_count to;
+};
 
 // What a partitioner answers at two counts.
 struct probed_growth {
