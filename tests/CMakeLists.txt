@@ -29,6 +29,8 @@ file(GLOB producer_sources CONFIGURE_DEPENDS
      loader/*.cpp reader/*_test.cpp report/*.cpp scan/*.cpp)
 keyway_add_tests(producer_tests producer ${producer_sources})
 target_link_libraries(producer_tests PRIVATE keyway_advice keyway_growth keyway_scan keyway_text)
+target_compile_definitions(producer_tests PRIVATE
+  KEYWAY_CONFORMANCE="${PROJECT_SOURCE_DIR}/partitioners/conformance")
 
 # The sanitizers take the place of the same functions.
 if(NOT KEYWAY_SANITIZE)

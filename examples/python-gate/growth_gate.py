@@ -1,15 +1,18 @@
 """A gate for confluent-kafka consumers: copy this file into your project.
 
 It keeps the partitions that `keyway grow` adds paused until the group has committed all that came
-before them. docs/gates.md has the guide, and docs/growth-protocol.md the rules that it follows.
+before them. docs/gates.md has the guide, and partitioners/conformance the rules that it follows.
 """
 
+import contextlib
 import logging
+import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import confluent_kafka
 from confluent_kafka import (
     OFFSET_BEGINNING,
     OFFSET_END,
@@ -19,23 +22,56 @@ from confluent_kafka import (
     Message,
     TopicPartition,
 )
+from confluent_kafka.admin import AdminClient
 
 log = logging.getLogger("keyway.gate")
 PATIENCE = 5.0
+NO_PARTITION = 2**31 - 1
+PHASES = ("pending", "adding", "added", "sealed", "aborted", "released")
 Place = tuple[str, int]
+Metadata = Any  # what list_topics() returns, whose type confluent-kafka does not export
 
 
 @dataclass
 class Growth:
-    start: int  # the first new partition
+    offset: int  # of its record
     phase: str
+    start: int  # the first new partition
     barrier: list[int]
-    reachable: list[int] | None = None
+    topic_id: str
+
+    def is_of_another(self, topic_id: str) -> bool:
+        """True only if both ids are known, and differ."""
+        return is_id(self.topic_id) and is_id(topic_id) and self.topic_id != topic_id
+
+
+def is_id(text: str) -> bool:
+    return bool(re.fullmatch("[A-Za-z0-9_-]{22}", text)) and text != "A" * 22
+
+
+def number_in(text: str, bits: int) -> int:
+    if re.fullmatch("-?[0-9]+", text) and -(2 ** (bits - 1)) <= int(text) < 2 ** (bits - 1):
+        return int(text)
+    raise ValueError("is damaged")
+
+
+def parse_record(offset: int, record: str) -> tuple[int, Growth]:
+    """The offset that it follows, and its growth."""
+    fields = dict(each.partition("=")[::2] for each in reversed(record.split(" ")))
+    if fields["v"] != "1":
+        raise ValueError("is of a later version: upgrade keyway")
+    start, to = (number_in(fields.get(name, ""), 32) for name in ("from", "to"))
+    phase, listed = fields.get("phase", ""), fields.get("barrier", "")
+    barrier = [number_in(each, 64) for each in listed.removesuffix(",").split(",") if listed]
+    if phase not in PHASES or not 0 < start < to or (phase == "sealed" and len(barrier) != start):
+        raise ValueError("is damaged")
+    growth = Growth(offset, phase, start, barrier, fields.get("id", ""))
+    return number_in(fields.get("follows", ""), 64), growth
 
 
 @dataclass
 class History:
-    """One topic's records in the state topic, folded."""
+    """One topic's records in the state topic, folded up to the first that is not understood."""
 
     growths: list[Growth] = field(default_factory=list)
     head: int = -1
@@ -44,46 +80,331 @@ class History:
     def apply(self, offset: int, record: str) -> None:
         if not record.startswith("v=") or self.fault:
             return
-        fields = dict(each.partition("=")[::2] for each in record.split(" "))
         try:
-            if fields["v"] != "1":
-                raise ValueError("it is of a later version")
-            barrier = [int(each) for each in fields.get("barrier", "").split(",") if each]
-            growth = Growth(int(fields["from"]), fields["phase"], barrier)
-            if growth.phase == "sealed" and len(barrier) != growth.start:
-                raise ValueError("its barrier is damaged")
-            if self.head >= 0 and int(fields["follows"]) != self.head:
-                return
-        except (KeyError, ValueError) as failure:
-            self.fault = f"the record at offset {offset} is not understood: {failure}"
+            follows, growth = parse_record(offset, record)
+        except ValueError as failure:
+            self.fault = f"the record at offset {offset} {failure}"
+            return
+        if self.head >= 0 and follows != self.head:
             return
         self.head = offset
         self.growths = [each for each in self.growths if each.start < growth.start]
         self.growths += [] if growth.phase == "aborted" else [growth]
         for each in self.growths if growth.phase == "released" else []:
-            each.phase = "open"
+            each.phase = "released"
+
+
+@dataclass
+class Facts:
+    """What a gate knows of one topic. An offset that is not known is left out."""
+
+    count: int = 0  # the history is at least as new as this many partitions; 0 if it is unreadable
+    commits: dict[int, int] = field(default_factory=dict)
+    starts: dict[int, int] = field(default_factory=dict)
+    ends: dict[int, int] = field(default_factory=dict)
+    topic_id: str = ""
+    was_open: int = 0  # `open_below`, when the state was last readable
+    passed: int = -1  # from the last decision
+
+
+@dataclass
+class Decision:
+    open_below: int
+    rewind_from: int  # from here up, a partition with no commit starts at its beginning
+    passed: int  # the record offset of the last growth whose barrier is passed
+    cause: str = "none"
+    awaited: Growth | None = None
+    to_go: list[int] = field(default_factory=list)
+
+
+def decide(history: History, facts: Facts) -> Decision:
+    first_added = min((each.start for each in history.growths), default=NO_PARTITION)
+    decision = Decision(facts.count, first_added, facts.passed)
+    for growth in [] if history.fault else history.growths:
+        if growth.phase == "released":
+            continue
+        if growth.phase != "sealed":
+            decision.cause = "unsealed"
+        elif growth.offset > facts.passed:
+            decision.cause, decision.to_go = distance_to(growth, facts)
+        if decision.cause != "none":
+            decision.awaited = growth
+            break
+        decision.passed = max(decision.passed, growth.offset)
+    if history.fault or facts.count == 0:
+        # A gate let the group read its highest such partition, so every lower one was open too.
+        read = [at + 1 for at, start in facts.starts.items() if facts.commits.get(at, -1) > start]
+        decision.cause, decision.open_below = "unreadable", max(1, facts.was_open, *read)
+        decision.rewind_from = min(first_added, max(1, facts.was_open))
+    if decision.awaited:
+        decision.open_below = min(decision.open_below, decision.awaited.start)
+    return decision
+
+
+def distance_to(sealed: Growth, facts: Facts) -> tuple[str, list[int]]:
+    to_go, cause = [], "behind"
+    for at, barrier in enumerate(sealed.barrier):
+        end = facts.ends.get(at, barrier)
+        if sealed.is_of_another(facts.topic_id):
+            barrier = min(barrier, end)
+        to_go.append(max(barrier - max(facts.commits.get(at, 0), facts.starts.get(at, 0)), 0))
+        if to_go[at] and end < barrier:
+            cause = "past-end"
+    return (cause, to_go) if any(to_go) else ("none", [])
+
+
+class UnreadableError(Exception):
+    pass
+
+
+class LostRecordsError(UnreadableError):
+    pass
+
+
+class StateTopic:
+    """Reads the growths. A fenced broker goes on answering with what it last knew, and
+    docs/gates.md says how `_read_afresh` gets round that.
+    """
+
+    def __init__(self, config: Mapping[str, Any], name: str) -> None:
+        own: dict[str, Any] = {"enable.auto.commit": False, "isolation.level": "read_uncommitted"}
+        own |= {"enable.partition.eof": True, "allow.auto.create.topics": False}
+        own |= {"enable.sparse.connections": True, "auto.offset.reset": "earliest"}
+        own |= {"statistics.interval.ms": 0, "fetch.min.bytes": 1, "fetch.wait.max.ms": 10}
+        self._config, self.name = {**config, **own}, name
+        self._client: Consumer | None = None
+        self._servers = self._next_servers = ""
+        self._start = self._end = 0
+        self._sought: Mapping[str, int] = {}
+        self._retry_after = self.connected_at = 0.0
+        self.histories: dict[str, History] = {}
+        self.known: dict[str, int] = {}  # the state is at least as new as these partition counts
+        self.failure = ""
+
+    def read(self, needed: Mapping[str, int], is_waiting: bool) -> None:
+        age = time.monotonic() - self.connected_at
+        if covers(self.known, needed):
+            # Its broker may since have been fenced, and would then never tell of the seal.
+            is_due = age > (20 if is_waiting else 300)
+        else:
+            is_due = not covers(self._sought, needed) or age > self._retry_after
+        if not is_due:
+            if not self.known:
+                return
+            with contextlib.suppress(KafkaException, UnreadableError):
+                self.client.poll(0)  # which serves token callbacks
+                self._catch_up(self._leader_in(self._describe(self.name)) != "")
+                return
+        try:
+            self.known = self._read_afresh(needed)
+            self.failure = "no broker that was asked knows the assigned partitions"
+        except (KafkaException, UnreadableError) as failure:
+            self.known, self.failure = {}, str(failure)
+        self._sought, self.connected_at = needed, time.monotonic()
+        longer = min(max(2 * self._retry_after, 0.25), 5)
+        self._retry_after = 0 if covers(self.known, needed) else longer
+
+    def topic_id(self, topic: str) -> str:
+        """Empty if it is not told, and always before confluent-kafka 2.3."""
+        if not hasattr(AdminClient, "describe_topics"):
+            return ""
+        # An admin client refuses this callback, and warns of each consumer property.
+        config = {**self._settings(), "log_level": 3}
+        config.pop("on_commit", None)
+        with contextlib.suppress(KafkaException):
+            admin = AdminClient(config)
+            admin.poll(0)
+            names = confluent_kafka.TopicCollection([topic])
+            described = admin.describe_topics(names, request_timeout=PATIENCE)[topic].result()
+            # librdkafka prints the other alphabet of base64.
+            return str(described.topic_id).replace("+", "-").replace("/", "_")
+        return ""
+
+    @property
+    def client(self) -> Consumer:
+        if self._client is None:
+            # It has the group's name, as every consumer must, but never joins the group.
+            self._client = Consumer(self._settings())
+            self._client.poll(0)
+        return self._client
+
+    def close(self) -> None:
+        if self._client is not None:
+            self._client.close()
+        self._client = None
+
+    def _settings(self) -> dict[str, Any]:
+        if not self._servers:
+            return self._config
+        return self._config | dict.fromkeys(
+            ("bootstrap.servers", "metadata.broker.list"), self._servers
+        )
+
+    def _connect_to(self, servers: str) -> None:
+        self.close()
+        self._servers = servers
+
+    def _read_afresh(self, needed: Mapping[str, int]) -> dict[str, int]:
+        for brokers_left in (2, 1, 0):
+            self._connect_to(self._next_servers)
+            self._next_servers = ""
+            answers = {topic: self._ask_one_broker(topic) for topic in needed}
+            counts = {topic: count for topic, (count, _) in answers.items()}
+            views = [view for _, view in answers.values()]
+            others = views[0].brokers.items()
+            self._next_servers = ",".join(
+                address_of(broker) for node, broker in others if node != views[0].orig_broker_id
+            )
+            is_last = not brokers_left or not self._next_servers
+            if not is_last and not covers(counts, needed):
+                continue
+            try:
+                self._read_from({self._leader_in(view) for view in views})
+                break
+            except LostRecordsError:
+                # They may only be unknown to that broker.
+                if is_last:
+                    raise
+        return counts
+
+    def _ask_one_broker(self, topic: str) -> tuple[int, Metadata]:
+        """The topic's count, and what the same broker then says of the state topic."""
+        for _ in range(10):
+            first, second = self._describe(topic), self._describe(self.name)
+            if first.orig_broker_name == second.orig_broker_name:
+                return len(first.topics[topic].partitions), second
+        raise UnreadableError("no broker answered twice in a row")
+
+    def _read_from(self, leaders: set[str]) -> None:
+        leader = leaders.pop()
+        if leader:
+            # An old librdkafka believes whichever broker spoke last, so this client hears only the
+            # leader. A new one may ask others, but never goes back to an earlier leader epoch.
+            self._connect_to(leader)
+            leaders |= {self._leader_in(self._describe(self.name))} - {leader}
+        if leaders:
+            raise UnreadableError(f"brokers disagree on the leader of {self.name}")
+        self._catch_up(leader != "")
+
+    def _describe(self, topic: str) -> Metadata:
+        return self.client.list_topics(topic, PATIENCE)
+
+    def _leader_in(self, view: Metadata) -> str:
+        """The address of the state's leader. It is empty if there is no state topic."""
+        described = view.topics[self.name]
+        if described.error:
+            if described.error.code() == KafkaError.UNKNOWN_TOPIC_OR_PART:
+                return ""
+            raise KafkaException(described.error)
+        if not described.partitions or described.partitions[0].leader not in view.brokers:
+            raise UnreadableError(f"{self.name} has no leader")
+        return address_of(view.brokers[described.partitions[0].leader])
+
+    def _catch_up(self, exists: bool) -> None:
+        end = self._offset(OFFSET_END) if exists else 0
+        if end == self._end:
+            return
+        # A late broker's answer must not open a gate, and neither must a deletion.
+        if end < self._end:
+            raise LostRecordsError(f"{self.name} has lost records that were read")
+        histories: dict[str, History] = {}
+        self.client.assign([TopicPartition(self.name, 0, OFFSET_BEGINNING)])
+        position = 0
+        while position < end:
+            message = self.client.poll(PATIENCE)
+            error = message.error() if message is not None else KafkaError(KafkaError._TIMED_OUT)
+            if message is None or (error and error.code() != KafkaError._PARTITION_EOF):
+                raise KafkaException(error)
+            key, value, offset = message.key(), message.value(), message.offset() or 0
+            if key and value and not error:
+                history = histories.setdefault(key.decode(errors="replace"), History())
+                history.apply(offset, value.decode(errors="replace"))
+            position = offset if error else offset + 1
+        self.client.unassign()
+        start = self._offset(OFFSET_BEGINNING)
+        if self._end > 0 and start > self._start:
+            raise LostRecordsError(f"{self.name} has lost records that were read")
+        self.histories, self._start, self._end = histories, start, end
+
+    def _offset(self, which: int) -> int:
+        (answer,) = self.client.offsets_for_times([TopicPartition(self.name, 0, which)], PATIENCE)
+        if answer.error or answer.offset < 0:
+            raise UnreadableError(f"cannot get the offsets of {self.name}: {answer.error}")
+        return answer.offset
+
+
+class LateStoringConsumer(Consumer):
+    """Stores a record's offset once the program is done with it: at the next poll, commit or close.
+
+    librdkafka stores it as it hands the record over, and an automatic commit would then open
+    another member's gate while the record is still being processed.
+    """
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        super().__init__({**config, "enable.auto.offset.store": False})
+        self._unstored: set[Place] = set()
+
+    def poll(self, *arguments: Any, **options: Any) -> Message | None:
+        self._store()
+        message = super().poll(*arguments, **options)
+        self._note([] if message is None else [message])
+        return message
+
+    def consume(self, *arguments: Any, **options: Any) -> list[Message]:
+        self._store()
+        messages = super().consume(*arguments, **options)
+        self._note(messages)
+        return messages
+
+    def commit(self, *arguments: Any, **options: Any) -> Any:
+        if not arguments and options.get("message") is None and options.get("offsets") is None:
+            self._store()
+        return super().commit(*arguments, **options)
+
+    def close(self) -> None:
+        self._store()
+        super().close()
+
+    def _note(self, messages: list[Message]) -> None:
+        # The end of a partition counts too, as its position has then passed trailing markers.
+        for each in messages:
+            topic, partition = each.topic(), each.partition()
+            if topic and partition is not None:
+                self._unstored.add((topic, partition))
+
+    def _store(self) -> None:
+        if not self._unstored:
+            return
+        places, self._unstored = self._unstored, set()
+        positions = self.position([TopicPartition(*each) for each in places])
+        if known := [each for each in positions if each.offset >= 0]:
+            # It fails if the partitions have been unassigned.
+            with contextlib.suppress(KafkaException):
+                self.store_offsets(offsets=known)
 
 
 class GatedConsumer:
     """Subscribe and poll through this, and commit through `consumer`."""
 
     def __init__(self, config: dict[str, Any], state_topic: str = "_keyway-growth") -> None:
-        self.consumer = Consumer({**config, "enable.partition.eof": True})
-        # It has the group's name, to ask for commits, but never joins the group.
-        side = {"enable.auto.commit": False, "isolation.level": "read_uncommitted"}
-        side |= {"enable.partition.eof": True, "allow.auto.create.topics": False}
-        self._side = Consumer({**config, **side, "auto.offset.reset": "earliest"})
+        def setting(name: str, default: str = "") -> str:
+            return str(config.get(name, default)).strip().lower()
+
+        commits_by_itself = setting("enable.auto.commit", "true") in ("true", "t", "1")
+        stores_late = commits_by_itself and "enable.auto.offset.store" not in config
+        kind = LateStoringConsumer if stores_late else Consumer
+        self.consumer: Consumer = kind({**config, "enable.partition.eof": True})
         self._is_incremental = (
-            config.get("partition.assignment.strategy") == "cooperative-sticky"
-            or config.get("group.protocol") == "consumer"
+            setting("partition.assignment.strategy") == "cooperative-sticky"
+            or setting("group.protocol") == "consumer"
         )
-        self._state_topic, self._state_start, self._state_end = state_topic, 0, 0
-        self._histories: dict[str, History] = {}
-        self._open_below: dict[str, int] = {}
+        self._state = StateTopic(config, state_topic)
+        self._facts: dict[str, Facts] = {}
+        self._ends_asked: dict[str, tuple[int, float]] = {}  # for which record and connection
         self._delivered: dict[Place, int] = {}  # past the last record, for each assigned partition
         self._ends: dict[Place, int] = {}  # where it last ran out of records
-        self._said_at: dict[str, float] = {}
-        self._next_look = 0.0
+        self._said: dict[str, tuple[str, float]] = {}  # the last kind of reason, and when
+        self._next_look, self._is_waiting = 0.0, False
         self.gated: set[Place] = set()
 
     def subscribe(self, topics: list[str]) -> None:
@@ -109,7 +430,7 @@ class GatedConsumer:
 
     def close(self) -> None:
         self.consumer.close()
-        self._side.close()
+        self._state.close()
 
     def _shut(self, consumer: Consumer, partitions: list[TopicPartition]) -> None:
         (consumer.incremental_assign if self._is_incremental else consumer.assign)(partitions)
@@ -126,110 +447,130 @@ class GatedConsumer:
             self._ends.pop(place, None)
 
     def _look(self) -> None:
-        self._side.poll(0)  # which serves token callbacks
-        is_busy = False
-        for topic in {topic for topic, _ in self._delivered}:
-            reason = ""
-            for step in (self._judge, self._open):
-                try:
-                    reason = step(topic) or reason
-                except (KafkaException, ValueError) as failure:
-                    reason = f"the state of growths is unknown: {failure}"
-            is_busy = is_busy or bool(reason)
-            if all(own != topic for own, _ in self.gated):
-                self._said_at.pop(topic, None)
-            elif time.monotonic() - self._said_at.get(topic, float("-inf")) > 30:
-                self._said_at[topic] = time.monotonic()
-                log.warning("topic %s: some partitions wait, as %s", topic, reason)
-        self._next_look = time.monotonic() + (0.5 if is_busy or self.gated else 10)
+        assigned = {topic: partition + 1 for topic, partition in sorted(self._delivered)}
+        if assigned:
+            self._state.read(assigned, self._is_waiting)
+        self._is_waiting = False
+        for topic, count in assigned.items():
+            try:
+                decision = self._judge(topic, count)
+                self._commit_idle(topic, decision)
+                self._open(topic, decision)
+                self._tell(topic, self._reason_for(topic, decision), decision.cause == "unreadable")
+            except KafkaException as failure:
+                self._is_waiting = True
+                self._tell(topic, f"the group's progress is unknown: {failure}", True)
+        self._is_waiting = self._is_waiting or bool(self.gated)
+        self._next_look = time.monotonic() + (0.5 if self._is_waiting else 10)
 
-    def _judge(self, topic: str) -> str:
-        """Returns why some partitions are shut, if any are."""
-        self._read_state()
-        history = self._histories.setdefault(topic, History())
-        if history.fault:
-            raise ValueError(history.fault)
-        for growth in (each for each in history.growths if each.phase != "open"):
-            self._open_below[topic] = growth.start
-            if growth.phase != "sealed":
-                return f"the growth from {growth.start} partitions is not sealed yet"
-            if behind := self._behind(topic, growth):
-                return f"the group has yet to commit up to the barrier on partitions {behind}"
-            growth.phase = "open"
-        owned = [partition + 1 for own, partition in self._delivered if own == topic]
-        self._open_below[topic] = max(self._open_below.get(topic, 0), *owned)
-        return ""
+    def _judge(self, topic: str, assigned: int) -> Decision:
+        history = self._state.histories.get(topic, History())
+        facts = self._facts.setdefault(topic, Facts())
+        count = self._state.known.get(topic, 0)
+        facts.count = count if count >= assigned else 0
+        facts.commits, facts.starts = {}, {}
+        # Most decisions need no offset, and offsets can only open more.
+        decision = decide(history, facts)
+        is_unreadable = decision.cause == "unreadable"
+        asked = max((each.start for each in history.growths), default=0) if decision.to_go else 0
+        if is_unreadable and decision.open_below < assigned:
+            # A commit on another member's partition may open this member's.
+            listed = self._state.client.list_topics(topic, PATIENCE).topics[topic].partitions
+            asked = max(asked, assigned, len(listed))
+        if asked:
+            facts.commits = self._commits(topic, range(asked))
+            # The member's own requests would wait behind its fetches.
+            facts.starts = known_offsets(self._state.client, topic, asked, OFFSET_BEGINNING)
+            decision = decide(history, facts)
+            if decision.awaited and decision.to_go and not is_unreadable:
+                self._ask_ends(topic, decision.awaited)
+                decision = decide(history, facts)
+        facts.passed = decision.passed
+        if not is_unreadable:
+            facts.was_open = decision.open_below
+        if decision.awaited and decision.awaited.start <= facts.count:
+            self._is_waiting = True
+        return decision
 
-    def _behind(self, topic: str, growth: Growth) -> list[int]:
-        old = range(min(growth.start, self._count(topic) or growth.start))
-        if growth.reachable is None:
-            growth.reachable = list(map(min, growth.barrier, self._offsets(topic, old, OFFSET_END)))
-        starts, commits = self._offsets(topic, old, OFFSET_BEGINNING), self._commits(topic, old)
-        behind = [at for at in old if max(starts[at], commits[at]) < growth.reachable[at]]
-        # A program that commits after its records never commits past the markers that follow them.
-        for at in behind:
-            end = self._ends.get((topic, at), -1)
-            if end > commits[at] >= self._delivered.get((topic, at), end):
+    def _ask_ends(self, topic: str, sealed: Growth) -> None:
+        facts = self._facts[topic]
+        record, connected_at = self._ends_asked.get(topic, (-1, 0))
+        # Ends that lower a barrier stay as first seen, or a group might never catch up with them.
+        are_kept = sealed.is_of_another(facts.topic_id) and len(facts.ends) == sealed.start
+        if record == sealed.offset and (are_kept or connected_at == self._state.connected_at):
+            return
+        facts.ends = known_offsets(self._state.client, topic, sealed.start, OFFSET_END)
+        is_short = any(facts.ends.get(at, -1) < each for at, each in enumerate(sealed.barrier))
+        facts.topic_id = self._state.topic_id(topic) if is_short and is_id(sealed.topic_id) else ""
+        self._ends_asked[topic] = (sealed.offset, self._state.connected_at)
+
+    def _commit_idle(self, topic: str, decision: Decision) -> None:
+        """A program that commits after its records never commits past the markers that follow."""
+        for at in (at for at, offsets in enumerate(decision.to_go) if offsets):
+            end, committed = self._ends.get((topic, at), -1), self._facts[topic].commits.get(at, -1)
+            if end > committed >= self._delivered.get((topic, at), end):
                 self.consumer.commit(offsets=[TopicPartition(topic, at, end)])
-        return behind
 
-    def _open(self, topic: str) -> str:
-        ready = [at for own, at in self.gated if own == topic and at < self._open_below.get(own, 0)]
-        for at, committed in zip(ready, self._commits(topic, ready), strict=True):
-            if committed < 0 and any(each.start <= at for each in self._histories[topic].growths):
+    def _open(self, topic: str, decision: Decision) -> None:
+        ready = [at for own, at in self.gated if own == topic and at < decision.open_below]
+        commits = self._commits(topic, (at for at in ready if at >= decision.rewind_from))
+        for at in ready:
+            if at >= decision.rewind_from and at not in commits:
                 self.consumer.seek(TopicPartition(topic, at, OFFSET_BEGINNING))
             self.consumer.resume([TopicPartition(topic, at)])
             self.gated.remove((topic, at))
-        return ""
 
-    def _read_state(self) -> None:
-        name = self._state_topic
-        end = self._offsets(name, [0], OFFSET_END)[0] if self._count(name) else 0
-        if end == self._state_end:
-            return
-        # A late broker's answer must not open a gate, and neither must a deletion.
-        if end < self._state_end:
-            raise ValueError(f"{name} has lost records that were read")
-        histories: dict[str, History] = {}
-        self._side.assign([TopicPartition(name, 0, OFFSET_BEGINNING)])
-        position = 0
-        while position < end:
-            message = self._side.poll(PATIENCE)
-            error = message.error() if message is not None else KafkaError(KafkaError._TIMED_OUT)
-            if message is None or (error and error.code() != KafkaError._PARTITION_EOF):
-                raise KafkaException(error)
-            key, value, offset = message.key(), message.value(), message.offset() or 0
-            if key and value and not error:
-                history = histories.setdefault(key.decode(errors="replace"), History())
-                history.apply(offset, value.decode(errors="replace"))
-            position = offset if error else offset + 1
-        self._side.unassign()
-        start = self._offsets(name, [0], OFFSET_BEGINNING)[0]
-        if self._state_end > 0 and start > self._state_start:
-            raise ValueError(f"{name} has lost records that were read")
-        self._histories, self._state_start, self._state_end = histories, start, end
-
-    def _count(self, topic: str) -> int:
-        described = self._side.list_topics(topic, PATIENCE).topics[topic]
-        if described.error and described.error.code() != KafkaError.UNKNOWN_TOPIC_OR_PART:
-            raise KafkaException(described.error)
-        return len(described.partitions)
-
-    def _offsets(self, topic: str, partitions: Iterable[int], which: int) -> list[int]:
-        asked = [TopicPartition(topic, at, which) for at in partitions]
-        offsets = checked(self._side.offsets_for_times(asked, PATIENCE))
-        if min(offsets) < 0:
-            raise ValueError(f"a partition of {topic} has no leader")
-        return offsets
-
-    def _commits(self, topic: str, partitions: Iterable[int]) -> list[int]:
+    def _commits(self, topic: str, partitions: Iterable[int]) -> dict[int, int]:
         asked = [TopicPartition(topic, at) for at in partitions]
-        return checked(self._side.committed(asked, PATIENCE)) if asked else []
+        answers = self.consumer.committed(asked, PATIENCE) if asked else []
+        for each in answers:
+            if each.error:
+                raise KafkaException(each.error)
+        return {each.partition: each.offset for each in answers if each.offset >= 0}
+
+    def _reason_for(self, topic: str, decision: Decision) -> str:
+        if decision.cause == "unreadable":
+            cause = self._state.histories.get(topic, History()).fault or self._state.failure
+            return f"the state of growths, in topic {self._state.name}, is unknown: {cause}"
+        if decision.awaited is None:
+            return "they have just been assigned"
+        growth = f"the growth from {decision.awaited.start} partitions"
+        if decision.cause == "unsealed":
+            return f"{growth} is not sealed yet"
+        if decision.cause == "past-end":
+            return (
+                f"the barrier of {growth} is past a partition's end. If the topic was deleted and "
+                "recreated, run `keyway grow --release`"
+            )
+        behind = [at for at, offsets in enumerate(decision.to_go) if offsets]
+        return f"the group has yet to commit up to the barrier on partitions {behind}"
+
+    def _tell(self, topic: str, reason: str, is_failure: bool) -> None:
+        is_any_shut = any(own == topic for own, _ in self.gated)
+        kind = re.split("[0-9]", reason)[0]
+        said_kind, said_at = self._said.get(topic, ("", 0))
+        if not is_any_shut and not is_failure:
+            self._said.pop(topic, None)
+        elif kind != said_kind or time.monotonic() - said_at > 30:
+            self._said[topic] = (kind, time.monotonic())
+            effect = "some partitions wait" if is_any_shut else "a new partition would wait"
+            log.warning("topic %s: %s, as %s", topic, effect, reason)
 
 
-def checked(answers: list[TopicPartition]) -> list[int]:
-    """Their offsets, with -1 for none."""
-    for each in answers:
-        if each.error:
-            raise KafkaException(each.error)
-    return [max(each.offset, -1) for each in answers]
+def covers(counts: Mapping[str, int], needed: Mapping[str, int]) -> bool:
+    return all(counts.get(topic, 0) >= count for topic, count in needed.items())
+
+
+def address_of(broker: Any) -> str:
+    host = str(broker.host)
+    return f"[{host}]:{broker.port}" if ":" in host else f"{host}:{broker.port}"
+
+
+def known_offsets(client: Consumer, topic: str, count: int, which: int) -> dict[int, int]:
+    """Of those of the first `count` partitions that answer."""
+    asked = [TopicPartition(topic, at, which) for at in range(count)]
+    try:
+        answers = client.offsets_for_times(asked, PATIENCE)
+    except KafkaException:
+        return {}
+    return {each.partition: each.offset for each in answers if each.offset >= 0 and not each.error}

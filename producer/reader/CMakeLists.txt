@@ -1,7 +1,7 @@
 # Users link this archive, so it depends on librdkafka alone.
 add_library(keyway_reader STATIC
-  consumer.cpp gate.cpp gate_keeper.cpp growth_log.cpp prefetch.cpp queries.cpp reader.cpp
-  reader_settings.cpp state_topic.cpp)
+  consumer.cpp gate.cpp gate_decision.cpp gate_keeper.cpp growth_log.cpp prefetch.cpp queries.cpp
+  reader.cpp reader_settings.cpp state_topic.cpp topic_id.cpp)
 add_library(keyway::reader ALIAS keyway_reader)
 set_target_properties(keyway_reader PROPERTIES EXPORT_NAME reader OUTPUT_NAME keyway-reader)
 target_include_directories(keyway_reader PRIVATE .. PUBLIC

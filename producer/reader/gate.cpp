@@ -13,7 +13,7 @@ namespace keyway {
 gate::gate(conf_handle conf, std::string state_topic_name, consumer& source, prefetch& records)
     : source_(&source),
       records_(&records),
-      keeper_(std::move(conf), std::move(state_topic_name)),
+      keeper_(source.get(), std::move(conf), std::move(state_topic_name)),
       thread_([this] { keep_asking(); }) {}
 
 gate::~gate() {
@@ -44,8 +44,8 @@ void gate::keep_asking() {
     const auto topics = topics_;
     lock.unlock();
     auto verdicts = keeper_.judge(topics);
-    const bool is_quiet = std::ranges::all_of(
-        std::views::values(verdicts), [](const gate_verdict& each) { return each.reason.empty(); });
+    const bool is_quiet =
+        std::ranges::none_of(std::views::values(verdicts), &gate_verdict::is_waiting);
     lock.lock();
     if (asked_for != assignments_) continue;
     verdicts_ = std::move(verdicts);
@@ -73,14 +73,14 @@ void gate::follow(const std::string& topic, const gate_verdict& verdict) {
     } else if (partition.partition >= verdict.open_below) {
       is_any_shut = true;
     } else {
-      if (partition.partition >= verdict.first_added && records_->starts_at_commit(partition) &&
+      if (partition.partition >= verdict.rewind_from && records_->starts_at_commit(partition) &&
           verdict.committed.at(static_cast<std::size_t>(partition.partition)) < 0) {
         records_->seek(partition, offset_beginning);
       }
       records_->set_gated(partition, false);
     }
   }
-  if (!is_any_shut) {
+  if (!is_any_shut && !verdict.is_failure) {
     if (said_.erase(topic) > 0) log(LOG_NOTICE, topic, "the gate is open");
     return;
   }
@@ -89,8 +89,10 @@ void gate::follow(const std::string& topic, const gate_verdict& verdict) {
   last_said& last = said_[topic];
   if (last.kind == kind && now - last.time < std::chrono::seconds(30)) return;
   last = {.time = now, .kind = kind};
-  log(verdict.is_failure ? LOG_WARNING : LOG_NOTICE, topic,
-      "partitions from " + std::to_string(verdict.open_below) + " up wait, as " + verdict.reason);
+  const std::string effect =
+      is_any_shut ? "partitions from " + std::to_string(verdict.open_below) + " up wait"
+                  : "a new partition would wait";
+  log(verdict.is_failure ? LOG_WARNING : LOG_NOTICE, topic, effect + ", as " + verdict.reason);
 }
 
 // A program that commits after its records never commits past the markers that follow them.

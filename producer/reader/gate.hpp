@@ -45,7 +45,7 @@ class gate {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::map<std::string, std::int32_t> topics_;
+  partition_counts topics_;
   std::uint64_t assignments_ = 0;  // a verdict counts only if none came while it was sought
   std::map<std::string, gate_verdict> verdicts_;
   std::atomic<bool> has_verdicts_ = false;

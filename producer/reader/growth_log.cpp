@@ -68,7 +68,7 @@ void growth_history::apply(std::int64_t offset, std::string_view record) {
   }
   // The first one counts in any case, as those before it may have been deleted.
   if (head_ >= 0 && parsed.follows != head_) return;
-  head_ = offset;
+  head_ = parsed.state.record_offset = offset;
   std::erase_if(growths_, [&](const growth_state& each) {
     return each.from >= parsed.state.from || each.phase == growth_phase::aborted;
   });

@@ -21,8 +21,9 @@ struct growth_state {
   std::int32_t from = 0;
   std::int32_t to = 0;
   std::vector<std::int64_t> barrier = {};  // for each old partition, once sealed
-  // What only `grow` reads. Neither names nor values have spaces.
+  // The other fields, of which gates read only `id`. Neither names nor values have spaces.
   std::map<std::string, std::string, std::less<>> details = {};
+  std::int64_t record_offset = -1;  // in the state topic, if it was read from there
 
   [[nodiscard]] bool is_under_way() const noexcept { return phase < growth_phase::sealed; }
   [[nodiscard]] std::string_view phase_name() const noexcept {
@@ -38,6 +39,9 @@ class growth_history {
 
   // By rising count. Throws std::runtime_error if a record could not be understood.
   [[nodiscard]] const std::vector<growth_state>& growths() const;
+  // Why a record could not be understood, or empty; and the growths before that record.
+  [[nodiscard]] const std::string& fault() const noexcept { return fault_; }
+  [[nodiscard]] const std::vector<growth_state>& understood() const noexcept { return growths_; }
   // The offset of the last record that counted, or -1.
   [[nodiscard]] std::int64_t head() const noexcept { return head_; }
 

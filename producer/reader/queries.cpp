@@ -1,5 +1,6 @@
 #include "reader/queries.hpp"
 
+#include <algorithm>
 #include <keyway/reader.hpp>
 #include <numeric>
 #include <span>
@@ -31,6 +32,15 @@ offsets_answer try_offsets_at(rd_kafka_t* asker, const std::string& topic,
     }
   }
   return answer;
+}
+
+std::vector<std::int64_t> known_offsets_at(rd_kafka_t* asker, const std::string& topic,
+                                           std::int32_t count, std::int64_t time) {
+  std::vector<std::int32_t> partitions(static_cast<std::size_t>(count));
+  std::iota(partitions.begin(), partitions.end(), 0);
+  std::vector<std::int64_t> offsets = try_offsets_at(asker, topic, partitions, time).offsets;
+  for (std::int64_t& offset : offsets) offset = std::max<std::int64_t>(offset, -1);
+  return offsets;
 }
 
 std::optional<std::int32_t> count_partitions(rd_kafka_t* asker, const std::string& topic) {

@@ -24,6 +24,11 @@ struct offsets_answer {
                                             const std::vector<std::int32_t>& partitions,
                                             std::int64_t time);
 
+// Of the first `count` partitions, with -1 for each that gives no answer.
+[[nodiscard]] std::vector<std::int64_t> known_offsets_at(rd_kafka_t* asker,
+                                                         const std::string& topic,
+                                                         std::int32_t count, std::int64_t time);
+
 // These throw reader_error, and the last two are about the first `count` partitions.
 
 // None if there is no such topic.

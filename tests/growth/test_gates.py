@@ -1,11 +1,10 @@
 """The three gates, on records of format version 1 as they are written out here."""
 
-import importlib
 import time
 
 import pytest
-from confluent_kafka import TopicPartition
-from support import ROOT
+from confluent_kafka import TopicCollection
+from support import newest_librdkafka
 from support.broker import wait_until
 
 COOPERATIVE = {"partition.assignment.strategy": "cooperative-sticky"}
@@ -59,11 +58,13 @@ def test_a_gate_opens_when_it_should_and_only_then(kafka, grow, traffic, gate):
     kafka.write(beheaded, ["101"] * 5)
     kafka.delete_before(beheaded, 5)
     cases.add(4, "phase=added", "phase=released")
-    cases.add(5, "phase=sealed barrier=900,900")  # of a topic that was made anew
+    cases.add(5, "phase=sealed barrier=900,900")  # an end alone does not lower it
     # Nothing is committed on an old partition, and `latest` has skipped its record.
     kafka.write(cases.add(6, "phase=sealed barrier=1,0"), ["102"])
     cases.add(7, "phase=pending", "phase=aborted")  # an ordinary partition, which `latest` skips
     cases.add(8, "phase=pending", "v=1 follows=-1 from=2 to=3 phase=released")  # lost a race
+    cases.add(9, "phase=open")  # damaged
+    cases.add(10, "v=1 follows=-1 from=2 phase=released")  # damaged
     for number in (2, 3):
         kafka.commit(group, cases.topics[number], [0])
 
@@ -77,13 +78,13 @@ def test_a_gate_opens_when_it_should_and_only_then(kafka, grow, traffic, gate):
 
     manual = config | {"enable.auto.commit": "false"}
     second = traffic.consume(language, ",".join(cases.topics.values()), group, manual, major=major)
-    wait_until(lambda: len(second.numbers()) >= 7)
+    wait_until(lambda: len(second.numbers()) >= 6)
     time.sleep(0.6)
-    assert sorted(second.numbers()) == [1, 2, 3, 4, 5, 6, 100]
+    assert sorted(second.numbers()) == [1, 2, 3, 4, 6, 100]
     assert second.numbers().index(100) < second.numbers().index(2)
     cases.record(0, "phase=sealed barrier=0,0", 0)
-    wait_until(lambda: len(second.numbers()) > 7)
-    assert second.numbers()[7:] == [0]
+    wait_until(lambda: len(second.numbers()) > 6)
+    assert second.numbers()[6:] == [0]
 
 
 @pytest.mark.parametrize("language", ["c++", "java", "python"])
@@ -102,6 +103,36 @@ def test_a_gate_stays_shut_on_a_state_that_it_cannot_read(kafka, grow, traffic, 
     member = traffic.consume(language, topic, f"{topic}-later", {"auto.offset.reset": "earliest"})
     assert wait_until(member.numbers) == [0]
     assert grow.state_topic not in kafka.topics()
+
+
+def id_of(kafka, topic):
+    described = kafka.admin.describe_topics(TopicCollection([topic]))[topic].result(30)
+    return str(described.topic_id).replace("+", "-").replace("/", "_")
+
+
+@pytest.mark.parametrize("gate", ["c++", "c++-newest", "python", "java-3", "java-kip-848"])
+def test_only_another_id_lowers_a_barrier(kafka, grow, traffic, gate, monkeypatch):
+    language, config, major = GATES[gate.removesuffix("-newest")]
+    if gate == "c++-newest":
+        monkeypatch.setenv("LD_LIBRARY_PATH", newest_librdkafka()["LD_LIBRARY_PATH"])
+    cases, sealed = Cases(kafka, grow), "phase=sealed barrier=900,900"
+    cases.add(0, f"{sealed} id={id_of(kafka, grow.state_topic)}")
+    cases.add(1, sealed)
+    # Half of all ids differ between the two alphabets of base64.
+    while (own_id := id_of(kafka, cases.add(2))).isalnum():
+        pass
+    cases.record(2, f"{sealed} id={own_id}", -1)
+    member = traffic.consume(
+        language, ",".join(cases.topics.values()), grow.state_topic, config, major=major
+    )
+    # Debian's librdkafka cannot ask for an id.
+    opened = [] if gate == "c++" else [0]
+    wait_until(lambda: member.errors.read_text().count("grow --release") >= 3 - len(opened))
+    wait_until(lambda: member.numbers() == opened)
+    time.sleep(1)
+    assert member.numbers() == opened
+    cases.record(1, "phase=released", 1)
+    wait_until(lambda: member.numbers() == [*opened, 1])
 
 
 def test_gates_stay_shut_when_the_state_loses_its_head(kafka, grow, traffic):
@@ -134,27 +165,9 @@ def test_the_java_gate_keeps_latest_and_seeks_through_a_time_of_doubt(kafka, gro
     # The new topic has every partition assigned again while the state is unknown.
     kafka.admin.delete_topics([grow.state_topic])[grow.state_topic].result(30)
     wait_until(lambda: grow.state_topic not in kafka.topics())
-    kafka.write(kafka.create_topic(1, later), ["3"])
-    wait_until(lambda: all("is unknown" in each.errors.read_text() for each in (latest, seeking)))
+    kafka.write(kafka.create_topic(2, later), [{"value": "3", "partition": 1}])
+    waiting = f"topic {later}: partitions from 1 up wait"
+    wait_until(lambda: all(waiting in each.errors.read_text() for each in (latest, seeking)))
     kafka.write(kafka.create_topic(1, grow.state_topic), ["note"], kafka.producer())
-    write_until_read(later, 0, 4)
+    write_until_read(later, 1, 4)
     assert (set(latest.numbers()), set(seeking.numbers())) == ({2, 4}, {1, 2, 3, 4})
-
-
-def test_the_python_gate_commits_nothing_that_a_seek_made_due_again(kafka, grow, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "examples" / "python-gate")
-    topic = Cases(kafka, grow).add(0, "phase=sealed barrier=20,0")
-    kafka.write(topic, ["1"] * 20)
-    config = {"bootstrap.servers": kafka.bootstrap, "group.id": topic, "fetch.wait.max.ms": 10}
-    config |= {"enable.auto.commit": False, "auto.offset.reset": "earliest"}
-    source = importlib.import_module("growth_gate").GatedConsumer(config, grow.state_topic)
-    source.subscribe([topic])
-    wait_until(lambda: (message := source.poll(0.1)) is not None and message.offset() == 19)
-    assert [source.poll(0.1) for _ in range(5)] == [None] * 5
-    source.consumer.seek(TopicPartition(topic, 0, 0))
-    for _ in range(4):
-        last = wait_until(lambda: [each for each in [source.poll(0.1)] if each is not None])[0]
-        source.consumer.commit(last, asynchronous=False)
-        time.sleep(0.3)
-    assert kafka.committed(topic, topic)[0] == 4 and source.gated == {(topic, 2)}
-    source.close()

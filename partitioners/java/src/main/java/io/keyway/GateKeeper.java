@@ -1,8 +1,11 @@
 package io.keyway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.keyway.StateTopic.PATIENCE;
+import static io.keyway.StateTopic.covers;
 import static java.util.stream.Collectors.toSet;
 
+import io.keyway.GateDecision.Cause;
+import io.keyway.GateDecision.Facts;
 import io.keyway.GrowthHistory.Growth;
 import java.time.Duration;
 import java.util.HashMap;
@@ -11,116 +14,217 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.WakeupException;
 
-/** Reads the state of growths, and judges a group's progress. All of it throws KafkaException. */
+/** Asks the cluster for what a GateDecision needs. What cannot be found out is left unknown. */
 final class GateKeeper implements AutoCloseable {
-  static final Duration PATIENCE = Duration.ofSeconds(5);
+  /** What a gate found out about one topic. */
+  static final class Verdict {
+    GateDecision decision;
+
+    /** Why the other partitions are shut. */
+    String reason;
+
+    boolean awaitsGrowth;
+  }
+
+  private static final class TopicMemory {
+    final Facts facts = new Facts();
+
+    /** The record offset of a sealed growth. */
+    long endsAskedFor = -1;
+
+    /** As first seen, or a group might never catch up with them. */
+    boolean keepsEnds;
+  }
 
   private final Consumer<?, ?> member;
-  private final TopicPartition state;
-  private final Consumer<byte[], byte[]> side;
-  private final Map<String, GrowthHistory> histories = new HashMap<>();
-  private long first;
-  private long next;
+  private final StateTopic state;
+  private final Map<String, TopicMemory> memories = new HashMap<>();
+
+  /** The state is at least as new as these counts. There are none after a failure. */
+  private Map<String, Integer> known = Map.of();
+
+  private Map<String, Integer> sought = Map.of();
+  private String failure;
+  private long connectedAt = System.nanoTime();
+  private long retryAfterMillis;
 
   GateKeeper(Consumer<?, ?> member, Map<String, Object> config) {
     this.member = member;
-    Map<String, Object> own = new HashMap<>(config);
-    state = new TopicPartition(own.getOrDefault("keyway.gate.topic", "_keyway-growth") + "", 0);
-    own.keySet().removeIf(name -> name.matches("(group|keyway|interceptor|key|value)\\..*"));
-    own.computeIfPresent("client.id", (name, id) -> id + "-gate");
-    own.put("enable.auto.commit", false);
-    own.put("allow.auto.create.topics", false);
-    own.put("isolation.level", "read_uncommitted");
-    own.put("auto.offset.reset", "earliest");
-    own.put("fetch.min.bytes", 1);
-    own.put("fetch.max.wait.ms", 10);
-    side = new KafkaConsumer<>(own, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    state = new StateTopic(config);
   }
 
-  /** A state topic that does not exist holds no growth. */
-  void readToEnd() {
-    long end = 0;
-    if (countPartitions(state.topic()) > 0) {
-      side.assign(List.of(state));
-      end = side.endOffsets(List.of(state), PATIENCE).get(state);
-    } else {
-      side.unsubscribe();
+  /**
+   * A connection is replaced now and then, as its broker may since have been fenced, and would then
+   * never tell of the seal.
+   *
+   * @param assigned for each topic, one more than its highest assigned partition
+   */
+  void readState(Map<String, Integer> assigned, boolean isWaiting) {
+    long ageMillis = Duration.ofNanos(System.nanoTime() - connectedAt).toMillis();
+    boolean isDue =
+        covers(known, assigned)
+            ? ageMillis > (isWaiting ? 20_000 : 300_000)
+            : !covers(sought, assigned) || ageMillis > retryAfterMillis;
+    if (!isDue && (known.isEmpty() || attempt(state::readToEnd) == null)) {
+      return;
     }
-    long start = end > next ? side.beginningOffsets(List.of(state), PATIENCE).get(state) : first;
-    // A late broker's answer must not open a gate, and neither must a deletion.
-    if (end < next || (next > 0 && start > first)) {
-      throw new KafkaException(state.topic() + " has lost records that were read");
-    }
-    first = start;
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
-    while (next < end) {
-      if (System.nanoTime() - deadline > 0) {
-        throw new TimeoutException("no record of " + state.topic() + " came in time");
+    known = Map.of();
+    KafkaException unreadable = attempt(() -> known = state.readAfresh(assigned));
+    failure =
+        unreadable == null
+            ? "no broker that was asked knows the assigned partitions"
+            : unreadable.getMessage();
+    sought = assigned;
+    connectedAt = System.nanoTime();
+    retryAfterMillis =
+        covers(known, assigned) ? 0 : Math.min(Math.max(2 * retryAfterMillis, 250), 5000);
+    for (TopicMemory memory : memories.values()) {
+      if (!memory.keepsEnds) {
+        memory.endsAskedFor = -1;
       }
-      side.seek(state, Math.max(next, start));
-      for (ConsumerRecord<byte[], byte[]> record : side.poll(Duration.ofSeconds(1))) {
-        if (record.key() != null && record.value() != null) {
-          historyOf(new String(record.key(), UTF_8))
-              .apply(record.offset(), new String(record.value(), UTF_8));
-        }
-      }
-      next = side.position(state, PATIENCE);
     }
   }
 
-  /** As last read. */
-  List<Growth> growthsOf(String topic) {
-    return historyOf(topic).growths();
-  }
-
-  /** For each old partition that has any, the offsets that the group has yet to commit. */
-  Map<TopicPartition, Long> offsetsToGo(String topic, Growth sealed) {
-    Set<TopicPartition> old =
-        IntStream.range(0, Math.min(sealed.from, countPartitions(topic)))
-            .mapToObj(partition -> new TopicPartition(topic, partition))
-            .collect(toSet());
-    if (old.isEmpty()) {
-      throw new TimeoutException("the broker does not know topic " + topic);
+  Verdict judge(String topic, int assigned) {
+    GrowthHistory history = state.historyOf(topic);
+    Facts facts = memories.computeIfAbsent(topic, unused -> new TopicMemory()).facts;
+    facts.count = covers(known, Map.of(topic, assigned)) ? known.get(topic) : 0;
+    facts.commits = facts.starts = Map.of();
+    // Most decisions need no offset, and offsets can only open more.
+    GateDecision decision = new GateDecision(history, facts);
+    boolean isUnreadable = decision.cause == Cause.UNREADABLE;
+    KafkaException unknown = null;
+    if (!decision.toGo.isEmpty() || (isUnreadable && decision.openBelow < assigned)) {
+      unknown = attempt(() -> askProgress(topic, assigned, facts));
+      decision = new GateDecision(history, facts);
     }
-    if (sealed.reachable == null) {
-      long[] lowered = sealed.barrier.clone();
-      side.endOffsets(old, PATIENCE)
-          .forEach((at, end) -> lowered[at.partition()] = Math.min(lowered[at.partition()], end));
-      sealed.reachable = lowered;
+    if (unknown == null && !isUnreadable && !decision.toGo.isEmpty()) {
+      askEnds(topic, decision.awaited);
+      decision = new GateDecision(history, facts);
     }
-    Map<TopicPartition, OffsetAndMetadata> committed = member.committed(old, PATIENCE);
-    Map<TopicPartition, Long> left = new HashMap<>(side.beginningOffsets(old, PATIENCE));
-    left.replaceAll(
-        (at, start) ->
-            sealed.reachable[at.partition()] - Math.max(start, offsetOf(committed.get(at))));
-    left.values().removeIf(offsets -> offsets <= 0);
-    return left;
-  }
-
-  /** -1 if there is none. */
-  static long offsetOf(OffsetAndMetadata commit) {
-    return commit == null ? -1 : commit.offset();
+    facts.passed = decision.passed;
+    if (!isUnreadable) {
+      facts.wasOpen = decision.openBelow;
+    }
+    Verdict verdict = new Verdict();
+    verdict.decision = decision;
+    verdict.reason =
+        unknown == null || isUnreadable
+            ? reasonFor(history, decision)
+            : "the group's progress is unknown: " + unknown;
+    verdict.awaitsGrowth = decision.awaited != null && decision.awaited.from <= facts.count;
+    return verdict;
   }
 
   @Override
   public void close() {
-    side.close();
+    state.close();
   }
 
-  private GrowthHistory historyOf(String topic) {
-    return histories.computeIfAbsent(topic, unused -> new GrowthHistory());
+  /** Returns the cluster's failure, if any. */
+  static KafkaException attempt(Runnable step) {
+    try {
+      step.run();
+      return null;
+    } catch (WakeupException | InterruptException meantForTheCaller) {
+      throw meantForTheCaller;
+    } catch (KafkaException failure) {
+      return failure;
+    }
   }
 
-  private int countPartitions(String topic) {
-    List<?> partitions = side.partitionsFor(topic, PATIENCE);
-    return partitions == null ? 0 : partitions.size();
+  /** On all partitions, as a commit on another member's may open this member's. */
+  private void askProgress(String topic, int assigned, Facts facts) {
+    // The member's own requests for offsets would wait behind its fetches.
+    Consumer<?, ?> side = state.connection();
+    List<PartitionInfo> listed = partitionsOf(side, topic);
+    Set<TopicPartition> all =
+        IntStream.range(0, Math.max(Math.max(assigned, facts.count), listed.size()))
+            .mapToObj(partition -> new TopicPartition(topic, partition))
+            .collect(toSet());
+    Map<Integer, Long> commits = new HashMap<>();
+    member
+        .committed(all, PATIENCE)
+        .forEach(
+            (partition, commit) -> {
+              if (commit != null) {
+                commits.put(partition.partition(), commit.offset());
+              }
+            });
+    facts.commits = commits;
+    facts.starts = byNumber(side.beginningOffsets(withLeaders(listed), PATIENCE));
+  }
+
+  private void askEnds(String topic, Growth sealed) {
+    TopicMemory memory = memories.get(topic);
+    if (memory.endsAskedFor == sealed.recordOffset) {
+      return;
+    }
+    Facts facts = memory.facts;
+    memory.endsAskedFor = sealed.recordOffset;
+    facts.ends = Map.of();
+    facts.topicId = null;
+    attempt(
+        () -> {
+          Consumer<?, ?> side = state.connection();
+          facts.ends = byNumber(side.endOffsets(withLeaders(partitionsOf(side, topic)), PATIENCE));
+          if (sealed.topicId != null
+              && IntStream.range(0, sealed.from)
+                  .anyMatch(at -> facts.ends.getOrDefault(at, -1L) < sealed.barrier[at])) {
+            facts.topicId = state.askTopicId(topic);
+          }
+        });
+    memory.keepsEnds =
+        sealed.isOfAnother(facts.topicId)
+            && IntStream.range(0, sealed.from).allMatch(facts.ends::containsKey);
+  }
+
+  private String reasonFor(GrowthHistory history, GateDecision decision) {
+    switch (decision.cause) {
+      case UNREADABLE:
+        return ("the state of growths, in topic " + state.name() + ", is unknown: ")
+            + (history.fault() != null ? history.fault() : failure);
+      case UNSEALED:
+        return "the growth from " + decision.awaited.from + " partitions is not sealed yet";
+      case PAST_END:
+        return ("the barrier of the growth from " + decision.awaited.from + " partitions is past")
+            + " a partition's end. If the topic was deleted and recreated, run"
+            + " `keyway grow --release`";
+      case BEHIND:
+        return "the group has yet to commit offsets from before the growth, by partition: "
+            + decision.toGo;
+      default:
+        return null;
+    }
+  }
+
+  private static List<PartitionInfo> partitionsOf(Consumer<?, ?> client, String topic) {
+    List<PartitionInfo> listed = client.partitionsFor(topic, PATIENCE);
+    return listed == null ? List.of() : listed;
+  }
+
+  /** One partition with no leader would keep a request for offsets waiting until it times out. */
+  private static Set<TopicPartition> withLeaders(List<PartitionInfo> partitions) {
+    return partitions.stream()
+        .filter(each -> each.leader() != null && !each.leader().isEmpty())
+        .map(each -> new TopicPartition(each.topic(), each.partition()))
+        .collect(toSet());
+  }
+
+  private static Map<Integer, Long> byNumber(Map<TopicPartition, Long> offsets) {
+    Map<Integer, Long> numbered = new HashMap<>();
+    offsets.forEach(
+        (partition, offset) -> {
+          if (offset != null && offset >= 0) {
+            numbered.put(partition.partition(), offset);
+          }
+        });
+    return numbered;
   }
 }

@@ -2,7 +2,8 @@ package io.keyway;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.keyway.GrowthHistory.Growth;
+import io.keyway.GateDecision.Cause;
+import io.keyway.GateKeeper.Verdict;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -16,10 +17,7 @@ import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,10 +39,10 @@ public final class GrowthGate<K, V> implements AutoCloseable {
   private final Set<TopicPartition> unplaced = new HashSet<>();
   private final Set<TopicPartition> rewoundInDoubt = new HashSet<>();
   private final Map<TopicPartition, Long> deliveredUpTo = new HashMap<>();
-  private final Map<String, Integer> knownOpenBelow = new HashMap<>();
-  private final Map<String, Integer> firstAdded = new HashMap<>();
   private final Map<String, Long> saidAt = new HashMap<>();
+  private final Map<String, Cause> saidCause = new HashMap<>();
   private boolean programMaySeek;
+  private boolean isWaiting;
   private long nextLook = System.nanoTime();
 
   /**
@@ -116,92 +114,66 @@ public final class GrowthGate<K, V> implements AutoCloseable {
   }
 
   private void look() {
-    Set<String> topics = consumer.assignment().stream().map(TopicPartition::topic).collect(toSet());
-    boolean isBusy = false;
-    KafkaException unreadable = attempt(keeper::readToEnd);
-    for (String topic : topics) {
-      KafkaException fault = unreadable != null ? unreadable : attempt(() -> noteAdded(topic));
-      place(topic, fault == null);
-      String[] reason = {null};
-      if (fault == null) {
-        fault = attempt(() -> reason[0] = judge(topic));
-      }
-      isBusy |= reason[0] != null;
-      open(topic, fault == null ? reason[0] : "the state of growths is unknown: " + fault);
+    Map<String, Integer> assigned = new HashMap<>();
+    for (TopicPartition partition : consumer.assignment()) {
+      assigned.merge(partition.topic(), partition.partition() + 1, Math::max);
     }
-    nextLook = System.nanoTime() + (isBusy || !shut.isEmpty() ? BUSY : QUIET).toNanos();
+    if (!assigned.isEmpty()) {
+      keeper.readState(assigned, isWaiting);
+    }
+    isWaiting = false;
+    assigned.forEach(
+        (topic, count) -> {
+          Verdict verdict = keeper.judge(topic, count);
+          place(topic, verdict.decision);
+          GateKeeper.attempt(() -> commitIdle(topic, verdict.decision.toGo.keySet()));
+          open(topic, verdict);
+          isWaiting |= verdict.awaitsGrowth;
+        });
+    isWaiting |= !shut.isEmpty();
+    nextLook = System.nanoTime() + (isWaiting ? BUSY : QUIET).toNanos();
   }
 
   /**
    * It must come before the consumer's own reset, which an automatic commit would make final. So a
    * failure to get the commits goes to the caller, and the next poll tries again.
    */
-  private void place(String topic, boolean isStateKnown) {
+  private void place(String topic, GateDecision decision) {
+    boolean isStateKnown = decision.cause != Cause.UNREADABLE;
     unplaced.retainAll(consumer.assignment());
     Set<TopicPartition> asked = partitionsOf(topic, unplaced);
     Map<TopicPartition, OffsetAndMetadata> committed =
         asked.isEmpty() ? Map.of() : consumer.committed(asked);
     for (TopicPartition partition : asked) {
-      boolean isInDoubt =
-          !isStateKnown && partition.partition() >= knownOpenBelow.getOrDefault(topic, 0);
-      if (committed.get(partition) == null && (isInDoubt || wasAdded(partition))) {
+      if (committed.get(partition) == null && partition.partition() >= decision.rewindFrom) {
         consumer.seekToBeginning(List.of(partition));
-        if (isInDoubt && resetsToEnd && !programMaySeek) {
+        if (!isStateKnown && resetsToEnd && !programMaySeek) {
           rewoundInDoubt.add(partition);
         }
       }
     }
     unplaced.removeAll(asked);
     for (TopicPartition partition : partitionsOf(topic, rewoundInDoubt)) {
-      if (isStateKnown && rewoundInDoubt.remove(partition) && !wasAdded(partition)) {
+      if (isStateKnown
+          && rewoundInDoubt.remove(partition)
+          && partition.partition() < decision.rewindFrom) {
         consumer.seekToEnd(List.of(partition));
       }
     }
   }
 
-  private void noteAdded(String topic) {
-    List<Growth> growths = keeper.growthsOf(topic);
-    firstAdded.put(topic, growths.isEmpty() ? Integer.MAX_VALUE : growths.get(0).from);
-  }
-
-  /** By the state as it was last known. */
-  private boolean wasAdded(TopicPartition partition) {
-    return partition.partition() >= firstAdded.getOrDefault(partition.topic(), Integer.MAX_VALUE);
-  }
-
-  /** Returns why some partitions are shut, or null. */
-  private String judge(String topic) {
-    for (Growth growth : keeper.growthsOf(topic)) {
-      if (growth.isReleased || growth.isPassed) {
-        continue;
-      }
-      knownOpenBelow.put(topic, growth.from);
-      if (growth.barrier == null) {
-        return "the growth from " + growth.from + " partitions is not sealed yet";
-      }
-      Map<TopicPartition, Long> left = keeper.offsetsToGo(topic, growth);
-      if (!left.isEmpty()) {
-        commitIdle(left.keySet());
-        return "the group has yet to commit offsets from before the growth: " + left;
-      }
-      growth.isPassed = true;
-    }
-    for (TopicPartition partition : partitionsOf(topic, consumer.assignment())) {
-      knownOpenBelow.merge(topic, partition.partition() + 1, Math::max);
-    }
-    return null;
-  }
-
   /** A program that commits after its records never commits past the markers that follow them. */
-  private void commitIdle(Set<TopicPartition> behind) {
-    Set<TopicPartition> own = new HashSet<>(behind);
-    own.retainAll(consumer.assignment());
-    own.removeAll(shut);
-    Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(own, GateKeeper.PATIENCE);
+  private void commitIdle(String topic, Set<Integer> behind) {
+    Set<TopicPartition> own = partitionsOf(topic, consumer.assignment());
+    own.removeIf(partition -> !behind.contains(partition.partition()) || shut.contains(partition));
+    if (own.isEmpty()) {
+      return;
+    }
+    Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(own, StateTopic.PATIENCE);
     for (TopicPartition partition : own) {
       OffsetAndMetadata commit = committed.get(partition);
-      long offset = GateKeeper.offsetOf(commit);
-      long position = consumer.position(partition, GateKeeper.PATIENCE);
+      long offset = commit == null ? -1 : commit.offset();
+      long position = consumer.position(partition, StateTopic.PATIENCE);
       if (offset < position && offset >= deliveredUpTo.getOrDefault(partition, -1L)) {
         var moved = new OffsetAndMetadata(position, commit == null ? "" : commit.metadata());
         consumer.commitAsync(Map.of(partition, moved), (offsets, triedAgainLater) -> {});
@@ -209,20 +181,27 @@ public final class GrowthGate<K, V> implements AutoCloseable {
     }
   }
 
-  private void open(String topic, String reason) {
-    int openBelow = knownOpenBelow.getOrDefault(topic, 0);
+  private void open(String topic, Verdict verdict) {
+    int openBelow = verdict.decision.openBelow;
     Set<TopicPartition> opened = partitionsOf(topic, shut);
     boolean isAnyShut = opened.removeIf(partition -> partition.partition() >= openBelow);
     shut.removeAll(opened);
+    // Once it is being read, a seek to its end would skip records.
+    rewoundInDoubt.removeAll(opened);
     opened.removeAll(pausedByProgram);
     opened.retainAll(consumer.assignment());
     consumer.resume(opened);
+    Cause cause = verdict.decision.cause;
     long now = System.nanoTime();
-    if (!isAnyShut && saidAt.remove(topic) != null) {
-      LOG.info("topic {}: the gate is open", topic);
-    } else if (isAnyShut && now - saidAt.getOrDefault(topic, now - Long.MAX_VALUE) > 30e9) {
+    if (!isAnyShut && cause != Cause.UNREADABLE) {
+      if (saidCause.remove(topic) != null) {
+        LOG.info("topic {}: the gate is open", topic);
+      }
+    } else if (saidCause.put(topic, cause) != cause || now - saidAt.get(topic) > 30e9) {
       saidAt.put(topic, now);
-      LOG.warn("topic {}: partitions from {} up wait, as {}", topic, openBelow, reason);
+      String effect =
+          isAnyShut ? "partitions from " + openBelow + " up wait" : "a new partition would wait";
+      LOG.warn("topic {}: {}, as {}", topic, effect, verdict.reason);
     }
   }
 
@@ -230,18 +209,6 @@ public final class GrowthGate<K, V> implements AutoCloseable {
     Set<TopicPartition> own = new HashSet<>(all);
     own.removeIf(partition -> !partition.topic().equals(topic));
     return own;
-  }
-
-  /** Returns the cluster's failure, if any. */
-  private static KafkaException attempt(Runnable step) {
-    try {
-      step.run();
-      return null;
-    } catch (WakeupException | InterruptException meantForTheCaller) {
-      throw meantForTheCaller;
-    } catch (KafkaException failure) {
-      return failure;
-    }
   }
 
   private final class Listener implements ConsumerRebalanceListener {

@@ -5,35 +5,49 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.KafkaException;
+import java.util.Set;
 
 /** One topic's records in the state topic, folded as docs/growth-protocol.md says. */
 final class GrowthHistory {
+  private static final Set<String> PHASES =
+      Set.of("pending", "adding", "added", "sealed", "aborted", "released");
+
   /** One growth that was not aborted. */
   static final class Growth {
+    final long recordOffset;
     final int from;
 
     /** Null until it is sealed. */
     final long[] barrier;
 
+    /** Null unless the record has one in Kafka's form. */
+    final String topicId;
+
     boolean isReleased;
 
-    /** The barrier, or the partitions' ends where those were lower when the gate first looked. */
-    long[] reachable;
-
-    boolean isPassed;
-
-    private Growth(Map<String, String> fields) {
-      from = Integer.parseInt(fields.get("from"));
-      barrier =
-          "sealed".equals(fields.get("phase"))
-              ? Arrays.stream(fields.getOrDefault("barrier", "").split(","))
-                  .mapToLong(Long::parseLong)
-                  .toArray()
-              : null;
-      if (from < 1 || (barrier != null && barrier.length != from)) {
-        throw new NumberFormatException();
+    /** Throws IllegalArgumentException if the record is damaged. */
+    private Growth(long recordOffset, Map<String, String> fields) {
+      this.recordOffset = recordOffset;
+      String phase = fields.getOrDefault("phase", "");
+      long first = numberIn(fields.get("from"));
+      long to = numberIn(fields.get("to"));
+      long[] offsets = offsetsIn(fields.getOrDefault("barrier", ""));
+      boolean isSealed = phase.equals("sealed");
+      if (!PHASES.contains(phase)
+          || first < 1
+          || to <= first
+          || to > Integer.MAX_VALUE
+          || (isSealed && offsets.length != first)) {
+        throw new IllegalArgumentException();
       }
+      from = (int) first;
+      barrier = isSealed ? offsets : null;
+      topicId = isId(fields.get("id")) ? fields.get("id") : null;
+    }
+
+    /** True only if both ids are known, and differ. */
+    boolean isOfAnother(String currentId) {
+      return topicId != null && isId(currentId) && !topicId.equals(currentId);
     }
   }
 
@@ -48,29 +62,31 @@ final class GrowthHistory {
     Map<String, String> fields = new HashMap<>();
     for (String field : record.split(" ")) {
       String[] sides = field.split("=", 2);
-      fields.put(sides[0], sides[sides.length - 1]);
+      fields.putIfAbsent(sides[0], sides.length == 2 ? sides[1] : "");
     }
     if (!fields.get("v").equals("1")) {
       fault = "the record at offset " + offset + " is of a later version: upgrade keyway";
       return;
     }
     try {
-      Growth growth = new Growth(fields);
-      if (Long.parseLong(fields.get("follows")) == head || head < 0) {
+      Growth growth = new Growth(offset, fields);
+      if (numberIn(fields.get("follows")) == head || head < 0) {
         head = offset;
         accept(growth, fields.get("phase"));
       }
-    } catch (NumberFormatException damage) {
+    } catch (IllegalArgumentException damage) {
       fault = "the record at offset " + offset + " is damaged";
     }
   }
 
-  /** By rising count. Throws KafkaException if a record could not be understood. */
+  /** By rising count, up to the first record that was not understood. */
   List<Growth> growths() {
-    if (fault != null) {
-      throw new KafkaException(fault);
-    }
     return growths;
+  }
+
+  /** Why a record was not understood, or null. */
+  String fault() {
+    return fault;
   }
 
   private void accept(Growth growth, String phase) {
@@ -81,5 +97,26 @@ final class GrowthHistory {
     if ("released".equals(phase)) {
       growths.forEach(each -> each.isReleased = true);
     }
+  }
+
+  /** A broker that has no id gives all zeros. */
+  private static boolean isId(String text) {
+    return text != null && text.matches("[A-Za-z0-9_-]{22}") && !text.matches("A+");
+  }
+
+  /** Long.parseLong alone would take a plus sign, and other scripts' digits. */
+  private static long numberIn(String text) {
+    if (text == null || !text.matches("-?[0-9]+")) {
+      throw new NumberFormatException();
+    }
+    return Long.parseLong(text);
+  }
+
+  private static long[] offsetsIn(String text) {
+    if (text.isEmpty()) {
+      return new long[0];
+    }
+    String listed = text.endsWith(",") ? text.substring(0, text.length() - 1) : text;
+    return Arrays.stream(listed.split(",", -1)).mapToLong(GrowthHistory::numberIn).toArray();
   }
 }
