@@ -48,7 +48,8 @@ def test_a_group_that_read_before_the_seal_stays_named_once_it_has_caught_up(
     kafka, keyway, grow, topic
 ):
     group = f"{topic} a=b,c%"
-    growing = grow.start(topic, *ELASTIC, *executing(grow, 8), "--yes", "--delivery-timeout", "1h")
+    # Its last word is the --delivery-timeout.
+    growing = grow.start(topic, *ELASTIC, *executing(grow, 8)[:-1], "1h", "--yes")
     await_message(growing, "sealing at")
     growing.kill()
     growing.communicate()
