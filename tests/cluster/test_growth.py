@@ -186,7 +186,7 @@ def test_order_is_kept_when_a_follower_is_away_across_the_changeover(cluster, gr
     # It returns fetching one batch at a time, and is in sync again long before it has them all.
     settings = cluster.directory / "2" / "extra.properties"
     usual = settings.read_text()
-    settings.write_text(usual + "replica.fetch.max.bytes=1\nreplica.fetch.response.max.bytes=1\n")
+    settings.write_text(usual + "replica.fetch.max.bytes=1\nreplica.fetch.wait.max.ms=10\n")
     try:
         cluster.start(2)
         trial.finish(growing)

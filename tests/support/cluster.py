@@ -9,10 +9,7 @@ import uuid
 
 import kafka
 from confluent_kafka import KafkaException
-from confluent_kafka.admin import (
-    AdminClient,
-    NewTopic,
-)
+from confluent_kafka.admin import AdminClient, NewTopic
 
 from support import ROOT
 from support.broker import Broker, wait_until
@@ -137,6 +134,18 @@ class Cluster(Broker):
         self.admin.create_topics([topic])[name].result(30)
         self._await_serving(name, partitions)
         return name
+
+    def _await_serving(self, topic, count):
+        """Brokers learn of a change one by one, and the next question may go to any of them."""
+
+        def is_known_to(address):
+            admin = AdminClient({"bootstrap.servers": address, "log_level": 0})
+            with contextlib.suppress(KafkaException):
+                return len(admin.list_topics(topic, 5).topics[topic].partitions) == count
+
+        for address in self.serving.split(","):
+            wait_until(lambda address=address: is_known_to(address))
+        super()._await_serving(topic, count)
 
     def partitions(self, topic):
         """Each has its `leader`, `replicas` and `isrs`."""
