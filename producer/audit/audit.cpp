@@ -5,8 +5,12 @@
 #include <numeric>
 #include <set>
 
+#include "loader/instance.hpp"
+
 namespace keyway {
 namespace {
+
+constexpr std::int64_t an_hour_ms = 3'600'000;
 
 record_group group_of(std::span<const key_place> places) {
   record_group group;
@@ -16,7 +20,7 @@ record_group group_of(std::span<const key_place> places) {
     group.when.add(place.when);
     partitions.insert(place.partition);
   }
-  group.partitions = static_cast<std::int32_t>(partitions.size());
+  group.partitions.assign(partitions.begin(), partitions.end());
   return group;
 }
 
@@ -40,12 +44,14 @@ class leftovers {
       loads_.resize(std::max(loads_.size(), static_cast<std::size_t>(place.partition) + 1));
       loads_[static_cast<std::size_t>(place.partition)] += static_cast<double>(place.records);
     }
+    keys_ = keys.size();
     for (const auto& [key, size] : keys) {
       if (size.load >= 3) scattered_ += size.records;
       if (size.records >= 2) ++(size.load == 1 ? keys_together_ : keys_apart_);
     }
   }
 
+  [[nodiscard]] std::uint64_t keys() const noexcept { return keys_; }
   [[nodiscard]] std::uint64_t scattered() const noexcept { return scattered_; }
 
   // The count of a rotation, if the load is more even than one random run in 10,000 is.
@@ -63,6 +69,7 @@ class leftovers {
 
  private:
   std::vector<double> loads_;
+  std::uint64_t keys_ = 0;
   std::uint64_t scattered_ = 0;
   std::uint64_t keys_together_ = 0;
   std::uint64_t keys_apart_ = 0;
@@ -110,11 +117,61 @@ void add_writers(attribution found, std::span<const key_place> keyed, audit_resu
   }
   share_out(fit_mixture(observed, writers.size(), 0).amounts, writers);
   result.unexplained = left;
+  result.unexplained_keys = rest.keys();
   result.scattered_records = rest.scattered();
   result.possible = std::move(found.possible);
   if (left.records == 0) return;
   result.chance_records = static_cast<std::uint64_t>(std::max(
       std::llround(with_chance.amounts.back()) - static_cast<long long>(left.records), 0LL));
+}
+
+// `end` is the time of the newest keyed records.
+bool took_over(const topic_writer& later, const topic_writer& earlier, std::int64_t end) {
+  if (!later.when.is_known() || !earlier.when.is_known()) return false;
+  const std::int64_t overlap = earlier.when.last - later.when.first;
+  // A few records from far in the future are a fast clock's, and no new writer's.
+  if (overlap < 0) return earlier.when.last < end || -overlap < an_hour_ms;
+  // Producers are restarted one by one, so both may write for a moment.
+  const std::int64_t usual_pause =
+      (earlier.when.last - earlier.when.first) / static_cast<std::int64_t>(earlier.own_records);
+  return later.when.first - earlier.when.first > overlap &&
+         (end - earlier.when.last) / 10 > std::max(overlap, usual_pause);
+}
+
+void mark_ended(audit_result& result, std::int64_t end) {
+  const auto is_old = [&](time_span when) { return when.is_known() && when.last < end - an_hour_ms; };
+  std::vector<topic_writer>& writers = result.writers;
+  for (topic_writer& each : writers) {
+    for (std::size_t at = 0; at < writers.size(); ++at) {
+      const bool is_next =
+          !each.successor || writers[at].when.first < writers[*each.successor].when.first;
+      if (is_next && took_over(writers[at], each, end)) each.successor = at;
+    }
+    each.has_ended = each.successor || is_old(each.when);
+  }
+  result.unexplained_has_ended = is_old(result.unexplained.when);
+}
+
+// librdkafka places an empty key as a null one, and the other clients hash it.
+bool is_scattered(key_id empty, const key_places& seen, const audit_request& request) {
+  if (empty == null_key_id) return false;
+  const auto places = std::ranges::count(seen.all(), empty, &key_place::key);
+  if (places > 2) return true;
+  // A short run of them stays on one partition, and then only the other keys show the client.
+  const partitioner crc32("crc32");
+  const instance asked(crc32);
+  bool has_strayed = false;
+  std::uint64_t keyed = 0;
+  std::uint64_t by_crc32 = 0;
+  for (const key_place& place : seen.all()) {
+    if (place.key == null_key_id) continue;
+    const bool fits =
+        asked.partition(seen.keys().key(place.key), request.count).value() == place.partition;
+    has_strayed = has_strayed || (place.key == empty && !fits);
+    keyed += place.key == empty ? 0 : 1;
+    by_crc32 += place.key != empty && fits ? 1 : 0;
+  }
+  return has_strayed && keyed > 0 && by_crc32 == keyed;
 }
 
 }  // namespace
@@ -128,19 +185,17 @@ const topic_writer* audit_result::leader() const noexcept {
 }
 
 audit_result audit(const key_places& seen, const audit_request& request) {
-  constexpr std::int64_t an_hour_ms = 3'600'000;
   const record_group all = group_of(seen.all());
   audit_result result{.count = request.count,
                       .records = all.records,
                       .distinct_keys = seen.keys().size(),
                       .when = all.when};
-  // librdkafka places an empty key as a null one, and the others hash it.
   const key_id empty = seen.keys().find(key_view(""));
-  const bool scatters_empty = std::ranges::count(seen.all(), empty, &key_place::key) > 2;
+  result.scatters_empty_key = is_scattered(empty, seen, request);
   std::vector<key_place> keyed;
   std::vector<key_place> keyless;
   for (const key_place& place : seen.all())
-    (place.key == null_key_id || (place.key == empty && scatters_empty) ? keyless : keyed)
+    (place.key == null_key_id || (place.key == empty && result.scatters_empty_key) ? keyless : keyed)
         .push_back(place);
   result.keyless = group_of(keyless);
   if (keyed.empty()) return result;
@@ -155,10 +210,8 @@ audit_result audit(const key_places& seen, const audit_request& request) {
     return result;
   }
   add_writers(attribute(seen.keys(), keyed, request.count, request.own), keyed, result);
-  const std::int64_t end = end_of(keyed);
-  for (topic_writer& each : result.writers)
-    each.has_ended = each.when.is_known() && each.when.last < end - an_hour_ms;
   std::ranges::stable_sort(result.writers, std::greater(), &topic_writer::records);
+  mark_ended(result, end_of(keyed));
   result.split = find_split_keys(seen.keys(), keyed, request.has_registry);
   return result;
 }

@@ -11,13 +11,15 @@ struct topic_writer {
   std::uint64_t records = 0;      // with its likely part of those that several explain
   std::uint64_t own_records = 0;  // which no other explains
   time_span when = {};            // of those
-  bool has_ended = false;         // over an hour before the newest keyed records
+  // Another took over from it, or it last wrote over an hour before the newest keyed records.
+  bool has_ended = false;
   std::vector<explanation> alike = {};
+  std::optional<std::size_t> successor = {};  // among the writers, the one that took over
 };
 
 struct record_group {
   std::uint64_t records = 0;
-  std::int32_t partitions = 0;
+  std::vector<std::int32_t> partitions;  // rising
   time_span when;
 };
 
@@ -29,7 +31,10 @@ struct audit_result {
   time_span when = {};
   std::vector<topic_writer> writers = {};  // the one with the most records first
   record_group keyless = {};               // null keys, and the empty key if it is scattered
+  bool scatters_empty_key = false;
   record_group unexplained = {};
+  std::uint64_t unexplained_keys = 0;
+  bool unexplained_has_ended = false;  // over an hour before the newest keyed records
   std::uint64_t scattered_records = 0;  // unexplained ones whose key has three such places or more
   std::uint64_t chance_records = 0;     // of the writers', likely written by what is unexplained
   std::vector<explanation> possible = {};

@@ -1,17 +1,16 @@
 #include "audit/key_places.hpp"
 
-#include <stdexcept>
-
 namespace keyway {
 
 void key_places::add(key_view key, partition_id partition, std::uint64_t records,
-                     std::int64_t timestamp) {
+                     std::int64_t timestamp, std::uint64_t bytes) {
   key_place& place = place_of(keys_.add(key, records), partition.value());
   place.records += records;
+  place.bytes += bytes;
   place.when.add(time_span::at(timestamp));
   highest_partition_ = std::max(highest_partition_, partition.value());
-  if (keys_.bytes_used() + (64 * places_.size()) + (48 * other_places_.size()) > most_bytes) {
-    throw std::invalid_argument(
+  if (keys_.bytes_used() + (64 * places_.size()) + (48 * other_places_.size()) > memory_) {
+    throw too_many_keys(
         "the distinct keys take over 2 GiB, and an audit needs far fewer: give a part of the "
         "export, or use --sample or --since");
   }

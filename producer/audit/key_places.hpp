@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <stdexcept>
 #include <unordered_map>
 #include <vector>
 
@@ -30,16 +31,23 @@ struct key_place {
   key_id key;
   std::int32_t partition;
   std::uint64_t records = 0;
+  std::uint64_t bytes = 0;  // of keys and values; 0 where they are not known
   time_span when = {};
+};
+
+struct too_many_keys : std::invalid_argument {
+  using invalid_argument::invalid_argument;
 };
 
 // Where records really are.
 class key_places {
  public:
-  static constexpr std::size_t most_bytes = std::size_t{2} << 30U;
+  key_places() = default;
+  explicit key_places(std::size_t memory) : memory_(memory) {}
 
-  // Throws std::invalid_argument past `most_bytes`.
-  void add(key_view key, partition_id partition, std::uint64_t records, std::int64_t timestamp);
+  // Throws too_many_keys once the memory is used up.
+  void add(key_view key, partition_id partition, std::uint64_t records, std::int64_t timestamp,
+           std::uint64_t bytes = 0);
 
   [[nodiscard]] const key_index& keys() const noexcept { return keys_; }
   // In the order of first sight, with null keys under null_key_id.
@@ -49,6 +57,7 @@ class key_places {
  private:
   [[nodiscard]] key_place& place_of(key_id key, std::int32_t partition);
 
+  std::size_t memory_ = std::size_t{2} << 30U;
   key_index keys_;
   std::vector<key_place> places_;
   std::vector<std::uint32_t> first_places_;                        // by key

@@ -92,9 +92,7 @@ class audit_writers final : public command {
     if (is_sample_ && !sample_.is_given())
       notes_.emplace_back("older records were not read: --since or --all finds earlier writers");
     read_places(*topic, sample.ranges, source_.options(), bar.handler(), seen_);
-    if (seen_.all().empty())
-      throw std::invalid_argument("topic " + *topic_ +
-                                  " has no record to audit: widen any --since");
+    require_records(seen_, *topic, sample, "audit");
     return count;
   }
 

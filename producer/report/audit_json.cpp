@@ -28,6 +28,8 @@ json audit_fields(const audit_result& found) {
                            {"partitions", each.count.value()},
                            {"records", each.records},
                            {"own_records", each.own_records},
+                           {"has_ended", each.has_ended},
+                           {"successor", or_null(each.successor)},
                            {"alike", explanation_fields(each.alike)}})
         .update(span_fields(each.when));
   }

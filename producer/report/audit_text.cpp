@@ -43,6 +43,17 @@ std::string growth_finding(const topic_writer& earlier, const audit_result& foun
              duration_text(1e-3 * static_cast<double>(earlier.when.last - later->when.first)));
 }
 
+std::string ending_finding(const topic_writer& ended, const audit_result& found) {
+  const std::string name = shown_spec(ended.source.spec(), 64);
+  if (!ended.successor)
+    return fmt::format("{} seems to have stopped, at {}.", name, utc_text(ended.when.last));
+  const topic_writer& next = found.writers[*ended.successor];
+  return fmt::format(
+      "Producers switched from {} to {} at {}. A key that moved then kept its order only if "
+      "consumers had caught up.",
+      name, shown_spec(next.source.spec(), 64), utc_text(next.when.first));
+}
+
 std::string unexplained_finding(const audit_result& found) {
   const record_group& rest = found.unexplained;
   if (!found.possible.empty()) {
@@ -54,7 +65,7 @@ std::string unexplained_finding(const audit_result& found) {
       "partitions themselves.";
   if (2 * found.scattered_records > rest.records)
     hint = "Most have a key that is on many partitions, as when a producer ignores keys.";
-  else if (rest.partitions == 1 && rest.records > 1)
+  else if (rest.partitions.size() == 1 && rest.records > 1)
     hint = "All are on one partition, as when a producer names it.";
   std::string text = fmt::format("Unexplained: no known partitioner puts {} where they are. {}",
                                  counted(rest.records, "record"), hint);
@@ -70,7 +81,9 @@ std::vector<std::string> writer_findings(const audit_result& found) {
   std::vector<std::string> findings;
   std::vector<std::string> hashes;
   for (const topic_writer& each : found.writers) {
-    if (each.source.ignores_keys()) {
+    if (each.has_ended && each.count == found.count) {
+      findings.push_back(ending_finding(each, found));
+    } else if (each.source.ignores_keys()) {
       findings.push_back(
           "Some producer ignores keys and takes the partitions in turn, as kafka-go does by "
           "default, so its records have no order by key.");
@@ -83,11 +96,6 @@ std::vector<std::string> writer_findings(const audit_result& found) {
   if (hashes.size() > 1) {
     findings.insert(findings.begin(), "Producers disagree: " + listed(hashes) +
                                           " put the same key on different partitions.");
-  }
-  for (const topic_writer& each : found.writers) {
-    if (!each.has_ended || each.count != found.count) continue;
-    findings.push_back(fmt::format("{} seems to have stopped, at {}.",
-                                   shown_spec(each.source.spec(), 64), utc_text(each.when.last)));
   }
   if (hashes.size() == 1 && found.writers.size() == 1 && found.unexplained.records == 0) {
     findings.push_back("Every key is where " + hashes.front() + " puts it.");
@@ -178,15 +186,15 @@ std::string writers_text(const audit_result& found) {
 }
 
 std::string writers_in_brief(const audit_result& found) {
+  const std::uint64_t keyed = found.records - found.keyless.records;
   std::vector<std::string> parts;
   parts.reserve(found.writers.size() + 1);
   for (const topic_writer& each : found.writers) {
-    parts.push_back(fmt::format("{} ({})", on_count(each.source, each.count),
-                                percent(each.records, found.records)));
+    parts.push_back(
+        fmt::format("{} ({})", on_count(each.source, each.count), percent(each.records, keyed)));
   }
   if (found.unexplained.records > 0)
-    parts.push_back("something unknown (" + percent(found.unexplained.records, found.records) +
-                    ')');
+    parts.push_back("something unknown (" + percent(found.unexplained.records, keyed) + ')');
   return listed(parts);
 }
 
@@ -202,7 +210,7 @@ std::string audit_text(const audit_report& report) {
   if (leader == nullptr || found.count.value() == 1) return text;
   text += producer_config_text(leader->source.spec(), config_for(leader->source, report.topic));
   const auto is_rival = [&](const topic_writer& each) {
-    return &each != leader && each.count == leader->count;
+    return &each != leader && each.count == leader->count && !each.has_ended;
   };
   if (!std::ranges::any_of(found.writers, is_rival)) return text;
   return text + paragraph(

@@ -3,11 +3,20 @@
 #include "audit/key_places.hpp"
 #include "growth/progress.hpp"
 #include "scan/parallel_read.hpp"
+#include "scan/sample.hpp"
 
 namespace keyway {
 
-// Adds the records in `ranges` to `seen`. Throws std::runtime_error if some cannot be read.
-void read_places(const topic_access& topic, const std::vector<offset_range>& ranges,
-                 read_options options, const progress_handler& on_progress, key_places& seen);
+// Adds the records in `ranges` to `seen`, but not those with a timestamp before `since`. Returns
+// false if retention deleted some before they were read, and throws std::runtime_error if some
+// cannot be read for another reason.
+bool read_places(const topic_access& topic, const std::vector<offset_range>& ranges,
+                 read_options options, const progress_handler& on_progress, key_places& seen,
+                 std::int64_t since = INT64_MIN);
+
+// Throws std::invalid_argument if `seen`, which was read from `sample`, has no record. `purpose` is
+// a verb, such as "audit".
+void require_records(const key_places& seen, const topic_access& topic, const topic_sample& sample,
+                     std::string_view purpose);
 
 }  // namespace keyway

@@ -172,3 +172,45 @@ def test_the_config_follows_who_still_writes_and_not_one_fast_clock(keyway):
 
     assert leader([0] * 3299 + [7200])["partitioner"] == "murmur2"
     assert leader([0] * 3000 + [7200] * 300)["partitioner"] == "crc32"
+
+
+def audit_over_time(keyway, *stretches):
+    """Each stretch is a placement, its keys, and its first and last second."""
+    lines = ["key,partition,ts"]
+    for place, keys, first, last in stretches:
+        for at, key in enumerate(keys):
+            millis = int(1000 * (1798000000 + first + (last - first) * at / len(keys)))
+            lines.append(f"{key},{place(key, 12)},{millis}")
+    return keyway.json("audit", "-", "--partitions", 12, input="\n".join(lines))
+
+
+@pytest.mark.parametrize(
+    "later",
+    [(KEYS[:500], 601, 610), (KEYS[:20], 601, 602), (KEYS[:2000], 590, 1200)],
+    ids=["no overlap", "a moment ago", "a rolling restart"],
+)
+def test_a_switch_is_reported_and_the_config_is_the_new_writers(keyway, later):
+    found = audit_over_time(keyway, (librdkafka, KEYS, 0, 600), (java, *later))
+    assert found["config"]["partitioner"] == "murmur2"
+    assert found["findings"][0].startswith("Producers switched from crc32 to murmur2 at ")
+    assert "disagree" not in " ".join(found["findings"])
+    assert [(each["has_ended"], each["successor"]) for each in found["writers"]] == [
+        (True, 1),
+        (False, None),
+    ]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [(KEYS[:500], 0, 600), (KEYS[:500], 300, 900), (KEYS[:500], 100, 110), (KEYS[:20], 7200, 7800)],
+    ids=["throughout", "a long overlap", "a short job", "a fast clock"],
+)
+def test_writers_that_may_both_still_write_disagree(keyway, other):
+    found = audit_over_time(keyway, (librdkafka, KEYS, 0, 600), (java, *other))
+    assert found["findings"][0].startswith("Producers disagree")
+    assert found["config"]["partitioner"] == "crc32"
+
+
+def test_a_short_run_of_librdkafkas_empty_keys_is_keyless(audit):
+    found = audit(placed(librdkafka, 12) + [("", 5)] * 10, 12)
+    assert (found["keyless_records"], found["unexplained_records"]) == (10, 0)
