@@ -4,44 +4,11 @@
 #include <array>
 #include <set>
 
-#include "analysis/planner.hpp"
-#include "contract/sample_keys.hpp"
+#include "analysis/order_probe.hpp"
 #include "loader/equivalents.hpp"
-#include "loader/instance.hpp"
 
 namespace keyway {
 namespace {
-
-// With few keys, none may happen to move between old partitions although the next new key would.
-class order_probe {
- public:
-  order_probe(const partitioner& today, partition_count start)
-      : start_(start), keys_(numeric_keys(1000)) {
-    if (!today.key_decides()) return;
-    const instance asked(today);
-    for (const std::string& key : keys_) {
-      homes_.push_back(asked.scatters(key_view(key)) ? no_partition
-                                                     : asked.partition(key_view(key), start));
-    }
-  }
-
-  [[nodiscard]] bool passes(const partitioner& source, const placement& row) const {
-    if (homes_.empty() || !source.key_decides() || row.unordered_records > 0 ||
-        row.moved_from_today.value_or(relocation()).keys_between_old > 0)
-      return false;
-    const instance asked(source);
-    for (std::size_t at = 0; at < keys_.size(); ++at) {
-      const partition_id home = asked.partition(key_view(keys_[at]), row.count());
-      if (start_.contains(homes_[at]) && start_.contains(home) && home != homes_[at]) return false;
-    }
-    return true;
-  }
-
- private:
-  partition_count start_;
-  std::vector<std::string> keys_;
-  std::vector<partition_id> homes_;
-};
 
 // Counts at which to look for what a group needs: each of the first few that could do, and then
 // ever wider steps.
@@ -90,9 +57,98 @@ bool groups_keys(const partitioner& source) {
                              [&](const char* option) { return source.options().contains(option); });
 }
 
+// With few keys, none may happen to move between old partitions although the next new key would. So
+// made-up keys are asked about too: for a live topic as many as `grow` asks about.
+void probe_order(decision& made) {
+  const order_probe probe(made.today().source, made.asked.counts.front(),
+                          made.live ? order_probe::thorough : order_probe::quick);
+  const bool is_known = made.is_writer_known();
+  for (plan_row& row : std::span(made.rows).subspan(1)) {
+    row.is_todays_partitioner = row.is_todays_partitioner && is_known;
+    row.can_keep_order = is_known && row.placed.unordered_records == 0 &&
+                         row.placed.moved_from_today.value_or(relocation()).keys_between_old == 0 &&
+                         probe.passes(row.source, row.placed.count());
+  }
+}
+
+void diagnose_live(decision& made, const live_evidence& live) {
+  // A rotation that the audit found, and that the user did not name, is a finding.
+  const bool scatters_on_purpose =
+      made.today().source.ignores_keys() && live.writer == writer_basis::assumed;
+  std::vector<live_finding> findings = diagnose_writers(live.current, scatters_on_purpose);
+  if (auto change = recent_switch(live.whole.written, live.now)) findings.push_back(*change);
+  made.findings = diagnose(live.topic, std::move(findings));
+  const bool is_judged = made.asked.counts.size() == 1;
+  reconcile(made.skew, made.findings, live.topic, made.stream,
+            is_judged && !passes_skew(made.today(), made.asked));
+  made.rows.front().is_as_written = !made.is_writer_known();
+}
+
+growth_outlook outlook_of(const plan_row& row, const live_evidence& live) {
+  const auto judged_by = [&](const placed_sample& sample) {
+    growth_facts facts{
+        .topic = live.conditions,
+        .change = assess_change(row.source, {sample.written.count, row.placed.count()},
+                                sample.written, sample.places->keys())};
+    growth_outlook outlook{.facts = facts, .risks = risks_of(facts)};
+    facts.way.drains = true;
+    outlook.drain_would_do = std::ranges::none_of(risks_of(facts), &growth_risk::stops);
+    return outlook;
+  };
+  growth_outlook outlook = judged_by(live.whole);
+  if (live.changeover &&
+      (outlook.stops(risk_kind::mixed_partitioners) || outlook.stops(risk_kind::unexplained))) {
+    outlook = judged_by(live.current);
+    outlook.since = live.changeover;
+  }
+  return outlook;
+}
+
+// Nothing is recommended that `grow` would refuse, or that rests on a placement that is not the
+// topic's. A change of partitioner alone moves keys as a growth does, and harms the same topics.
+void heed_risks(decision& made, const live_evidence& live) {
+  plan_row& row = made.recommended ? made.rows[made.recommended->row] : made.rows.front();
+  growth_outlook& outlook = made.outlook.emplace(outlook_of(row, live));
+  if (outlook.stops(risk_kind::order) || outlook.stops(risk_kind::mixed_partitioners) ||
+      outlook.stops(risk_kind::unexplained))
+    row.can_keep_order = false;
+  const bool cannot_move_keys =
+      outlook.stops(risk_kind::compacted) || outlook.stops(risk_kind::streams);
+  if (cannot_move_keys || !made.is_writer_known()) made.remedies.clear();
+  made.is_withheld =
+      made.recommended && (cannot_move_keys || (!row.is_start && !outlook.drain_would_do) ||
+                           !made.is_writer_known() || made.is_misplaced());
+  if (!made.is_withheld) return;
+  made.recommended.reset();
+  // Streams hashes its internal topics modulo the count, so `elastic` would break its joins.
+  if (!live.conditions.streams.empty()) {
+    std::erase_if(made.rows, [](const plan_row& each) {
+      return each.is_alternative && each.source.is_elastic();
+    });
+  }
+  // The risks that are shown must be those of the change that is shown.
+  const plan_row* shown = made.focus();
+  if (shown == nullptr && outlook.facts.change.source.is_elastic() &&
+      !live.conditions.streams.empty())
+    shown = &made.rows.back();
+  change_facts& change =
+      (shown == nullptr ? outlook : made.outlook.emplace(outlook_of(*shown, live))).facts.change;
+  if (made.is_writer_known()) return;
+  // These ways to keep order hold only for keys that are where the partitioner puts them.
+  change.elastic_spec.reset();
+  change.safe_count.reset();
+}
+
 }  // namespace
 
-const plan_row* decision::focus() const noexcept {
+bool decision::is_writer_known() const noexcept {
+  return !live || (live->writer != writer_basis::unknown &&
+                   std::ranges::none_of(findings, [](const live_finding& each) {
+                     return is_misplacement(each.cause) && each.cause != trouble::keyless_pileup;
+                   }));
+}
+
+const plan_row* decision::asked_change() const noexcept {
   const plan_row* only = nullptr;
   int changes = 0;
   for (const plan_row& row : rows) {
@@ -109,7 +165,10 @@ std::vector<const plan_row*> decision::proposals() const {
   std::vector<const plan_row*> judged;
   for (const plan_row& row : rows) {
     const bool is_baseline = asked.from_spec && &row == rows.data();
-    if (!row.is_alternative && !is_baseline && (!row.is_start || asked.counts.size() == 1))
+    const bool is_real =
+        live && &row == rows.data() && (asked.counts.size() == 1 || is_misplaced());
+    if (is_real ||
+        (!row.is_alternative && !is_baseline && (!row.is_start || asked.counts.size() == 1)))
       judged.push_back(&row);
   }
   return judged;
@@ -140,48 +199,64 @@ advisor::advisor(question asked) : asked_(std::move(asked)) {
     list.push_back({list[at].source, ladder});
 }
 
+void advisor::add_rows(std::span<scenario> scenarios, decision& made) const {
+  for (std::size_t at = 0; at < reported_; ++at) {
+    const partitioner& source = candidates()[at].source;
+    std::vector<placement>& placements = scenarios[at].placements;
+    for (placement& placed : placements) {
+      if (asked_.from_spec && at > 0) placed.moved = placed.moved_from_today;
+      const bool is_start = &placed == placements.data();
+      made.rows.push_back({.source = source,
+                           .placed = std::move(placed),
+                           .is_start = is_start,
+                           .is_alternative = at >= requested_,
+                           .is_todays_partitioner = source.is_same_as(asked_.run.today()),
+                           .groups = {}});
+    }
+  }
+  if (made.live) measure_rows(made.live->current, made.stream, made.rows);
+  std::optional<traffic> topic;
+  if (asked_.rate) topic = traffic{.rate = *asked_.rate, .headroom = asked_.headroom.value_or(1)};
+  for (plan_row& row : made.rows) {
+    for (const consumer_group& group : asked_.groups)
+      row.groups.push_back(predict_group(group, row.placed, asked_.counts.front(), topic));
+  }
+}
+
 decision advisor::decide(key_source& keys) const {
-  plan_result planned = plan(keys, asked_.run);
+  return decide(plan(keys, asked_.run), std::nullopt);
+}
+
+decision advisor::decide(live_evidence live) const {
+  describe_partitions(live.current, asked_.run.weighs_bytes, live.topic);
+  plan_result planned = plan(*keys_in(*live.current.places, asked_.run.weighs_bytes), asked_.run);
+  return decide(std::move(planned), std::move(live));
+}
+
+decision advisor::decide(plan_result planned, std::optional<live_evidence> live) const {
   decision made;
   made.asked = asked_;
   made.stream = std::move(planned.stream);
   made.keys = std::move(planned.keys);
+  made.live = std::move(live);
+  add_rows(planned.scenarios, made);
 
   const partitioner& today = asked_.run.today();
-  const partition_count start = asked_.counts.front();
-  const order_probe probe(today, start);
-  std::optional<traffic> topic;
-  if (asked_.rate) topic = traffic{.rate = *asked_.rate, .headroom = asked_.headroom.value_or(1)};
-  for (std::size_t at = 0; at < reported_; ++at) {
-    const partitioner& source = candidates()[at].source;
-    std::vector<placement>& placements = planned.scenarios[at].placements;
-    for (placement& placed : placements) {
-      if (asked_.from_spec && at > 0) placed.moved = placed.moved_from_today;
-      const bool is_start = &placed == placements.data();
-      const bool can_keep_order = probe.passes(source, placed);
-      plan_row row{.source = source,
-                   .placed = std::move(placed),
-                   .is_start = is_start,
-                   .is_alternative = at >= requested_,
-                   .is_todays_partitioner = source.is_same_as(today),
-                   .can_keep_order = can_keep_order,
-                   .groups = {}};
-      for (const consumer_group& group : asked_.groups)
-        row.groups.push_back(predict_group(group, row.placed, start, topic));
-      made.rows.push_back(std::move(row));
-    }
-  }
   made.skew = judge_skew(made.stream, made.today().placed);
   if (made.skew.cause == skew_cause::poor_hash && groups_keys(today))
     made.skew.cause = skew_cause::grouped_keys;
+  if (made.live) diagnose_live(made, *made.live);
   if (made.skew.cause == skew_cause::hot_keys || made.skew.cause == skew_cause::chance)
     made.remedies = find_remedies(today, made.stream, made.today().placed);
+  if (made.rows.size() > 1) probe_order(made);
   made.recommended = recommend(made.rows, asked_);
+  if (made.live) heed_risks(made, *made.live);
   for (std::size_t at = reported_; at < candidates().size() && made.needs.empty(); ++at) {
     if (candidates()[at].source.is_same_as(made.advised().source))
       made.needs = needs_of(made, planned.scenarios[at].placements);
   }
-  made.hints = hints_for(*made.keys);
+  // A topic's keys are the very bytes that were hashed, so they need no hints.
+  if (!made.live) made.hints = hints_for(*made.keys);
   return made;
 }
 

@@ -7,8 +7,10 @@
 #include "advice/key_hints.hpp"
 #include "advice/recommendation.hpp"
 #include "advice/remedies.hpp"
+#include "advice/risks.hpp"
 #include "advice/verdict.hpp"
-#include "analysis/live_topic.hpp"
+#include "advice/writers.hpp"
+#include "analysis/planner.hpp"
 #include "keys/key_source.hpp"
 
 namespace keyway {
@@ -23,6 +25,34 @@ struct group_needs {
   bool hottest_key_is_too_much = false;
 };
 
+// What was seen on a cluster.
+struct live_evidence {
+  live_topic topic;
+  placed_sample whole;    // which `grow` too would judge
+  placed_sample current;  // its part since the last changeover, or else all of it
+  std::optional<std::int64_t> changeover = {};
+  writer_basis writer = writer_basis::assumed;
+  topic_conditions conditions = {};
+  std::int64_t now = 0;  // in milliseconds since 1970
+};
+
+// What `grow` would say to one change. If the question has none, that is today's count and
+// partitioner.
+struct growth_outlook {
+  growth_facts facts;
+  std::vector<growth_risk> risks;
+  bool drain_would_do = false;  // no risk stops it with --drain
+  // Set if `grow` must be given this --since, to leave out the records before a changeover.
+  std::optional<std::int64_t> since = {};
+
+  [[nodiscard]] bool stops(risk_kind kind) const noexcept {
+    return std::ranges::any_of(risks, [&](auto& each) { return each.kind == kind && each.stops; });
+  }
+  [[nodiscard]] bool is_stopped() const noexcept {
+    return std::ranges::any_of(risks, &growth_risk::stops);
+  }
+};
+
 // The answer to a question.
 struct decision {
   question asked;
@@ -34,17 +64,32 @@ struct decision {
   std::vector<group_needs> needs;
   key_hints hints;
   std::unique_ptr<key_table> keys;
-  std::optional<live_topic> live;  // if the keys came from a cluster
+  // These are set only if the keys came from a cluster. Today's row is then measured.
+  std::optional<live_evidence> live;
+  std::vector<live_finding> findings;
+  std::optional<growth_outlook> outlook;
+  bool is_withheld = false;  // a change was asked about, and a finding or a risk rules it out
 
   [[nodiscard]] const plan_row& today() const { return rows.front(); }
   // The recommended row, unless there is none or it is better to stay.
   [[nodiscard]] const plan_row& advised() const {
     return recommended && !recommended->stay ? rows[recommended->row] : today();
   }
-  // The change to show in detail: the only one asked about, or else the recommended one, or null.
-  [[nodiscard]] const plan_row* focus() const noexcept;
+  // The only change asked about, or else the recommended one, or null.
+  [[nodiscard]] const plan_row* asked_change() const noexcept;
+  // The change to show in detail: the recommended one, or else the only one asked about, or null.
+  [[nodiscard]] const plan_row* focus() const noexcept {
+    return recommended ? &rows[recommended->row] : asked_change();
+  }
+  // Do all rows count their moves from today, and not from their own partitioner's start?
+  [[nodiscard]] bool counts_from_today() const noexcept { return asked.from_spec || live; }
+  [[nodiscard]] bool is_misplaced() const noexcept {
+    return std::ranges::any_of(findings, is_misplacement, &live_finding::cause);
+  }
+  // Is today's placement that of today's partitioner?
+  [[nodiscard]] bool is_writer_known() const noexcept;
   // The rows that --max-skew and --max-moved judge: those asked about, at the counts to grow to if
-  // there are any.
+  // there are any. A live topic is also judged as it is, unless a growth would mend it.
   [[nodiscard]] std::vector<const plan_row*> proposals() const;
 };
 
@@ -59,8 +104,12 @@ class advisor {
 
   // Reads the keys once.
   [[nodiscard]] decision decide(key_source& keys) const;
+  [[nodiscard]] decision decide(live_evidence live) const;
 
  private:
+  [[nodiscard]] decision decide(plan_result planned, std::optional<live_evidence> live) const;
+  void add_rows(std::span<scenario> scenarios, decision& made) const;
+
   question asked_;
   std::size_t requested_ = 0;  // candidates, of which the rest are keyway's own
   std::size_t reported_ = 0;

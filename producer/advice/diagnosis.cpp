@@ -1,6 +1,7 @@
 #include "advice/diagnosis.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -18,14 +19,34 @@ partition_set partitions_where(const live_topic& topic, const Test& holds) {
   return found;
 }
 
-// It alone outweighs the mean partition, or it is half of that on a partition well above it.
-bool has_hot_key(const live_partition& partition, double mean) {
-  if (partition.top_keys.empty()) return false;
-  const volume key = partition.top_keys.front().size;
-  const auto load = static_cast<double>(key.load);
-  return (load > mean && key.records > 1) ||
-         (load > mean / 2 && key.records >= 30 &&
-          static_cast<double>(partition.sampled.load) > 1.5 * mean);
+// With few keys, or few records, every key outweighs the mean partition. A hot one also has clearly
+// more than twice the load of the mean of the other keys.
+bool stands_out(volume key, std::uint64_t keyed_load, std::uint64_t distinct_keys) {
+  const double others = distinct_keys > 1 ? share_of(keyed_load - key.load, distinct_keys - 1) : 0;
+  const double in_records = others * share_of(key.records, key.load);
+  return key.records >= 20 &&
+         static_cast<double>(key.records) > (2 * in_records) + (5 * std::sqrt(in_records));
+}
+
+// A hot key alone outweighs the mean partition, or is half of that on a partition well above it.
+std::vector<bool> partitions_with_hot_key(const live_topic& topic) {
+  const double mean = share_of(topic.sampled_load(), topic.partitions.size());
+  std::uint64_t keyed_load = 0;
+  std::uint64_t distinct_keys = 0;
+  for (const live_partition& each : topic.partitions) {
+    keyed_load += each.sampled.load - each.keyless.load;
+    distinct_keys += each.distinct_keys;
+  }
+  std::vector<bool> is_hot;
+  is_hot.reserve(topic.partitions.size());
+  for (const live_partition& each : topic.partitions) {
+    const volume key = each.top_keys.empty() ? volume() : each.top_keys.front().size;
+    const auto load = static_cast<double>(key.load);
+    const bool is_crowded = static_cast<double>(each.sampled.load - each.keyless.load) > 1.5 * mean;
+    is_hot.push_back((load > mean || (load > mean / 2 && is_crowded)) &&
+                     stands_out(key, keyed_load, distinct_keys));
+  }
+  return is_hot;
 }
 
 // Lag follows a broker if most of its partitions have it and no others, and no consumer explains
@@ -63,6 +84,15 @@ void add_group_findings(const live_topic& topic, std::size_t index, const std::v
     if (!partitions.empty()) findings.push_back({cause, std::move(partitions), index, broker});
   };
   const auto& positions = group.positions;
+  // A group that owns nothing here is between assignments, or has gone on to other topics.
+  const bool is_reading =
+      std::ranges::any_of(positions, [](const auto& each) { return each.owner.has_value(); });
+  const auto is_unowned = [&](std::size_t at) {
+    const live_position& each = positions[at];
+    return is_reading && !each.owner &&
+           (each.uncommitted > 0 || each.lag.value_or(0) > 0 || each.arrivals > 0);
+  };
+  add(trouble::unowned_partitions, partitions_where(topic, is_unowned));
   const partition_set behind =
       partitions_where(topic, [&](std::size_t at) { return positions[at].is_behind; });
   const bool has_moved =
@@ -82,7 +112,7 @@ void add_group_findings(const live_topic& topic, std::size_t index, const std::v
     return positions[at].uncommitted > 0 && positions[at].owner;
   };
   const auto is_stuck = [&](std::size_t at) {
-    return (positions[at].is_behind && positions[at].advance == 0) ||
+    return (positions[at].is_behind && positions[at].advance == 0 && !is_unowned(at)) ||
            (is_silent(at) && has_moved && positions[at].arrivals >= 10);
   };
   add(trouble::stuck_member, partitions_where(topic, is_stuck));
@@ -109,24 +139,20 @@ void add_busy_broker(const live_topic& topic, const std::vector<bool>& is_hot,
     const std::int32_t leader = broker;
     partition_set partitions = partitions_where(
         topic, [&](std::size_t at) { return topic.partitions[at].leader == leader; });
-    // One busy partition is the keys' doing, wherever it is led.
-    if (partitions.size() > 1)
+    // If it leads no more than its share of the partitions, their load is the keys' doing.
+    if (share_of(partitions.size(), count) > even)
       findings.push_back({trouble::busy_broker, std::move(partitions), {}, broker});
   }
 }
 
 }  // namespace
 
-std::vector<live_finding> diagnose(const live_topic& topic) {
-  const double mean = share_of(topic.sampled_load(), topic.partitions.size());
-  std::vector<bool> is_hot;
-  is_hot.reserve(topic.partitions.size());
-  for (const live_partition& each : topic.partitions) is_hot.push_back(has_hot_key(each, mean));
+std::vector<live_finding> diagnose(const live_topic& topic, std::vector<live_finding> findings) {
+  const std::vector<bool> is_hot = partitions_with_hot_key(topic);
   partition_set hot = partitions_where(topic, [&](std::size_t at) { return is_hot[at]; });
   std::ranges::stable_sort(hot, std::greater(), [&](std::int32_t partition) {
     return topic.partitions[static_cast<std::size_t>(partition)].top_keys.front().size.load;
   });
-  std::vector<live_finding> findings;
   if (!hot.empty()) findings.push_back({trouble::hot_key, hot, {}, {}});
   for (std::size_t at = 0; at < topic.groups.size(); ++at)
     add_group_findings(topic, at, is_hot, findings);

@@ -18,6 +18,7 @@ struct plan_row {
   // a new partition can wait for the old ones to be read.
   bool can_keep_order = false;
   std::vector<group_outcome> groups;
+  bool is_as_written = false;  // it is today's real placement, which `source` does not explain
 
   // Is it a change from today?
   [[nodiscard]] bool is_change() const noexcept { return !is_start || !is_todays_partitioner; }

@@ -11,6 +11,14 @@
 
 namespace keyway {
 
+// The user's flags that another command needs to see the same records, as they were typed.
+struct repeatable_flags {
+  std::vector<std::string> cluster;
+  std::vector<std::string> sample;
+  std::vector<std::string> growth;
+  bool omits_secrets = false;  // -X or --token-command was given, and is not among them
+};
+
 // What the user wants to know.
 struct question {
   std::optional<std::string> from_spec;  // without it, today's partitioner is the first of `specs`
@@ -23,6 +31,7 @@ struct question {
   std::optional<double> max_moved;  // a share of the records
   std::optional<std::string> topic;
   bool key_type_is_assumed = false;
+  repeatable_flags flags;
   plan_request run;  // its candidates are left empty
 
   // What the headroom calls for: room for the largest group, or else for today's count.

@@ -103,10 +103,11 @@ std::optional<recommendation> recommend(std::span<const plan_row> rows, const qu
     return std::tuple(!row.is_todays_partitioner, row.placed.count(), row.moved_share());
   });
   made.row = static_cast<std::size_t>(&best - rows.data());
-  made.stay = best.placed.count() > today.placed.count() &&
-              strain_of(best) >= 0.95 * strain_of(today) &&
-              today.placed.count() >= asked.count_for_headroom() &&
-              (can_keep_up(today) || !can_keep_up(best));
+  const bool adds_headroom = today.placed.count() < asked.count_for_headroom() &&
+                             best.placed.count() > today.placed.count();
+  made.stay = strain_of(best) >= 0.95 * strain_of(today) && !adds_headroom &&
+              (can_keep_up(today) || !can_keep_up(best)) &&
+              (passes_skew(today, asked) || !passes_skew(best, asked));
   return made;
 }
 

@@ -27,8 +27,8 @@ struct recommendation {
   std::size_t options = 0;
   std::vector<criterion> narrowed_by;
   std::vector<criterion> unmet;
-  // Even this growth is not worth making: it eases the busiest consumer, or else partition, by less
-  // than 5%, and neither the headroom nor a group's rate calls for it.
+  // Even this change is not worth making: it eases the busiest consumer, or else partition, by less
+  // than 5%, and neither the headroom, a group's rate nor --max-skew calls for it.
   bool stay = false;
 };
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 
+#include "advice/verdict.hpp"
 #include "loader/spec.hpp"
 
 namespace keyway {
@@ -143,7 +144,6 @@ std::string rule_key(std::string_view key) {
 std::vector<remedy> find_remedies(const partitioner& source, const stream_summary& stream,
                                   const placement& today) {
   constexpr std::size_t longest_key = 500;
-  constexpr double worth_fixing = 1.2;
   std::vector<movable_key> keys;
   for (std::size_t at = 0; at < stream.hottest.size(); ++at) {
     const std::optional<partition_id> home = today.hottest_keys[at];
@@ -156,7 +156,7 @@ std::vector<remedy> find_remedies(const partitioner& source, const stream_summar
   double skew = today.busiest_over_mean();
   if (keys.empty() || !takes_new_rules(source)) return remedies;
   for (const bool may_spread : {false, true}) {
-    if (skew < worth_fixing) break;
+    if (skew < notable_skew) break;
     const arrangement best = best_arrangement(keys, today, may_spread);
     if (best.skew > 0.9 * skew) continue;
     remedies.push_back(remedy_from(best, source.spec()));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "advice/chance.hpp"
+#include "advice/diagnosis.hpp"
 
 namespace keyway {
 
@@ -14,8 +15,14 @@ enum class skew_cause : std::uint8_t {
   hot_keys,
   keyless_runs,
   no_keys,
-  grouped_keys
+  grouped_keys,
+  // Only a live topic has these.
+  few_keys,
+  misplaced
 };
+
+// Below this busiest/mean, skew is not worth a remedy.
+inline constexpr double notable_skew = 1.2;
 
 struct verdict {
   skew_cause cause = skew_cause::no_keys;
@@ -27,10 +34,16 @@ struct verdict {
   std::uint64_t useful_partitions = 0;
   // These index stream_summary::hottest. Keys that are already spread are left out.
   std::optional<std::size_t> hottest;
-  std::vector<std::size_t> over_fair_share;
+  std::vector<std::size_t> hot_keys;
 };
 
 // Why `today` is as uneven as it is.
 [[nodiscard]] verdict judge_skew(const stream_summary& stream, const placement& today);
+
+// Makes a live topic's verdict and its findings tell one story: the findings decide whether a key
+// is hot and whether producers cause the skew, and a cause that only the verdict sees becomes a
+// finding. `is_over_limit` if the user has called this much skew a fault.
+void reconcile(verdict& skew, std::vector<live_finding>& findings, const live_topic& topic,
+               const stream_summary& stream, bool is_over_limit);
 
 }  // namespace keyway

@@ -14,7 +14,9 @@ struct live_partition {
   double rate = 0;  // offsets a second
   volume sampled;
   std::vector<hot_key> top_keys;
-  bool top_keys_are_exact = true;  // or else their sizes may be low
+  // Of the sample.
+  std::uint64_t distinct_keys = 0;
+  volume keyless;
 };
 
 // One group on one partition.

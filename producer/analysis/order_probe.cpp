@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "hashing/split_mix.hpp"
 #include "keys/key_type.hpp"
 #include "loader/instance.hpp"
@@ -9,17 +11,20 @@
 namespace keyway {
 namespace {
 
-void add_made_up_keys(key_index& keys) {
-  split_mix random(1);
-  for (std::uint64_t number = 0; number < 20'000; ++number) {
-    const std::uint64_t drawn = random.next() >> (1 + (number % 48));
-    for (const std::string& key :
-         {fmt::format("key-{}", number), std::to_string(drawn),
-          fmt::format("{:016x}{:016x}", random.next(), drawn),
-          serialize_key(std::to_string(drawn), key_type::int64),
-          serialize_key(std::to_string(drawn % INT32_MAX), key_type::int32)}) {
-      keys.add(key_view(key), 1);
-    }
+std::string made_up_key(std::size_t number, split_mix& random) {
+  constexpr std::size_t shapes = 5;
+  const std::uint64_t drawn = random.next() >> (1 + (number / shapes % 48));
+  switch (number % shapes) {
+    case 0:
+      return "key-" + std::to_string(number / shapes);
+    case 1:
+      return std::to_string(drawn);
+    case 2:
+      return fmt::format("{:016x}{:016x}", random.next(), drawn);
+    case 3:
+      return serialize_key(std::to_string(drawn), key_type::int64);
+    default:
+      return serialize_key(std::to_string(drawn % INT32_MAX), key_type::int32);
   }
 }
 
@@ -43,18 +48,38 @@ probed_growth probe_growth(const partitioner& source, growth_step step, const ke
   return found;
 }
 
-bool gate_keeps_order(const partitioner& source, growth_step step, const key_index& keys) {
-  // It has no order to lose.
-  if (source.ignores_keys()) return true;
-  key_index made_up;
-  add_made_up_keys(made_up);
-  std::uint64_t placed = 0;
-  for (const key_index* each : {&keys, &std::as_const(made_up)}) {
-    const probed_growth found = probe_growth(source, step, *each);
-    if (found.is_erratic || found.moved.keys_between_old > 0) return false;
-    placed += found.keys;
+order_probe::order_probe(const partitioner& today, partition_count count, std::size_t keys)
+    : today_(&today), count_(count) {
+  if (today.ignores_keys()) return;
+  const instance asked(today);
+  split_mix random(1);
+  keys_.reserve(keys);
+  for (std::size_t number = 0; number < keys; ++number) {
+    std::string key = made_up_key(number, random);
+    if (asked.scatters(key_view(key))) continue;
+    const partition_id home = asked.partition(key_view(key), count);
+    if (count.contains(home)) keys_.push_back({std::move(key), home});
   }
-  return placed > 0;
+}
+
+bool order_probe::passes(const partitioner& source, partition_count count) const {
+  // A partitioner that ignores keys has no order to lose.
+  if (source.ignores_keys()) return today_->ignores_keys();
+  const instance asked(source, 1);
+  const instance asked_again(source, 2);
+  return !keys_.empty() && std::ranges::all_of(keys_, [&](const homed_key& each) {
+    const key_view key(each.key);
+    if (asked.scatters(key)) return false;
+    const partition_id target = asked.partition(key, count);
+    return (target == each.home || !count_.contains(target)) &&
+           (source.key_decides() || asked_again.partition(key, count) == target);
+  });
+}
+
+bool gate_keeps_order(const partitioner& source, growth_step step, const key_index& keys) {
+  const probed_growth own = probe_growth(source, step, keys);
+  return !own.is_erratic && own.moved.keys_between_old == 0 &&
+         order_probe(source, step.from, order_probe::thorough).passes(source, step.to);
 }
 
 }  // namespace keyway

@@ -139,7 +139,9 @@ bool took_over(const topic_writer& later, const topic_writer& earlier, std::int6
 }
 
 void mark_ended(audit_result& result, std::int64_t end) {
-  const auto is_old = [&](time_span when) { return when.is_known() && when.last < end - an_hour_ms; };
+  const auto is_old = [&](time_span when) {
+    return when.is_known() && when.last < end - an_hour_ms;
+  };
   std::vector<topic_writer>& writers = result.writers;
   for (topic_writer& each : writers) {
     for (std::size_t at = 0; at < writers.size(); ++at) {
@@ -195,7 +197,8 @@ audit_result audit(const key_places& seen, const audit_request& request) {
   std::vector<key_place> keyed;
   std::vector<key_place> keyless;
   for (const key_place& place : seen.all())
-    (place.key == null_key_id || (place.key == empty && result.scatters_empty_key) ? keyless : keyed)
+    (place.key == null_key_id || (place.key == empty && result.scatters_empty_key) ? keyless
+                                                                                   : keyed)
         .push_back(place);
   result.keyless = group_of(keyless);
   if (keyed.empty()) return result;

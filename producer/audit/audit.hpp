@@ -34,7 +34,7 @@ struct audit_result {
   bool scatters_empty_key = false;
   record_group unexplained = {};
   std::uint64_t unexplained_keys = 0;
-  bool unexplained_has_ended = false;  // over an hour before the newest keyed records
+  bool unexplained_has_ended = false;   // over an hour before the newest keyed records
   std::uint64_t scattered_records = 0;  // unexplained ones whose key has three such places or more
   std::uint64_t chance_records = 0;     // of the writers', likely written by what is unexplained
   std::vector<explanation> possible = {};

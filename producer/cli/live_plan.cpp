@@ -4,21 +4,50 @@
 
 #include <algorithm>
 
-#include "audit/audit.hpp"
 #include "cli/values.hpp"
+#include "growth/growth_facts.hpp"
+#include "options/option_text.hpp"
+#include "options/plugin_instance.hpp"
+#include "reader/growth_log.hpp"
 #include "report/audit_text.hpp"
 #include "report/text.hpp"
-#include "scan/topic_places.hpp"
 #include "scan/watch.hpp"
 
 namespace keyway {
+namespace {
+
+// The same argument, which also notes in `typed` how it was given.
+argument remembered(argument flag, std::vector<std::string>& typed) {
+  flag.take = [take = flag.take, name = flag.names.substr(0, flag.names.find(',')),
+               is_switch = flag.is_switch, &typed](const std::string& value) {
+    take(value);
+    typed.push_back(name);
+    if (!is_switch) typed.push_back(value);
+  };
+  return flag;
+}
+
+}  // namespace
 
 std::vector<argument> live_plan::arguments() {
   std::vector<argument> all = source_.arguments();
-  std::ranges::move(sample_.arguments(), std::back_inserter(all));
+  for (argument& flag : all) {
+    if (flag.names.starts_with("-b,") || flag.names.starts_with("-F,")) {
+      flag = remembered(flag, typed_.cluster);
+    } else if (flag.names == "-X" || flag.names == "--token-command") {
+      flag.take = [take = flag.take, this](const std::string& value) {
+        take(value);
+        typed_.omits_secrets = true;
+      };
+    }
+  }
+  for (const argument& flag : sample_.arguments()) all.push_back(remembered(flag, typed_.sample));
   all.push_back(
       single("--watch", "DURATION", watch_,
              "With -b: how long to measure rates and commits (default 2s, or 6s if there is lag)"));
+  all.push_back(remembered(single("--state-topic", "TOPIC", state_topic_,
+                                  "With -b: where growths are recorded (default _keyway-growth)"),
+                           typed_.growth));
   std::ranges::move(source_.fetch_arguments(), std::back_inserter(all));
   return all;
 }
@@ -27,64 +56,103 @@ bool live_plan::load() {
   choice_ = sample_.choice();
   if (watch_) watch_time_ = parse_duration("--watch", *watch_);
   const bool is_live = source_.load();
-  if (!is_live && (sample_.is_given() || watch_))
+  if (!is_live && (sample_.is_given() || watch_ || state_topic_)) {
     throw std::invalid_argument(
-        "--sample, --since, --all and --watch are for a topic: give -b and -t");
+        "--sample, --since, --all, --watch and --state-topic are for a topic: give -b and -t");
+  }
   return is_live;
 }
 
 partition_count live_plan::connect(const std::string& topic) {
+  if (state_topic_ && (!is_topic_name(*state_topic_) || state_topic_ == topic))
+    throw std::invalid_argument("--state-topic: give the name of another topic");
   topic_ = source_.open(topic);
   return topic_->layout().count;
 }
 
-void live_plan::watch(const progress_handler& on_progress) {
-  watch_result result = watch_topic(*topic_, watch_time_, on_progress);
-  seen_ = std::move(result.topic);
-  notes_ = std::move(result.notes);
-}
-
-void live_plan::find_todays_partitioner(question& asked, bool is_named,
-                                        const progress_handler& on_progress) {
-  constexpr std::uint64_t enough_to_audit = 100'000;
-  sample_choice newest = choice_;
-  newest.most_offsets = std::min(newest.most_offsets.value_or(enough_to_audit), enough_to_audit);
-  key_places places;
-  read_places(*topic_, sample_of(*topic_, newest).ranges, source_.options(), on_progress, places);
-  const partitioner assumed(asked.from_spec.value_or(asked.specs.front()), asked.counts.front());
-  const audit_result found = audit(places, {.count = asked.counts.front(), .own = {assumed}});
-  const topic_writer* leader = found.leader();
-  const auto is_assumed = [&](const auto& each) { return each.source.is_same_as(assumed); };
-  const bool is_other =
-      leader != nullptr && !is_assumed(*leader) && std::ranges::none_of(leader->alike, is_assumed);
-  const bool has_changed = is_other && !asked.from_spec;
-  if (has_changed) {
-    (is_named ? asked.from_spec.emplace() : asked.specs.front()) = leader->source.spec();
-    notes_.push_back(
-        fmt::format("starting from {}, which has placed the newest keys; "
-                    "--from-partitioner overrides that",
-                    leader->source.spec()));
+std::shared_ptr<key_places> live_plan::read_sample(std::size_t memory,
+                                                   const progress_handler& on_progress) {
+  for (bool is_cut = false;; is_cut = true) {
+    sampled_ = sample_of(*topic_, choice_);
+    auto places = std::make_shared<key_places>(memory);
+    try {
+      if (!read_places(*topic_, sampled_.ranges, source_.options(), on_progress, *places))
+        notes_.emplace_back("retention deleted some of the oldest records before they were read");
+    } catch (const too_many_keys&) {
+      std::uint64_t records = 0;
+      for (const key_place& place : places->all()) records += place.records;
+      choice_.most_offsets = std::min(records, offsets_in(sampled_.ranges)) * 3 / 4;
+      if (choice_.most_offsets > 0) continue;
+      throw std::invalid_argument("the topic's newest key does not fit in --memory: raise it");
+    }
+    require_records(*places, *topic_, sampled_, "plan on");
+    std::ranges::copy(sampled_.notes, std::back_inserter(notes_));
+    if (!is_cut) return places;
+    const std::uint64_t kept = offsets_in(sampled_.ranges);
+    notes_.push_back("the sample's keys do not fit in --memory, so the plan is of its newest " +
+                     counted(kept, "record"));
+    typed_.sample = {"--sample", std::to_string(kept)};
+    return places;
   }
-  const bool is_mixed =
-      found.writers.size() > 1 || (found.unexplained.records > 0 && found.possible.empty());
-  if (!is_mixed && (!is_other || has_changed)) return;
-  notes_.push_back("the newest records were placed by " + writers_in_brief(found) +
-                   ", so the plan's figures are not quite this topic's: see keyway audit");
 }
 
-void live_plan::complete(question& asked) const {
+live_evidence live_plan::read(question& asked, bool is_named, const progress_handler& on_progress) {
+  constexpr int most_changeovers = 3;
+  const partitioner expected(asked.from_spec.value_or(asked.specs.front()), asked.counts.front());
+  const auto audited = [&](std::shared_ptr<key_places> places) {
+    audit_result written = audit(*places, {.count = asked.counts.front(),
+                                           .own = {expected},
+                                           .has_registry = source_.registry() != nullptr});
+    return placed_sample{.places = std::move(places), .written = std::move(written)};
+  };
+  // The audit and the planner need the other half.
+  const std::size_t memory = asked.run.memory / 2;
+  const placed_sample whole = audited(read_sample(memory, on_progress));
+  live_evidence seen{.topic = {}, .whole = whole, .current = whole};
+  for (int round = 0; round < most_changeovers; ++round) {
+    const std::optional<std::int64_t> since = last_changeover(seen.current);
+    if (!since) break;
+    auto places = std::make_shared<key_places>(memory);
+    read_places(*topic_, ranges_since(*topic_, sampled_.ranges, *since), source_.options(),
+                on_progress, *places, *since);
+    if (places->all().empty()) break;
+    seen.current = audited(std::move(places));
+    seen.changeover = since;
+  }
+  const todays_writer writer = find_todays_writer(seen.current.written, expected);
+  seen.writer = writer.basis;
+  asked.flags = typed_;
+  if (!writer.spec) return seen;
+  notes_.push_back(
+      fmt::format("starting from {}, as the newest records were placed by {}", *writer.spec,
+                  seen.current.written.writers.empty() ? "it or by chance"
+                                                       : writers_in_brief(seen.current.written)));
+  (is_named || asked.from_spec ? asked.from_spec.emplace() : asked.specs.front()) = *writer.spec;
+  return seen;
+}
+
+void live_plan::watch(live_evidence& seen, const progress_handler& on_progress) {
+  watch_result result = watch_topic(*topic_, watch_time_, on_progress);
+  std::ranges::move(result.notes, std::back_inserter(notes_));
+  seen.topic = std::move(result.topic);
+  seen.topic.is_sample_whole = sampled_.is_whole && !seen.changeover;
+  seen.conditions = conditions_of(*topic_, state_topic_.value_or(default_state_topic));
+  seen.now = wall_clock_ms();
+}
+
+void live_plan::complete(question& asked, const live_topic& topic) {
   constexpr std::size_t most_groups = 3;
   const auto has_rate = [](const consumer_group& group) {
     return group.rate_per_consumer.has_value();
   };
   if (!asked.rate && std::ranges::any_of(asked.groups, has_rate)) {
-    if (seen_.rate() == 0)
+    if (topic.rate() == 0)
       throw std::invalid_argument(
           "no record arrived while the topic was watched: give --rate, or a longer --watch");
-    asked.rate = seen_.rate();
+    asked.rate = topic.rate();
   }
   if (!asked.groups.empty()) return;
-  for (const live_group& group : seen_.groups) {
+  for (const live_group& group : topic.groups) {
     const auto method = assignor_called(group.assignor);
     const std::size_t members = group.members ? group.members->size() : 0;
     if (!method || members == 0 || members > max_consumers || asked.groups.size() == most_groups)
@@ -96,20 +164,12 @@ void live_plan::complete(question& asked) const {
   }
 }
 
-key_source& live_plan::open_keys(bool weighs_bytes) {
-  topic_sample sample = sample_of(*topic_, choice_);
-  std::ranges::move(sample.notes, std::back_inserter(notes_));
-  seen_.is_sample_whole = sample.is_whole;
-  keys_ = std::make_unique<topic_keys>(*topic_, sample.ranges, source_.options(), weighs_bytes);
-  return *keys_;
-}
-
-std::vector<std::string> live_plan::conclude(decision& made, std::optional<key_type> shown_type) {
-  keys_->describe(seen_);
+void live_plan::decode_keys(stream_summary& stream, live_topic& topic,
+                            std::optional<key_type> shown_type) {
   std::vector<hot_key*> shown;
-  shown.reserve(made.stream.hottest.size());
-  for (hot_key& hot : made.stream.hottest) shown.push_back(&hot);
-  for (live_partition& partition : seen_.partitions) {
+  shown.reserve(stream.hottest.size());
+  for (hot_key& hot : stream.hottest) shown.push_back(&hot);
+  for (live_partition& partition : topic.partitions) {
     for (hot_key& hot : partition.top_keys) shown.push_back(&hot);
   }
   try {
@@ -117,8 +177,6 @@ std::vector<std::string> live_plan::conclude(decision& made, std::optional<key_t
   } catch (const std::runtime_error& failure) {
     notes_.push_back(std::string("keys are shown as bytes: ") + failure.what());
   }
-  made.live = std::move(seen_);
-  return notes_;
 }
 
 }  // namespace keyway

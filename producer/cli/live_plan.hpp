@@ -4,7 +4,6 @@
 #include "cli/sample_flags.hpp"
 #include "cli/topic_flags.hpp"
 #include "growth/progress.hpp"
-#include "scan/topic_keys.hpp"
 
 namespace keyway {
 
@@ -18,26 +17,32 @@ class live_plan {
 
   // The steps, in order.
   [[nodiscard]] partition_count connect(const std::string& topic);
-  void watch(const progress_handler& on_progress);
-  // By an audit of the newest keys. `is_named` if the specs are the user's and not the default.
-  void find_todays_partitioner(question& asked, bool is_named, const progress_handler& on_progress);
+  // Reads and audits the sample, and tells `asked` which partitioner is in use. `is_named` if its
+  // specs are the user's and not the default.
+  [[nodiscard]] live_evidence read(question& asked, bool is_named,
+                                   const progress_handler& on_progress);
+  // Adds the rates, the groups and the topic's conditions.
+  void watch(live_evidence& seen, const progress_handler& on_progress);
   // Adds the topic's groups, unless the user gave some, and its rate where one is needed.
-  void complete(question& asked) const;
-  [[nodiscard]] key_source& open_keys(bool weighs_bytes);
-  // Gives `made` what was seen, and returns notes.
-  [[nodiscard]] std::vector<std::string> conclude(decision& made,
-                                                  std::optional<key_type> shown_type);
+  static void complete(question& asked, const live_topic& topic);
+  void decode_keys(stream_summary& stream, live_topic& topic, std::optional<key_type> shown_type);
+  [[nodiscard]] const std::vector<std::string>& notes() const noexcept { return notes_; }
 
  private:
+  // Shortens the sample until its keys fit in `memory`.
+  [[nodiscard]] std::shared_ptr<key_places> read_sample(std::size_t memory,
+                                                        const progress_handler& on_progress);
+
   topic_flags source_;
   sample_flags sample_;
   std::optional<std::string> watch_;
+  std::optional<std::string> state_topic_;
+  repeatable_flags typed_;
 
   sample_choice choice_;
   std::optional<std::chrono::milliseconds> watch_time_;
   std::unique_ptr<topic_access> topic_;
-  std::unique_ptr<topic_keys> keys_;
-  live_topic seen_;
+  topic_sample sampled_;
   std::vector<std::string> notes_;
 };
 

@@ -44,17 +44,22 @@ void require_listable_moves(const advisor& planner, const question& asked) {
 }
 
 void write_moved_keys(const decision& made, output_file& file) {
-  if (made.stream.estimated) {
+  if (made.stream.estimated && !made.live) {
     throw std::invalid_argument(
         "--moved-keys was not written, as the keys did not fit in --memory: raise it");
   }
-  const plan_row& changed = made.focus() == nullptr ? made.today() : *made.focus();
+  const plan_row* changed = made.asked_change();
   file.write(moved_keys_heading);
-  for (const moved_key& moved : list_moved_keys(*made.keys, made.today(), changed))
-    file.write(moved_key_line(moved));
+  if (changed != nullptr) {
+    for (const moved_key& moved : made.live
+                                      ? list_moved_keys(made.live->current, made.today(), *changed)
+                                      : list_moved_keys(*made.keys, made.today(), *changed))
+      file.write(moved_key_line(moved));
+  }
   file.commit();
-  tell("note", "--moved-keys lists the moves from " + row_words(made.today()) + " to " +
-                   row_words(changed));
+  tell("note", changed == nullptr ? "--moved-keys lists nothing, as no change is recommended"
+                                  : "--moved-keys lists the moves from " + row_words(made.today()) +
+                                        " to " + row_words(*changed));
 }
 
 class plan_keys final : public command {
@@ -103,11 +108,11 @@ class plan_keys final : public command {
     question asked = read_question(starting_count(is_live), is_live);
     progress_bar bar;
     std::unique_ptr<key_source> files;
-    key_source* keys = nullptr;
     asked.run.on_progress = [&](std::uint64_t records) {
-      bar.show({.stage = "reading keys", .records = records, .share = keys->progress()});
+      if (files)
+        bar.show({.stage = "reading keys", .records = records, .share = files->progress()});
     };
-    advisor planner(asked);
+    const advisor planner(asked);
     if (moved_keys_) require_listable_moves(planner, asked);
     if (html_ && html_ == moved_keys_)
       throw std::invalid_argument("--html and --moved-keys name one file: give two");
@@ -116,22 +121,11 @@ class plan_keys final : public command {
     if (html_) page.emplace("--html", *html_, input_.inputs());
     if (moved_keys_) moves.emplace("--moved-keys", *moved_keys_, input_.inputs());
 
-    if (is_live) {
-      live_.watch(bar.handler());
-      live_.find_todays_partitioner(asked, !specs_.empty(), bar.handler());
-      live_.complete(asked);
-      planner = advisor(with_headroom_counts(asked));
-      keys = &live_.open_keys(asked.run.weighs_bytes);
-    } else {
-      files = input_.open(asked.run.weighs_bytes);
-      keys = files.get();
-    }
-    decision made = planner.decide(*keys);
+    if (!is_live) files = input_.open(asked.run.weighs_bytes);
+    const decision made = is_live ? plan_live(asked, bar) : planner.decide(*files);
     bar.clear();
-    std::vector<std::string> notes = keys->notes();
-    // A topic's keys are the very bytes that were hashed, so they need no hints.
-    std::ranges::move(is_live ? live_.conclude(made, input_.options().type) : hint_words(made),
-                      std::back_inserter(notes));
+    std::vector<std::string> notes = is_live ? live_.notes() : files->notes();
+    std::ranges::move(hint_words(made), std::back_inserter(notes));
     tell_notes(notes);
     if (page) {
       page->write(plan_html(made, notes));
@@ -139,12 +133,22 @@ class plan_keys final : public command {
     }
     print(json_ ? plan_json(made, notes) : plan_text(made));
     if (moves) write_moved_keys(made, *moves);
-    const std::vector<std::string> breaches = breach_words(made);
-    for (const std::string& breach : breaches) tell("check failed", breach);
-    return breaches.empty() ? exit_done : exit_failed;
+    for (const std::string& breach : breach_words(made)) tell("check failed", breach);
+    return breaches_of(made).empty() ? exit_done : exit_failed;
   }
 
  private:
+  decision plan_live(question asked, progress_bar& bar) {
+    live_evidence seen = live_.read(asked, !specs_.empty(), bar.handler());
+    live_.watch(seen, bar.handler());
+    live_plan::complete(asked, seen.topic);
+    const advisor planner(with_headroom_counts(asked));
+    if (moved_keys_) require_listable_moves(planner, asked);
+    decision plan = planner.decide(std::move(seen));
+    if (plan.live) live_.decode_keys(plan.stream, plan.live->topic, input_.options().type);
+    return plan;
+  }
+
   partition_count starting_count(bool is_live) {
     if (is_live == !input_.inputs().empty()) {
       throw std::invalid_argument(

@@ -150,6 +150,7 @@ std::string svg_of(const curve_chart& chart) {
       high = {.x = std::max(high.x, at.x), .y = std::max(high.y, at.y)};
     }
   }
+  if (chart.ringed) high.y = std::max(high.y, chart.ringed->y);
   const canvas area(low, high, 1e-6);
   std::string svg =
       area.axes([](double share) { return fmt::format("{:.3g}%", 100 * share); }, "partitions");
@@ -167,7 +168,7 @@ std::string svg_of(const curve_chart& chart) {
   if (const auto& ringed = chart.ringed) {
     svg += fmt::format(R"(<circle class="ring" cx="{:.1f}" cy="{:.1f}" r="5"/>)", area.x(ringed->x),
                        area.y(ringed->y));
-    legend += legend_entry("ring", "recommended");
+    legend += legend_entry("ring", chart.ring_label);
   }
   return figure(chart.title, svg, legend);
 }

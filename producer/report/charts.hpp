@@ -36,6 +36,7 @@ struct curve_chart {
   std::string title;
   std::vector<curve> curves;
   std::optional<point> ringed;
+  std::string ring_label = {};
 };
 
 [[nodiscard]] std::string svg_of(const curve_chart& chart);

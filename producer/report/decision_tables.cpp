@@ -5,7 +5,9 @@
 
 namespace keyway {
 
-labelled_placement label_of(const plan_row& row) { return {row.source.spec(), &row.placed}; }
+labelled_placement label_of(const plan_row& row) {
+  return {row.is_as_written ? "(as written)" : row.source.spec(), &row.placed};
+}
 
 std::vector<placement_change> changes_to_show(const decision& made) {
   const plan_row* focus = made.focus();
@@ -13,7 +15,7 @@ std::vector<placement_change> changes_to_show(const decision& made) {
   std::vector<placement_change> changes;
   const plan_row* start = &made.today();
   for (const plan_row& row : made.rows) {
-    if (row.is_start && !made.asked.from_spec) start = &row;
+    if (row.is_start && !made.counts_from_today()) start = &row;
     const bool is_shown =
         row.is_alternative ? &row == focus : !made.asked.from_spec || &row != start;
     if (is_shown && row.placed.count() == count &&
@@ -21,6 +23,7 @@ std::vector<placement_change> changes_to_show(const decision& made) {
       changes.push_back({label_of(*start), label_of(row)});
     }
   }
+  if (changes.empty()) changes.push_back({label_of(made.today()), label_of(made.today())});
   return changes;
 }
 
@@ -39,7 +42,7 @@ table options_table(const decision& made) {
   }
   if (made.recommended) {
     std::vector<std::string> marks(1 + made.rows.size());
-    marks[1 + made.recommended->row] = "◀";
+    marks[1 + static_cast<std::size_t>(&made.advised() - made.rows.data())] = "◀";
     options.add_column('l', std::move(marks));
   }
   return options;
@@ -48,8 +51,10 @@ table options_table(const decision& made) {
 std::vector<const plan_row*> rows_to_configure(const decision& made) {
   if (!made.recommended) return {};
   std::vector rows{&made.rows[made.recommended->row]};
-  const plan_row* focus = made.focus();
-  if (focus != rows.front() && !focus->is_todays_partitioner) rows.push_back(focus);
+  // `grow` prints the config of a growth, so advice against one can do without it.
+  if (made.recommended->stay && !rows.front()->is_start) return {};
+  const plan_row* asked = made.asked_change();
+  if (asked != rows.front() && !asked->is_todays_partitioner) rows.push_back(asked);
   return rows;
 }
 

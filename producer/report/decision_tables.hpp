@@ -14,10 +14,11 @@ namespace keyway {
 // For each partitioner asked about: from today, or from its own start, to the count in focus.
 [[nodiscard]] std::vector<placement_change> changes_to_show(const decision& made);
 
-// Every row, with each group's busiest consumer and a mark on the recommended one.
+// Every row, with each group's busiest consumer and a mark on the advised one, which may be
+// today's.
 [[nodiscard]] table options_table(const decision& made);
 
-// Whose config to print: a change of partitioner that is in focus, and the recommended row.
+// Whose config to print: the recommended row, and a change of partitioner that was asked about.
 [[nodiscard]] std::vector<const plan_row*> rows_to_configure(const decision& made);
 
 // A client's lines as printable text, or a comment on why there are none.

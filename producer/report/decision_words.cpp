@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "decode/calendar.hpp"
 #include "report/group_words.hpp"
+#include "report/live_words.hpp"
 #include "report/text.hpp"
 
 namespace keyway {
@@ -110,67 +112,120 @@ std::string keeping_up_words(const decision& made, const plan_row& row) {
   return words;
 }
 
+std::string hottest_key_words(const decision& made, std::size_t at) {
+  const verdict& found = made.skew;
+  const hot_key& hot = made.stream.hottest[at];
+  return fmt::format(
+      "The hottest key, {}, has {} of the {}{}. Beyond {} it alone decides the busiest partition's "
+      "load.",
+      quoted_key(hot.label()), percent(hot.size.load, made.stream.total.load), unit_of(made.stream),
+      found.floor > 1 ? fmt::format(", so no hash can give less than {:.3f}", found.floor) : "",
+      counted(found.useful_partitions, "partition"));
+}
+
+std::string hot_keys_headline(const decision& made) {
+  std::vector<std::string> names;
+  for (const std::size_t at : made.skew.hot_keys) {
+    if (names.size() < 3) names.push_back(hot_key_words(made.stream, at));
+  }
+  if (made.skew.hot_keys.size() > names.size()) names.emplace_back("others");
+  return fmt::format("Hot key{}: {}.", names.size() == 1 ? "" : "s", listed(names));
+}
+
+std::string todays_partitioner_words(const decision& made) {
+  const partitioner& today = made.today().source;
+  const std::string name = shown_spec(today.spec());
+  if (!made.is_writer_known()) {
+    return "No one known partitioner places all of this topic's keys. Each row after the first is "
+           "what would happen if every producer took its partitioner.";
+  }
+  if (today.is_elastic() && !partitioner_spec::parse(today.spec()).options.contains("base")) {
+    return fmt::format(
+        "This assumes that producers use {} today, and adopt elastic at {} partitions. If they use "
+        "elastic already, give its base, "
+        "as in elastic:base=N: a changed base moves most keys.",
+        today.options().at("function"), today.options().at("base"));
+  }
+  if (made.live && made.live->writer == writer_basis::found)
+    return fmt::format("An audit of the sample shows that producers use {} today.", name);
+  const std::string assumed = fmt::format("This assumes that producers use {} today.", name);
+  if (made.live) return assumed + " The sample does not contradict that, but cannot prove it.";
+  if (made.asked.from_spec) return assumed;
+  return assumed +
+         " Java's default is murmur2 and librdkafka's is crc32: give yours as the first "
+         "--partitioner.";
+}
+
 }  // namespace
 
-const char* cause_name(skew_cause cause) noexcept {
-  constexpr std::array names{"chance",       "poor_hash", "hot_keys",
-                             "keyless_runs", "no_keys",   "grouped_keys"};
-  return names[static_cast<std::size_t>(cause)];
+const char* cause_name(const decision& made) noexcept {
+  constexpr std::array names{"chance",  "poor_hash",    "hot_keys", "keyless_runs",
+                             "no_keys", "grouped_keys", "few_keys"};
+  if (made.skew.cause != skew_cause::misplaced)
+    return names[static_cast<std::size_t>(made.skew.cause)];
+  return trouble_name(
+      std::ranges::find_if(made.findings, is_misplacement, &live_finding::cause)->cause);
 }
 
 std::string row_words(const plan_row& row) {
-  return counted(row.placed.count().unsigned_value(), "partition") + " under " +
-         shown_spec(row.source.spec());
+  return counted(row.placed.count().unsigned_value(), "partition") +
+         (row.is_as_written ? " as written" : " under " + shown_spec(row.source.spec()));
 }
 
 finding_words verdict_words(const decision& made) {
   const verdict& found = made.skew;
-  const std::string measured = fmt::format("At {}, the busiest has {:.3f} times the mean",
-                                           row_words(made.today()), found.skew);
-  if (!found.hottest) {
-    return {"Keys do not decide where these records go.",
-            measured + ", by simulation. No hash or count changes that by much."};
+  std::string figures =
+      fmt::format("At {}, the busiest has {:.3f} times the mean{}.", row_words(made.today()),
+                  found.skew, found.hottest || made.live ? "" : ", by simulation");
+  std::string limits;
+  if (found.hottest) {
+    figures += fmt::format(
+        " On the same keys an ideal hash typically gives {:.3f}, and 99 times in 100 at most "
+        "{:.3f}.",
+        found.ideal.typical, found.ideal.high);
+    limits = ' ' + hottest_key_words(made, *found.hottest);
   }
-  const std::string figures = fmt::format(
-      "{}. On the same keys an ideal hash typically gives {:.3f}, and 99 times in 100 at most "
-      "{:.3f}.",
-      measured, found.ideal.typical, found.ideal.high);
-  const std::string limits = fmt::format(
-      "The hottest key, {}, sets a floor of {:.3f}, and past {} partitions, more stop helping the "
-      "busiest.",
-      hot_key_words(made.stream, *found.hottest), found.floor, grouped(found.useful_partitions));
-  if (found.cause == skew_cause::poor_hash) {
-    return {"A poor hash for these keys.", figures +
-                                               " Chance does not explain the rest: compare "
-                                               "--partitioner murmur2 or xxh3 on the whole key. " +
-                                               limits};
+  switch (found.cause) {
+    case skew_cause::misplaced:
+      return {"The producers' choice of partitions causes the skew.", figures};
+    case skew_cause::no_keys:
+      return {"Keys do not decide where these records go.",
+              figures + " No hash or count changes that by much."};
+    case skew_cause::poor_hash:
+      return {"A poor hash for these keys.",
+              figures + " Chance does not explain the rest." + limits,
+              "Compare --partitioner murmur2 or xxh3, on the whole key."};
+    case skew_cause::grouped_keys:
+      return {"Keys that are kept together cause the skew.",
+              figures +
+                  " That is for whole keys: those that share a hashed part or a pin act as one hot "
+                  "key, which no count can fix.",
+              "Share a large tenant's keys among partitions with pin=PREFIX*@A-B, which keeps each "
+              "key's order but not the tenant's."};
+    case skew_cause::keyless_runs:
+      return {"Keyless or spread records cause the skew, and the hash does not.",
+              figures +
+                  (made.is_misplaced()
+                       ? ""
+                       : " Keyless records come in runs, which even out over a longer stream.") +
+                  limits};
+    case skew_cause::few_keys:
+      return {"There are too few keys or records to fill the partitions evenly.",
+              figures + " No key stands out from the others."};
+    case skew_cause::chance:
+      return {"No skew beyond chance.",
+              figures +
+                  (found.skew < notable_skew
+                       ? ""
+                       : " Another hash would only be another roll of the dice.") +
+                  limits};
+    case skew_cause::hot_keys:
+      break;
   }
-  if (found.cause == skew_cause::grouped_keys) {
-    return {"Keys that are kept together cause the skew.",
-            figures +
-                " That is for whole keys: those that share a hashed part or a pin act as one hot "
-                "key, which no count can fix. "
-                "pin=PREFIX*@A-B shares a large tenant's keys among partitions, and keeps each "
-                "key's order but not the tenant's."};
-  }
-  if (found.cause == skew_cause::keyless_runs) {
-    return {
-        "Keyless or spread records cause the skew, and the hash does not.",
-        figures + " Keyless records come in runs, which even out over a longer stream. " + limits};
-  }
-  if (found.cause == skew_cause::chance) {
-    const char* luck =
-        found.skew < 1.2 ? " " : " Another hash would only be another roll of the dice. ";
-    return {"No skew beyond chance.", figures + luck + limits};
-  }
-  std::vector<std::string> names;
-  for (const std::size_t at : found.over_fair_share) {
-    if (names.size() < 3) names.push_back(hot_key_words(made.stream, at));
-  }
-  if (found.over_fair_share.size() > names.size()) names.emplace_back("others");
-  return {fmt::format("Hot key{}: {}.", names.size() == 1 ? "" : "s", listed(names)),
-          "A key stays on one partition, so no count and no hash can fix this. " + figures + ' ' +
-              limits};
+  return {hot_keys_headline(made),
+          (found.floor > 1 ? "A key stays on one partition, so no count and no hash can fix this. "
+                           : "It shares its partition with other keys. ") +
+              figures + limits};
 }
 
 std::string remedy_words(const decision& made, const remedy& each) {
@@ -207,6 +262,11 @@ finding_words recommendation_words(const decision& made, const recommendation& b
         fmt::format(" Every producer of the topic, and of topics joined with it, must {}.",
                     row.is_start ? "change at the same time" : "use it before the topic grows");
   }
+  if (best.stay && row.is_start) {
+    return {fmt::format("Stay with {}, as the change evens the load little or not at all.",
+                        shown_spec(made.today().source.spec())),
+            fmt::format("If you change anyway, take {}. {}", row_words(row), detail)};
+  }
   if (best.stay) {
     return {fmt::format("Stay at {}, as growing helps little or not at all.",
                         counted(made.asked.counts.front().unsigned_value(), "partition")),
@@ -215,24 +275,23 @@ finding_words recommendation_words(const decision& made, const recommendation& b
   return {row_words(row) + '.', detail};
 }
 
+const char* recommendation_label(const decision& made) {
+  const conclusion_kind kind = conclude(made);
+  if (kind == conclusion_kind::change || (made.recommended && made.recommended->stay))
+    return "Recommended";
+  return kind == conclusion_kind::over_limit ? "Closest option" : "Best option after that";
+}
+
 std::vector<std::string> assumption_words(const decision& made) {
-  const partitioner& today = made.today().source;
-  std::string assumed =
-      fmt::format("This assumes that producers use {} today.", shown_spec(today.spec()));
-  if (today.is_elastic() && !partitioner_spec::parse(today.spec()).options.contains("base")) {
-    assumed = fmt::format(
-        "This assumes that producers use {} today, and adopt elastic at {} partitions. If they use "
-        "elastic already, give its base, "
-        "as in elastic:base=N: a changed base moves most keys.",
-        today.options().at("function"), today.options().at("base"));
-  } else if (!made.asked.from_spec) {
-    assumed +=
-        " Java's default is murmur2 and librdkafka's is crc32: give yours as the first "
-        "--partitioner.";
-  }
-  std::vector<std::string> words{assumed,
+  std::vector<std::string> words{todays_partitioner_words(made),
                                  "Growth moves no existing backlog: records and committed offsets "
                                  "stay on their partitions, and new partitions start at offset 0."};
+  if (made.live && made.live->changeover) {
+    words.push_back(fmt::format(
+        "The topic grew, or its producers changed, at {}. The {} before that are left out.",
+        utc_text(*made.live->changeover),
+        counted(made.live->whole.written.records - made.stream.total.records, "sampled record")));
+  }
   if (const auto& estimated = made.stream.estimated) {
     words.push_back(
         fmt::format("The keys did not fit in --memory. Record figures are exact. Key counts, "
@@ -254,7 +313,8 @@ std::vector<std::string> warning_words(const decision& made) {
   };
   std::vector<std::string> words;
   for (const plan_row& row : made.rows) {
-    const bool hides_a_change = row.is_start && !made.asked.from_spec && row.moved_records() > 0;
+    const bool hides_a_change =
+        row.is_start && !made.counts_from_today() && row.moved_records() > 0;
     if (!hides_a_change) continue;
     words.push_back(
         fmt::format("Changing from {} to {} moves {} of records before any growth, which its rows "
@@ -291,13 +351,12 @@ std::vector<std::string> hint_words(const decision& made) {
 
 std::vector<std::string> breach_words(const decision& made) {
   std::vector<std::string> words;
-  for (const plan_row* row : made.proposals()) {
-    if (!passes_skew(*row, made.asked)) {
+  for (const auto& [row, is_of_skew] : breaches_of(made)) {
+    if (is_of_skew) {
       words.push_back(fmt::format("{}: busiest/mean is {:.3f}, above --max-skew {}",
                                   row_words(*row), row->placed.busiest_over_mean(),
                                   made.asked.max_skew.value_or(0)));
-    }
-    if (!passes_moved(*row, made.asked)) {
+    } else {
       words.push_back(fmt::format("{}: {} of records leave today's partition, above --max-moved {}",
                                   row_words(*row), percent(row->moved_share()),
                                   percent(made.asked.max_moved.value_or(0))));

@@ -4,19 +4,22 @@
 #include <string>
 #include <vector>
 
-#include "advice/decision.hpp"
+#include "advice/conclusion.hpp"
 
 namespace keyway {
 
 struct finding_words {
   std::string headline;
   std::string detail;
+  std::string next = {};  // what to do about it
 };
 
-[[nodiscard]] const char* cause_name(skew_cause cause) noexcept;
+[[nodiscard]] const char* cause_name(const decision& made) noexcept;
 [[nodiscard]] finding_words verdict_words(const decision& made);
 [[nodiscard]] std::string remedy_words(const decision& made, const remedy& each);
 [[nodiscard]] finding_words recommendation_words(const decision& made, const recommendation& best);
+// "Recommended", unless the plan's conclusion is something else.
+[[nodiscard]] const char* recommendation_label(const decision& made);
 
 // Which partitioner is taken to be in use, that growth moves no backlog, and what is estimated.
 [[nodiscard]] std::vector<std::string> assumption_words(const decision& made);

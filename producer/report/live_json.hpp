@@ -1,10 +1,10 @@
 #pragma once
 
-#include "advice/diagnosis.hpp"
+#include "advice/decision.hpp"
 #include "report/json_fields.hpp"
 
 namespace keyway {
 
-[[nodiscard]] json live_fields(const live_topic& topic, bool weighs_bytes);
+[[nodiscard]] json live_fields(const decision& plan, const live_evidence& live);
 
 }  // namespace keyway

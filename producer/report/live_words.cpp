@@ -9,6 +9,7 @@
 
 #include "decode/calendar.hpp"
 #include "report/text.hpp"
+#include "report/writer_words.hpp"
 
 namespace keyway {
 namespace {
@@ -20,13 +21,6 @@ std::string some_of(std::vector<std::string> items) {
     items.resize(most);
   }
   return listed(items);
-}
-
-std::string partitions_words(const std::vector<std::int32_t>& partitions) {
-  std::vector<std::string> numbers(partitions.size());
-  std::ranges::transform(partitions, numbers.begin(),
-                         [](std::int32_t each) { return std::to_string(each); });
-  return (numbers.size() == 1 ? "partition " : "partitions ") + some_of(numbers);
 }
 
 std::string live_rate_text(double rate) {
@@ -58,7 +52,8 @@ finding_words hot_key_finding(const live_topic& topic, const live_finding& found
                           partitions_words({found.partitions.begin() + 1, found.partitions.end()}));
   }
   return {.headline = fmt::format("a hot key, {}, on partition {}.", quoted_key(hot.label()), at),
-          .detail = detail + " More partitions or consumers will not divide one key."};
+          .detail = detail + " More partitions or consumers will not divide one key.",
+          .next = "Give its records a finer key, or spread it, if their order allows that."};
 }
 
 finding_words group_finding(const live_topic& topic, const live_finding& found,
@@ -80,60 +75,81 @@ finding_words group_finding(const live_topic& topic, const live_finding& found,
             .detail = fmt::format(
                 "It owns {}, with records, and has never committed there. It is stuck on "
                 "the first, or started at the end, or keeps its offsets elsewhere.",
-                partitions_words(found.partitions))};
+                partitions_words(found.partitions)),
+            .next = "Look at where its consumers are on those partitions."};
+  }
+  if (found.cause == trouble::unowned_partitions) {
+    return {.headline = fmt::format("group {} is running, but no member owns {}.", name,
+                                    partitions_words(found.partitions)),
+            .detail =
+                "Nobody in the group reads the records there. A client that does not watch for "
+                "new partitions does that after a growth, and a rebalance does it for a moment.",
+            .next =
+                "Restart one of its consumers, so that it rebalances. Give it "
+                "auto.offset.reset=earliest first, or it skips those records."};
   }
   const std::string watched = duration_text(topic.watched_seconds);
   if (found.cause == trouble::stopped_group) {
     return {.headline = fmt::format("a stopped consumer: group {} has no member.", name),
-            .detail = fmt::format("It is {}, and committed nothing in {}. Start its consumers, or "
-                                  "delete the group if it is out of use.",
-                                  behind, watched)};
+            .detail = fmt::format("It is {}, and committed nothing in {}.", behind, watched),
+            .next = "Start its consumers, or delete the group if it is out of use."};
   }
   if (found.cause == trouble::stuck_member) {
     return {
         .headline = fmt::format("a stuck consumer in group {}.", name),
-        .detail = fmt::format(
-            "It is {}, and committed nothing there in {}. Look at {} and the record that it is at: "
-            "more partitions will not help. One that commits less often looks the same, unless "
-            "--watch is longer.",
-            behind, watched,
-            owners.empty() ? "the consumer" : some_of({owners.begin(), owners.end()}))};
+        .detail = fmt::format("It is {}, and committed nothing there in {}. One that commits less "
+                              "often looks the same, unless --watch is longer.",
+                              behind, watched),
+        .next =
+            fmt::format("Look at {} and the record that it is at: more partitions will not help.",
+                        owners.empty() ? "the consumer" : some_of({owners.begin(), owners.end()}))};
   }
   if (found.cause == trouble::slow_group) {
     return {.headline = fmt::format("group {} is too slow.", name),
             .detail = fmt::format(
-                "It is {}, and though it commits, its lag there grows by {} a second. It needs "
-                "faster or more consumers.",
-                behind, live_rate_text(static_cast<double>(growth) / topic.watched_seconds))};
+                "It is {}, and though it commits, its lag there grows by {} a second.", behind,
+                live_rate_text(static_cast<double>(growth) / topic.watched_seconds)),
+            .next = "Give it faster or more consumers."};
   }
   return {.headline = fmt::format("an overloaded broker, {}.", found.broker.value_or(-1)),
           .detail = fmt::format(
-              "Group {} is {}, all led by that broker, and keeps up on the other brokers. "
-              "Check its disk and network, or move leaders off it.",
-              name, behind)};
+              "Group {} is {}, all led by that broker, and keeps up on the other brokers.", name,
+              behind),
+          .next = "Check the broker's disk and network, or move leaders off it."};
 }
 
 finding_words busy_broker_finding(const live_topic& topic, const live_finding& found) {
   std::uint64_t load = 0;
   for (const std::int32_t partition : found.partitions)
     load += topic.partitions[static_cast<std::size_t>(partition)].sampled.load;
-  return {
-      .headline = fmt::format("an overloaded broker, {}.", found.broker.value_or(-1)),
-      .detail = fmt::format("Of {}, it leads {} of the sample, on {}. Elect the preferred leaders, "
-                            "or reassign partitions.",
-                            counted(topic.brokers, "broker"), percent(load, topic.sampled_load()),
-                            partitions_words(found.partitions))};
+  return {.headline = fmt::format("an overloaded broker, {}.", found.broker.value_or(-1)),
+          .detail = fmt::format(
+              "Of {}, it leads {} of the sample, on {}.", counted(topic.brokers, "broker"),
+              percent(load, topic.sampled_load()), partitions_words(found.partitions)),
+          .next = "Elect the preferred leaders, or reassign partitions."};
 }
 
-finding_words no_finding(const live_topic& topic) {
-  const bool is_any_behind = std::ranges::any_of(topic.groups, [](const live_group& group) {
-    return std::ranges::any_of(group.positions, &live_position::is_behind);
-  });
-  const char* groups =
-      is_any_behind ? "each group that is behind is catching up" : "every group keeps up";
-  return {.headline = "nothing is wrong.",
-          .detail = fmt::format("No key outweighs a partition, no broker leads too much, and {}.",
-                                topic.groups.empty() ? "no group reads the topic" : groups)};
+finding_words no_finding(const decision& plan, const live_topic& topic) {
+  const auto any_position = [&](const auto& holds) {
+    return std::ranges::any_of(topic.groups, [&](const live_group& group) {
+      return std::ranges::any_of(group.positions, holds);
+    });
+  };
+  const char* groups = "every group keeps up";
+  if (topic.groups.empty()) {
+    groups = "no consumer group was seen";
+  } else if (any_position(&live_position::is_behind)) {
+    groups = "no group's lag was seen to grow";
+  } else if (any_position([](const live_position& each) { return each.uncommitted > 0; })) {
+    groups = "no group is behind where it has committed";
+  }
+  const conclusion_kind kind = conclude(plan);
+  const bool is_well = kind == conclusion_kind::well || kind == conclusion_kind::stay ||
+                       kind == conclusion_kind::change;
+  return {.headline = is_well && breaches_of(plan).empty()
+                          ? "nothing is wrong."
+                          : "no fault was seen in the keys, the groups or the leaders.",
+          .detail = fmt::format("No key is hot, no broker leads too much, and {}.", groups)};
 }
 
 std::string top_keys_text(const live_partition& partition) {
@@ -141,8 +157,7 @@ std::string top_keys_text(const live_partition& partition) {
   std::string text;
   for (const hot_key& hot : partition.top_keys) {
     if (display_width(text) > most_cells) break;
-    text += fmt::format("{}{} {}{}", text.empty() ? "" : ", ", shown_key(hot.label(), 36),
-                        partition.top_keys_are_exact ? "" : "≥",
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", shown_key(hot.label(), 36),
                         percent(hot.size.load, partition.sampled.load));
   }
   return text;
@@ -152,6 +167,24 @@ std::string top_keys_text(const live_partition& partition) {
 
 const char* trouble_name(trouble cause) noexcept {
   switch (cause) {
+    case trouble::unowned_partitions:
+      return "unowned_partitions";
+    case trouble::named_partitions:
+      return "named_partitions";
+    case trouble::mixed_writers:
+      return "mixed_partitioners";
+    case trouble::stale_count:
+      return "stale_count";
+    case trouble::unknown_writer:
+      return "unknown_partitioner";
+    case trouble::keyless_pileup:
+      return "keyless_pileup";
+    case trouble::split_keys:
+      return "split_keys";
+    case trouble::uneven_hash:
+      return "skew";
+    case trouble::switched_writer:
+      return "switched_partitioner";
     case trouble::hot_key:
       return "hot_key";
     case trouble::stuck_member:
@@ -166,15 +199,35 @@ const char* trouble_name(trouble cause) noexcept {
   }
 }
 
-std::vector<finding_words> diagnosis_words(const live_topic& topic,
-                                           const std::vector<live_finding>& findings) {
-  if (findings.empty()) return {no_finding(topic)};
+std::string partitions_words(const std::vector<std::int32_t>& partitions) {
+  std::vector<std::string> numbers(partitions.size());
+  std::ranges::transform(partitions, numbers.begin(),
+                         [](std::int32_t each) { return std::to_string(each); });
+  return (numbers.size() == 1 ? "partition " : "partitions ") + some_of(numbers);
+}
+
+std::string full_detail(const finding_words& words) {
+  return words.next.empty() ? words.detail : words.detail + ' ' + words.next;
+}
+
+std::vector<finding_words> diagnosis_words(const decision& plan, const live_evidence& live) {
+  const live_topic& topic = live.topic;
+  if (plan.findings.empty()) return {no_finding(plan, topic)};
   std::vector<finding_words> words;
-  for (const live_finding& found : findings) {
+  for (const live_finding& found : plan.findings) {
     if (found.group) {
       words.push_back(group_finding(topic, found, topic.groups[*found.group]));
+    } else if (found.cause == trouble::busy_broker) {
+      words.push_back(busy_broker_finding(topic, found));
+    } else if (found.cause == trouble::hot_key) {
+      words.push_back(hot_key_finding(topic, found));
+    } else if (found.cause == trouble::uneven_hash) {
+      words.push_back({.headline = "the partitioner shares these keys out unevenly.",
+                       .detail = fmt::format("The busiest, {}, has {:.3f} times the mean.",
+                                             partitions_words(found.partitions), plan.skew.skew),
+                       .next = verdict_words(plan).next});
     } else {
-      words.push_back((found.broker ? busy_broker_finding : hot_key_finding)(topic, found));
+      words.push_back(writer_finding_words(found, live));
     }
   }
   return words;

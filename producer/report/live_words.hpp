@@ -10,9 +10,15 @@ namespace keyway {
 // As JSON has it.
 [[nodiscard]] const char* trouble_name(trouble cause) noexcept;
 
-// One for each finding, or one that says there is none.
-[[nodiscard]] std::vector<finding_words> diagnosis_words(const live_topic& topic,
-                                                         const std::vector<live_finding>& findings);
+// One for each of the plan's findings, or one that says there is none.
+[[nodiscard]] std::vector<finding_words> diagnosis_words(const decision& plan,
+                                                         const live_evidence& live);
+
+// The detail and the next step.
+[[nodiscard]] std::string full_detail(const finding_words& words);
+
+// "partitions 1, 2 and 5"
+[[nodiscard]] std::string partitions_words(const std::vector<std::int32_t>& partitions);
 
 // What was watched and read.
 [[nodiscard]] std::string observation_words(const live_topic& topic);

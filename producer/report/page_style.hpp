@@ -21,6 +21,11 @@ p { margin: .4rem 0; }
 .finding { background: var(--panel); border-left: 4px solid var(--s0); padding: .7rem 1rem; margin: 1rem 0; }
 .finding.trouble { border-color: var(--s1); }
 .finding h2 { margin: 0; }
+header.finding { border-left-width: 8px; }
+header.finding h2 { font-size: 1.3rem; }
+.finding pre { background: var(--page); }
+section.finding:not(.trouble) { background: none; border-color: var(--line); }
+section.finding h2 { font-size: 1rem; }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(19rem, 100%), 1fr)); gap: .5rem 1.5rem; }
 .pair > * { min-width: 0; }
 figure { margin: 0; max-width: 36rem; }

@@ -7,12 +7,13 @@
 
 #include "advice/config_lines.hpp"
 #include "report/charts.hpp"
+#include "report/conclusion_words.hpp"
 #include "report/decision_tables.hpp"
-#include "report/decision_words.hpp"
 #include "report/group_words.hpp"
 #include "report/live_words.hpp"
 #include "report/markup.hpp"
 #include "report/page_style.hpp"
+#include "report/risk_words.hpp"
 #include "report/text.hpp"
 
 namespace keyway {
@@ -32,35 +33,67 @@ std::string finding_html(const char* id, const std::string& label, const finding
                          bool is_trouble) {
   return fmt::format("<section id=\"{}\" class=\"finding{}\">{}{}</section>\n", id,
                      is_trouble ? " trouble" : "", element("h2", label + words.headline),
-                     element("p", words.detail));
+                     element("p", full_detail(words)));
 }
 
-std::string diagnosis_html(const live_topic& topic) {
-  const std::vector<live_finding> findings = diagnose(topic);
-  const std::vector<finding_words> words = diagnosis_words(topic, findings);
-  std::string markup = finding_html("diagnosis", "Diagnosis: ", words.front(), !findings.empty());
+std::string conclusion_html(const decision& made) {
+  const conclusion_text words = conclusion_words(made);
+  return fmt::format("<header id=\"conclusion\" class=\"finding{}\">{}{}{}</header>\n",
+                     words.is_trouble ? " trouble" : "", element("h2", words.headline),
+                     element("p", "Next: " + words.next),
+                     words.command.empty() ? "" : element("pre", words.command));
+}
+
+std::string diagnosis_html(const decision& made, const live_evidence& live) {
+  std::vector<finding_words> words = diagnosis_words(made, live);
+  if (conclude(made) == conclusion_kind::finding) words.front().next.clear();
+  std::string markup =
+      finding_html("diagnosis", "Diagnosis: ", words.front(), !made.findings.empty());
   for (std::size_t at = 1; at < words.size(); ++at)
-    markup += element("p", "Also: " + words[at].headline + ' ' + words[at].detail,
+    markup += element("p", "Also: " + words[at].headline + ' ' + full_detail(words[at]),
                       R"(class="finding trouble")");
   return markup;
 }
 
-std::string live_html(const std::optional<live_topic>& topic) {
-  if (!topic) return "";
-  return element("p", observation_words(*topic)) + html_table(live_partitions_table(*topic, 128)) +
-         (topic->groups.empty()
+std::string live_html(const live_topic& topic) {
+  return element("p", observation_words(topic)) + html_table(live_partitions_table(topic, 128)) +
+         (topic.groups.empty()
               ? ""
-              : element("h3", "Its groups") + html_table(live_groups_table(*topic)));
+              : element("h3", "Its groups") + html_table(live_groups_table(topic)));
+}
+
+std::string risks_html(const decision& made, const growth_outlook& outlook) {
+  if (!shows_risks(made, outlook)) return "";
+  std::string observed;
+  std::string standing;
+  for (const growth_risk& risk : outlook.risks) {
+    const std::string text = printable(risk_text(risk, outlook.facts));
+    if (risk.stops) {
+      observed += element("p", "This stops it: " + text, R"(class="finding trouble")");
+    } else {
+      (risk.was_observed() ? observed : standing) += element("p", text);
+    }
+  }
+  if (observed.empty())
+    observed = element("p", "No risk was found in the topic, its groups or its replicas.");
+  return element("h3", risks_subject(made, outlook)) + observed +
+         (shows_standing_risks(made)
+              ? element("h3", "For you to check, since the cluster cannot show it") + standing
+              : "");
 }
 
 std::string findings_html(const decision& made) {
-  const bool is_skewed =
-      made.skew.cause != skew_cause::chance && made.skew.cause != skew_cause::no_keys;
-  std::string markup = made.live ? diagnosis_html(*made.live) : "";
+  const skew_cause cause = made.skew.cause;
+  const bool is_skewed = cause != skew_cause::chance && cause != skew_cause::no_keys &&
+                         cause != skew_cause::few_keys &&
+                         (cause != skew_cause::keyless_runs || made.is_misplaced());
+  std::string markup = conclusion_html(made) + (made.live ? diagnosis_html(made, *made.live) : "");
   markup += finding_html("verdict", "Verdict: ", verdict_words(made), is_skewed);
   if (const auto& best = made.recommended) {
-    markup += finding_html("recommendation", "Recommended: ", recommendation_words(made, *best),
-                           best->stay);
+    markup += finding_html("recommendation", recommendation_label(made) + std::string(": "),
+                           recommendation_words(made, *best), false);
+    if (const std::string command = later_command(made); !command.empty())
+      markup += element("pre", command);
   }
   for (const std::string& warning : warning_words(made))
     markup += element("p", "Warning: " + warning, R"(class="finding trouble")");
@@ -69,27 +102,32 @@ std::string findings_html(const decision& made) {
   return markup;
 }
 
+const char* role_of(const decision& made, const plan_row& row) {
+  if (&row == &made.today()) return "Today: ";
+  if (&row != &made.advised()) return "Not recommended: ";
+  return conclude(made) == conclusion_kind::change ? "After: " : "Best option: ";
+}
+
 std::string load_html(const decision& made) {
   double top = 1;
   for (const plan_row* row : rows_in_detail(made))
     top = std::max(top, static_cast<double>(std::ranges::max(row->placed.loads())));
   std::string charts;
   for (const plan_row* row : rows_in_detail(made)) {
-    charts += svg_of(
-        column_chart{.title = (row == &made.today() ? "Today: " : "After: ") + row_words(*row),
-                     .values = row->placed.loads(),
-                     .marked = {},
-                     .top = top,
-                     .mean_label = fmt::format("mean; the busiest has {:.3f} times that",
-                                               row->placed.busiest_over_mean())});
+    charts +=
+        svg_of(column_chart{.title = role_of(made, *row) + row_words(*row),
+                            .values = row->placed.loads(),
+                            .marked = {},
+                            .top = top,
+                            .mean_label = fmt::format("mean; the busiest has {:.3f} times that",
+                                                      row->placed.busiest_over_mean())});
   }
   return side_by_side(charts);
 }
 
 std::string moves_html(const decision& made) {
   std::vector rows{made.focus()};
-  if (made.recommended && &made.rows[made.recommended->row] != rows.front())
-    rows.push_back(&made.rows[made.recommended->row]);
+  if (made.asked_change() != rows.front()) rows.push_back(made.asked_change());
   std::erase_if(
       rows, [](const plan_row* row) { return row == nullptr || !row->placed.moved_from_today; });
   double top = 1;
@@ -103,12 +141,12 @@ std::string moves_html(const decision& made) {
     const std::uint64_t moved = row->placed.moved_from_today.value_or(relocation()).records;
     const std::uint64_t all = made.stream.total.records;
     charts += "<div>" +
-              svg_of(column_chart{
-                  .title = fmt::format("{}: {} move", row_words(*row), percent(moved, all)),
-                  .values = row->placed.records_per_partition,
-                  .marked = arrived,
-                  .top = top,
-                  .mean_label = {}}) +
+              svg_of(column_chart{.title = fmt::format("{}{}: {} move", role_of(made, *row),
+                                                       row_words(*row), percent(moved, all)),
+                                  .values = row->placed.records_per_partition,
+                                  .marked = arrived,
+                                  .top = top,
+                                  .mean_label = {}}) +
               element("p", fmt::format("{} to new partitions ({}), and {} between old ones ({}).",
                                        counted(moved - between_old, "record"),
                                        percent(moved - between_old, all), grouped(between_old),
@@ -127,9 +165,11 @@ curve_chart sweep_chart(const decision& made, std::string title,
   for (const plan_row& row : made.rows) {
     if (made.asked.from_spec && &row == &made.today()) continue;
     if (row.is_start) chart.curves.push_back({.name = shown_spec(row.source.spec()), .points = {}});
-    chart.curves.back().points.push_back(point_of(row));
+    if (!row.is_as_written) chart.curves.back().points.push_back(point_of(row));
   }
-  if (made.recommended) chart.ringed = point_of(made.rows[made.recommended->row]);
+  if (!made.recommended) return chart;
+  chart.ringed = point_of(made.advised());
+  chart.ring_label = fmt::format("{}: {}", recommendation_label(made), row_words(made.advised()));
   return chart;
 }
 
@@ -226,7 +266,9 @@ std::string plan_html(const decision& made, const std::vector<std::string>& note
 )",
       element("title", title), page_style, element("h1", title),
       element("p", stream_text(made.stream), R"(id="stream" class="faint")"),
-      findings_html(made) + section("live", "The topic now", live_html(made.live)) +
+      findings_html(made) +
+          section("risks", "Risks", made.outlook ? risks_html(made, *made.outlook) : "") +
+          section("live", "The topic now", made.live ? live_html(made.live->topic) : "") +
           section("load",
                   made.stream.weighs_bytes ? "Bytes per partition" : "Records per partition",
                   load_html(made)) +
@@ -234,7 +276,11 @@ std::string plan_html(const decision& made, const std::vector<std::string>& note
           section("options", "Counts and partitioners", sweep_html(made)) +
           section("consumers", "Consumers", groups_html(made)) +
           section("hot-keys", "Hot keys", hot_keys_html(made)) +
-          section("config", "Producer config", config_html(made)) +
+          section("config",
+                  made.recommended && made.recommended->stay
+                      ? "Producer config, only if you change anyway"
+                      : "Producer config",
+                  config_html(made)) +
           section("basis", "What this rests on", "<ul>" + basis + "</ul>"));
 }
 

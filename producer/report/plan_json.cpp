@@ -1,9 +1,11 @@
 #include "report/plan_json.hpp"
 
 #include "advice/config_lines.hpp"
-#include "report/decision_words.hpp"
+#include "report/conclusion_words.hpp"
 #include "report/json_fields.hpp"
 #include "report/live_json.hpp"
+#include "report/live_words.hpp"
+#include "report/risk_words.hpp"
 
 namespace keyway {
 namespace {
@@ -38,7 +40,7 @@ json group_fields(const consumer_group& group, const group_outcome& outcome, boo
 }
 
 json plan_row_fields(const decision& made, const plan_row& row) {
-  const bool compares = !row.is_start || (made.asked.from_spec && &row != &made.today());
+  const bool compares = !row.is_start || (made.counts_from_today() && &row != &made.today());
   json fields = row_fields(row.source.spec(), row.placed,
                            compares ? std::optional(made.asked.counts.front()) : std::nullopt);
   if (const auto& moved = row.placed.moved; moved && made.stream.estimated) {
@@ -65,15 +67,15 @@ json plan_row_fields(const decision& made, const plan_row& row) {
 json verdict_fields(const decision& made) {
   const verdict& found = made.skew;
   const finding_words words = verdict_words(made);
-  json fields{{"cause", cause_name(found.cause)},
-              {"text", words.headline + ' ' + words.detail},
+  json fields{{"cause", cause_name(made)},
+              {"text", words.headline + ' ' + full_detail(words)},
               {"busiest_over_mean", found.skew}};
   fields["ideal_hash"] =
       found.hottest ? json{{"typical", found.ideal.typical}, {"p99", found.ideal.high}} : json();
   fields["floor"] = found.floor;
   fields["useful_partitions"] = found.hottest ? json(found.useful_partitions) : json();
   fields["hot_keys"] = json::array();
-  for (const std::size_t at : found.over_fair_share)
+  for (const std::size_t at : found.hot_keys)
     fields["hot_keys"].push_back(made.stream.hottest[at].key);
   fields["remedies"] = json::array();
   for (const remedy& each : made.remedies) {
@@ -86,6 +88,8 @@ json verdict_fields(const decision& made) {
   return fields;
 }
 
+json text_or_null(const std::string& text) { return text.empty() ? json() : json(text); }
+
 json recommendation_fields(const decision& made) {
   if (!made.recommended) return {};
   const plan_row& row = made.rows[made.recommended->row];
@@ -96,7 +100,27 @@ json recommendation_fields(const decision& made) {
           {"reason", words.detail},
           {"stay", made.recommended->stay},
           {"can_keep_order", row.can_keep_order},
-          {"config", config_fields(config)}};
+          {"config", config_fields(config)},
+          {"command", text_or_null(recommended_command(made))}};
+}
+
+json conclusion_fields(const decision& made) {
+  const conclusion_text words = conclusion_words(made);
+  return {{"kind", words.kind},
+          {"text", words.headline},
+          {"next", words.next},
+          {"command", text_or_null(words.command)}};
+}
+
+json outlook_fields(const growth_outlook& outlook) {
+  json risks = json::array();
+  for (const growth_risk& risk : outlook.risks) {
+    risks.push_back({{"kind", risk.name()},
+                     {"stops", risk.stops},
+                     {"observed", risk.was_observed()},
+                     {"text", risk_text(risk, outlook.facts)}});
+  }
+  return risks;
 }
 
 json estimate_fields(const stream_summary& stream) {
@@ -109,7 +133,8 @@ json estimate_fields(const stream_summary& stream) {
 }  // namespace
 
 std::string plan_json(const decision& made, const std::vector<std::string>& notes) {
-  json object = stream_fields(made.stream);
+  json object{{"conclusion", conclusion_fields(made)}};
+  object.update(stream_fields(made.stream));
   object["estimated"] = estimate_fields(made.stream);
   object["current_partitioner"] = made.today().source.spec();
   object["results"] = json::array();
@@ -126,7 +151,8 @@ std::string plan_json(const decision& made, const std::vector<std::string>& note
                      {"consumers", each.partitions ? json(each.consumers) : json()},
                      {"hottest_key_is_too_much", each.hottest_key_is_too_much}});
   }
-  if (made.live) object["live"] = live_fields(*made.live, made.stream.weighs_bytes);
+  if (made.live) object["live"] = live_fields(made, *made.live);
+  if (made.outlook) object["risks"] = outlook_fields(*made.outlook);
   object["assumptions"] = assumption_words(made);
   object["warnings"] = warning_words(made);
   object["notes"] = notes;

@@ -3,22 +3,40 @@
 #include <fmt/core.h>
 
 #include "advice/config_lines.hpp"
+#include "report/conclusion_words.hpp"
 #include "report/decision_tables.hpp"
 #include "report/decision_words.hpp"
 #include "report/group_words.hpp"
 #include "report/live_words.hpp"
+#include "report/risk_words.hpp"
 #include "report/text.hpp"
 
 namespace keyway {
 namespace {
 
-std::string live_text(const live_topic& topic) {
+std::string opening_text(const decision& made) {
+  const conclusion_text words = conclusion_words(made);
+  return paragraph("Conclusion: " + words.headline) + paragraph("Next: " + words.next) +
+         (words.command.empty() ? "" : "  " + words.command + '\n') + '\n';
+}
+
+std::string outlook_text(const decision& made, const growth_outlook& outlook) {
+  if (!shows_risks(made, outlook)) return "";
+  return risks_subject(made, outlook) + ":\n" + observed_risks_text(outlook.facts) +
+         (shows_standing_risks(made) ? standing_risks_text(outlook.facts) : "") + '\n';
+}
+
+std::string live_text(const decision& made, const live_evidence& live) {
+  const live_topic& topic = live.topic;
   constexpr std::size_t most_findings = 5;
   std::string text = paragraph(observation_words(topic)) + '\n';
-  const std::vector<finding_words> findings = diagnosis_words(topic, diagnose(topic));
+  const std::vector<finding_words> findings = diagnosis_words(made, live);
   for (std::size_t at = 0; at < std::min(findings.size(), most_findings); ++at) {
     text += paragraph((at == 0 ? "Diagnosis: " : "Also: ") + findings[at].headline) +
-            paragraph(findings[at].detail) + '\n';
+            paragraph(at == 0 && conclude(made) == conclusion_kind::finding
+                          ? findings[at].detail
+                          : full_detail(findings[at])) +
+            '\n';
   }
   if (findings.size() > most_findings)
     text += fmt::format("--json and --html have {} more.\n\n", findings.size() - most_findings);
@@ -56,26 +74,30 @@ std::string config_text(const decision& made) {
     text += producer_config_text(row->source.spec(), config_for(*row, made.asked.topic));
     text += '\n';
   }
-  return text;
+  return text.empty() || &made.advised() != &made.today() ? text
+                                                          : "Only if you change anyway:\n" + text;
 }
 
 }  // namespace
 
 std::string plan_text(const decision& made) {
   const finding_words verdict = verdict_words(made);
-  std::string text = made.live ? live_text(*made.live) : "";
+  std::string text = opening_text(made) + (made.live ? live_text(made, *made.live) : "");
   text += stream_text(made.stream) + "\n\n" + paragraph("Verdict: " + verdict.headline) +
-          paragraph(verdict.detail) + '\n';
+          paragraph(full_detail(verdict)) + '\n';
   const std::vector<placement_change> changes = changes_to_show(made);
   for (const placement_change& change : changes) text += bars_text(change) + '\n';
   if (!made.stream.hottest.empty()) text += hottest_table(made.stream, changes).text() + '\n';
   text += remedies_text(made) + groups_text(made) + options_table(made).text();
   text += made.rows.back().placed.moved ? std::string(summary_legend) + "\n\n" : "\n";
   if (const auto& best = made.recommended) {
+    const std::string command = later_command(made);
     const finding_words words = recommendation_words(made, *best);
-    text += paragraph("Recommended: " + words.headline) + paragraph(words.detail) + '\n' +
+    text += paragraph(recommendation_label(made) + (": " + words.headline)) +
+            paragraph(words.detail) + (command.empty() ? "" : "  " + command + '\n') + '\n' +
             config_text(made);
   }
+  if (made.outlook) text += outlook_text(made, *made.outlook);
   for (const std::string& warning : warning_words(made)) text += paragraph("Warning: " + warning);
   for (const std::string& assumption : assumption_words(made)) text += paragraph(assumption);
   return text;

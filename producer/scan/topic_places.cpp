@@ -5,7 +5,8 @@
 namespace keyway {
 
 bool read_places(const topic_access& topic, const std::vector<offset_range>& ranges,
-                 read_options options, const progress_handler& on_progress, key_places& seen, std::int64_t since) {
+                 read_options options, const progress_handler& on_progress, key_places& seen,
+                 std::int64_t since) {
   ledger account(ranges, {}, {}, {});
   options.on_tick = [&] {
     on_progress({.stage = "reading keys",
@@ -20,7 +21,7 @@ bool read_places(const topic_access& topic, const std::vector<offset_range>& ran
       if (record.timestamp < since) continue;
       seen.add(record.key ? key_view(*record.key) : key_view(),
                partition_id(result.range.partition), 1, record.timestamp,
- record.key.value_or("").size() + record.value.value_or("").size());
+               record.key.value_or("").size() + record.value.value_or("").size());
     }
   };
   read_in_parallel(topic, account, options, [&] { return piece_reader(take); });

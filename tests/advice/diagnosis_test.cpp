@@ -2,10 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include <random>
-
-#include "analysis/frequent_keys.hpp"
-
 namespace keyway::test {
 namespace {
 
@@ -20,6 +16,7 @@ class Diagnosis : public testing::Test {
       live_partition& partition = topic.partitions.emplace_back();
       partition.leader = static_cast<std::int32_t>(at % 3);
       partition.sampled = {1000, 1000};
+      partition.distinct_keys = 200;
       partition.top_keys = {{.key = "k", .size = {10, 10}}};
       group.positions.push_back(
           {.lag = 5, .advance = 100, .arrivals = 100, .is_behind = false, .owner = at / 2});
@@ -88,19 +85,13 @@ TEST_F(Diagnosis, ABrokerThatLeadsMostPartitionsIsOverloaded) {
   EXPECT_THAT(causes(), testing::ElementsAre(trouble::busy_broker));
 }
 
-TEST(FrequentKeys, FindsAKeyThatTurnsHotLateInLittleMemory) {
-  frequent_keys keys(5000);
-  std::mt19937 draw(1);
-  std::uint64_t hot = 0;
-  for (int record = 0; record < 100'000; ++record) {
-    const bool is_hot = record > 80'000 && draw() % 3 == 0;
-    hot += is_hot ? 1 : 0;
-    keys.add(is_hot ? "late" : std::to_string(draw()), 1);
-  }
-  EXPECT_FALSE(keys.is_exact());
-  EXPECT_EQ(keys.top(1).at(0).key, "late");
-  EXPECT_THAT(keys.top(1).at(0).size.records,
-              testing::AllOf(testing::Le(hot), testing::Gt(hot - 20)));
+TEST_F(Diagnosis, APartitionWithRecordsAndNoOwnerIsAFinding) {
+  live_position& orphan = topic.groups[0].positions[5] = {.lag = {}, .owner = {}};
+  EXPECT_THAT(causes(), testing::IsEmpty());
+  orphan.uncommitted = 1;
+  EXPECT_THAT(causes(), testing::ElementsAre(trouble::unowned_partitions));
+  orphan = {.lag = 50, .is_behind = true, .owner = {}};
+  EXPECT_THAT(causes(), testing::ElementsAre(trouble::unowned_partitions));
 }
 
 }  // namespace

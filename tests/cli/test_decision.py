@@ -225,7 +225,7 @@ def test_past_its_memory_estimates_are_labelled(keyway):
     assert abs(tight["distinct_keys"] - 300_000) < 2 * tight["estimated"]["distinct_keys_error"]
     for field in ("records_per_partition", "moved_records"):
         assert tight["results"][1][field] == exact["results"][1][field]
-    assert "≈" in keyway(*arguments, "--memory", "8M").stdout.splitlines()[0]
+    assert "records, ≈" in keyway(*arguments, "--memory", "8M").stdout
 
 
 @pytest.mark.parametrize(

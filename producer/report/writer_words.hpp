@@ -1,0 +1,12 @@
+// Findings about the way that producers place a live topic's records, in sentences.
+#pragma once
+
+#include "report/decision_words.hpp"
+
+namespace keyway {
+
+// For a misplacement, split keys or a switch of writer.
+[[nodiscard]] finding_words writer_finding_words(const live_finding& finding,
+                                                 const live_evidence& live);
+
+}  // namespace keyway
