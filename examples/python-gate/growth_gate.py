@@ -171,6 +171,8 @@ class StateTopic:
         own |= {"enable.partition.eof": True, "allow.auto.create.topics": False}
         own |= {"enable.sparse.connections": True, "auto.offset.reset": "earliest"}
         own |= {"statistics.interval.ms": 0, "fetch.min.bytes": 1, "fetch.wait.max.ms": 10}
+        # The member's own client reports the same errors, and closing this one can cause others.
+        own |= {"error_cb": lambda _: None, "log_level": 2}
         self._config, self.name = {**config, **own}, name
         self._client: Consumer | None = None
         self._servers = self._next_servers = ""
@@ -208,8 +210,8 @@ class StateTopic:
         """Empty if it is not told, and always before confluent-kafka 2.3."""
         if not hasattr(AdminClient, "describe_topics"):
             return ""
-        # An admin client refuses this callback, and warns of each consumer property.
-        config = {**self._settings(), "log_level": 3}
+        # An admin client refuses this callback.
+        config = dict(self._settings())
         config.pop("on_commit", None)
         with contextlib.suppress(KafkaException):
             admin = AdminClient(config)

@@ -94,14 +94,6 @@ std::string growth_history::record_for(const growth_state& next) const {
   return text;
 }
 
-std::vector<std::int64_t> reachable_barrier(const growth_state& sealed,
-                                            const std::vector<std::int64_t>& ends) {
-  std::vector<std::int64_t> barrier = sealed.barrier;
-  barrier.resize(std::min(barrier.size(), ends.size()));
-  for (std::size_t at = 0; at < barrier.size(); ++at) barrier[at] = std::min(barrier[at], ends[at]);
-  return barrier;
-}
-
 std::vector<std::int64_t> offsets_to_go(const std::vector<std::int64_t>& barrier,
                                         const std::vector<std::int64_t>& committed,
                                         const std::vector<std::int64_t>& starts) {

@@ -54,11 +54,6 @@ class growth_history {
   std::string fault_;
 };
 
-// What a group must commit on each old partition. A barrier past a partition's end belongs to
-// records that are gone, as when the topic was made anew.
-[[nodiscard]] std::vector<std::int64_t> reachable_barrier(const growth_state& sealed,
-                                                          const std::vector<std::int64_t>& ends);
-
 // Each vector has at least as many partitions as `barrier`. A negative commit is none.
 [[nodiscard]] std::vector<std::int64_t> offsets_to_go(const std::vector<std::int64_t>& barrier,
                                                       const std::vector<std::int64_t>& committed,

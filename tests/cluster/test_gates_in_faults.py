@@ -2,6 +2,7 @@
 
 import time
 import uuid
+from collections import Counter
 
 import pytest
 from confluent_kafka.admin import NewPartitions
@@ -126,7 +127,8 @@ def test_a_fenced_broker_neither_opens_a_gate_nor_keeps_it_shut(
             monkeypatch.setenv("LD_LIBRARY_PATH", newest_librdkafka()["LD_LIBRARY_PATH"])
         fresh = start_gates([new, led, sealed], major=4 - number % 2)
         early += opened_early(fresh)
-    assert early + opened_early(running) == []
+    early += opened_early(running)
+    assert not early, str(Counter(early))
 
     for growth in (new, led, begun):
         growth.record("phase=sealed barrier=1,0")
@@ -134,9 +136,16 @@ def test_a_fenced_broker_neither_opens_a_gate_nor_keeps_it_shut(
     wait_until(lambda: all(NEW_RECORD in member.numbers() for _, member in fresh + running), 120)
 
 
+def seconds_between_records(member):
+    """From its first to its last."""
+    return (member.log[2 * member.log[0]] - member.log[2]) / 1e9
+
+
 def test_a_group_goes_on_while_the_state_topic_is_down(cluster, traffic):
     state_topic = cluster.create_topic(1, config=KEPT_FOR_EVER, replicas=[[3]])
-    plain, growing, unread = (cluster.create_topic(n, replicas=[[1, 2]] * n) for n in (4, 4, 2))
+    growing, unread = (cluster.create_topic(n, replicas=[[1, 2]] * n) for n in (4, 2))
+    # A partition that goes down with the state must not hold up the others.
+    plain = cluster.create_topic(4, replicas=[[1], [3], [2], [1]])
     # Each record's number is its topic's ten, and then its partition.
     numbers = {plain: range(10, 14), growing: range(20, 24), unread: range(30, 32)}
 
@@ -160,19 +169,21 @@ def test_a_group_goes_on_while_the_state_topic_is_down(cluster, traffic):
         member.kill()
     assert [sorted(member.numbers()) for member in first] == [[10, 11, 12, 13, 20, 21]] * 3
 
-    cluster.stop(3)
     write_to_all(100)
+    cluster.stop(3)
     restarted = [
         start_gate(traffic, language, ",".join(numbers), state_topic, group)
         for language, group in groups.items()
     ]
-    by_the_rule = [30, 110, 111, 112, 113, 120, 121, 130]
-    # That is time to start and join on a loaded machine, but not to wait out a request per topic.
-    wait_until(lambda: all(len(member.numbers()) >= len(by_the_rule) for member in restarted), 20)
+    by_the_rule = [30, 110, 112, 113, 120, 121, 130]
+    wait_until(lambda: all(len(member.numbers()) >= len(by_the_rule) for member in restarted), 120)
+    # A request that timed out would put five seconds between partition 0 and the others.
+    assert max(seconds_between_records(member) for member in restarted) < 5
     time.sleep(1.5)
     assert [sorted(member.numbers()) for member in restarted] == [by_the_rule] * 3
     assert all("is unknown" in member.errors.read_text() for member in restarted)
 
     cluster.start(3)
-    wait_until(lambda: all(131 in member.numbers() for member in restarted))
-    assert [sorted(each.numbers()) for each in restarted] == [sorted([*by_the_rule, 31, 131])] * 3
+    wait_until(lambda: all({111, 131} <= set(member.numbers()) for member in restarted))
+    in_the_end = sorted([*by_the_rule, 111, 31, 131])
+    assert [sorted(member.numbers()) for member in restarted] == [in_the_end] * 3
