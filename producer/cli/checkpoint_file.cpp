@@ -27,14 +27,26 @@ void end_cut_line() {
   if (char last = '\n'; output.seekg(-1, std::ios::end).get(last) && last != '\n') print("\n");
 }
 
+// False if it cannot be told. Throws topic_replaced.
+bool is_of_same_topic(const checkpoint& stored, const topic_access& topic) {
+  if (const auto id = topic.layout().id; id && stored.topic_id) {
+    if (id == stored.topic_id) return true;
+    throw topic_replaced(
+        fmt::format("topic {} has been deleted and recreated: its id was {:.22}, and is now {}",
+                    topic.name(), *stored.topic_id, *id));
+  }
+  require_still_held(topic, stored.unread);
+  return stored.mark && is_still_there(topic, *stored.mark);
+}
+
 }  // namespace
 
-checkpoint_file::checkpoint_file(std::string path, const client& connection,
-                                 const std::string& topic,
+checkpoint_file::checkpoint_file(std::string path, const topic_access& topic,
                                  const std::vector<std::string>& search_words)
     : path_(std::move(path)) {
-  state_.cluster = cluster_id(connection);
-  state_.topic = topic;
+  state_.cluster = cluster_id(topic.connection());
+  state_.topic = topic.name();
+  state_.topic_id = topic.layout().id;
   state_.search = digest_of(search_words);
   static_cast<void>(output_file("--checkpoint", path_, {}));
   std::error_code missing;
@@ -45,11 +57,20 @@ checkpoint_file::checkpoint_file(std::string path, const client& connection,
     if (const auto size = std::filesystem::file_size(path_, missing); missing || size == 0) return;
     const checkpoint& stored =
         earlier_.emplace(parse_checkpoint(read_small_file(path_, 256U << 20U)));
-    if (stored.topic != topic || stored.cluster != state_.cluster)
+    if (stored.topic != state_.topic || stored.cluster != state_.cluster)
       throw std::invalid_argument("it is of topic " + stored.topic + " on cluster " +
                                   stored.cluster);
     if (stored.search != state_.search)
       throw std::invalid_argument("it is of another search: give the same flags as then");
+    if (!is_of_same_topic(stored, topic)) {
+      tell("note",
+           "cannot check that the topic was not recreated since the checkpoint, as there is no "
+           "topic id or record to compare. If it was, start afresh");
+    }
+    if (!state_.topic_id) state_.topic_id = stored.topic_id;
+  } catch (const topic_replaced& failure) {
+    throw topic_replaced(fmt::format("--checkpoint {}: {}. To start afresh, give another path",
+                                     path_, failure.what()));
   } catch (const std::invalid_argument& failure) {
     throw std::invalid_argument(fmt::format(
         "--checkpoint {}: {}. To start afresh, give another path", path_, failure.what()));

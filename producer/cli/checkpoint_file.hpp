@@ -12,8 +12,9 @@ namespace keyway {
 // --checkpoint FILE, for one search of one topic.
 class checkpoint_file {
  public:
-  // Throws std::invalid_argument if the file cannot be written, or holds anything else.
-  checkpoint_file(std::string path, const client& connection, const std::string& topic,
+  // Throws std::invalid_argument if the file cannot be written, or holds anything else, and
+  // topic_replaced if the topic has been recreated since it was written.
+  checkpoint_file(std::string path, const topic_access& topic,
                   const std::vector<std::string>& search_words);
 
   // What an earlier run left.
@@ -21,6 +22,8 @@ class checkpoint_file {
   // Gives `wanted` what that run learnt of its fields.
   void restore(const search& wanted) const;
 
+  // For a topic with no id.
+  void keep(const std::optional<landmark>& mark) { state_.mark = mark; }
   // Replaces the file whole, once all that was printed is on disk.
   void save(const scan_account& account, const search& wanted);
   [[nodiscard]] bool is_due() const noexcept;

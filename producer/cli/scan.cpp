@@ -56,6 +56,11 @@ class scan_topic final : public command {
     const std::unique_ptr<topic_access> topic = source_.open(name);
 
     const checkpoint start = starting_point(*topic);
+    mark_ = start.mark;
+    if (progress_file_) {
+      if (!mark_ && !topic->layout().id) mark_ = landmark_in(*topic, start.unread);
+      progress_file_->keep(mark_);
+    }
     ledger account(start.unread, start.tally,
                    {.keeps_order = keeps_order_, .ends_at_first_match = wants_one_},
                    [this](const std::string& lines) { print_matches(lines); });
@@ -73,13 +78,9 @@ class scan_topic final : public command {
       if (const std::string level = topic.connection().setting("isolation.level");
           level != "read_committed")
         words.push_back(level);
-      progress_file_.emplace(*checkpoint_path_, topic.connection(), topic.name(), words);
+      progress_file_.emplace(*checkpoint_path_, topic, words);
       progress_file_->restore(wanted_);
       if (const auto& earlier = progress_file_->earlier()) {
-        if (!earlier->unread.empty() &&
-            earlier->unread.back().partition >= topic.layout().count.value())
-          throw std::invalid_argument(
-              "--checkpoint: the topic has fewer partitions now: start afresh");
         tell("note", fmt::format("carrying on from {}, with {} to go; its {} matches so far are "
                                  "not printed again",
                                  *checkpoint_path_, counted(offsets_in(earlier->unread), "offset"),
@@ -111,6 +112,7 @@ class scan_topic final : public command {
     const interrupt_guard guard;
     if (progress_file_) progress_file_->save(account.account(), wanted_);
     read_options options = source_.options();
+    options.mark = mark_;
     options.on_tick = [&] {
       if (progress_file_ && progress_file_->is_due())
         progress_file_->save(account.account(), wanted_);
@@ -139,7 +141,7 @@ class scan_topic final : public command {
     const bool has_first =
         wants_one_ && tally.matched > earlier.matched &&
         (!keeps_order_ || account.unread.empty() || account.unread.front().cause.empty());
-    const bool is_complete = account.unread.empty() || has_first;
+    bool is_complete = account.unread.empty() || has_first;
     int status = is_complete ? exit_done : exit_failed;
     int signal = 0;
     for (const std::string& line : unread_words(account)) tell("not read", line);
@@ -160,6 +162,10 @@ class scan_topic final : public command {
       if (counts_) print(std::to_string(tally.matched) + '\n');
     } catch (const interrupted& stop) {
       signal = stop.signal;
+    } catch (const topic_replaced& error) {
+      tell("error", std::string(error.what()) + ". Discard this scan's output, and start afresh");
+      status = exit_failed;
+      is_complete = false;
     } catch (const std::exception& error) {
       tell("error", error.what());
       status = dynamic_cast<const std::invalid_argument*>(&error) == nullptr ? exit_failed
@@ -182,6 +188,7 @@ class scan_topic final : public command {
 
   search wanted_;
   std::optional<checkpoint_file> progress_file_;
+  std::optional<landmark> mark_;
   std::mutex terminal_;
   progress_bar bar_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();

@@ -1,6 +1,9 @@
 #include "cli/topic_flags.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
 
 #include "cli/console.hpp"
 #include "cli/values.hpp"
@@ -34,6 +37,11 @@ bool topic_flags::load() {
     options_.slices = static_cast<unsigned>(parse_number("--slices", *slices_, 1, max_slices));
   options_.patience =
       std::chrono::ceil<std::chrono::seconds>(parse_duration("--timeout", timeout_));
+  options_.on_note = [](const std::string& note) {
+    // It takes the line of a progress bar, which is then drawn again below it.
+    if (isatty(STDERR_FILENO) == 1) static_cast<void>(std::fputs("\r\x1b[K", stderr));
+    tell("note", note);
+  };
   choice_ = static_cast<fetcher_choice>(parse_choice("--fetcher", fetcher_, fetcher_names));
   if (const auto url = registry_url_ ? registry_url_ : config_.get("schema.registry.url"))
     registry_ = std::make_unique<schema_registry>(*url, config_);

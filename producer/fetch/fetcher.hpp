@@ -1,6 +1,7 @@
 // Reading one range of one partition, with no group and no prefetch past what is asked for.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -71,6 +72,9 @@ class fetcher {
   // Hands over what one fetch brings, which may be nothing. Throws fetch_failure, or
   // std::runtime_error where trying again is of no use.
   virtual void fetch(std::int32_t partition, std::int64_t offset, const record_sink& sink) = 0;
+
+  // The end of the last pause that a broker has imposed for a quota, or long ago.
+  [[nodiscard]] virtual std::chrono::steady_clock::time_point throttled_until() const noexcept = 0;
 };
 
 }  // namespace keyway

@@ -1,4 +1,5 @@
 #include <keyway/reader.hpp>
+#include <utility>
 
 #include "fetch/topic_access.hpp"
 #include "reader/consumer.hpp"
@@ -6,13 +7,21 @@
 namespace keyway {
 namespace {
 
+// librdkafka reports a throttle during a poll, on that thread, and the reader has the callbacks'
+// one pointer.
+thread_local std::chrono::milliseconds polled_throttle{};
+
 reader open_fetching_reader(client_config config) {
   config.set_default("keyway.prefetch.max.bytes", "8388608");
   config.set_default("fetch.error.backoff.ms", "100");
   config.set_default("fetch.wait.max.ms", "20");
   config.set("auto.offset.reset", "error");
   config.set("check.crcs", "true");
-  return open_reader(config);
+  return open_reader(config, [](rd_kafka_conf_t* conf) {
+    rd_kafka_conf_set_throttle_cb(conf, [](rd_kafka_t*, const char*, std::int32_t, int ms, void*) {
+      polled_throttle = std::max(polled_throttle, std::chrono::milliseconds(ms));
+    });
+  });
 }
 
 void append_length(std::string& bytes, std::int64_t length) {
@@ -45,6 +54,8 @@ class reader_fetcher final : public fetcher {
       reader_.assign({{assigned_, offset}});
     }
     const std::optional<reader_error> failure = poll_run();
+    if (const auto throttle = std::exchange(polled_throttle, {}); throttle.count() > 0)
+      throttled_until_ = std::chrono::steady_clock::now() + throttle;
     std::vector<std::string> headers;
     std::vector<record_view> run;
     headers.reserve(records_.size());
@@ -65,6 +76,10 @@ class reader_fetcher final : public fetcher {
     if (is_damage(error))
       throw fetch_failure(fetch_failure::kind::bad_batch, failure->what(), next + 1);
     refuse_fetch(error, assigned_.topic, failure->what());
+  }
+
+  [[nodiscard]] std::chrono::steady_clock::time_point throttled_until() const noexcept override {
+    return throttled_until_;
   }
 
  private:
@@ -88,6 +103,7 @@ class reader_fetcher final : public fetcher {
   reader reader_;
   topic_partition assigned_;
   std::vector<consumed_record> records_;
+  std::chrono::steady_clock::time_point throttled_until_;
 };
 
 }  // namespace

@@ -102,7 +102,7 @@ conf_handle checked_conf(const client_config& config) {
   return conf;
 }
 
-reader open_reader(const client_config& config) {
+reader open_reader(const client_config& config, void (*adjust)(rd_kafka_conf_t*)) {
   reader::properties settings{{"log_level", config.get("debug") ? "7" : "0"}};
   for (const property& each : config.properties()) {
     if (!is_for_registry(each.name)) settings[each.name] = each.value;
@@ -110,6 +110,7 @@ reader open_reader(const client_config& config) {
   settings["allow.auto.create.topics"] = "false";
   return reader(settings, [&](rd_kafka_conf_t* conf) {
     if (config.helper) config.helper->prepare(conf);
+    if (adjust != nullptr) adjust(conf);
   });
 }
 

@@ -114,6 +114,7 @@ class client {
 conf_handle checked_conf(const client_config& config);
 
 // It logs only under `debug`, and creates no topic. `config` must outlive it.
-[[nodiscard]] reader open_reader(const client_config& config);
+[[nodiscard]] reader open_reader(const client_config& config,
+                                 void (*adjust)(rd_kafka_conf_t*) = nullptr);
 
 }  // namespace keyway

@@ -1,6 +1,6 @@
 #include "scan/bounds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -55,6 +55,13 @@ bounded_ranges ranges_between(const topic_access& topic,
     if (from && from->type == bound::kind::offset && from->value < starts[at])
       beheaded.push_back(partitions[at]);
     if (lasts[at] == ends[at] && ends[at] < highest[at]) blocked.push_back(partitions[at]);
+  }
+  if (const std::vector<std::int32_t> unheard = topic.layout().unheard; !unheard.empty()) {
+    found.notes.push_back(
+        fmt::format("broker {} did not answer, so keyway could not ask it for newer leaders. If "
+                    "the brokers that answered are cut off from the controller, the newest "
+                    "records are missing",
+                    fmt::join(unheard, " and broker ")));
   }
   if (!beheaded.empty()) {
     found.notes.push_back(in_partitions(beheaded) +

@@ -56,6 +56,12 @@ checkpoint stored_checkpoint(const stored_json& stored) {
   }
   for (const stored_json& each : stored.at("fields"))
     state.findings.push_back(static_cast<field_finding>(stored_number<int>(each, 2)));
+  if (stored.contains("topic_id")) state.topic_id = stored.at("topic_id").get<std::string>();
+  if (const auto mark = stored.find("landmark"); mark != stored.end()) {
+    state.mark = {.partition = stored_number<std::int32_t>(mark->at("partition"), INT32_MAX),
+                  .offset = stored_number<std::int64_t>(mark->at("offset"), INT64_MAX / 2),
+                  .digest = mark->at("digest")};
+  }
   return state;
 }
 
@@ -79,6 +85,11 @@ std::string checkpoint_text(const checkpoint& state) {
   if (const auto& first = state.tally.first_undecodable) {
     stored["first_undecodable"] = {
         {"partition", first->partition}, {"offset", first->offset}, {"cause", first->cause}};
+  }
+  if (state.topic_id) stored["topic_id"] = *state.topic_id;
+  if (const auto& mark = state.mark) {
+    stored["landmark"] = {
+        {"partition", mark->partition}, {"offset", mark->offset}, {"digest", mark->digest}};
   }
   for (const offset_range& range : state.unread)
     stored["unread"].push_back({range.partition, range.begin, range.end});

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "decode/field_condition.hpp"
+#include "scan/landmark.hpp"
 #include "scan/ledger.hpp"
 
 namespace keyway {
@@ -15,6 +16,9 @@ struct checkpoint {
   scan_tally tally;
   std::vector<field_finding> findings;  // for the key's conditions, and then the value's
   std::vector<offset_range> unread;
+  // Either tells the topic from a recreated one. A file may have neither.
+  std::optional<std::string> topic_id = {};
+  std::optional<landmark> mark = {};
 };
 
 // Of some words, each kept apart from the next.

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "fetch/topic_access.hpp"
+#include "scan/landmark.hpp"
 #include "scan/ledger.hpp"
 
 namespace keyway {
@@ -16,6 +17,10 @@ struct read_options {
   std::chrono::seconds patience{60};
   // Called about twenty times a second, on the caller's thread. What it throws ends the read.
   std::function<void()> on_tick = [] {};
+  // Called on the caller's thread, with what the user should know.
+  std::function<void(const std::string&)> on_note = [](const std::string&) {};
+  // For a topic with no id. Without it, the read picks its own.
+  std::optional<landmark> mark = {};
 };
 
 // Fills in a piece's tally and text, and may shorten its range. `records` are all that the range
@@ -23,7 +28,8 @@ struct read_options {
 using piece_reader = std::function<void(std::span<const record_view> records, piece&)>;
 
 // Reads what `account` has pending, until that is nothing or it closes. It joins no group and
-// commits nothing. Throws `interrupted`, and what a fetcher or a piece_reader cannot get over.
+// commits nothing. Throws `interrupted`, topic_replaced, and what a fetcher or a piece_reader
+// cannot get over.
 void read_in_parallel(const topic_access& topic, ledger& account, const read_options& options,
                       const std::function<piece_reader()>& make_reader);
 

@@ -39,6 +39,7 @@ std::optional<offset_range> schedule::take_free() {
 std::optional<offset_range> schedule::take_half() {
   constexpr std::int64_t least_shared = 64;
   const clock::time_point now = clock::now();
+  if (now < unshared_until_) return std::nullopt;
   std::chrono::duration<double> longest = worth_sharing_;
   offset_range* slowest = nullptr;
   for (slice& each : owned_) {
@@ -82,6 +83,11 @@ std::vector<offset_range> schedule::drop_free(std::int32_t partition) {
   const auto dropped = free_.extract(partition);
   if (!dropped) return {};
   return {dropped.mapped().begin(), dropped.mapped().end()};
+}
+
+void schedule::share_nothing_until(std::chrono::steady_clock::time_point time) {
+  const std::lock_guard lock(mutex_);
+  unshared_until_ = std::max(unshared_until_, time);
 }
 
 void schedule::stop() {

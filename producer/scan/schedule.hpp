@@ -40,6 +40,8 @@ class schedule {
 
   // Takes out a partition's ranges that no worker has.
   [[nodiscard]] std::vector<offset_range> drop_free(std::int32_t partition);
+  // Until then, no worker takes over half of another's range.
+  void share_nothing_until(std::chrono::steady_clock::time_point time);
   void stop();
 
  private:
@@ -53,6 +55,7 @@ class schedule {
   std::map<std::int32_t, std::list<offset_range>> free_;
   std::list<slice> owned_;
   std::map<std::int32_t, std::size_t> owners_;
+  std::chrono::steady_clock::time_point unshared_until_;
   bool is_stopped_ = false;
 };
 

@@ -2,18 +2,14 @@
 
 import collections
 import json
+import os
+import signal
+import time
 import types
 
 import pytest
 from confluent_kafka.admin import NewPartitions
-
-# keyway's own connections know no ssl.cipher.suites, which plain TCP never uses. So that leaves
-# everything to librdkafka, as Kerberos does.
-WAYS = {
-    "direct": ["--fetcher", "direct"],
-    "librdkafka-fetches": ["--fetcher", "librdkafka"],
-    "librdkafka-alone": ["-X", "ssl.cipher.suites=DEFAULT"],
-}
+from support.reading import WAYS
 
 
 def fill(cluster, topic, partitions, count):
@@ -97,3 +93,37 @@ class TestWithFencedBrokers:
         assert (audit["records"], audit["partitions"]) == (sum(sizes), 3)
         plan = keyway.json("plan", *flags, "--watch", "100ms", status=None)
         assert plan["records"] == sum(sizes)
+
+    def test_grow_plans_from_the_current_count(self, keyway, stale, way):
+        flags = ["-b", stale.bootstraps[0], "-t", stale.sizes["grown"][0], *WAYS[way]]
+        plan = keyway.json("grow", *flags, "--to", 4, "--partitioner", "murmur2", status=None)
+        assert plan["from"] == 3
+
+
+def test_a_broker_that_hangs_holds_up_no_read_that_others_can_serve(keyway, cluster):
+    topic = cluster.create_topic(2, replicas=[[1, 2, 3], [2, 1, 3]])
+    fill(cluster, topic, 2, 100)
+    pid = int((cluster.directory / "3" / "pid").read_text())
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        for flags in WAYS.values():
+            start = time.monotonic()
+            done = keyway("scan", "--count", "-b", cluster.bootstrap, "-t", topic, *flags)
+            assert done.stdout == "100\n"
+            # A connection that is waited for is given up after 20 seconds.
+            assert time.monotonic() - start < 15
+            print(time.monotonic() - start, done.stderr)
+    finally:
+        os.kill(pid, signal.SIGCONT)
+        cluster.start(3)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("way", WAYS)
+def test_a_partition_whose_only_replica_is_fenced_is_not_taken_on_trust(keyway, cluster, way):
+    topic = cluster.create_topic(2, replicas=[[1], [3]])
+    fill(cluster, topic, 2, 100)
+    cluster.fence(3)
+    flags = ["scan", "--count", "-b", cluster.addresses[3], "-t", topic, *WAYS[way]]
+    assert keyway(*flags, "-p", 0).stdout == "50\n"
+    assert "cannot get the offsets" in keyway(*flags, status=1).stderr
