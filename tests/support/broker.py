@@ -79,7 +79,7 @@ class Broker:
         def is_served():
             try:
                 return self.topics().get(topic) == count and self.ends(topic)
-            except KafkaException:
+            except (KafkaException, KeyError):  # another broker may not list it yet
                 return False
 
         wait_until(is_served)
