@@ -25,6 +25,8 @@ int order_by_lists(const broker_view& one, const broker_view& other) {
          static_cast<int>(one.brokers.contains(other.source));
 }
 
+bool has_topic_id(const broker_view& view) { return view.topic && view.topic->id; }
+
 bool views_agree(const broker_view& one, const broker_view& other) {
   if (!one.topic || !other.topic) return !one.topic && !other.topic;
   const bool both_have_ids = one.topic->id && other.topic->id;
@@ -50,7 +52,7 @@ const broker_view* newest_view(std::span<const broker_view> views) {
       continue;
     if (newest != nullptr && !views_agree(*newest, view)) return nullptr;
     // Of two that agree, one from a later release of Kafka has the id.
-    if (newest == nullptr || (view.topic && view.topic->id && !newest->topic->id)) newest = &view;
+    if (newest == nullptr || (has_topic_id(view) && !has_topic_id(*newest))) newest = &view;
   }
   return newest;
 }

@@ -108,7 +108,7 @@ topic_description topic_access::look_again() const {
   if (view.topic->id && view.topic->id != id) {
     throw topic_replaced(
         fmt::format("topic {} has been deleted and recreated: its id was {}, and is now {}", name_,
-                    *id, *view.topic->id));
+                    id.value_or(""), view.topic->id.value_or("")));
   }
   if (view.topic->count < layout_.count) {
     throw topic_replaced(

@@ -164,7 +164,8 @@ broker_view request_view(broker_link& link, const std::string& topic) {
     body.put_raw(std::string(topic_id_size, '\0')).put_compact_string(topic).put_no_tags();
     body.put(std::int8_t{0});                 // do not create it
     body.put(std::int16_t{0}).put_no_tags();  // neither list of permitted operations
-  } else if (link.supports(kind = metadata_with_epochs_api)) {
+  } else if (link.supports(metadata_with_epochs_api)) {
+    kind = metadata_with_epochs_api;
     body.put(std::int32_t{1}).put_string(topic).put(std::int8_t{0});
   } else {
     kind = plain_metadata_api;

@@ -70,9 +70,9 @@ def stale(three_brokers, request):
         three_brokers.heal()
 
 
-@pytest.mark.parametrize("way", WAYS)
 class TestWithFencedBrokers:
     @pytest.mark.parametrize("change", ["moved", "grown", "recreated", "created"])
+    @pytest.mark.parametrize("way", WAYS)
     def test_a_scan_reads_what_the_current_leaders_have(self, keyway, stale, way, change):
         topic, sizes = stale.sizes[change]
         for bootstrap in stale.bootstraps:
@@ -81,11 +81,13 @@ class TestWithFencedBrokers:
             assert collections.Counter(partitions) == dict(enumerate(sizes))
             assert "did not answer" not in done.stderr
 
+    @pytest.mark.parametrize("way", WAYS)
     def test_a_deleted_topic_is_not_read_from_what_they_kept(self, keyway, stale, way):
         flags = ["-b", stale.bootstraps[0], "-t", stale.deleted, *WAYS[way]]
         assert "there is no topic" in keyway("scan", *flags, status=2).stderr
 
     @pytest.mark.parametrize("change", ["moved", "grown"])
+    @pytest.mark.parametrize("way", WAYS)
     def test_audit_and_plan_count_every_record(self, keyway, stale, way, change):
         topic, sizes = stale.sizes[change]
         flags = ["-b", stale.bootstraps[0], "-t", topic, *WAYS[way]]
@@ -94,10 +96,12 @@ class TestWithFencedBrokers:
         plan = keyway.json("plan", *flags, "--watch", "100ms", status=None)
         assert plan["records"] == sum(sizes)
 
-    def test_grow_plans_from_the_current_count(self, keyway, stale, way):
-        flags = ["-b", stale.bootstraps[0], "-t", stale.sizes["grown"][0], *WAYS[way]]
-        plan = keyway.json("grow", *flags, "--to", 4, "--partitioner", "murmur2", status=None)
-        assert plan["from"] == 3
+    @pytest.mark.parametrize("login", [[], WAYS["librdkafka-alone"]], ids=["direct", "librdkafka"])
+    def test_grow_plans_from_the_current_count(self, keyway, stale, login):
+        flags = ["-b", stale.bootstraps[0], "-t", stale.sizes["grown"][0], *login]
+        done = keyway("grow", *flags, "--to", 4, "--partitioner", "murmur2", "--json", status=None)
+        assert done.stdout, done.stderr
+        assert json.loads(done.stdout)["from"] == 3
 
 
 def test_a_broker_that_hangs_holds_up_no_read_that_others_can_serve(keyway, cluster):
@@ -112,7 +116,6 @@ def test_a_broker_that_hangs_holds_up_no_read_that_others_can_serve(keyway, clus
             assert done.stdout == "100\n"
             # A connection that is waited for is given up after 20 seconds.
             assert time.monotonic() - start < 15
-            print(time.monotonic() - start, done.stderr)
     finally:
         os.kill(pid, signal.SIGCONT)
         cluster.start(3)

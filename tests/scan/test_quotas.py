@@ -76,5 +76,4 @@ def test_a_scan_of_over_a_minute_finishes(keyway, kafka, rate, slices):
     flags = ["scan", "--count", "-t", topic_of(kafka, records), "--slices", slices]
     commands = {way: [*flags, *WAYS[way], *limits[way]] for way in WAYS}
     for done in run_together(keyway, kafka, commands).values():
-        print(done.stderr)
         assert (done.returncode, done.stdout) == (0, f"{records}\n"), done.stderr
