@@ -21,6 +21,7 @@ conclusion_kind conclude(const decision& plan) {
   if (plan.recommended)
     return plan.recommended->stay ? conclusion_kind::stay : conclusion_kind::change;
   if (!breaches_of(plan).empty()) return conclusion_kind::over_limit;
+  if (plan.is_idle_since_growth) return conclusion_kind::inconclusive;
   switch (plan.skew.cause) {
     case skew_cause::keyless_runs:
       return conclusion_kind::inconclusive;

@@ -71,6 +71,12 @@ void probe_order(decision& made) {
   }
 }
 
+bool is_idle(const live_evidence& live) {
+  constexpr std::int64_t an_hour_ms = 3'600'000;
+  const time_span written = live.current.written.when;
+  return live.topic.rate() == 0 && written.is_known() && written.last < live.now - an_hour_ms;
+}
+
 void diagnose_live(decision& made, const live_evidence& live) {
   // A rotation that the audit found, and that the user did not name, is a finding.
   const bool scatters_on_purpose =
@@ -81,6 +87,12 @@ void diagnose_live(decision& made, const live_evidence& live) {
   const bool is_judged = made.asked.counts.size() == 1;
   reconcile(made.skew, made.findings, live.topic, made.stream,
             is_judged && !passes_skew(made.today(), made.asked));
+  if (is_idle(live) && live.current.written.writers.size() == 1 &&
+      passes_skew(made.today(), made.asked)) {
+    made.is_idle_since_growth = std::erase_if(made.findings, [](const live_finding& each) {
+                                  return each.cause == trouble::stale_count;
+                                }) > 0;
+  }
   made.rows.front().is_as_written = !made.is_writer_known();
 }
 
@@ -142,7 +154,7 @@ void heed_risks(decision& made, const live_evidence& live) {
 }  // namespace
 
 bool decision::is_writer_known() const noexcept {
-  return !live || (live->writer != writer_basis::unknown &&
+  return !live || (live->writer != writer_basis::unknown && !is_idle_since_growth &&
                    std::ranges::none_of(findings, [](const live_finding& each) {
                      return is_misplacement(each.cause) && each.cause != trouble::keyless_pileup;
                    }));

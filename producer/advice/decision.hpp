@@ -67,6 +67,8 @@ struct decision {
   // These are set only if the keys came from a cluster. Today's row is then measured.
   std::optional<live_evidence> live;
   std::vector<live_finding> findings;
+  // All records were placed on a lower count, but long ago, so the producers may be in order.
+  bool is_idle_since_growth = false;
   std::optional<growth_outlook> outlook;
   bool is_withheld = false;  // a change was asked about, and a finding or a risk rules it out
 

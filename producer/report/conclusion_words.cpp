@@ -99,6 +99,11 @@ void word_blocked(const decision& plan, const growth_outlook& outlook, conclusio
     words.next = printable(risk_text(risk, outlook.facts));
     return;
   }
+  if (plan.is_idle_since_growth) {
+    words.headline = fmt::format("{}: no record shows how producers use today's count.", refusal);
+    words.next = "Plan again once they have written.";
+    return;
+  }
   words.headline = fmt::format("{}: too few keys show which partitioner is in use.", refusal);
   words.next = "Give the producers' own as --from-partitioner, or plan on a larger sample.";
   if (!grows) return;
@@ -147,6 +152,9 @@ void word_as_it_is(const decision& plan, conclusion_kind kind, conclusion_text& 
   if (kind == conclusion_kind::skewed) {
     words.headline = verdict.headline;
     words.next = verdict.next.empty() ? rules_step(plan) : verdict.next;
+  } else if (plan.is_idle_since_growth) {
+    words.headline = "The topic is idle, and seems to have grown after its last record.";
+    words.next = "Plan again once producers have written.";
   } else if (kind == conclusion_kind::inconclusive) {
     words.headline = plan.is_writer_known()
                          ? "The sample is too short to tell whether its keyless records even out."

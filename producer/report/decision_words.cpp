@@ -148,7 +148,7 @@ std::string todays_partitioner_words(const decision& made) {
   }
   if (made.live && made.live->writer == writer_basis::found)
     return fmt::format("An audit of the sample shows that producers use {} today.", name);
-  const std::string assumed = fmt::format("This assumes that producers use {} today.", name);
+  std::string assumed = fmt::format("This assumes that producers use {} today.", name);
   if (made.live) return assumed + " The sample does not contradict that, but cannot prove it.";
   if (made.asked.from_spec) return assumed;
   return assumed +
@@ -163,6 +163,7 @@ const char* cause_name(const decision& made) noexcept {
                              "no_keys", "grouped_keys", "few_keys"};
   if (made.skew.cause != skew_cause::misplaced)
     return names[static_cast<std::size_t>(made.skew.cause)];
+  if (made.is_idle_since_growth) return trouble_name(trouble::stale_count);
   return trouble_name(
       std::ranges::find_if(made.findings, is_misplacement, &live_finding::cause)->cause);
 }
@@ -187,7 +188,10 @@ finding_words verdict_words(const decision& made) {
   }
   switch (found.cause) {
     case skew_cause::misplaced:
-      return {"The producers' choice of partitions causes the skew.", figures};
+      return {made.is_idle_since_growth
+                  ? "The records were written for fewer partitions than the topic has."
+                  : "The producers' choice of partitions causes the skew.",
+              figures};
     case skew_cause::no_keys:
       return {"Keys do not decide where these records go.",
               figures + " No hash or count changes that by much."};

@@ -85,7 +85,7 @@ std::string risks_html(const decision& made, const growth_outlook& outlook) {
 std::string findings_html(const decision& made) {
   const skew_cause cause = made.skew.cause;
   const bool is_skewed = cause != skew_cause::chance && cause != skew_cause::no_keys &&
-                         cause != skew_cause::few_keys &&
+                         cause != skew_cause::few_keys && !made.is_idle_since_growth &&
                          (cause != skew_cause::keyless_runs || made.is_misplaced());
   std::string markup = conclusion_html(made) + (made.live ? diagnosis_html(made, *made.live) : "");
   markup += finding_html("verdict", "Verdict: ", verdict_words(made), is_skewed);
@@ -141,16 +141,16 @@ std::string moves_html(const decision& made) {
     const std::uint64_t moved = row->placed.moved_from_today.value_or(relocation()).records;
     const std::uint64_t all = made.stream.total.records;
     charts += "<div>" +
-              svg_of(column_chart{.title = fmt::format("{}{}: {} move", role_of(made, *row),
-                                                       row_words(*row), percent(moved, all)),
+              svg_of(column_chart{.title = role_of(made, *row) + row_words(*row),
                                   .values = row->placed.records_per_partition,
                                   .marked = arrived,
                                   .top = top,
                                   .mean_label = {}}) +
-              element("p", fmt::format("{} to new partitions ({}), and {} between old ones ({}).",
-                                       counted(moved - between_old, "record"),
-                                       percent(moved - between_old, all), grouped(between_old),
-                                       percent(between_old, all))) +
+              element("p", fmt::format(
+                               "{} move: {} to new partitions ({}), and {} between old ones ({}).",
+                               percent(moved, all), counted(moved - between_old, "record"),
+                               percent(moved - between_old, all), grouped(between_old),
+                               percent(between_old, all))) +
               "</div>";
   }
   return charts.empty() ? "" : side_by_side(charts);

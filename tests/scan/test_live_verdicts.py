@@ -40,11 +40,11 @@ def interleaved(*streams):
 
 @pytest.fixture
 def topic_of(kafka):
-    """One record every 100 ms, up to now."""
+    """One record every 100 ms, up to `idle` seconds ago."""
 
-    def make(count, rows, value="v", **options):
+    def make(count, rows, value="v", idle=0, **options):
         topic = kafka.create_topic(count, **options)
-        start = int(1000 * time.time()) - 100 * len(rows)
+        start = int(1000 * (time.time() - idle)) - 100 * len(rows)
         records = [
             {"key": key, "value": value, "partition": home, "timestamp": start + 100 * at}
             for at, (key, home) in enumerate(rows)
@@ -186,6 +186,15 @@ def test_a_healthy_topic_raises_no_alarm(keyway, on, topic_of, count, rows):
     result = keyway.json(*on("plan", topic_of(count, rows)), *limit)
     assert (causes(result), stops(result), result["conclusion"]["kind"]) == ([], [], "well")
     assert result["verdict"]["cause"] in ("chance", "few_keys")
+
+
+def test_an_idle_topic_raises_no_alarm_even_if_it_grew_since(keyway, on, topic_of):
+    for count, kind in [(6, "well"), (10, "inconclusive")]:
+        arguments = on("plan", topic_of(count, placed(java, 6), idle=86_400))
+        result = keyway.json(*arguments)
+        assert (causes(result), result["conclusion"]["kind"]) == ([], kind)
+    assert keyway.json(*arguments, "--to", 20)["recommendation"] is None
+    assert causes(keyway.json(*arguments, "--max-skew", 1.5, status=1)) == ["stale_count"]
 
 
 def test_a_real_sticky_producer_raises_no_alarm(keyway, kafka, on):
