@@ -266,6 +266,39 @@ std::vector<topic_group> groups_listed_by(broker_link& link) {
   return groups;
 }
 
+std::optional<std::vector<bool>> served_probes(broker_link& link) {
+  // A group's partition is its name's Java hash code modulo the count, which is 50 by default.
+  // These names have consecutive hash codes.
+  constexpr std::int32_t probes = 8 * 31;
+  std::vector<bool> served;
+  // One goes first, since a broker logs each refusal.
+  for (const std::int32_t count : {1, probes}) {
+    request_body body;
+    body.put(count);
+    for (std::int32_t at = 0; at < count; ++at)
+      body.put_string(std::string("keyway-probe-") + static_cast<char>('a' + (at / 31)) +
+                      static_cast<char>('A' + (at % 31)));
+    cursor input = link.ask(describe_classic_group_api, body);
+    input.skip(4);  // the throttle
+    std::map<std::string_view, std::int16_t> errors;
+    take_array(input, [&] {
+      const auto error = input.big_endian<std::int16_t>();
+      errors[take_sized<std::int16_t>(input)] = error;
+      // The state, the protocol's type and the protocol.
+      for (int field = 0; field < 3; ++field) static_cast<void>(take_sized<std::int16_t>(input));
+      if (input.big_endian<std::int32_t>() != 0) input.fail("");
+    });
+    if (std::ssize(errors) != count) input.fail("");
+    require_well_formed(link, input);
+    served.clear();
+    for (const auto& [name, error] : errors) {
+      if (error == RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED) return std::nullopt;
+      served.push_back(error == RD_KAFKA_RESP_ERR_NO_ERROR);
+    }
+  }
+  return served;
+}
+
 void describe_group(broker_link& coordinator, const std::string& topic, topic_group& group) {
   group_describer(coordinator, topic, group).describe();
 }

@@ -2,6 +2,7 @@
 
 #include <future>
 #include <memory>
+#include <ranges>
 
 #include "fetch/group_answers.hpp"
 #include "fetch/topic_requests.hpp"
@@ -10,54 +11,33 @@
 namespace keyway {
 namespace {
 
-// One broker's groups, and the partitions of the offsets topic that they account for.
 struct broker_listing {
   std::vector<topic_group> groups;
-  bool hides_offsets_topic = false;
-  std::vector<std::int32_t> epochs;  // of every partition's leader, as this broker knows them
-  led_partitions led;                // by this broker, from before the listing until after it
+  // Of served_probes(), those that it served both before and after it listed its groups. A broker's
+  // metadata would not do, as that names it the leader a while before it serves.
+  std::optional<std::vector<bool>> served;
 };
 
-broker_listing listing_of(broker_link& link, std::int32_t broker) {
-  broker_listing listing;
-  const auto view = [&]() -> std::optional<topic_description> {
-    try {
-      return request_view(link, "__consumer_offsets").topic;
-    } catch (const fetch_failure&) {
-      throw;
-    } catch (const std::runtime_error&) {
-      listing.hides_offsets_topic = true;
-      return std::nullopt;
-    }
-  };
-  const std::optional<topic_description> before = view();
+broker_listing listing_of(broker_link& link, bool probes) {
+  broker_listing listing{.groups = {}, .served = probes ? served_probes(link) : std::nullopt};
   listing.groups = groups_listed_by(link);
-  const std::optional<topic_description> after = before ? view() : std::nullopt;
-  if (!before || !after) return listing;
-  listing.epochs = after->epochs;
-  for (std::size_t at = 0; at < std::min(before->epochs.size(), after->epochs.size()); ++at) {
-    if (before->leaders[at] == broker && after->leaders[at] == broker &&
-        before->epochs[at] == after->epochs[at])
-      listing.led[static_cast<std::int32_t>(at)] = after->epochs[at];
-  }
+  if (!listing.served) return listing;
+  std::vector<bool>& served = *listing.served;
+  const std::vector<bool> after = served_probes(link).value_or(std::vector<bool>(served.size()));
+  for (std::size_t at = 0; at < served.size(); ++at) served[at] = served[at] && after[at];
   return listing;
 }
 
-// A group is in no broker's list while its coordinator moves or is offline, and no error says so.
-bool has_every_coordinator(const std::vector<broker_listing>& listings) {
-  led_partitions newest;
-  for (const broker_listing& listing : listings) {
-    for (std::int32_t at = 0; at < std::ssize(listing.epochs); ++at) {
-      std::int32_t& epoch = newest.try_emplace(at, -1).first->second;
-      epoch = std::max(epoch, listing.epochs[static_cast<std::size_t>(at)]);
-    }
+// A cluster makes it for its first group.
+bool has_offsets_topic(broker_link& link) {
+  try {
+    return request_view(link, "__consumer_offsets").topic.has_value();
+  } catch (const fetch_failure&) {
+    throw;
+  } catch (const std::runtime_error&) {
+    // It is denied, so nothing tells a new cluster from one whose every coordinator is away.
+    return false;
   }
-  return std::ranges::all_of(newest, [&](const auto& partition) {
-    return std::ranges::any_of(listings, [&](const broker_listing& listing) {
-      const auto led = listing.led.find(partition.first);
-      return led != listing.led.end() && led->second == partition.second;
-    });
-  });
 }
 
 class direct_group_source final : public group_source {
@@ -65,18 +45,23 @@ class direct_group_source final : public group_source {
   direct_group_source(const topic_access& topic, const link_settings& settings)
       : topic_(&topic), settings_(&settings) {}
 
-  std::vector<topic_group> list() override {
+  group_listing list() override {
     const auto brokers = topic_->current_layout().brokers;
+    group_listing all;
     std::map<std::string, topic_group> groups;
-    // Without Describe on the offsets topic, a second listing must make up for a move.
-    if (!add_listed(brokers, groups) && brokers.size() > 1) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(500));
-      add_listed(brokers, groups);
+    std::vector<bool> served;
+    for (const broker_listing& listing : listings_of(brokers)) {
+      for (const topic_group& group : listing.groups) groups.emplace(group.name, group);
+      may_probe_ = may_probe_ && listing.served;
+      if (!listing.served) continue;
+      served.resize(listing.served->size());
+      std::transform(served.begin(), served.end(), listing.served->begin(), served.begin(),
+                     std::logical_or());
     }
-    std::vector<topic_group> listed;
-    listed.reserve(groups.size());
-    for (auto& [name, group] : groups) listed.push_back(std::move(group));
-    return listed;
+    if (may_probe_) require_every_coordinator(served, brokers.begin()->second);
+    for (auto& [name, group] : groups) all.groups.push_back(std::move(group));
+    all.is_known_whole = may_probe_ || brokers.size() == 1;
+    return all;
   }
 
   void describe(topic_group& group) override {
@@ -98,31 +83,35 @@ class direct_group_source final : public group_source {
     }
   }
 
-  // True if the listing is known to be whole.
-  bool add_listed(const std::map<std::int32_t, broker_address>& brokers,
-                  std::map<std::string, topic_group>& groups) {
+  std::vector<broker_listing> listings_of(const std::map<std::int32_t, broker_address>& brokers) {
     std::vector<broker_listing> listings(brokers.size());
     std::vector<std::future<void>> answers;
-    for (const auto& broker : brokers) {
-      const auto ask = [this, &broker, &link = links_[broker.second],
+    for (const broker_address& broker : std::views::values(brokers)) {
+      const auto ask = [this, &broker, &link = links_[broker],
                         &listing = listings[answers.size()]] {
-        over_link(link, broker.second,
-                  [&](broker_link& open) { listing = listing_of(open, broker.first); });
-        for (topic_group& group : listing.groups) group.coordinator = broker.second;
+        over_link(link, broker, [&](broker_link& open) { listing = listing_of(open, may_probe_); });
+        for (topic_group& group : listing.groups) group.coordinator = broker;
       };
       answers.push_back(std::async(std::launch::async, ask));
     }
     for (std::future<void>& answer : answers) answer.get();
-    if (!has_every_coordinator(listings))
-      throw fetch_failure("a partition of __consumer_offsets has no leader");
-    for (const broker_listing& listing : listings) {
-      for (const topic_group& group : listing.groups) groups.insert_or_assign(group.name, group);
+    return listings;
+  }
+
+  void require_every_coordinator(const std::vector<bool>& served,
+                                 const broker_address& any_broker) {
+    const auto missing = std::count(served.begin(), served.end(), false);
+    bool is_expected = missing > 0;
+    if (missing == std::ssize(served)) {
+      over_link(links_[any_broker], any_broker,
+                [&](broker_link& link) { is_expected = has_offsets_topic(link); });
     }
-    return std::ranges::none_of(listings, &broker_listing::hides_offsets_topic);
+    if (is_expected) throw fetch_failure("a group coordinator is moving or offline");
   }
 
   const topic_access* topic_;
   const link_settings* settings_;
+  bool may_probe_ = true;
   std::atomic<bool> never_ = false;
   std::map<broker_address, std::unique_ptr<broker_link>> links_;
 };

@@ -23,6 +23,7 @@ client_config reading_uncommitted(client_config config) {
 client_config for_reading_state(client_config config) {
   config.set("enable.partition.eof", "true");
   config.set("enable.auto.commit", "false");
+  config.set("enable.sparse.connections", "true");
   config.set("fetch.wait.max.ms", "10");
   config.set_default("reconnect.backoff.max.ms", "1000");
   config.set_default("socket.nagle.disable", "true");
@@ -55,16 +56,15 @@ growing_topic::growing_topic(const client_config& config, std::string name,
       tell_(std::move(tell)),
       records_(config, name_, fetcher_choice::automatic),
       whole_log_(reading_uncommitted(config), name_, fetcher_choice::automatic),
-      consumer_(RD_KAFKA_CONSUMER, for_reading_state(whole_log_.config())),
       admin_(records_.config()),
-      state_(consumer_.get(), std::move(state_topic_name)) {}
+      state_([this](const std::string& servers) { return connect_for_state(servers); },
+             std::move(state_topic_name)) {}
 
 template <class Query>
 auto growing_topic::patiently(const Query& query) {
   const auto start = std::chrono::steady_clock::now();
   for (bool has_told = false;; sleep_for(200ms)) {
     try {
-      rd_kafka_poll(consumer_.get(), 0);
       return query();
     } catch (const topic_replaced&) {
       throw;
@@ -127,8 +127,28 @@ bool growing_topic::is_recreated_since(const growth_terms& growth) const {
   return id && growth.topic_id && id != growth.topic_id;
 }
 
+std::shared_ptr<rd_kafka_t> growing_topic::connect_for_state(const std::string& servers) const {
+  client_config config = for_reading_state(whole_log_.current_config());
+  if (!servers.empty()) config.set("bootstrap.servers", servers);
+  const auto owner = std::make_shared<client>(RD_KAFKA_CONSUMER, config);
+  return {owner, owner->get()};
+}
+
+// The broker at the other end may be fenced at any time, and would then never tell of a new record.
+void growing_topic::read_state() {
+  const std::int32_t count = whole_log_.layout().count.value();
+  const auto now = std::chrono::steady_clock::now();
+  if (std::exchange(state_count_, std::nullopt) == count && now - state_connected_at_ < 20s) {
+    state_.read_to_end();
+  } else {
+    state_.read_as_new_as(name_, whole_log_.current_layout().count.value());
+    state_connected_at_ = now;
+  }
+  state_count_ = count;
+}
+
 std::vector<growth_terms> growing_topic::growths() {
-  patiently([&] { state_.read_to_end(); });
+  patiently([&] { read_state(); });
   std::vector<growth_terms> all;
   try {
     for (const growth_state& each : state_.history_of(name_).growths())
@@ -164,10 +184,10 @@ void growing_topic::prepare_state_topic() {
   const std::string& topic = state_.name();
   const std::map<std::string, std::string> kept_for_ever{
       {"cleanup.policy", "delete"}, {"retention.bytes", "-1"}, {"retention.ms", "-1"}};
-  const auto partitions = [&] { return count_partitions(consumer_.get(), topic); };
+  const auto partitions = [&] { return count_partitions(connection().get(), topic); };
   if (!patiently(partitions)) {
     create_state_topic(kept_for_ever);
-    consumer_.wait_for(topic, partition_count(1));
+    connection().wait_for(topic, partition_count(1));
     return;
   }
   std::map<std::string, std::string> config = admin_.topic_config(topic);
@@ -188,6 +208,7 @@ void growing_topic::propose(const growth_state& next) {
   trial.apply(0, record);
   static_cast<void>(trial.growths());
   patiently([&] { write_state(record); });
+  state_count_.reset();
 }
 
 void growing_topic::write_state(const std::string& record) {

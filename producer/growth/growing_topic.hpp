@@ -26,7 +26,7 @@ class growing_topic {
   // At the config's isolation level, and with aborted records and open transactions.
   [[nodiscard]] const topic_access& records() const noexcept { return records_; }
   [[nodiscard]] const topic_access& whole_log() const noexcept { return whole_log_; }
-  [[nodiscard]] const client& connection() const noexcept { return consumer_; }
+  [[nodiscard]] const client& connection() const noexcept { return whole_log_.connection(); }
   [[nodiscard]] admin& controller() noexcept { return admin_; }
   void tell(const std::string& message) const { tell_(message); }
 
@@ -51,6 +51,8 @@ class growing_topic {
  private:
   template <class Query>
   auto patiently(const Query& query);
+  [[nodiscard]] std::shared_ptr<rd_kafka_t> connect_for_state(const std::string& servers) const;
+  void read_state();
   void create_state_topic(const std::map<std::string, std::string>& topic_config);
   void write_state(const std::string& record);
 
@@ -58,9 +60,11 @@ class growing_topic {
   teller tell_;
   topic_access records_;
   topic_access whole_log_;
-  client consumer_;
   admin admin_;
   state_topic state_;
+  // The count that the state's connection was made for, and when.
+  std::optional<std::int32_t> state_count_;
+  std::chrono::steady_clock::time_point state_connected_at_;
 };
 
 // Says what it waits for when that changes, and every half minute.

@@ -39,22 +39,31 @@ void group_admin::describe_all(std::vector<topic_group>& listed,
   for (std::future<void>& worker : workers) worker.get();
 }
 
+std::chrono::seconds group_admin::time_to_list(const std::set<std::string>& seen) const {
+  if (!last_readers_) return std::chrono::seconds(2);
+  return std::chrono::seconds(std::ranges::includes(seen, *last_readers_) ? 0 : 5);
+}
+
 group_survey group_admin::survey(const std::optional<std::set<std::string>>& only) {
   using namespace std::chrono_literals;
   if (sources_.empty()) sources_.push_back(make_source_());
   group_survey survey;
   std::map<std::string, topic_group> described;
-  for (auto deadline = std::chrono::steady_clock::now() + 30s; !only || !only->empty();) {
+  const auto start = std::chrono::steady_clock::now();
+  for (auto deadline = start + 30s; !only || !only->empty();) {
     const std::size_t described_before = described.size();
     try {
       // A group whose coordinator has moved is found again by the next listing.
-      std::vector<topic_group> listed = sources_.front()->list();
+      group_listing listing = sources_.front()->list();
+      std::vector<topic_group>& listed = listing.groups;
       for (const topic_group& group : listed) survey.all_names.insert(group.name);
       std::erase_if(listed, [&](const topic_group& group) {
         return described.contains(group.name) || (only && !only->contains(group.name));
       });
       describe_all(listed, described);
-      break;
+      if (listing.is_known_whole ||
+          std::chrono::steady_clock::now() - start >= time_to_list(survey.all_names))
+        break;
     } catch (const std::runtime_error& failure) {
       throw_if_interrupted();
       const auto now = std::chrono::steady_clock::now();
@@ -66,7 +75,9 @@ group_survey group_admin::survey(const std::optional<std::set<std::string>>& onl
     }
     std::this_thread::sleep_for(100ms);
   }
+  last_readers_.emplace();
   for (auto& [name, group] : described) {
+    if (group.reads_topic()) last_readers_->insert(name);
     if (!group.reads_topic()) {
       if (group.kind == group_kind::unknown) survey.unknown.push_back(name);
     } else if (group.kind == group_kind::share) {

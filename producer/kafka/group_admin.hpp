@@ -35,6 +35,12 @@ struct topic_group {
   [[nodiscard]] bool reads_topic() const;
 };
 
+struct group_listing {
+  std::vector<topic_group> groups;  // with their names, kinds and coordinators
+  // A group is in no broker's list while its coordinator moves, and no error says so.
+  bool is_known_whole = false;
+};
+
 // One way to ask about groups, for one thread. Both calls throw std::runtime_error where asking
 // again may help.
 class group_source {
@@ -44,8 +50,8 @@ class group_source {
   group_source& operator=(const group_source&) = delete;
   virtual ~group_source() = default;
 
-  // Every group that may be described, with its name, kind and coordinator.
-  [[nodiscard]] virtual std::vector<topic_group> list() = 0;
+  // The groups that this user may list.
+  [[nodiscard]] virtual group_listing list() = 0;
   // Fills in the rest of a listed group, whose `commits` have the topic's size. Its kind becomes
   // `unknown` if the cluster will not say whether it reads the topic.
   virtual void describe(topic_group& group) = 0;
@@ -72,6 +78,8 @@ class group_admin {
   [[nodiscard]] group_survey survey(const std::optional<std::set<std::string>>& only = {});
 
  private:
+  // How long to go on listing, where no listing is known to be whole.
+  [[nodiscard]] std::chrono::seconds time_to_list(const std::set<std::string>& seen) const;
   // Adds to `described` the groups that it could describe, and then throws if any is left.
   void describe_all(std::vector<topic_group>& listed,
                     std::map<std::string, topic_group>& described);
@@ -79,6 +87,7 @@ class group_admin {
   source_factory make_source_;
   partition_count count_;
   std::vector<std::unique_ptr<group_source>> sources_;
+  std::optional<std::set<std::string>> last_readers_;
 };
 
 }  // namespace keyway

@@ -24,8 +24,8 @@ class librdkafka_group_source final : public group_source {
   librdkafka_group_source(const client& asker, client_config config, std::string topic)
       : client_(&asker), config_(std::move(config)), topic_(std::move(topic)) {}
 
-  std::vector<topic_group> list() override {
-    // A group is in no broker's list while its coordinator moves, so it takes two lists that agree.
+  group_listing list() override {
+    // A group's kind follows from which list lacks it, so the lists must be of one moment.
     const std::set<std::string> consumers = consumer_groups();
     const std::set<std::string> others = groups_without_description();
     if (consumer_groups() != consumers) throw std::runtime_error("the groups keep changing");
@@ -35,7 +35,8 @@ class librdkafka_group_source final : public group_source {
     for (const std::string& name : others) {
       if (!consumers.contains(name)) groups.push_back({.name = name, .kind = group_kind::unknown});
     }
-    return groups;
+    return {.groups = std::move(groups),
+            .is_known_whole = client_->view(topic_).brokers.size() == 1};
   }
 
   void describe(topic_group& group) override {

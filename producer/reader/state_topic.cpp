@@ -32,7 +32,7 @@ struct state_topic::broker_view {
 rd_kafka_t* state_topic::connection() {
   if (!client_) connect_to({});
   // This serves token callbacks.
-  if (connect_) rd_kafka_poll(client_.get(), 0);
+  rd_kafka_poll(client_.get(), 0);
   return client_.get();
 }
 

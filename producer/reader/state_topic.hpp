@@ -24,9 +24,6 @@ class state_topic {
 
   state_topic(connector connect, std::string name)
       : connect_(std::move(connect)), name_(std::move(name)) {}
-  // For read_to_end() alone. `consumer` must outlive it, and be set up as a connector's is.
-  state_topic(rd_kafka_t* consumer, std::string name)
-      : name_(std::move(name)), client_(consumer, [](rd_kafka_t*) {}) {}
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
 

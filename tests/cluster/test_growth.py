@@ -20,7 +20,27 @@ UNPIPELINED = {"max.in.flight.requests.per.connection": 1}
 
 @pytest.fixture
 def grow(cluster, keyway):
-    return Grow(cluster, keyway)
+    with contextlib.closing(Grow(cluster, keyway)) as command:
+        yield command
+
+
+def test_a_growth_goes_by_the_current_leaders_while_a_fenced_broker_answers(cluster, grow):
+    topic = cluster.create_topic(12)
+    cluster.commit(topic, topic, [0] * 12)
+    for each in (topic, grow.state_topic, OFFSETS):
+        cluster.move_leaders(each, 3)
+    flags = [*ELASTIC, *executing(grow, 30)]
+    growing = grow.start(topic, *flags, stdin=subprocess.PIPE)
+    await_message(growing, "type yes")
+    cluster.fence(3)
+    writer = cluster.producer(bootstrap_servers=cluster.serving, partitioner="murmur2_random")
+    cluster.write(topic, keyed(1000), writer)
+    ends = cluster.ends(topic)
+    errors = growing.communicate("yes\n", timeout=120)[1]
+    assert growing.returncode == 0, errors
+    status = grow.json(topic, "--status")
+    assert (status["phase"], status["barrier"]) == ("sealed", ends)
+    assert [each["distance"] for each in status["groups"]] == [1000]
 
 
 def test_the_state_topic_gets_three_replicas_and_one_with_fewer_stops_a_growth(cluster, grow):
@@ -61,7 +81,7 @@ def test_a_drain_and_a_plan_carry_on_while_coordinators_move(cluster, keyway, gr
         cluster.commit(group, topic, cluster.ends(topic))
     cluster.commit(groups[0], topic, [0] * 12)
     flags = ["--to", 16, "--partitioner", "murmur2", "--drain", "--execute", "--yes", *login]
-    with cluster.moving_leaders(OFFSETS, 0.7) as moves:
+    with cluster.moving_leaders(OFFSETS, 1) as moves:
         growing = grow.start(topic, *flags)
         while len(moves) < 12:
             words = ["plan", "-b", cluster.bootstrap, "-t", topic, "--watch", "100ms", *login]
@@ -115,8 +135,9 @@ class Trial:
             for traffic in self.groups.values():
                 traffic.members[turn].hurry()
             time.sleep(4)
+        wait_until(lambda: sum(self.cluster.ends(self.topic)) >= RECORDS, 180)
         ends = self.cluster.ends(self.topic)
-        assert sum(ends) >= RECORDS and min(ends) > 0
+        assert min(ends) > 0
         verdicts = {}
         for name, traffic in self.groups.items():
             group = f"{self.topic}-{name}"

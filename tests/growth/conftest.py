@@ -1,3 +1,4 @@
+import contextlib
 import json
 import subprocess
 import time
@@ -41,6 +42,7 @@ class Grow:
 
     def __init__(self, kafka, keyway):
         self.kafka, self.keyway = kafka, keyway
+        self.started = []
         self.state_topic = kafka.create_topic(1, config=KEPT_FOR_EVER)
 
     @staticmethod
@@ -60,7 +62,15 @@ class Grow:
 
     def start(self, topic, *flags, stdin=subprocess.DEVNULL):
         pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return subprocess.Popen([KEYWAY, *self.words(topic, *flags)], text=True, **pipes)
+        self.started.append(
+            subprocess.Popen([KEYWAY, *self.words(topic, *flags)], text=True, **pipes)
+        )
+        return self.started[-1]
+
+    def close(self):
+        for process in self.started:
+            process.kill()
+            process.wait()
 
     def phase(self, topic):
         status = self.json(topic, "--status", status=None)
@@ -72,7 +82,8 @@ class Grow:
 
 @pytest.fixture
 def grow(kafka, keyway):
-    return Grow(kafka, keyway)
+    with contextlib.closing(Grow(kafka, keyway)) as command:
+        yield command
 
 
 @pytest.fixture(scope="session")
