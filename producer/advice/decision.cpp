@@ -101,15 +101,14 @@ growth_outlook outlook_of(const plan_row& row, const live_evidence& live) {
     growth_facts facts{
         .topic = live.conditions,
         .change = assess_change(row.source, {sample.written.count, row.placed.count()},
-                                sample.written, sample.places->keys())};
+                                sample.written, sample.places->keys(), {.now = live.now})};
     growth_outlook outlook{.facts = facts, .risks = risks_of(facts)};
     facts.way.drains = true;
     outlook.drain_would_do = std::ranges::none_of(risks_of(facts), &growth_risk::stops);
     return outlook;
   };
   growth_outlook outlook = judged_by(live.whole);
-  if (live.changeover &&
-      (outlook.stops(risk_kind::mixed_partitioners) || outlook.stops(risk_kind::unexplained))) {
+  if (live.changeover && !outlook.facts.change.places_todays_keys()) {
     outlook = judged_by(live.current);
     outlook.since = live.changeover;
   }
@@ -121,8 +120,7 @@ growth_outlook outlook_of(const plan_row& row, const live_evidence& live) {
 void heed_risks(decision& made, const live_evidence& live) {
   plan_row& row = made.recommended ? made.rows[made.recommended->row] : made.rows.front();
   growth_outlook& outlook = made.outlook.emplace(outlook_of(row, live));
-  if (outlook.stops(risk_kind::order) || outlook.stops(risk_kind::mixed_partitioners) ||
-      outlook.stops(risk_kind::unexplained))
+  if (outlook.stops(risk_kind::order) || !outlook.facts.change.places_todays_keys())
     row.can_keep_order = false;
   const bool cannot_move_keys =
       outlook.stops(risk_kind::compacted) || outlook.stops(risk_kind::streams);
@@ -143,12 +141,7 @@ void heed_risks(decision& made, const live_evidence& live) {
   if (shown == nullptr && outlook.facts.change.source.is_elastic() &&
       !live.conditions.streams.empty())
     shown = &made.rows.back();
-  change_facts& change =
-      (shown == nullptr ? outlook : made.outlook.emplace(outlook_of(*shown, live))).facts.change;
-  if (made.is_writer_known()) return;
-  // These ways to keep order hold only for keys that are where the partitioner puts them.
-  change.elastic_spec.reset();
-  change.safe_count.reset();
+  if (shown != nullptr) made.outlook.emplace(outlook_of(*shown, live));
 }
 
 }  // namespace

@@ -26,8 +26,9 @@ bool places_alike(const partitioner& one, const partitioner& other, partition_co
   return true;
 }
 
-void find_foreign_writers(change_facts& change, const audit_result& written,
-                          const key_index& keys) {
+void find_other_writers(change_facts& change, const audit_result& written, const key_index& keys,
+                        topic_times times) {
+  constexpr std::int64_t an_hour_ms = 3'600'000;
   const auto is_foreign = [&](const auto& each) {
     return !places_alike(change.source, each.source, each.count, keys);
   };
@@ -36,11 +37,19 @@ void find_foreign_writers(change_facts& change, const audit_result& written,
   };
   const topic_writer* leader = written.leader();
   for (const topic_writer& each : written.writers) {
+    const bool is_stale = !each.has_ended && !each.source.ignores_keys() &&
+                          each.uses_old_count(written.count) && each.when.last > times.last_sealed;
     // One on an earlier count may have stopped at that growth.
     const bool is_past =
         &each != leader && leader != nullptr && (each.has_ended || each.count < leader->count);
-    if (is_foreign(each))
-      (is_past ? change.past_writers : change.foreign_writers).push_back(name_of(each));
+    const bool is_other = is_foreign(each);
+    if (is_other && !is_past) {
+      change.foreign_writers.push_back(name_of(each));
+    } else if (is_stale && each.when.last > times.now - an_hour_ms) {
+      change.stale_writers.push_back(name_of(each));
+    } else if (is_other || is_stale) {
+      change.past_writers.push_back(name_of(each));
+    }
   }
   // Few keys cannot prove a partitioner, but they can rule one out.
   if (!written.possible.empty() && std::ranges::all_of(written.possible, is_foreign))
@@ -64,16 +73,17 @@ void find_ways_out(change_facts& change, const key_index& keys) {
 }  // namespace
 
 change_facts assess_change(const partitioner& source, growth_step step, const audit_result& written,
-                           const key_index& keys) {
+                           const key_index& keys, topic_times times) {
   change_facts change{
       .source = source, .step = step, .keeps_order = gate_keeps_order(source, step, keys)};
-  if (!change.keeps_order) find_ways_out(change, keys);
-  find_foreign_writers(change, written, keys);
+  find_other_writers(change, written, keys, times);
   if (!source.ignores_keys() && written.possible.empty()) {
     change.unexplained_records = written.unexplained.records;
     change.is_mostly_unexplained =
         2 * written.unexplained.records > written.records - written.keyless.records;
   }
+  // These ways hold only for keys that are where the partitioner puts them.
+  if (!change.keeps_order && change.places_todays_keys()) find_ways_out(change, keys);
   return change;
 }
 
@@ -100,6 +110,7 @@ std::vector<growth_risk> risks_of(const growth_facts& facts) {
   add(risk_kind::unchecked, !topic.unanswered.empty() || has_heeded(topic.unknown_groups));
   add(risk_kind::order, !change.keeps_order && needs_gates);
   add(risk_kind::mixed_partitioners, !change.foreign_writers.empty(), needs_gates);
+  add(risk_kind::stale_count, !change.stale_writers.empty(), needs_gates);
   add(risk_kind::unexplained, change.unexplained_records > 0,
       change.is_mostly_unexplained && needs_gates);
   add(risk_kind::past_partitioners, !change.past_writers.empty(), false);

@@ -52,15 +52,27 @@ struct change_facts {
   std::optional<std::string> elastic_spec = {};
   std::optional<partition_count> safe_count = {};
   std::vector<std::string> foreign_writers = {};  // that still write, as "SPEC on N partitions"
+  std::vector<std::string> stale_writers = {};    // that still write, and on an old count
   std::vector<std::string> past_writers = {};     // that seem to have stopped
   std::optional<std::string> fitting_spec = {};   // that agrees with the topic's only writer
   std::uint64_t unexplained_records = 0;
   bool is_mostly_unexplained = false;
+
+  [[nodiscard]] bool places_todays_keys() const noexcept {
+    return foreign_writers.empty() && stale_writers.empty() && !is_mostly_unexplained;
+  }
+};
+
+// In milliseconds since 1970.
+struct topic_times {
+  std::int64_t now = 0;
+  std::int64_t last_sealed = -1;  // a writer on an old count was in order until then
 };
 
 // `keys` are those that `written` was found from.
 [[nodiscard]] change_facts assess_change(const partitioner& source, growth_step step,
-                                         const audit_result& written, const key_index& keys);
+                                         const audit_result& written, const key_index& keys,
+                                         topic_times times);
 
 // How the operator means to go about it.
 struct growth_way {
@@ -86,6 +98,7 @@ enum class risk_kind : std::uint8_t {
   unchecked,
   order,
   mixed_partitioners,
+  stale_count,
   unexplained,
   past_partitioners,
   high_watermarks,
@@ -94,7 +107,7 @@ enum class risk_kind : std::uint8_t {
   other_producers,
   managed_topic
 };
-inline constexpr std::array<std::string_view, 15> risk_names{"refused",
+inline constexpr std::array<std::string_view, 16> risk_names{"refused",
                                                              "compacted",
                                                              "streams",
                                                              "share_groups",
@@ -103,6 +116,7 @@ inline constexpr std::array<std::string_view, 15> risk_names{"refused",
                                                              "unchecked",
                                                              "order",
                                                              "mixed_partitioners",
+                                                             "stale_count",
                                                              "unexplained",
                                                              "past_partitioners",
                                                              "high_watermarks",

@@ -114,11 +114,6 @@ std::optional<std::int64_t> start_of_new_partitions(const placed_sample& sample)
   return start;
 }
 
-bool uses_old_count(const topic_writer& writer, partition_count count) {
-  return writer.count < count &&
-         std::ranges::find(writer.alike, count, &explanation::count) == writer.alike.end();
-}
-
 void add_known_writers(const audit_result& written, bool scatters_on_purpose,
                        std::vector<live_finding>& findings) {
   const std::uint64_t split = written.split.size();
@@ -134,7 +129,7 @@ void add_known_writers(const audit_result& written, bool scatters_on_purpose,
                           .split_keys = split});
     };
     if (each.has_ended) continue;
-    if (!uses_old_count(each, written.count)) {
+    if (!each.uses_old_count(written.count)) {
       ++on_this_count;
       // A hash of sequential keys that each occur once can look like a rotation.
       if (leader == nullptr && !scatters_on_purpose)

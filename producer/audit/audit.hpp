@@ -15,6 +15,12 @@ struct topic_writer {
   bool has_ended = false;
   std::vector<explanation> alike = {};
   std::optional<std::size_t> successor = {};  // among the writers, the one that took over
+
+  // Whether it places keys on fewer partitions than `topic_count`, as far as the records tell.
+  [[nodiscard]] bool uses_old_count(partition_count topic_count) const {
+    return count < topic_count &&
+           std::ranges::find(alike, topic_count, &explanation::count) == alike.end();
+  }
 };
 
 struct record_group {

@@ -159,6 +159,13 @@ std::vector<growth_terms> growing_topic::growths() {
   return all;
 }
 
+topic_times growing_topic::times() {
+  topic_times times{.now = wall_clock_ms()};
+  for (const growth_state& each : state_.history_of(name_).growths())
+    times.last_sealed = growth_terms::from(each).sealed_at.value_or(times.last_sealed);
+  return times;
+}
+
 // A broker that is down is not listed but can be given a replica, so the cluster is left to refuse.
 void growing_topic::create_state_topic(const std::map<std::string, std::string>& topic_config) {
   for (std::size_t replicas = state_topic_replicas;; --replicas) {

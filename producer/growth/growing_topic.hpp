@@ -43,6 +43,8 @@ class growing_topic {
 
   // Oldest first. Only the last can be aborted or under way.
   [[nodiscard]] std::vector<growth_terms> growths();
+  // By the growths as they were last read.
+  [[nodiscard]] topic_times times();
   // Creates the state topic if need be, and throws if it could lose a record.
   void prepare_state_topic();
   // It has no effect if another record has come since growths() was last called.

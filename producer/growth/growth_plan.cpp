@@ -41,7 +41,7 @@ growth_plan plan_growth(growing_topic& topic, const topic_access& records,
   const partitioner source(asked.spec, likely_base(sample.written, earlier));
   const key_index& keys = sample.places->keys();
   growth_facts facts{.topic = conditions_of(records, topic.state_topic_name()),
-                     .change = assess_change(source, step, sample.written, keys),
+                     .change = assess_change(source, step, sample.written, keys, topic.times()),
                      .way = asked.way};
   if (!asked.way.is_external) facts.refusal = refusal_to_grow(topic, step.to);
   return {.facts = std::move(facts),

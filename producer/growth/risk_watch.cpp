@@ -13,7 +13,7 @@ const change_facts& risk_watch::recent_change() {
   change_seen_at_ = std::chrono::steady_clock::now();
   return change_.emplace(assess_change(order_->source,
                                        {partition_count(wanted.from), partition_count(wanted.to)},
-                                       sample.written, sample.places->keys()));
+                                       sample.written, sample.places->keys(), topic_->times()));
 }
 
 void risk_watch::require_none(growth_terms& terms, bool is_recorded) {

@@ -187,6 +187,12 @@ std::string risk_text(const growth_risk& risk, const growth_facts& facts) {
       return order_risk(facts);
     case risk_kind::mixed_partitioners:
       return mixed_risk(change);
+    case risk_kind::stale_count:
+      return fmt::format(
+          "Recent records were placed by {}, though the topic has {}. That producer's keys would "
+          "move between old partitions, where no gate can keep their order. Restart it, so that it "
+          "reads the count, or correct its config; if it has stopped, give a later --since.",
+          listed(change.stale_writers), change.step.from.value());
     case risk_kind::unexplained:
       return fmt::format(
           "{} are not where {} or any known partitioner puts them, so their keys may move in ways "

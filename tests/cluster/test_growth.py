@@ -56,9 +56,10 @@ def test_the_state_topic_gets_three_replicas_and_one_with_fewer_stops_a_growth(c
     assert sorted(cluster.partitions(grow.state_topic)[0].replicas) == [1, 2, 3]
 
 
-def test_only_partitions_below_min_insync_replicas_stop_a_growth(cluster, grow):
+def test_only_partitions_below_min_insync_replicas_stop_a_growth(cluster, keyway, grow):
     config = {"min.insync.replicas": "2"}
     below = cluster.create_topic(12, config=config, replicas=[[1, 2]] * 11 + [[1, 3]])
+    cluster.write(below, keyed(1000), cluster.producer(partitioner="murmur2_random"))
     under_replicated = cluster.create_topic(12, config=config)
     flags = [*ELASTIC, *executing(grow, 600)]
     asking = grow.start(below, *flags, stdin=subprocess.PIPE)
@@ -68,6 +69,8 @@ def test_only_partitions_below_min_insync_replicas_stop_a_growth(cluster, grow):
     assert (asking.returncode, grow.phase(below)) == (1, ("pending", 12))
     grow(below, "--abort")
     assert risks_of(grow.json(below, *ELASTIC))["below_min_insync"]["stops"]
+    plan = keyway.json("plan", "-b", cluster.bootstrap, "-t", below, "--to", 24, "--watch", "100ms")
+    assert plan["recommendation"] is None and risks_of(plan)["below_min_insync"]["stops"]
     grow(under_replicated, *ELASTIC, "--drain", "--execute", "--yes")
     assert cluster.topics()[under_replicated] == 16
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from hashlib import sha256
 
 import pytest
 from support import BUILD
@@ -62,6 +63,29 @@ def test_a_growth_that_is_carried_on_looks_at_the_writers_again(kafka, grow, top
     kafka.write(topic, keyed(1000), kafka.producer(partitioner="consistent_random"))
     assert "placed by crc32" in grow(topic, *flags, "--yes", status=1).stderr
     assert grow.phase(topic) == ("pending", 12)
+
+
+def test_a_producer_on_an_old_count_stops_a_growth_but_not_a_drain(kafka, grow):
+    topic = kafka.create_topic(6)
+    stale = kafka.producer(partitioner="murmur2_random")
+    kafka.write(topic, keyed(1), stale)
+    kafka.add_partitions(topic, 10)
+    kafka.write(topic, keyed(1000), stale)
+    assert kafka.ends(topic)[6:] == [0] * 4
+    refusal = grow(topic, *ELASTIC, *executing(grow, 8), "--yes", status=1).stderr
+    assert "murmur2 on 6 partitions, though the topic has 10" in refusal
+    assert stopping(grow.json(topic, *DRAINED)) == []
+
+
+def test_elastic_is_no_way_out_where_the_writer_is_unknown(kafka, grow):
+    topic = kafka.create_topic(12)
+    placed = [
+        each | {"partition": sha256(each["key"].encode()).digest()[0] % 12} for each in keyed(1000)
+    ]
+    kafka.write(topic, placed)
+    risks = risks_of(grow.json(topic, "--to", 16, "--partitioner", "murmur2"))
+    assert risks["unexplained"]["stops"]
+    assert all(way not in risks["order"]["text"] for way in ("elastic", "--to 24"))
 
 
 def test_a_plan_says_what_it_found_and_no_more(kafka, grow, topic):
@@ -173,6 +197,8 @@ def test_a_share_group_stops_a_growth_running_or_stopped(newer_groups, keyway, t
         member.wait()
     assert stopping(grow.json(topic, *DRAINED)) == ["share_groups"]
     assert stopping(grow.json(other, *DRAINED)) == []
+    plan = keyway.json("plan", "-b", kafka.bootstrap, "-t", topic, "--to", 24, "--watch", "100ms")
+    assert (plan["recommendation"], stopping(plan)) == (None, ["share_groups"])
     unchecked = risks_of(grow.json(topic, *DRAINED, *THROUGH_LIBRDKAFKA))["unchecked"]
     assert unchecked["stops"] and "jobs" in unchecked["text"]
     status = grow.json(topic, *DRAINED, "--execute", "--yes", "--ignore-group", "jobs")
