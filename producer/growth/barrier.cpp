@@ -54,6 +54,13 @@ replicated_ends await_replication(growing_topic& topic, std::int32_t partitions)
   for (waiting_voice voice(topic);;) {
     std::vector<std::int64_t> ends = topic.ends(partitions);
     const auto behind = std::ranges::mismatch(ends, *wanted, std::greater_equal()).in1;
+    const std::vector<std::int32_t> unheard = topic.whole_log().layout().unheard;
+    if (!unheard.empty()) {
+      voice.wait_for(fmt::format(
+          "broker {} to answer or to be fenced, as it may know of newer leaders", unheard.front()));
+      wanted = topic.log_ends(partitions).value_or(*wanted);
+      continue;
+    }
     if (behind == ends.end()) return {.offsets = std::move(ends)};
     // Followers that keep up are a moment behind too.
     if (std::chrono::steady_clock::now() - start < std::chrono::seconds(1)) {

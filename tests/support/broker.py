@@ -142,13 +142,17 @@ class Broker:
 
     def commit(self, group, topic, offsets):
         """For a group with no member. `offsets` are by partition."""
-        consumer = Consumer({"bootstrap.servers": self.bootstrap, "group.id": group})
+        consumer = Consumer(
+            {"bootstrap.servers": self.bootstrap, "group.id": group, "log_level": 0}
+        )
         listed = [TopicPartition(topic, *each) for each in enumerate(offsets)]
         consumer.commit(offsets=listed, asynchronous=False)
         consumer.close()
 
     def committed(self, group, topic):
-        consumer = Consumer({"bootstrap.servers": self.bootstrap, "group.id": group})
+        consumer = Consumer(
+            {"bootstrap.servers": self.bootstrap, "group.id": group, "log_level": 0}
+        )
         listed = [TopicPartition(topic, each) for each in range(self.topics()[topic])]
         offsets = [each.offset for each in consumer.committed(listed, timeout=30)]
         consumer.close()
