@@ -150,6 +150,14 @@ class writer_search {
       if (is_within(answers[at]))
         ++by_miss[(partition + count - static_cast<std::size_t>(answers[at])) % count];
     }
+    // A topic that grew twice has few keys left on the count between. Their places are no chance,
+    // since `elastic` has hardly any key that another count would put elsewhere.
+    const auto is_other_step = [&](const lead& each) {
+      return each.who == tried.who && each.count != tried.count;
+    };
+    if (tried.who->source.is_elastic() && 2 * by_miss[0] > tries &&
+        std::ranges::any_of(chosen_, is_other_step))
+      return true;
     // What was written on a lower count makes the partitions below it fuller than the others.
     const double within = std::reduce(by_miss.begin(), by_miss.end());
     if (tried.count < count_.value() &&

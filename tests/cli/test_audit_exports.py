@@ -214,3 +214,11 @@ def test_writers_that_may_both_still_write_disagree(keyway, other):
 def test_a_short_run_of_librdkafkas_empty_keys_is_keyless(audit):
     found = audit(placed(librdkafka, 12) + [("", 5)] * 10, 12)
     assert (found["keyless_records"], found["unexplained_records"]) == (10, 0)
+
+
+@pytest.mark.parametrize("keys", [50, 200])
+@pytest.mark.parametrize("prefix", ["k", "key-", "user"])
+def test_a_topic_with_few_keys_that_grew_twice_is_explained(keyway, audit, keys, prefix):
+    names = [f"{prefix}{number}" for number in range(keys)]
+    steps = [as_keyway_places(keyway, "elastic:base=12", count, names) for count in (12, 16, 20)]
+    assert audit(sum(steps, []), 20)["unexplained_records"] == 0
