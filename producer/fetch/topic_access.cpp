@@ -29,7 +29,8 @@ auto keep_trying(const char* subject, const std::string& topic, const Attempt& a
     } catch (const fetch_failure& failure) {
       if (std::chrono::steady_clock::now() > deadline) {
         throw std::runtime_error(
-            fmt::format("cannot get the {} of topic {}: {}; check its leaders and its ACLs",
+            fmt::format("cannot get the {} of topic {}: {}; check its leaders, its in-sync "
+                        "replicas and its ACLs",
                         subject, topic, failure.what()));
       }
     }

@@ -93,7 +93,6 @@ void await_owners(growing_topic& topic, const growth_terms& added, const growth_
   for (waiting_voice voice(topic);;) {
     std::vector<std::string> unseen;
     std::vector<std::string> unaware;
-    std::vector<std::string> stopped;
     const group_survey survey = groups_to_await(groups, order);
     for (const topic_group& group : survey.readers) {
       if (!group.members) {
@@ -101,10 +100,8 @@ void await_owners(growing_topic& topic, const growth_terms& added, const growth_
         continue;
       }
       const auto& owners = group.members->owners;
-      if (group.members->names.empty()) {
-        stopped.push_back(group.name);
-      } else if (std::distance(owners.lower_bound(growth.from), owners.end()) <
-                 growth.to - growth.from) {
+      if (!group.members->names.empty() &&
+          std::distance(owners.lower_bound(growth.from), owners.end()) < growth.to - growth.from) {
         unaware.push_back(group.name);
       }
     }
@@ -120,10 +117,6 @@ void await_owners(growing_topic& topic, const growth_terms& added, const growth_
           "2.10 or later sees those of a KIP-848 group",
           utc_text(known_to_all), listed(unseen)));
     } else {
-      if (stopped.empty()) return;
-      topic.tell(listed(stopped) +
-                 ": no member is running. Under auto.offset.reset=latest, start one before the "
-                 "producers, or it skips records");
       return;
     }
   }

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "fetch/topic_groups.hpp"
+#include "growth/growth_facts.hpp"
 #include "options/plugin_instance.hpp"
 #include "report/text.hpp"
 #include "scan/record_check.hpp"
@@ -39,9 +40,16 @@ class group_reviewer {
           {.name = group.name,
            .members = group.members ? std::optional(group.members->names.size()) : std::nullopt,
            .offsets_to_go = offsets_to_go(barrier, group.commits, starts_)});
+      if (!state.is_under_way()) find_unstarted(group, state.from, status.groups.back());
     }
     for (const growth_terms& growth : growths) find_early_readers(growth, last, status);
     if (!state.is_under_way()) find_unowned(status);
+    const topic_conditions conditions = replication_of(topic_->records());
+    const bool has_old_records =
+        state.is_under_way() ||
+        !std::equal(barrier.begin(), barrier.end(), starts_.begin(), std::less_equal());
+    status.is_compacted = conditions.is_compacted && has_old_records;
+    if (state.is_under_way()) status.below_min_in_sync = conditions.below_min_in_sync;
     status.share_groups = survey_.share_groups;
     status.groups_gap = survey_.gap;
     if (!survey_.unknown.empty()) {
@@ -94,6 +102,14 @@ class group_reviewer {
     const std::vector<keys_at_risk> counts =
         count_keys_at_risk(topic_->records(), early, growth.state.from, starts_, ends_);
     for (std::size_t at = 0; at < counts.size(); ++at) shown[at]->read_early = counts[at];
+  }
+
+  void find_unstarted(const topic_group& group, std::int32_t from, group_progress& progress) {
+    for (auto at = static_cast<std::size_t>(from); at < ends_.size(); ++at) {
+      if (group.commits[at] >= 0) continue;
+      progress.unstarted.push_back(static_cast<std::int32_t>(at));
+      progress.has_unstarted_records |= ends_[at] > starts_[at];
+    }
   }
 
   std::vector<std::int32_t> unowned_by(const topic_group& group) {
@@ -159,6 +175,9 @@ std::vector<growth_problem> growth_status::problems() const {
   add(problem_kind::not_drained,
       growth->drains() && !state.barrier.empty() &&
           growth->drained_offsets != std::reduce(state.barrier.begin(), state.barrier.end()));
+  add(problem_kind::compacted,
+      is_compacted && !growth->forced_risks.contains(risk_kind::compacted));
+  add(problem_kind::below_min_insync, !below_min_in_sync.empty());
   add(problem_kind::unreplicated_barrier, growth->is_barrier_doubtful);
   add(problem_kind::unreachable_barrier, is_barrier_past_end && count >= state.to);
   add(problem_kind::groups_unseen, groups_gap.has_value());
@@ -166,6 +185,9 @@ std::vector<growth_problem> growth_status::problems() const {
     if (group.is_ignored) continue;
     add(problem_kind::read_early, group.read_early.has_value(), &group);
     add(problem_kind::unowned_partitions, !group.unowned.empty(), &group);
+    // After a hold, the group may well have a gate, which starts those partitions rightly.
+    add(problem_kind::may_skip,
+        growth->drains() && group.is_stopped() && group.has_unstarted_records, &group);
   }
   return found;
 }

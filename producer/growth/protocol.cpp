@@ -23,7 +23,11 @@ using std::chrono::milliseconds;
 class growth_run {
  public:
   growth_run(growing_topic& topic, const growth_order& order)
-      : topic_(&topic), order_(&order), wanted_(&order.terms.state), risks_(topic, order) {}
+      : topic_(&topic),
+        order_(&order),
+        wanted_(&order.terms.state),
+        risks_(topic, order),
+        voice_(topic) {}
 
   growth_terms run() {
     while (true) {
@@ -103,7 +107,9 @@ class growth_run {
     terms.topic_id = topic_->records().layout().id;
     topic_->prepare_state_topic();
     topic_->propose(terms.in_phase(growth_phase::pending));
-    topic_->tell(fmt::format("pending: gates keep partitions from {} up shut", wanted_->from));
+    topic_->tell(terms.drains() ? "pending: the growth is on record"
+                                : fmt::format("pending: gates keep partitions from {} up shut",
+                                              wanted_->from));
   }
 
   // Producers may have the recorded time, so another replaces it only once that cannot be met, or
@@ -118,7 +124,8 @@ class growth_run {
     const bool is_missed = !current.drains() && wall_clock_ms() > current.add_by();
     if (!is_missed || count != wanted_->from) refuse_second(current);
     if (wall_clock_ms() < current.request_ends_at.value_or(0)) {
-      sleep_for(500ms);
+      voice_.wait_for(fmt::format("an earlier run's request for partitions to end, at {}",
+                                  utc_text(current.request_ends_at.value_or(0))));
     } else {
       begin(topic_->count());
     }
@@ -218,7 +225,9 @@ class growth_run {
     current.topic_id = topic_->records().layout().id;
     current.sealed_at = wall_clock_ms();
     topic_->propose(current.in_phase(growth_phase::sealed));
-    topic_->tell("sealed: each group's gates open once it has committed up to the barrier");
+    topic_->tell(current.drains()
+                     ? "sealed: the drain is over"
+                     : "sealed: each group's gates open once it has committed up to the barrier");
   }
 
   // Their commits will no longer show it once they have caught up.
@@ -263,6 +272,7 @@ class growth_run {
   const growth_order* order_;
   const growth_state* wanted_;
   risk_watch risks_;
+  waiting_voice voice_;
   bool has_begun_ = false;
   bool are_waits_recorded_ = false;
   bool is_confirmed_ = false;

@@ -27,7 +27,8 @@ std::vector<std::int64_t> offsets_at(const client& asker, const std::string& top
     if (error == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED ||
         std::chrono::steady_clock::now() > deadline) {
       throw std::runtime_error(
-          fmt::format("cannot get the offsets of topic {}: {}; check its leaders and its ACLs",
+          fmt::format("cannot get the offsets of topic {}: {}; check its leaders, its in-sync "
+                      "replicas and its ACLs",
                       topic, rd_kafka_err2str(error)));
     }
     std::this_thread::sleep_for(200ms);

@@ -69,7 +69,8 @@ std::string growth_status_json(const growth_status& status) {
                                     (group.total() == 0 && !status.growth->state.is_under_way()))},
          {"read_early", group.read_early.has_value()},
          {"keys_at_risk", group.read_early ? json(group.read_early->keys) : json()},
-         {"unowned_partitions", group.unowned}});
+         {"unowned_partitions", group.unowned},
+         {"unstarted_partitions", group.unstarted}});
   }
   json late;
   if (status.late) {

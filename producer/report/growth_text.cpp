@@ -47,7 +47,9 @@ std::string draining_groups_text(const live_topic& topic, const topic_conditions
     std::string lag = grouped(group.lag());
     if (group.uncommitted() > 0) {
       lag += " + " + grouped(group.uncommitted());
-      footnote = "After + is what partitions with no commit hold. `latest` may have skipped it.\n";
+      footnote =
+          "After the + are the records on partitions with no commit. `latest` may have skipped "
+          "them.\n";
     }
     rows.add({shown_key(group.name), group.members ? grouped(group.members->size()) : "?", lag,
               seconds ? duration_text(*seconds) : "unknown: it did not commit"});

@@ -44,15 +44,37 @@ std::string early_reader_words(const group_progress& group, const growth_terms& 
       shell_word(group.name));
 }
 
-std::string unowned_words(const group_progress& group) {
-  constexpr std::size_t most_shown = 20;
-  const std::span shown(group.unowned.data(), std::min(group.unowned.size(), most_shown));
+// Kafka's tool refuses to do this for a group that has members.
+std::string rewind_command(const std::string& topic, const group_progress& group,
+                           const std::vector<std::int32_t>& partitions) {
   return fmt::format(
-      "no member of group {} owns {} with records to read ({}{}), so its client has not noticed "
-      "the growth. Restart a member. Under auto.offset.reset=latest and without the gate, first "
-      "commit offset 0 there for the group, or it skips those records",
-      quoted_key(group.name), counted(group.unowned.size(), "partition"), fmt::join(shown, ", "),
-      shown.size() < group.unowned.size() ? " and more" : "");
+      "kafka-consumer-groups.sh with --group {} --topic {}:{} --reset-offsets --to-earliest "
+      "--execute",
+      shell_word(group.name), topic, fmt::join(partitions, ","));
+}
+
+std::string unowned_words(const std::string& topic, const group_progress& group) {
+  std::vector<std::int32_t> uncommitted;
+  std::ranges::set_intersection(group.unowned, group.unstarted, std::back_inserter(uncommitted));
+  return fmt::format(
+      "no member of group {} owns {} with records to read, so its client has not noticed the "
+      "growth. {}",
+      quoted_key(group.name), counted(group.unowned.size(), "partition"),
+      uncommitted.empty()
+          ? "Restart its members"
+          : "If it has the gate or auto.offset.reset=earliest, restart its members. If not, a "
+            "restart would skip those "
+            "records: stop every member, run " +
+                rewind_command(topic, group, uncommitted) + ", and start them again");
+}
+
+std::string may_skip_words(const std::string& topic, const group_progress& group) {
+  return fmt::format(
+      "group {} is stopped, and has no commit on {}. Without the gate, and under "
+      "auto.offset.reset=latest, it will skip what reaches "
+      "them before it starts. To prevent that, run {}",
+      quoted_key(group.name), counted(group.unstarted.size(), "new partition"),
+      rewind_command(topic, group, group.unstarted));
 }
 
 std::string words_for(const growth_problem& problem, const growth_status& status,
@@ -85,6 +107,18 @@ std::string words_for(const growth_problem& problem, const growth_status& status
     case problem_kind::not_drained:
       return "the topic was not drained, or records arrived after it was. Their keys may be out "
              "of order";
+    case problem_kind::compacted:
+      return growth.state.phase < growth_phase::added
+                 ? "the topic is compacted now, which stops the growth: change cleanup.policy "
+                   "back, or --abort"
+                 : "the topic is compacted, and its old partitions still have records from before "
+                   "the growth. A consumer that reads from the start can get stale values and "
+                   "deleted keys";
+    case problem_kind::below_min_insync:
+      return fmt::format(
+          "partition {} is below min.insync.replicas, so the growth cannot go on: bring its "
+          "replicas back",
+          status.below_min_in_sync.front());
     case problem_kind::unreplicated_barrier:
       return "a partition was below min.insync.replicas at the seal, and with that login keyway "
              "could not see the leaders' log ends. If a producer has acks=0 or acks=1, the barrier "
@@ -97,15 +131,25 @@ std::string words_for(const growth_problem& problem, const growth_status& status
     case problem_kind::read_early:
       return early_reader_words(*problem.group, growth);
     case problem_kind::unowned_partitions:
-      return unowned_words(*problem.group);
+      return unowned_words(status.topic, *problem.group);
+    case problem_kind::may_skip:
+      return may_skip_words(status.topic, *problem.group);
   }
   return {};
 }
 
-std::string sealed_words(const growth_terms& growth) {
-  const std::string sealed = "The barrier was set at " + utc_text(growth.sealed_at.value_or(0));
-  if (!growth.drains()) return sealed + ". The hold's line may be removed; the others stay.";
-  return sealed + ". Start the producers again.";
+std::string sealed_words(const growth_status& status, const growth_terms& growth) {
+  std::string text = "The barrier was set at " + utc_text(growth.sealed_at.value_or(0)) + '.';
+  if (!status.problems().empty()) return text;
+  if (!growth.drains())
+    return text +
+           " Producers no longer need the hold's line, but must keep the rest of the config.";
+  const bool is_any_stopped = std::ranges::any_of(status.groups, [](const group_progress& group) {
+    return group.is_stopped() && !group.is_ignored && !group.unstarted.empty();
+  });
+  return text + (is_any_stopped
+                     ? " See to the stopped groups below. Then start the producers again."
+                     : " Start the producers again.");
 }
 
 std::string phase_words(const growth_status& status, const growth_terms& growth) {
@@ -118,17 +162,19 @@ std::string phase_words(const growth_status& status, const growth_terms& growth)
     case growth_phase::pending:
     case growth_phase::adding:
       if (status.count != growth.state.from)
-        return "Unless grow is running, run it again with --execute.";
+        return fmt::format("Unless grow is running, run it again with --execute --to {}.",
+                           status.count);
       if (status.has_missed_its_time()) return "No partition was added in time.";
       return "The partitions are yet to be added" +
              (growth.drains() ? "." : ", before " + utc_text(growth.add_by()) + '.') + changeover +
              " Unless grow is running, run it again with --execute.";
     case growth_phase::added:
-      return "The partitions are there, and gates keep them shut." + changeover +
+      return std::string("The partitions are there") +
+             (growth.drains() ? "." : ", and gates keep them shut.") + changeover +
              " Unless grow is running, run it again with --execute" +
              (growth.drains() ? "." : ", to seal at " + utc_text(growth.seal_at()) + '.');
     case growth_phase::sealed:
-      return sealed_words(growth);
+      return sealed_words(status, growth);
     case growth_phase::aborted:
       return growth.is_external ? "Make sure that your tool does not add the partitions now."
                                 : "No partition was added. Any hold may be removed.";
@@ -151,6 +197,8 @@ std::string progress_words(const group_progress& group, const growth_state& stat
   if (group.read_early) parts.emplace_back("read past the gate");
   if (!group.unowned.empty())
     parts.push_back("has no owner for " + counted(group.unowned.size(), "partition"));
+  if (group.has_unstarted_records && group.total() == 0 && group.unowned.empty())
+    parts.push_back("has no commit on " + counted(group.unstarted.size(), "new partition"));
   if (group.total() > 0) {
     parts.push_back(
         fmt::format("is most behind on partition {}",
@@ -164,7 +212,8 @@ std::string progress_words(const group_progress& group, const growth_state& stat
 std::string progress_text(const growth_status& status, const growth_terms& growth) {
   const growth_state& state = growth.state;
   table rows("lrrl");
-  rows.add({"group", "members", state.barrier.empty() ? "to the end" : "to the barrier", "it"});
+  rows.add({"group", "members", state.barrier.empty() ? "to the end" : "to the barrier",
+            "what it has done"});
   for (const group_progress& group : status.groups) {
     rows.add({shown_key(group.name), group.members ? grouped(*group.members) : "?",
               grouped(group.total()), progress_words(group, state)});
@@ -174,6 +223,12 @@ std::string progress_text(const growth_status& status, const growth_terms& growt
     text += paragraph(
         "Gates open once their group has reached the barrier. This goes by commits, so it misses "
         "a group without the gate that ran ahead after the seal and has caught up since.");
+  }
+  for (const group_progress& group : status.groups) {
+    // After a drain with records there, it is among the problems.
+    if (group.is_stopped() && !group.is_ignored && !group.unstarted.empty() &&
+        group.has_unstarted_records != growth.drains())
+      text += '\n' + paragraph("The " + may_skip_words(status.topic, group) + '.');
   }
   if (!status.share_groups.empty()) {
     text += '\n' + paragraph(printable("keyway does not follow the progress of share groups: " +
@@ -198,12 +253,17 @@ std::string growth_status_text(const growth_status& status) {
   if (!status.growth) return text + "No growth of it is on record.\n";
   const growth_terms& growth = *status.growth;
   const std::size_t problems = status.problems().size();
-  text = paragraph(fmt::format("{}Its growth from {} to {} is {}{}. {}{}", text, growth.state.from,
-                               growth.state.to, growth.state.phase_name(),
-                               problems == 0 ? "" : ", with " + counted(problems, "problem"),
-                               phase_words(status, growth), forced_words(growth)));
+  text = paragraph(fmt::format(
+      "{}Its growth from {} to {} is {}{}{}. {}{}", text, growth.state.from, growth.state.to,
+      growth.state.phase == growth_phase::adding ? "in the phase " : "", growth.state.phase_name(),
+      problems == 0 ? "" : ", with " + counted(problems, "problem"), phase_words(status, growth),
+      forced_words(growth)));
   text += progress_text(status, growth);
-  if (status.late && status.late->checked_records == 0) {
+  if (!status.late && growth.state.phase == growth_phase::sealed && !status.is_recreated) {
+    text += '\n' + paragraph(
+                       "Producers were not checked. That takes the --partitioner and the count of "
+                       "the growth.");
+  } else if (status.late && status.late->checked_records == 0) {
     text += "\nNo record has passed the barrier yet: look for stragglers later, with --status.\n";
   } else if (status.late && status.late->records == 0) {
     text += fmt::format("\nNo misplaced key is among the {} past the barrier.\n",

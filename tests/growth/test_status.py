@@ -1,9 +1,15 @@
 """`grow --status` and the end of a growth report what groups did."""
 
+import re
+import shlex
+import subprocess
+
 from confluent_kafka import Consumer
+from support import BUILD
 from support.broker import wait_until
 
 from growth.conftest import ELASTIC, await_message, executing
+from growth.traffic import java_command
 
 
 def write_under_elastic(keyway, kafka, topic, numbers):
@@ -16,6 +22,13 @@ def keys_on_old_and_new(kafka, topic):
     records = kafka.read(topic)
     old = {each.key for each in records if each.partition < 12}
     return len(old & {each.key for each in records if each.partition >= 12})
+
+
+def follow_remedy(kafka, problem):
+    flags = shlex.split(re.search(r"kafka-consumer-groups.sh with (.* --execute)", problem)[1])
+    tool = "org.apache.kafka.tools.consumer.group.ConsumerGroupCommand"
+    command = [*java_command()[:-1], f"{BUILD}/tools/kafka/libs/*", tool]
+    subprocess.run([*command, "--bootstrap-server", kafka.bootstrap, *flags], check=True)
 
 
 def by_name(status):
@@ -75,7 +88,40 @@ def test_partitions_with_records_and_no_owner_are_a_problem(kafka, keyway, grow,
     assert status["groups"][0]["unowned_partitions"] == [12, 15]
     assert "no member of group" in status["problems"][0]
     consumer.close()
-    grow(topic, "--status")
+    assert "has no commit on 4 new partitions" in grow(topic, "--status").stdout
+    follow_remedy(kafka, status["problems"][0])
+    assert [kafka.committed(topic, topic)[each] for each in (12, 15)] == [0, 0]
+
+
+def test_a_stopped_group_that_would_skip_records_after_a_drain_is_a_problem(kafka, grow, topic):
+    kafka.commit(topic, topic, kafka.ends(topic))
+    ended = grow(topic, "--to", 16, "--partitioner", "murmur2", "--drain", "--execute", "--yes")
+    assert "See to the stopped groups below" in " ".join(ended.stdout.split())
+    kafka.write(topic, [{"value": "v", "partition": 13}])
+    [problem] = grow.json(topic, "--status", status=1)["problems"]
+    follow_remedy(kafka, problem)
+    assert kafka.committed(topic, topic)[12:] == [0] * 4
+    assert "Start the producers" in " ".join(grow(topic, "--status").stdout.split())
+
+
+def test_compaction_that_comes_during_or_after_a_growth_is_a_problem(kafka, grow, topic):
+    flags = [*ELASTIC, "--drain", "--execute"]
+
+    def problems_under(policy):
+        kafka.configure("topic", topic, {"cleanup.policy": policy})
+        status = grow.json(topic, "--status", status=int(policy == "compact"))
+        return status["problems"]
+
+    grow(topic, *flags, status=1)
+    assert "stops the growth" in problems_under("compact")[0]
+    assert problems_under("delete") == []
+    grow(topic, *flags, "--yes")
+    assert "stale values" in problems_under("compact")[0]
+
+
+def test_a_status_says_when_it_has_not_checked_the_producers(grow, topic):
+    assert "were not checked" not in grow(topic, *ELASTIC, *executing(grow, 8), "--yes").stdout
+    assert "Producers were not checked" in grow(topic, "--status").stdout
 
 
 def test_a_recreated_topic_is_noticed_though_it_has_the_same_count(kafka, grow, topic):

@@ -136,6 +136,12 @@ class Broker:
         resource = ConfigResource(kind, str(name), incremental_configs=entries)
         self.admin.incremental_alter_configs([resource])[resource].result(30)
 
+        def is_applied():
+            now = self.admin.describe_configs([resource])[resource].result(30)
+            return all(value in (None, now[key].value) for key, value in config.items())
+
+        wait_until(is_applied)
+
     def delete_before(self, topic, offset):
         for done in self.admin.delete_records([TopicPartition(topic, 0, offset)]).values():
             done.result(30)
