@@ -21,10 +21,11 @@ conclusion_kind conclude(const decision& plan) {
   if (plan.recommended)
     return plan.recommended->stay ? conclusion_kind::stay : conclusion_kind::change;
   if (!breaches_of(plan).empty()) return conclusion_kind::over_limit;
-  if (plan.is_idle_since_growth) return conclusion_kind::inconclusive;
+  if (plan.is_idle_since_growth || plan.is_keyless_uneven) return conclusion_kind::inconclusive;
   switch (plan.skew.cause) {
     case skew_cause::keyless_runs:
-      return conclusion_kind::inconclusive;
+      return plan.live && plan.is_writer_known() ? conclusion_kind::well
+                                                 : conclusion_kind::inconclusive;
     case skew_cause::chance:
     case skew_cause::no_keys:
     case skew_cause::few_keys:

@@ -84,9 +84,9 @@ void diagnose_live(decision& made, const live_evidence& live) {
   std::vector<live_finding> findings = diagnose_writers(live.current, scatters_on_purpose);
   if (auto change = recent_switch(live.whole.written, live.now)) findings.push_back(*change);
   made.findings = diagnose(live.topic, std::move(findings));
-  const bool is_judged = made.asked.counts.size() == 1;
+  made.is_keyless_uneven = has_uneven_keyless(live.topic);
   reconcile(made.skew, made.findings, live.topic, made.stream,
-            is_judged && !passes_skew(made.today(), made.asked));
+            !passes_skew(made.today(), made.asked));
   if (is_idle(live) && live.current.written.writers.size() == 1 &&
       passes_skew(made.today(), made.asked)) {
     made.is_idle_since_growth = std::erase_if(made.findings, [](const live_finding& each) {
@@ -125,9 +125,9 @@ void heed_risks(decision& made, const live_evidence& live) {
   const bool cannot_move_keys =
       outlook.stops(risk_kind::compacted) || outlook.stops(risk_kind::streams);
   if (cannot_move_keys || !made.is_writer_known()) made.remedies.clear();
-  made.is_withheld =
-      made.recommended && (cannot_move_keys || (!row.is_start && !outlook.drain_would_do) ||
-                           !made.is_writer_known() || made.is_misplaced());
+  made.is_withheld = made.recommended &&
+                     (cannot_move_keys || (!row.is_start && !outlook.drain_would_do) ||
+                      !made.is_writer_known() || made.is_misplaced() || made.is_keyless_uneven);
   if (!made.is_withheld) return;
   made.recommended.reset();
   // Streams hashes its internal topics modulo the count, so `elastic` would break its joins.
@@ -254,7 +254,7 @@ decision advisor::decide(plan_result planned, std::optional<live_evidence> live)
   if (made.skew.cause == skew_cause::hot_keys || made.skew.cause == skew_cause::chance)
     made.remedies = find_remedies(today, made.stream, made.today().placed);
   if (made.rows.size() > 1) probe_order(made);
-  made.recommended = recommend(made.rows, asked_);
+  made.recommended = recommend(made.rows, asked_, made.live.has_value());
   if (made.live) heed_risks(made, *made.live);
   for (std::size_t at = reported_; at < candidates().size() && made.needs.empty(); ++at) {
     if (candidates()[at].source.is_same_as(made.advised().source))

@@ -69,6 +69,9 @@ struct decision {
   std::vector<live_finding> findings;
   // All records were placed on a lower count, but long ago, so the producers may be in order.
   bool is_idle_since_growth = false;
+  // No simulation gives what was measured of the keyless records, so none can say what they will
+  // do.
+  bool is_keyless_uneven = false;
   std::optional<growth_outlook> outlook;
   bool is_withheld = false;  // a change was asked about, and a finding or a risk rules it out
 

@@ -20,11 +20,14 @@ partition_set partitions_where(const live_topic& topic, const Test& holds) {
 }
 
 // With few keys, or few records, every key outweighs the mean partition. A hot one also has clearly
-// more than twice the load of the mean of the other keys.
+// more than twice the load of the mean of the other keys. By bytes, a few large records can
+// make a key hot.
 bool stands_out(volume key, std::uint64_t keyed_load, std::uint64_t distinct_keys) {
   const double others = distinct_keys > 1 ? share_of(keyed_load - key.load, distinct_keys - 1) : 0;
   const double in_records = others * share_of(key.records, key.load);
-  return key.records >= 20 &&
+  const bool is_heavy =
+      key.records > 1 && others > 0 && static_cast<double>(key.load) > 20 * others;
+  return (key.records >= 20 || is_heavy) &&
          static_cast<double>(key.records) > (2 * in_records) + (5 * std::sqrt(in_records));
 }
 
@@ -42,7 +45,7 @@ std::vector<bool> partitions_with_hot_key(const live_topic& topic) {
   for (const live_partition& each : topic.partitions) {
     const volume key = each.top_keys.empty() ? volume() : each.top_keys.front().size;
     const auto load = static_cast<double>(key.load);
-    const bool is_crowded = static_cast<double>(each.sampled.load - each.keyless.load) > 1.5 * mean;
+    const bool is_crowded = static_cast<double>(each.sampled.load - each.keyless.load) > 1.2 * mean;
     is_hot.push_back((load > mean || (load > mean / 2 && is_crowded)) &&
                      stands_out(key, keyed_load, distinct_keys));
   }
@@ -146,6 +149,21 @@ void add_busy_broker(const live_topic& topic, const std::vector<bool>& is_hot,
 }
 
 }  // namespace
+
+bool has_uneven_keyless(const live_topic& topic) {
+  std::uint64_t keyless = 0;
+  std::uint64_t most = 0;
+  bool misses_some = false;
+  for (const live_partition& each : topic.partitions) {
+    keyless += each.keyless.load;
+    most = std::max(most, each.keyless.load);
+    misses_some = misses_some || each.keyless.records == 0;
+  }
+  const std::uint64_t all = topic.sampled_load();
+  const double excess =
+      (share_of(most, all) * static_cast<double>(topic.partitions.size())) - share_of(keyless, all);
+  return keyless > 0 && (excess >= 0.5 || (misses_some && share_of(keyless, all) >= 0.25));
+}
 
 std::vector<live_finding> diagnose(const live_topic& topic, std::vector<live_finding> findings) {
   const std::vector<bool> is_hot = partitions_with_hot_key(topic);

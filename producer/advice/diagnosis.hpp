@@ -41,7 +41,12 @@ struct live_finding {
   std::optional<std::size_t> writer = {};  // among the audit's
   std::uint64_t records = 0;               // that are misplaced
   std::uint64_t split_keys = 0;
+  bool may_be_sticky = false;  // a sticky partitioner's runs could explain a keyless pile-up
 };
+
+// Do keyless records add half of the mean load to one partition, or, being a quarter of the load or
+// more, miss some partitions? It says nothing of the cause.
+[[nodiscard]] bool has_uneven_keyless(const live_topic& topic);
 
 // Adds what is wrong with the keys, the groups and the brokers to `findings`, and returns them all
 // in the order of `trouble`. A topic that is well has none.

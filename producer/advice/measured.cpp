@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "advice/risks.hpp"
 #include "loader/instance.hpp"
 
 namespace keyway {
@@ -137,7 +138,10 @@ void measure_rows(const placed_sample& sample, const stream_summary& stream,
   const key_index& keys = sample.places->keys();
   const std::vector<key_place> homes = homes_in(sample, today.source);
   // Where today's partitioner accounts for every key, the planner has counted the moves already.
-  const bool is_as_simulated = count_moves(keys, homes, start, today).keys == 0;
+  // Strays are left to the warning about them.
+  const std::uint64_t misplaced = count_moves(keys, homes, start, today).records;
+  const bool is_as_simulated =
+      misplaced <= (has_only_strays(sample.written) ? sample.written.unexplained.records : 0);
   today.placed = real_placement(*sample.places, homes, stream, start);
   for (plan_row& row : rows.subspan(1)) {
     if (!is_as_simulated && row.placed.moved_from_today)

@@ -67,7 +67,8 @@ bool passes_moved(const plan_row& row, const question& asked) noexcept {
   return !asked.max_moved || row.moved_share() <= *asked.max_moved + 1e-12;
 }
 
-std::optional<recommendation> recommend(std::span<const plan_row> rows, const question& asked) {
+std::optional<recommendation> recommend(std::span<const plan_row> rows, const question& asked,
+                                        bool is_live) {
   const plan_row& today = rows.front();
   std::vector<const plan_row*> options;
   for (const plan_row& row : rows) {
@@ -81,7 +82,7 @@ std::optional<recommendation> recommend(std::span<const plan_row> rows, const qu
   made.options = options.size();
   shortlist list(std::move(options), made);
 
-  const bool keyed = today.placed.busiest_keyed_load > 0;
+  const bool needs_order = is_live || today.placed.busiest_keyed_load > 0;
   list.keep(criterion::keeps_keys_together,
             [&](const plan_row& row) { return row.placed.unordered_records == 0; });
   list.keep(criterion::headroom,
@@ -90,7 +91,8 @@ std::optional<recommendation> recommend(std::span<const plan_row> rows, const qu
     return passes_skew(row, asked) && passes_moved(row, asked);
   });
   list.keep(criterion::capacity, can_keep_up);
-  list.keep(criterion::order, [&](const plan_row& row) { return !keyed || row.can_keep_order; });
+  list.keep(criterion::order,
+            [&](const plan_row& row) { return !needs_order || row.can_keep_order; });
   const double least_strain = strain_of(list.least(strain_of));
   list.keep(criterion::balance,
             [&](const plan_row& row) { return strain_of(row) <= 1.1 * least_strain; });

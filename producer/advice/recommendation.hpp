@@ -32,9 +32,10 @@ struct recommendation {
   bool stay = false;
 };
 
-// rows.front() is today. None if no row is a change from it.
+// rows.front() is today. None if no row is a change from it. For a live topic, order counts
+// even without keys, since `grow` would otherwise need a drain.
 [[nodiscard]] std::optional<recommendation> recommend(std::span<const plan_row> rows,
-                                                      const question& asked);
+                                                      const question& asked, bool is_live = false);
 
 [[nodiscard]] bool passes_skew(const plan_row& row, const question& asked) noexcept;
 [[nodiscard]] bool passes_moved(const plan_row& row, const question& asked) noexcept;

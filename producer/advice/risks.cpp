@@ -32,28 +32,30 @@ void find_other_writers(change_facts& change, const audit_result& written, const
   const auto is_foreign = [&](const auto& each) {
     return !places_alike(change.source, each.source, each.count, keys);
   };
-  const auto name_of = [](const auto& each) {
-    return fmt::format("{} on {} partitions", each.source.spec(), each.count.value());
+  const auto name_of = [](const topic_writer& each) {
+    return fmt::format("{} on {} partitions{}", each.source.spec(), each.count.value(),
+                       each.is_quiet ? " (quiet now, but it may come back)" : "");
   };
   const topic_writer* leader = written.leader();
   for (const topic_writer& each : written.writers) {
     const bool is_stale = !each.has_ended && !each.source.ignores_keys() &&
-                          each.uses_old_count(written.count) && each.when.last > times.last_sealed;
+                          each.uses_old_count(written.count) &&
+                          each.active_until > times.last_sealed;
     // One on an earlier count may have stopped at that growth.
     const bool is_past =
         &each != leader && leader != nullptr && (each.has_ended || each.count < leader->count);
     const bool is_other = is_foreign(each);
     if (is_other && !is_past) {
       change.foreign_writers.push_back(name_of(each));
-    } else if (is_stale && each.when.last > times.now - an_hour_ms) {
+    } else if (is_stale && (each.is_quiet || each.active_until > times.now - an_hour_ms)) {
       change.stale_writers.push_back(name_of(each));
     } else if (is_other || is_stale) {
       change.past_writers.push_back(name_of(each));
     }
   }
   // Few keys cannot prove a partitioner, but they can rule one out.
-  if (!written.possible.empty() && std::ranges::all_of(written.possible, is_foreign))
-    change.foreign_writers.push_back("something like " + name_of(written.possible.front()));
+  change.is_ruled_out =
+      !written.possible.empty() && std::ranges::all_of(written.possible, is_foreign);
   if (written.writers.size() != 1) return;
   const std::string& theirs = written.writers.front().source.spec();
   change.fitting_spec =
@@ -72,6 +74,19 @@ void find_ways_out(change_facts& change, const key_index& keys) {
 
 }  // namespace
 
+bool has_only_strays(const audit_result& written) noexcept {
+  constexpr std::uint64_t most_keys = 10;
+  constexpr std::uint64_t one_in = 100;
+  const std::uint64_t strays = written.unexplained.records;
+  return strays > 0 && written.unexplained_keys <= most_keys &&
+         strays <= (written.records - written.keyless.records) / one_in;
+}
+
+bool has_unknown_writer(const audit_result& written) noexcept {
+  return written.unexplained.records > 0 && written.possible.empty() &&
+         !written.unexplained_has_ended && !has_only_strays(written);
+}
+
 change_facts assess_change(const partitioner& source, growth_step step, const audit_result& written,
                            const key_index& keys, topic_times times) {
   change_facts change{
@@ -79,9 +94,9 @@ change_facts assess_change(const partitioner& source, growth_step step, const au
   find_other_writers(change, written, keys, times);
   if (!source.ignores_keys() && written.possible.empty()) {
     change.unexplained_records = written.unexplained.records;
-    change.is_mostly_unexplained =
-        2 * written.unexplained.records > written.records - written.keyless.records;
+    change.has_unknown_writer = has_unknown_writer(written);
   }
+  change.is_keyless = written.records > 0 && written.keyless.records == written.records;
   // These ways hold only for keys that are where the partitioner puts them.
   if (!change.keeps_order && change.places_todays_keys()) find_ways_out(change, keys);
   return change;
@@ -109,10 +124,11 @@ std::vector<growth_risk> risks_of(const growth_facts& facts) {
       !topic.state_replicas.empty() && topic.state_replicas.size() < topic.wanted_state_replicas());
   add(risk_kind::unchecked, !topic.unanswered.empty() || has_heeded(topic.unknown_groups));
   add(risk_kind::order, !change.keeps_order && needs_gates);
-  add(risk_kind::mixed_partitioners, !change.foreign_writers.empty(), needs_gates);
+  add(risk_kind::mixed_partitioners, !change.foreign_writers.empty() || change.is_ruled_out,
+      needs_gates);
   add(risk_kind::stale_count, !change.stale_writers.empty(), needs_gates);
   add(risk_kind::unexplained, change.unexplained_records > 0,
-      change.is_mostly_unexplained && needs_gates);
+      change.has_unknown_writer && needs_gates);
   add(risk_kind::past_partitioners, !change.past_writers.empty(), false);
   add(risk_kind::high_watermarks, topic.hides_log_ends, false);
   for (const risk_kind kind :

@@ -55,13 +55,22 @@ struct change_facts {
   std::vector<std::string> stale_writers = {};    // that still write, and on an old count
   std::vector<std::string> past_writers = {};     // that seem to have stopped
   std::optional<std::string> fitting_spec = {};   // that agrees with the topic's only writer
+  bool is_ruled_out = false;  // by keys that are too few to show what placed them instead
   std::uint64_t unexplained_records = 0;
-  bool is_mostly_unexplained = false;
+  bool has_unknown_writer = false;  // those are more than strays, and their writer has not ended
+  bool is_keyless = false;          // the sample has records, and none has a key
 
   [[nodiscard]] bool places_todays_keys() const noexcept {
-    return foreign_writers.empty() && stale_writers.empty() && !is_mostly_unexplained;
+    return foreign_writers.empty() && stale_writers.empty() && !is_ruled_out && !has_unknown_writer;
   }
 };
+
+// Are the unexplained records only a handful, such as a test record or a heartbeat? False if there
+// are none.
+[[nodiscard]] bool has_only_strays(const audit_result& written) noexcept;
+
+// Are they more than that, and from a writer that has not ended?
+[[nodiscard]] bool has_unknown_writer(const audit_result& written) noexcept;
 
 // In milliseconds since 1970.
 struct topic_times {

@@ -92,8 +92,15 @@ void reconcile(verdict& skew, std::vector<live_finding>& findings, const live_to
     skew.cause = skew_cause::hot_keys;
   } else if (skew.cause == skew_cause::hot_keys) {
     skew.cause = skew_cause::few_keys;
-  } else if (skew.cause == skew_cause::keyless_runs && is_over_limit && stream.keyless.load > 0) {
+  }
+  const bool is_lopsided = has_uneven_keyless(topic);
+  if (is_lopsided && (skew.cause == skew_cause::no_keys || skew.cause == skew_cause::chance))
+    skew.cause = skew_cause::keyless_runs;
+  if (is_over_limit && stream.keyless.load > 0 && !has(trouble::keyless_pileup) &&
+      (is_lopsided || skew.cause == skew_cause::keyless_runs)) {
     add(trouble::keyless_pileup, busiest_by([](auto& each) { return each.keyless.load; }));
+    std::ranges::find(findings, trouble::keyless_pileup, &live_finding::cause)->may_be_sticky =
+        true;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "advice/risks.hpp"
 #include "loader/equivalents.hpp"
 
 namespace keyway {
@@ -45,11 +46,14 @@ std::optional<std::int32_t> keyless_pile(const placed_sample& sample) {
   const auto busiest = std::ranges::max_element(records);
   const double even = 1.0 / sample.written.count.value();
   const double share = share_of(*busiest, keyless.records);
-  if ((share - even) * share_of(keyless.records, sample.written.records) < even / 2)
-    return std::nullopt;
+  const double of_all = share_of(keyless.records, sample.written.records);
   const double runs =
       std::min({static_cast<double>(keyless.records), static_cast<double>(bytes) / bytes_in_a_run,
                 static_cast<double>(keyless.when.last - keyless.when.first) / ms_in_a_run});
+  const auto used = records.size() - static_cast<std::size_t>(std::ranges::count(records, 0U));
+  if (of_all >= 0.25 && are_too_few(used, static_cast<std::uint64_t>(runs), sample.written.count))
+    return static_cast<std::int32_t>(busiest - records.begin());
+  if ((share - even) * of_all < even / 2) return std::nullopt;
   // This is Hoeffding's bound on any one partition getting that share of the runs.
   const double divergence = (share * std::log(share / even)) +
                             (share < 1 ? (1 - share) * std::log((1 - share) / (1 - even)) : 0);
@@ -59,7 +63,9 @@ std::optional<std::int32_t> keyless_pile(const placed_sample& sample) {
 
 // The time after which no writer that has ended wrote.
 std::optional<std::int64_t> end_of_past_writers(const audit_result& written) {
-  std::int64_t last = written.unexplained_has_ended ? written.unexplained.when.last : -1;
+  std::int64_t last = written.unexplained_has_ended && !has_only_strays(written)
+                          ? written.unexplained.when.last
+                          : -1;
   for (const topic_writer& each : written.writers) {
     if (each.has_ended) last = std::max(last, each.when.last);
   }
@@ -79,7 +85,7 @@ std::optional<std::int64_t> moment_when_keys_moved(const placed_sample& sample) 
   std::int64_t first_taken = INT64_MAX;
   for (const key_place& place : sample.places->all()) {
     if (sample.is_keyless(place) || newest[place.key] == &place) continue;
-    last_left = std::max(last_left, place.when.last);
+    last_left = std::max(last_left, place.appended);
     first_taken = std::min(first_taken, newest[place.key]->when.first);
   }
   // One stray record at the very end must not hide all that came before it.
@@ -148,7 +154,7 @@ void add_unexplained(const audit_result& written, bool scatters_on_purpose,
   // Fewer keys may be those of an `elastic` or a rare hash that the audit could not make out.
   constexpr std::uint64_t enough_keys = 20;
   const record_group& rest = written.unexplained;
-  if (rest.records == 0 || written.unexplained_has_ended || !written.possible.empty()) return;
+  if (!has_unknown_writer(written)) return;
   if (scatters_on_purpose && written.writers.empty()) return;
   live_finding finding{.cause = trouble::unknown_writer,
                        .partitions = rest.partitions,
@@ -172,8 +178,8 @@ todays_writer find_todays_writer(const audit_result& written, const partitioner&
     return written.scatters_empty_key && source.spec() == "crc32" ? "librdkafka" : source.spec();
   };
   if (const topic_writer* leader = written.leader()) {
-    todays_writer writer{.basis = 2 * written.unexplained.records > keyed ? writer_basis::unknown
-                                                                          : writer_basis::found};
+    todays_writer writer{.basis = has_unknown_writer(written) ? writer_basis::unknown
+                                                              : writer_basis::found};
     if (!is_expected(*leader) && std::ranges::none_of(leader->alike, is_expected))
       writer.spec = spec_of(leader->source);
     return writer;
@@ -193,7 +199,12 @@ todays_writer find_todays_writer(const audit_result& written, const partitioner&
 std::optional<std::int64_t> last_changeover(const placed_sample& sample) {
   const audit_result& written = sample.written;
   std::optional<std::int64_t> time = end_of_past_writers(written);
-  if (!time && written.unexplained.records > 0) time = moment_when_keys_moved(sample);
+  const topic_writer* leader = written.leader();
+  const bool is_settled =
+      written.unexplained_is_quiet ||
+      (has_only_strays(written) && leader != nullptr && leader->count == written.count);
+  if (!time && written.unexplained.records > 0 && !is_settled)
+    time = moment_when_keys_moved(sample);
   if (!time && keyless_pile(sample)) time = start_of_new_partitions(sample);
   return time && *time <= written.when.last ? time : std::nullopt;
 }

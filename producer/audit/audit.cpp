@@ -34,6 +34,45 @@ std::int64_t end_of(std::span<const key_place> places) {
   return *late;
 }
 
+// The middle partition decides, so that one record from a fast clock does not.
+std::int64_t last_append_of(std::span<const key_place> places) {
+  std::map<std::int32_t, std::int64_t> by_partition;
+  std::int64_t stamped = -1;
+  for (const key_place& place : places) {
+    std::int64_t& last = by_partition.try_emplace(place.partition, -1).first->second;
+    last = std::max(last, place.appended);
+    stamped = std::max(stamped, place.when.last);
+  }
+  std::vector<std::int64_t> times;
+  times.reserve(by_partition.size());
+  for (const auto& [partition, last] : by_partition) times.push_back(last);
+  std::ranges::sort(times);
+  return times.empty() ? stamped : std::max(stamped, times[times.size() / 2]);
+}
+
+// The records that no hash explains, beside those that one does.
+struct unhashed_records {
+  std::int64_t active_until = -1;
+  bool ran_beside_a_hash = false;
+};
+
+// A hash agrees with some of any other writer's records by chance, so its first record alone does
+// not show that it was there at the time.
+unhashed_records compare_unhashed(std::span<const key_place> unhashed,
+                                  std::span<const std::int64_t> hashed_firsts,
+                                  partition_count count) {
+  const time_span when = group_of(unhashed).when;
+  if (!when.is_known()) return {};
+  const auto hashed_before = [&](std::int64_t time) {
+    return std::ranges::count_if(hashed_firsts, [&](std::int64_t first) { return first < time; });
+  };
+  const auto by_chance = std::ssize(unhashed) / (count.value() - 1);
+  return {.active_until = last_append_of(unhashed),
+          .ran_beside_a_hash = hashed_before(when.first) > 10 ||
+                               hashed_before(when.first - (when.last - when.first)) > 0 ||
+                               hashed_before(when.last - an_hour_ms) > (2 * by_chance) + 10};
+}
+
 // What the unexplained places say of their writer.
 class leftovers {
  public:
@@ -86,72 +125,120 @@ void share_out(std::span<const double> amounts, std::vector<topic_writer>& write
   }
 }
 
-void add_writers(attribution found, std::span<const key_place> keyed, audit_result& result) {
+unhashed_records add_writers(attribution found, std::span<const key_place> keyed,
+                             audit_result& result) {
   std::vector<topic_writer>& writers = result.writers;
   for (attribution::writer& each : found.writers)
     writers.push_back(
         {.source = each.found.source, .count = each.found.count, .alike = each.alike});
   std::map<writer_set, double> observed;
   std::vector<key_place> unexplained;
+  std::vector<std::vector<key_place>> own(writers.size());
+  std::vector<std::int64_t> hashed_firsts;
   for (std::size_t at = 0; at < keyed.size(); ++at) {
     const writer_set agreeing = found.explained_by[at];
     observed[agreeing] += static_cast<double>(keyed[at].records);
     if (agreeing == 0) unexplained.push_back(keyed[at]);
-    if (!std::has_single_bit(agreeing)) continue;
-    topic_writer& only = writers[static_cast<std::size_t>(std::countr_zero(agreeing))];
-    only.own_records += keyed[at].records;
-    only.when.add(keyed[at].when);
+    if (agreeing != 0) hashed_firsts.push_back(keyed[at].when.first);
+    if (std::has_single_bit(agreeing))
+      own[static_cast<std::size_t>(std::countr_zero(agreeing))].push_back(keyed[at]);
   }
+  for (std::size_t at = 0; at < writers.size(); ++at) {
+    const record_group its = group_of(own[at]);
+    writers[at].own_records = its.records;
+    writers[at].when = its.when;
+    writers[at].active_until = last_append_of(own[at]);
+  }
+  const unhashed_records unhashed = compare_unhashed(unexplained, hashed_firsts, result.count);
   const leftovers rest(unexplained);
   const record_group left = group_of(unexplained);
-  const auto rotation = rest.rotation();
+  // One key on every partition, among keys that are hashed, is a heartbeat.
+  const auto rotation = rest.keys() > 1 || writers.empty() ? rest.rotation() : std::nullopt;
   const mixture with_chance =
       fit_mixture(observed, writers.size(), 1.0 / rotation.value_or(result.count).value());
   if (rotation) {
     writers.push_back({.source = partitioner("round-robin"),
                        .count = *rotation,
                        .own_records = left.records,
-                       .when = left.when});
+                       .when = left.when,
+                       .active_until = unhashed.active_until});
     share_out(with_chance.amounts, writers);
-    return;
+    return unhashed;
   }
   share_out(fit_mixture(observed, writers.size(), 0).amounts, writers);
   result.unexplained = left;
   result.unexplained_keys = rest.keys();
   result.scattered_records = rest.scattered();
   result.possible = std::move(found.possible);
-  if (left.records == 0) return;
+  if (left.records == 0) return unhashed;
   result.chance_records = static_cast<std::uint64_t>(std::max(
       std::llround(with_chance.amounts.back()) - static_cast<long long>(left.records), 0LL));
+  return unhashed;
+}
+
+std::int64_t usual_pause_of(const topic_writer& writer) {
+  return (writer.when.last - writer.when.first) / static_cast<std::int64_t>(writer.own_records);
+}
+
+// A growth explains a change of count at once. On one count, the earlier writer may only be
+// pausing.
+bool is_too_soon_to_tell(const topic_writer& later, const topic_writer& earlier) {
+  constexpr std::int64_t least_pauses = 30;
+  constexpr std::int64_t least_silence_ms = 5000;
+  return later.count == earlier.count &&
+         later.when.last - earlier.active_until <
+             std::clamp(least_pauses * usual_pause_of(earlier), least_silence_ms, an_hour_ms);
+}
+
+// Was `present` there before `stopped`, or with it for longer than a rolling restart takes?
+bool ran_beside(const topic_writer& stopped, const topic_writer& present) {
+  if (!present.when.is_known()) return false;
+  const std::int64_t overlap = stopped.active_until - present.when.first;
+  const std::int64_t lead = present.when.first - stopped.when.first;
+  return lead < 0 || overlap > std::max(lead, an_hour_ms);
 }
 
 // `end` is the time of the newest keyed records.
 bool took_over(const topic_writer& later, const topic_writer& earlier, std::int64_t end) {
   if (!later.when.is_known() || !earlier.when.is_known()) return false;
-  const std::int64_t overlap = earlier.when.last - later.when.first;
+  const std::int64_t overlap = earlier.active_until - later.when.first;
   // A few records from far in the future are a fast clock's, and no new writer's.
-  if (overlap < 0) return earlier.when.last < end || -overlap < an_hour_ms;
+  if (overlap < 0) return earlier.active_until < end || -overlap < an_hour_ms;
   // Producers are restarted one by one, so both may write for a moment.
-  const std::int64_t usual_pause =
-      (earlier.when.last - earlier.when.first) / static_cast<std::int64_t>(earlier.own_records);
   return later.when.first - earlier.when.first > overlap &&
-         (end - earlier.when.last) / 10 > std::max(overlap, usual_pause);
+         (end - earlier.active_until) / 10 > std::max(overlap, usual_pause_of(earlier));
 }
 
-void mark_ended(audit_result& result, std::int64_t end) {
-  const auto is_old = [&](time_span when) {
-    return when.is_known() && when.last < end - an_hour_ms;
-  };
+void mark_ended(audit_result& result, unhashed_records unhashed, std::int64_t end) {
+  const auto is_old = [&](std::int64_t time) { return time >= 0 && time < end - an_hour_ms; };
   std::vector<topic_writer>& writers = result.writers;
   for (topic_writer& each : writers) {
     for (std::size_t at = 0; at < writers.size(); ++at) {
       const bool is_next =
           !each.successor || writers[at].when.first < writers[*each.successor].when.first;
-      if (is_next && took_over(writers[at], each, end)) each.successor = at;
+      if (!is_next || !took_over(writers[at], each, end)) continue;
+      if (is_too_soon_to_tell(writers[at], each)) {
+        each.may_be_switching = true;
+      } else {
+        each.successor = at;
+      }
     }
-    each.has_ended = each.successor || is_old(each.when);
+    each.has_ended = each.successor || is_old(each.active_until);
+    each.may_be_switching = each.may_be_switching && !each.has_ended;
   }
-  result.unexplained_has_ended = is_old(result.unexplained.when);
+  for (topic_writer& each : writers) {
+    const auto is_beside = [&](const topic_writer& other) {
+      return !other.has_ended && !other.is_quiet && ran_beside(each, other);
+    };
+    each.is_quiet = each.has_ended &&
+                    (each.source.ignores_keys() ? !each.successor && unhashed.ran_beside_a_hash
+                                                : std::ranges::any_of(writers, is_beside));
+    if (!each.is_quiet) continue;
+    each.has_ended = false;
+    each.successor.reset();
+  }
+  if (result.unexplained.records == 0 || !is_old(unhashed.active_until)) return;
+  (unhashed.ran_beside_a_hash ? result.unexplained_is_quiet : result.unexplained_has_ended) = true;
 }
 
 // librdkafka places an empty key as a null one, and the other clients hash it.
@@ -180,7 +267,8 @@ bool is_scattered(key_id empty, const key_places& seen, const audit_request& req
 
 const topic_writer* audit_result::leader() const noexcept {
   const auto rank = [](const topic_writer& each) {
-    return std::tuple(!each.source.ignores_keys(), !each.has_ended, each.count, each.records);
+    return std::tuple(!each.source.ignores_keys(), !each.has_ended, !each.is_quiet, each.count,
+                      each.records);
   };
   const auto best = std::ranges::max_element(writers, {}, rank);
   return best == writers.end() || best->source.ignores_keys() ? nullptr : &*best;
@@ -212,9 +300,10 @@ audit_result audit(const key_places& seen, const audit_request& request) {
          .when = group_of(keyed).when});
     return result;
   }
-  add_writers(attribute(seen.keys(), keyed, request.count, request.own), keyed, result);
+  const unhashed_records unhashed =
+      add_writers(attribute(seen.keys(), keyed, request.count, request.own), keyed, result);
   std::ranges::stable_sort(result.writers, std::greater(), &topic_writer::records);
-  mark_ended(result, end_of(keyed));
+  mark_ended(result, unhashed, end_of(keyed));
   result.split = find_split_keys(seen.keys(), keyed, request.has_registry);
   return result;
 }

@@ -11,8 +11,13 @@ struct topic_writer {
   std::uint64_t records = 0;      // with its likely part of those that several explain
   std::uint64_t own_records = 0;  // which no other explains
   time_span when = {};            // of those
-  // Another took over from it, or it last wrote over an hour before the newest keyed records.
+  // When it last wrote. That is after `when` if the logs show that its timestamps are behind.
+  std::int64_t active_until = -1;
+  // Another took over from it, or it last wrote over an hour before the newest keyed records; and
+  // it did not run beside a writer that still writes.
   bool has_ended = false;
+  bool is_quiet = false;  // it has stopped, but it ran beside such a writer, so it may come back
+  bool may_be_switching = false;  // another followed it, too lately to tell whether it has stopped
   std::vector<explanation> alike = {};
   std::optional<std::size_t> successor = {};  // among the writers, the one that took over
 
@@ -40,7 +45,8 @@ struct audit_result {
   bool scatters_empty_key = false;
   record_group unexplained = {};
   std::uint64_t unexplained_keys = 0;
-  bool unexplained_has_ended = false;   // over an hour before the newest keyed records
+  bool unexplained_has_ended = false;  // as for a writer
+  bool unexplained_is_quiet = false;
   std::uint64_t scattered_records = 0;  // unexplained ones whose key has three such places or more
   std::uint64_t chance_records = 0;     // of the writers', likely written by what is unexplained
   std::vector<explanation> possible = {};

@@ -3,11 +3,19 @@
 namespace keyway {
 
 void key_places::add(key_view key, partition_id partition, std::uint64_t records,
-                     std::int64_t timestamp, std::uint64_t bytes) {
+                     std::int64_t timestamp, std::uint64_t bytes, std::int64_t offset) {
   key_place& place = place_of(keys_.add(key, records), partition.value());
   place.records += records;
   place.bytes += bytes;
   place.when.add(time_span::at(timestamp));
+  std::int64_t appended = timestamp;
+  if (offset >= 0) {
+    // Several threads may each read a stretch of one partition.
+    log_clock& clock = clocks_[partition.value()];
+    if (offset > clock.offset) appended = std::max(appended, clock.latest);
+    clock = {.offset = offset, .latest = appended};
+  }
+  place.appended = std::max(place.appended, appended);
   highest_partition_ = std::max(highest_partition_, partition.value());
   if (keys_.bytes_used() + (64 * places_.size()) + (48 * other_places_.size()) > memory_) {
     throw too_many_keys(

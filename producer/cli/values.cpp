@@ -157,9 +157,10 @@ std::vector<partition_count> parse_growth(partition_count start,
       if (last < first)
         throw std::invalid_argument(fmt::format("--to {}: write the lower count first", item));
       if (first < start) {
-        throw std::invalid_argument(fmt::format(
-            "--to {} is below --partitions {}, and Kafka cannot shrink a topic: give {} or more",
-            item, start.value(), start.value()));
+        throw std::invalid_argument(
+            fmt::format("--to {} is below today's {} partitions, and Kafka cannot shrink a topic: "
+                        "give {} or more",
+                        item, start.value(), start.value()));
       }
       for (std::int32_t count = first.value(); count <= last.value(); ++count)
         add(partition_count(count));

@@ -29,6 +29,7 @@ json audit_fields(const audit_result& found) {
                            {"records", each.records},
                            {"own_records", each.own_records},
                            {"has_ended", each.has_ended},
+                           {"is_quiet", each.is_quiet},
                            {"successor", or_null(each.successor)},
                            {"alike", explanation_fields(each.alike)}})
         .update(span_fields(each.when));

@@ -67,9 +67,12 @@ std::string unexplained_finding(const audit_result& found) {
     hint = "Most have a key that is on many partitions, as when a producer ignores keys.";
   else if (rest.partitions.size() == 1 && rest.records > 1)
     hint = "All are on one partition, as when a producer names it.";
-  std::string text = fmt::format("Unexplained: no known partitioner puts {} where they are. {}",
-                                 counted(rest.records, "record"), hint);
-  if (found.chance_records > 0) {
+  std::string text =
+      fmt::format("Unexplained: no known partitioner puts {} where {}. {}",
+                  counted(rest.records, "record"), rest.records == 1 ? "it is" : "they are", hint);
+  if (found.unexplained_is_quiet)
+    text += " That writer is quiet now, but it ran beside the others, so it may come back.";
+  if (found.chance_records > 0 && rest.partitions.size() > 1) {
     text +=
         fmt::format(" If they are placed at random, about {} more agree with a writer by chance.",
                     grouped(found.chance_records));
@@ -77,10 +80,32 @@ std::string unexplained_finding(const audit_result& found) {
   return text;
 }
 
+// What the table's times leave open, or would hide.
+std::string doubt_finding(const topic_writer& writer) {
+  constexpr std::int64_t a_minute_ms = 60'000;
+  const std::string name = on_count(writer.source, writer.count);
+  if (writer.is_quiet) {
+    return fmt::format(
+        "{} has been quiet since {}, but it ran beside the present writer, so it may come back.",
+        name, utc_text(writer.active_until));
+  }
+  if (writer.may_be_switching) {
+    return name +
+           " has been silent only briefly, so it is too soon to tell a switch from a second "
+           "writer. Audit again later, before you change any config.";
+  }
+  if (writer.active_until - writer.when.last < a_minute_ms) return "";
+  return fmt::format(
+      "The offsets show that {} wrote until {} or later, whatever its timestamps say.", name,
+      utc_text(writer.active_until));
+}
+
 std::vector<std::string> writer_findings(const audit_result& found) {
   std::vector<std::string> findings;
   std::vector<std::string> hashes;
   for (const topic_writer& each : found.writers) {
+    if (const std::string doubt = doubt_finding(each); !doubt.empty()) findings.push_back(doubt);
+    if (each.is_quiet && each.count < found.count) continue;
     if (each.has_ended && each.count == found.count) {
       findings.push_back(ending_finding(each, found));
     } else if (each.source.ignores_keys()) {
@@ -145,9 +170,8 @@ std::vector<std::string> audit_findings(const audit_result& found) {
   const topic_writer* leader = found.leader();
   if (leader != nullptr && leader->count == found.count && plain_hash_of(leader->source.spec())) {
     findings.push_back(
-        fmt::format("Until the topic grows, no data can tell {} from elastic over it "
-                    "with base={}.",
-                    leader->source.spec(), found.count.value()));
+        fmt::format("At {0} partitions, no data can tell {1} from elastic over it with base={0}.",
+                    found.count.value(), leader->source.spec()));
   }
   const auto by_schema = std::ranges::count_if(
       found.split, [](const split_key& each) { return !each.schema_ids.empty(); });
@@ -207,7 +231,9 @@ std::string audit_text(const audit_report& report) {
                             report.topic ? " of topic " + *report.topic : ""));
   text += '\n' + writers_text(found) + '\n' + split_text(report);
   const topic_writer* leader = found.leader();
-  if (leader == nullptr || found.count.value() == 1) return text;
+  if (leader == nullptr || found.count.value() == 1 ||
+      std::ranges::any_of(found.writers, &topic_writer::may_be_switching))
+    return text;
   text += producer_config_text(leader->source.spec(), config_for(leader->source, report.topic));
   const auto is_rival = [&](const topic_writer& each) {
     return &each != leader && each.count == leader->count && !each.has_ended;

@@ -8,6 +8,7 @@
 #include "report/live_words.hpp"
 #include "report/risk_words.hpp"
 #include "report/text.hpp"
+#include "report/writer_words.hpp"
 
 namespace keyway {
 namespace {
@@ -53,6 +54,25 @@ std::string grow_line(const decision& plan, const partitioner& source, partition
 std::string rules_step(const decision& plan) {
   return plan.remedies.empty() ? "Give the hot key's records a finer key, if their order allows it."
                                : "Give producers the pin or spread rules below, or a finer key.";
+}
+
+void word_uneven_keyless(const live_topic& topic, conclusion_text& words) {
+  const finding_words keyless = uneven_keyless_words(topic, true);
+  words.headline = capitalized(keyless.headline) + ' ' + keyless.detail;
+  words.next = keyless.next;
+}
+
+void word_unknown_placement(const decision& plan, conclusion_text& words) {
+  words.headline = fmt::format(
+      "Not all records are where {} puts them, and {} too few to tell what placed them.",
+      shown_spec(plan.today().source.spec()),
+      counted(plan.stream.distinct_keys, "key") +
+          (plan.stream.distinct_keys == 1 ? " is" : " are"));
+  words.next =
+      "Find out whether producers name their partitions. If they have another partitioner, give "
+      "that as --from-partitioner.";
+  if (plan.live && !plan.live->topic.is_sample_whole)
+    words.next += " A larger --sample may have more keys.";
 }
 
 void word_finding(const decision& plan, const live_evidence& live, conclusion_text& words) {
@@ -104,8 +124,13 @@ void word_blocked(const decision& plan, const growth_outlook& outlook, conclusio
     words.next = "Plan again once they have written.";
     return;
   }
-  words.headline = fmt::format("{}: too few keys show which partitioner is in use.", refusal);
-  words.next = "Give the producers' own as --from-partitioner, or plan on a larger sample.";
+  if (plan.live && plan.is_writer_known()) {
+    word_uneven_keyless(plan.live->topic, words);
+    words.headline = fmt::format("{}. {}", refusal, words.headline);
+    return;
+  }
+  word_unknown_placement(plan, words);
+  words.headline = fmt::format("{}. {}", refusal, words.headline);
   if (!grows) return;
   words.next += " To grow without knowing it, stop the producers and drain the topic:";
   words.command = grow_line(plan, outlook.facts.change.source, outlook.facts.change.step.to, true);
@@ -124,7 +149,19 @@ void word_change(const decision& plan, conclusion_text& words) {
   }
   words.headline =
       fmt::format("Grow to {}{}.", row_words(row), drains ? ", with the producers stopped" : "");
-  words.next = "Plan that growth on the cluster, which changes nothing without --execute:";
+  if (plan.stream.distinct_keys == 0) {
+    words.headline += fmt::format(
+        " No sampled record has a key, so no order is at stake; {} only guards keys that the "
+        "sample "
+        "may have missed.",
+        drains ? "the stop" : "keyway grow");
+    words.next =
+        "If producers never send a key, give consumers auto.offset.reset=earliest and add the "
+        "partitions with any tool, while producers run. Otherwise plan that growth on the cluster, "
+        "which changes nothing without --execute:";
+  } else {
+    words.next = "Plan that growth on the cluster, which changes nothing without --execute:";
+  }
   words.command = recommended_command(plan);
 }
 
@@ -132,7 +169,8 @@ void word_over_limit(const decision& plan, conclusion_text& words) {
   const finding_words verdict = verdict_words(plan);
   if (plan.recommended && !plan.recommended->stay) {
     words.headline = "No option is within your limits.";
-    words.next = "Try other counts or partitioners, or raise --max-skew or --max-moved.";
+    words.next =
+        "Try other counts or partitioners, or raise " + limit_flags(plan.asked, "or") + '.';
     return;
   }
   words.headline =
@@ -155,15 +193,18 @@ void word_as_it_is(const decision& plan, conclusion_kind kind, conclusion_text& 
   } else if (plan.is_idle_since_growth) {
     words.headline = "The topic is idle, and seems to have grown after its last record.";
     words.next = "Plan again once producers have written.";
+  } else if (plan.live && plan.is_keyless_uneven) {
+    word_uneven_keyless(plan.live->topic, words);
+  } else if (!plan.is_writer_known()) {
+    word_unknown_placement(plan, words);
   } else if (kind == conclusion_kind::inconclusive) {
-    words.headline = plan.is_writer_known()
-                         ? "The sample is too short to tell whether its keyless records even out."
-                         : "The sample has too few keys to tell which partitioner places them.";
+    words.headline = "The sample is too short to tell whether its keyless records even out.";
     words.next = "Plan again on more records.";
   } else {
     words.headline = "Nothing needs to change.";
     words.next = plan.remedies.empty()
-                     ? "To weigh a growth, give --to."
+                     ? fmt::format("To weigh a growth, give --to{}.",
+                                   plan.asked.counts.size() == 1 ? "" : " a count above today's")
                      : "If the busiest partition is a burden, the rules below even the load.";
   }
 }

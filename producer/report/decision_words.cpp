@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "decode/calendar.hpp"
 #include "report/group_words.hpp"
@@ -32,11 +33,11 @@ std::string criterion_words(criterion reason, const decision& made) {
       return "headroom for " +
              counted(made.asked.count_for_headroom().unsigned_value(), "consumer");
     case criterion::thresholds:
-      return "your --max-skew and --max-moved";
+      return "your " + limit_flags(made.asked, "and");
     case criterion::capacity:
       return "leaving no partition too much for one consumer";
     case criterion::order:
-      return "keeping order";
+      return made.stream.distinct_keys == 0 ? "needing no drain" : "keeping order";
     case criterion::balance:
       return has_groups ? "the busiest consumer's load" : "the busiest partition's load";
     case criterion::even_division:
@@ -88,11 +89,13 @@ std::string move_words(const decision& made, const plan_row& row) {
                         ? "."
                         : ", but other keys could, and between old partitions.");
   }
-  words += percent(row.moved_records(), all) + " of records are of keys that move";
+  words += percent(row.moved_records(), all) + " of all records" +
+           (made.stream.keyless.records > 0 ? ", counting those without a key," : "") +
+           " are of keys that move";
   if (row.can_keep_order) {
     return words +
            ", all to new partitions, so order can be kept: consumers must read the old partitions' "
-           "backlog before they start on the new ones, which `keyway grow` sees to.";
+           "backlog before they start on the new ones, which keyway grow sees to.";
   }
   return words +
          ". Keys can move between old partitions, so order can be kept only by stopping the "
@@ -156,7 +159,41 @@ std::string todays_partitioner_words(const decision& made) {
          "--partitioner.";
 }
 
+finding_words chance_words(const decision& made, const std::string& figures) {
+  const verdict& found = made.skew;
+  if (found.skew > found.ideal.high + 0.0005) {
+    return {"No clear skew beyond chance.",
+            figures + (made.stream.keyless.records > 0
+                           ? " That leaves out the runs of keyless records, which add a little."
+                           : " This is above that, but by too little to blame the hash.")};
+  }
+  return {"No skew beyond chance.",
+          figures + (found.skew < notable_skew
+                         ? ""
+                         : " Another hash would only be another roll of the dice.")};
+}
+
+finding_words few_keys_words(const decision& made, const std::string& figures) {
+  if (made.skew.skew <= made.skew.ideal.high + 0.0005) {
+    return {"There are too few keys or records to fill the partitions evenly.",
+            figures + " No key stands out from the others."};
+  }
+  return {"The keys are few, and share partitions more than a hash usually makes them.", figures};
+}
+
+// With as many decimals as it takes to show that it is above the limit.
+std::string above(double value, double limit, int decimals) {
+  while (decimals < 12 && value - limit < std::pow(10.0, -decimals)) ++decimals;
+  return fmt::format("{:.{}f}", value, decimals);
+}
+
 }  // namespace
+
+std::string limit_flags(const question& asked, const char* conjunction) {
+  if (asked.max_skew && asked.max_moved)
+    return fmt::format("--max-skew {} --max-moved", conjunction);
+  return asked.max_skew ? "--max-skew" : "--max-moved";
+}
 
 const char* cause_name(const decision& made) noexcept {
   constexpr std::array names{"chance",  "poor_hash",    "hot_keys", "keyless_runs",
@@ -209,20 +246,17 @@ finding_words verdict_words(const decision& made) {
     case skew_cause::keyless_runs:
       return {"Keyless or spread records cause the skew, and the hash does not.",
               figures +
-                  (made.is_misplaced()
+                  (made.is_misplaced() || made.is_keyless_uneven
                        ? ""
                        : " Keyless records come in runs, which even out over a longer stream.") +
                   limits};
     case skew_cause::few_keys:
-      return {"There are too few keys or records to fill the partitions evenly.",
-              figures + " No key stands out from the others."};
-    case skew_cause::chance:
-      return {"No skew beyond chance.",
-              figures +
-                  (found.skew < notable_skew
-                       ? ""
-                       : " Another hash would only be another roll of the dice.") +
-                  limits};
+      return few_keys_words(made, figures);
+    case skew_cause::chance: {
+      finding_words words = chance_words(made, figures);
+      words.detail += limits;
+      return words;
+    }
     case skew_cause::hot_keys:
       break;
   }
@@ -296,6 +330,11 @@ std::vector<std::string> assumption_words(const decision& made) {
         utc_text(*made.live->changeover),
         counted(made.live->whole.written.records - made.stream.total.records, "sampled record")));
   }
+  if (made.is_keyless_uneven && made.rows.size() > 1) {
+    words.emplace_back(
+        "Each row after the first simulates a sticky partitioner for the keyless records. Today's "
+        "are less even, so those rows may not come true.");
+  }
   if (const auto& estimated = made.stream.estimated) {
     words.push_back(
         fmt::format("The keys did not fit in --memory. Record figures are exact. Key counts, "
@@ -357,13 +396,18 @@ std::vector<std::string> breach_words(const decision& made) {
   std::vector<std::string> words;
   for (const auto& [row, is_of_skew] : breaches_of(made)) {
     if (is_of_skew) {
-      words.push_back(fmt::format("{}: busiest/mean is {:.3f}, above --max-skew {}",
-                                  row_words(*row), row->placed.busiest_over_mean(),
-                                  made.asked.max_skew.value_or(0)));
+      words.push_back(
+          fmt::format("{}: busiest/mean is {}, above --max-skew {}", row_words(*row),
+                      above(row->placed.busiest_over_mean(), made.asked.max_skew.value_or(0), 3),
+                      made.asked.max_skew.value_or(0)));
     } else {
-      words.push_back(fmt::format("{}: {} of records leave today's partition, above --max-moved {}",
-                                  row_words(*row), percent(row->moved_share()),
-                                  percent(made.asked.max_moved.value_or(0))));
+      const double limit = made.asked.max_moved.value_or(0);
+      const bool looks_equal = percent(row->moved_share()) == percent(limit);
+      words.push_back(fmt::format(
+          "{}: {} of records leave today's partition, above --max-moved {}", row_words(*row),
+          looks_equal ? above(100 * row->moved_share(), 100 * limit, 2) + '%'
+                      : percent(row->moved_share()),
+          looks_equal ? fmt::format("{:g}%", 100 * limit) : percent(limit)));
     }
   }
   return words;

@@ -31,4 +31,7 @@ struct finding_words {
 // "16 partitions under murmur2"
 [[nodiscard]] std::string row_words(const plan_row& row);
 
+// Those of --max-skew and --max-moved that were given.
+[[nodiscard]] std::string limit_flags(const question& asked, const char* conjunction);
+
 }  // namespace keyway

@@ -34,6 +34,19 @@ std::string owner_text(const live_group& group, std::size_t partition) {
   return owner ? shown_key((*group.members)[*owner], 32) : "none";
 }
 
+// A member's name is its client id, a slash and its host.
+std::string member_words(const std::string& name) {
+  const std::size_t slash = name.rfind('/');
+  if (slash == std::string::npos) return "client " + shown_key(name);
+  return fmt::format("client {} on host {}", shown_key(name.substr(0, slash)),
+                     shown_key(name.substr(slash + 1)));
+}
+
+std::string watched_text(const live_topic& topic) {
+  return topic.watched_seconds < 1 ? fmt::format("{:.0f} ms", 1000 * topic.watched_seconds)
+                                   : duration_text(topic.watched_seconds);
+}
+
 finding_words hot_key_finding(const live_topic& topic, const live_finding& found) {
   const auto at = static_cast<std::size_t>(found.partitions.front());
   const live_partition& partition = topic.partitions[at];
@@ -65,7 +78,8 @@ finding_words group_finding(const live_topic& topic, const live_finding& found,
     const live_position& position = group.positions[static_cast<std::size_t>(partition)];
     lag += static_cast<std::uint64_t>(position.lag.value_or(0));
     growth += position.arrivals - position.advance;
-    if (position.owner) owners.insert(owner_text(group, static_cast<std::size_t>(partition)));
+    if (position.owner && group.members)
+      owners.insert(member_words((*group.members)[*position.owner]));
   }
   const std::string name = shown_key(group.name);
   const std::string behind =
@@ -88,7 +102,7 @@ finding_words group_finding(const live_topic& topic, const live_finding& found,
                 "Restart one of its consumers, so that it rebalances. Give it "
                 "auto.offset.reset=earliest first, or it skips those records."};
   }
-  const std::string watched = duration_text(topic.watched_seconds);
+  const std::string watched = watched_text(topic);
   if (found.cause == trouble::stopped_group) {
     return {.headline = fmt::format("a stopped consumer: group {} has no member.", name),
             .detail = fmt::format("It is {}, and committed nothing in {}.", behind, watched),
@@ -100,9 +114,9 @@ finding_words group_finding(const live_topic& topic, const live_finding& found,
         .detail = fmt::format("It is {}, and committed nothing there in {}. One that commits less "
                               "often looks the same, unless --watch is longer.",
                               behind, watched),
-        .next =
-            fmt::format("Look at {} and the record that it is at: more partitions will not help.",
-                        owners.empty() ? "the consumer" : some_of({owners.begin(), owners.end()}))};
+        .next = fmt::format(
+            "Look at {}, and at the record where it stopped: more partitions will not help.",
+            owners.empty() ? "the consumer" : some_of({owners.begin(), owners.end()}))};
   }
   if (found.cause == trouble::slow_group) {
     return {.headline = fmt::format("group {} is too slow.", name),
@@ -146,10 +160,13 @@ finding_words no_finding(const decision& plan, const live_topic& topic) {
   const conclusion_kind kind = conclude(plan);
   const bool is_well = kind == conclusion_kind::well || kind == conclusion_kind::stay ||
                        kind == conclusion_kind::change;
-  return {.headline = is_well && breaches_of(plan).empty()
-                          ? "nothing is wrong."
-                          : "no fault was seen in the keys, the groups or the leaders.",
-          .detail = fmt::format("No key is hot, no broker leads too much, and {}.", groups)};
+  return {
+      .headline = is_well && breaches_of(plan).empty()
+                      ? "nothing is wrong."
+                      : "no fault was seen in the keys, the groups or the leaders.",
+      .detail = fmt::format(
+          "{}, no broker leads too much, and {}.",
+          plan.remedies.empty() ? "No key is hot" : "No one key overloads a partition", groups)};
 }
 
 std::string top_keys_text(const live_partition& partition) {
@@ -242,7 +259,7 @@ std::string observation_words(const live_topic& topic) {
       "Topic {} has {}, and took {} records a second in the {} that it was watched. The sample is "
       "{}.",
       topic.name, counted(topic.partitions.size(), "partition"), live_rate_text(topic.rate()),
-      duration_text(topic.watched_seconds), sample);
+      watched_text(topic), sample);
 }
 
 table live_partitions_table(const live_topic& topic, std::size_t most_rows) {

@@ -47,7 +47,7 @@ svg .reference { stroke: var(--ink); stroke-width: 1; stroke-dasharray: 4 3; }
 table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .2rem .7rem; border-bottom: 1px solid var(--line); text-align: left; white-space: pre-wrap; }
 .number { text-align: right; }
-td.number { white-space: nowrap; }
+td.number, .flag { white-space: nowrap; }
 pre { background: var(--panel); padding: .6rem .8rem; margin: .3rem 0; font-size: .85rem;
   white-space: pre-wrap; overflow-wrap: anywhere; }
 @media print { body { margin: 0; font-size: 11px; } table { font-size: 10px; } th, td { padding: .1rem .4rem; }

@@ -30,6 +30,14 @@ std::string order_risk(const growth_facts& facts) {
   if (change.safe_count)
     ways.push_back(fmt::format("pick a multiple (--to {})", change.safe_count->value()));
   ways.emplace_back("stop the producers and drain the topic (--drain)");
+  if (change.is_keyless) {
+    return fmt::format(
+        "No sampled record has a key, so no order is at stake in the sample. But if a producer "
+        "does send keys, no gate can keep their order from {} to {} partitions under {}. You can "
+        "{}.",
+        change.step.from.value(), change.step.to.value(), shown_spec(change.source.spec()),
+        fmt::join(ways, "; or "));
+  }
   return fmt::format(
       "From {} to {} partitions, {} moves keys between old partitions, or gives no steady answer, "
       "so no gate can keep their order. You can {}.",
@@ -37,7 +45,27 @@ std::string order_risk(const growth_facts& facts) {
       fmt::join(ways, "; or "));
 }
 
+std::string unexplained_risk(const change_facts& change) {
+  const bool is_one = change.unexplained_records == 1;
+  return fmt::format(
+      "{} {} not where {} or any known partitioner puts {}, so no gate covers the order of {}. {}",
+      counted(change.unexplained_records, "record"), is_one ? "is" : "are",
+      shown_spec(change.source.spec()), is_one ? "it" : "them", is_one ? "its key" : "their keys",
+      change.has_unknown_writer
+          ? "If that producer has a library, give it as --partitioner; if it has stopped for good, "
+            "give a later --since; or stop the producers and drain the topic (--drain)."
+          : "That stops nothing, as with a test record, a heartbeat or a producer that was "
+            "replaced. Make sure that no such producer needs order.");
+}
+
 std::string mixed_risk(const change_facts& change) {
+  if (change.is_ruled_out) {
+    return fmt::format(
+        "Not all recent records are where {} puts them, and their keys are too few to tell what "
+        "placed them. Give the producers' own partitioner as --partitioner, or stop them and drain "
+        "the topic (--drain).",
+        shown_spec(change.source.spec()));
+  }
   return fmt::format(
       "Recent records were placed by {}, and not as {} places them. {}; if that writer has "
       "stopped, give a later --since.",
@@ -137,10 +165,11 @@ std::string consumers_caution(const growth_way& way) {
 
 std::string producers_caution(const growth_way& way) {
   return std::string("Topics that are joined with this one must grow alike.") +
-         (way.drains ? ""
-                     : " Every producer must have the hold, which one that cannot load the "
-                       "partitioner, such as sarama or kafkajs, cannot. The waits must cover the "
-                       "slowest producer: Kafka Connect's retries last 25 days by default.");
+         (way.drains
+              ? ""
+              : " Every producer must have the hold. Clients such as sarama and kafkajs "
+                "cannot load the partitioner, so they cannot have it. The waits must cover the "
+                "slowest producer: Kafka Connect's retries last 25 days by default.");
 }
 
 std::string manager_caution(const growth_facts& facts) {
@@ -194,11 +223,7 @@ std::string risk_text(const growth_risk& risk, const growth_facts& facts) {
           "reads the count, or correct its config; if it has stopped, give a later --since.",
           listed(change.stale_writers), change.step.from.value());
     case risk_kind::unexplained:
-      return fmt::format(
-          "{} are not where {} or any known partitioner puts them, so their keys may move in ways "
-          "that no gate covers. If their producer has a library, give that as --partitioner; or "
-          "stop the producers and drain the topic (--drain).",
-          counted(change.unexplained_records, "record"), shown_spec(change.source.spec()));
+      return unexplained_risk(change);
     case risk_kind::past_partitioners:
       return "Older records were placed by " + listed(change.past_writers) +
              ". Make sure that no such producer, as a nightly job, will write again.";

@@ -62,22 +62,26 @@ finding_words switch_words(const live_finding& finding, const audit_result& writ
                               shown_spec(earlier.source.spec()))};
 }
 
-finding_words pileup_words(const live_finding& finding, const live_topic& topic) {
-  std::uint64_t keyless = 0;
-  for (const live_partition& each : topic.partitions) keyless += each.keyless.records;
-  const auto at = static_cast<std::size_t>(finding.partitions.front());
-  return {.headline = fmt::format("keyless records pile up on partition {}.", at),
-          .detail = fmt::format("It has {} of the {} without a key, where an even share is {}.",
-                                percent(topic.partitions[at].keyless.records, keyless),
-                                counted(keyless, "record"), percent(1, topic.partitions.size())),
-          .next =
-              "Look for a producer that names that partition, or that hashes a null key. If "
-              "its partitioner is sticky, plan on a sample of many batches."};
+// A sentence for a headline, if the writer that a finding is about may not be writing now.
+std::string doubt_words(const live_finding& finding, const audit_result& written) {
+  const auto quiet = [](const std::string& name, std::int64_t until) {
+    return fmt::format(
+        " The {} has been quiet since {}, but it ran beside the present one, so it may come back.",
+        name, utc_text(until));
+  };
+  if (!finding.writer && finding.cause != trouble::mixed_writers)
+    return written.unexplained_is_quiet ? quiet("unknown writer", written.unexplained.when.last)
+                                        : "";
+  for (std::size_t at = 0; at < written.writers.size(); ++at) {
+    const topic_writer& each = written.writers[at];
+    if (finding.writer.value_or(at) != at) continue;
+    if (each.is_quiet) return quiet(shown_spec(each.source.spec()) + " writer", each.active_until);
+    if (each.may_be_switching) return " It is too soon to tell a switch from a second writer.";
+  }
+  return "";
 }
 
-}  // namespace
-
-finding_words writer_finding_words(const live_finding& finding, const live_evidence& live) {
+finding_words placement_words(const live_finding& finding, const live_evidence& live) {
   const audit_result& written = live.current.written;
   const std::string misplaced =
       fmt::format("{} of {}", grouped(finding.records),
@@ -112,8 +116,48 @@ finding_words writer_finding_words(const live_finding& finding, const live_evide
     case trouble::switched_writer:
       return switch_words(finding, live.whole.written);
     default:
-      return pileup_words(finding, live.topic);
+      return uneven_keyless_words(live.topic, finding.may_be_sticky);
   }
+}
+
+}  // namespace
+
+finding_words uneven_keyless_words(const live_topic& topic, bool may_be_sticky) {
+  std::uint64_t keyless = 0;
+  std::size_t busiest = 0;
+  std::vector<std::int32_t> missed;
+  const auto records_on = [&](std::size_t at) { return topic.partitions[at].keyless.records; };
+  for (std::size_t at = 0; at < topic.partitions.size(); ++at) {
+    keyless += records_on(at);
+    if (records_on(at) > records_on(busiest)) busiest = at;
+    if (records_on(at) == 0) missed.push_back(static_cast<std::int32_t>(at));
+  }
+  const std::string share = percent(records_on(busiest), keyless);
+  const std::string even = percent(1, topic.partitions.size());
+  return {
+      .headline =
+          fmt::format("keyless records are uneven: partition {} has {} of them{}.", busiest, share,
+                      missed.empty() ? ", where an even share is " + even
+                                     : fmt::format(", and {} {} none", partitions_words(missed),
+                                                   missed.size() == 1 ? "has" : "have")),
+      .detail = fmt::format(
+          "The sample has {} without a key. {}", counted(keyless, "record"),
+          may_be_sticky
+              ? "Either a producer chooses their partitions, or a sticky partitioner has sent too "
+                "few batches to even out. The records cannot tell which."
+              : "Either a producer chooses their partitions, or its sticky batches are far above "
+                "64 KiB, or little was written since the topic grew."),
+      .next =
+          "Look in the producers for one that names a partition, has a fixed count or hashes a "
+          "null key: more partitions will not help that one. If there is none, the cause is sticky "
+          "batches, which even out in time, and sooner with a smaller batch.size."};
+}
+
+finding_words writer_finding_words(const live_finding& finding, const live_evidence& live) {
+  finding_words words = placement_words(finding, live);
+  if (is_misplacement(finding.cause) && finding.cause != trouble::keyless_pileup)
+    words.headline += doubt_words(finding, live.current.written);
+  return words;
 }
 
 }  // namespace keyway

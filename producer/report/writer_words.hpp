@@ -9,4 +9,7 @@ namespace keyway {
 [[nodiscard]] finding_words writer_finding_words(const live_finding& finding,
                                                  const live_evidence& live);
 
+// What was measured of keyless records that are not even, and what may cause it.
+[[nodiscard]] finding_words uneven_keyless_words(const live_topic& topic, bool may_be_sticky);
+
 }  // namespace keyway

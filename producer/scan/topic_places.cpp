@@ -21,7 +21,7 @@ bool read_places(const topic_access& topic, const std::vector<offset_range>& ran
       if (record.timestamp < since) continue;
       seen.add(record.key ? key_view(*record.key) : key_view(),
                partition_id(result.range.partition), 1, record.timestamp,
-               record.key.value_or("").size() + record.value.value_or("").size());
+               record.key.value_or("").size() + record.value.value_or("").size(), record.offset);
     }
   };
   read_in_parallel(topic, account, options, [&] { return piece_reader(take); });

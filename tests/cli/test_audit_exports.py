@@ -186,8 +186,8 @@ def audit_over_time(keyway, *stretches):
 
 @pytest.mark.parametrize(
     "later",
-    [(KEYS[:500], 601, 610), (KEYS[:20], 601, 602), (KEYS[:2000], 590, 1200)],
-    ids=["no overlap", "a moment ago", "a rolling restart"],
+    [(KEYS[:500], 601, 610), (KEYS[:2000], 590, 1200)],
+    ids=["no overlap", "a rolling restart"],
 )
 def test_a_switch_is_reported_and_the_config_is_the_new_writers(keyway, later):
     found = audit_over_time(keyway, (librdkafka, KEYS, 0, 600), (java, *later))
@@ -209,6 +209,12 @@ def test_writers_that_may_both_still_write_disagree(keyway, other):
     found = audit_over_time(keyway, (librdkafka, KEYS, 0, 600), (java, *other))
     assert found["findings"][0].startswith("Producers disagree")
     assert found["config"]["partitioner"] == "crc32"
+
+
+def test_a_moment_ago_is_too_soon_to_call_it_a_switch(keyway):
+    found = audit_over_time(keyway, (librdkafka, KEYS, 0, 600), (java, KEYS[:20], 601, 602))
+    assert "too soon to tell a switch from a second writer" in " ".join(found["findings"])
+    assert not any(each["has_ended"] for each in found["writers"])
 
 
 def test_a_short_run_of_librdkafkas_empty_keys_is_keyless(audit):

@@ -232,7 +232,7 @@ def test_a_sample_that_does_not_fit_in_memory_is_shortened(keyway, on, topic_of)
             "elastic:pin=x@1",
             False,
         ),
-        ([(None, at % 12) for at in range(19_200)], ["--to", 16], "murmur2", True),
+        ([(None, at % 12) for at in range(19_200)], ["--to", 16], "elastic", False),
         (
             [(key, at % 12) for at, key in enumerate(KEYS * 3)],
             ["--to", 16, "--partitioner", "round-robin"],
@@ -240,7 +240,7 @@ def test_a_sample_that_does_not_fit_in_memory_is_shortened(keyway, on, topic_of)
             False,
         ),
     ],
-    ids=["elastic", "a multiple", "options", "no gate", "round robin"],
+    ids=["elastic", "a multiple", "options", "no keys", "round robin"],
 )
 def test_grow_accepts_what_plan_recommends(keyway, on, topic_of, rows, flags, spec, drains):
     result = keyway.json(*on("plan", topic_of(12, rows)), *flags)
