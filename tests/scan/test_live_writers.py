@@ -1,10 +1,12 @@
 """`plan -b`, `audit` and `grow` on writers that come and go, on strays and on keyless records."""
 
 import hashlib
+import math
 import random
 import re
 import time
 import zlib
+from collections import Counter
 
 import pytest
 from kafka.partitioner.default import murmur2
@@ -218,3 +220,16 @@ def test_the_page_keeps_flags_whole_and_names_only_the_limits_given(topic_of, tm
     page = (tmp_path / "plan.html").read_text().split("</style>")[1]
     assert "`" not in page and "--max-skew" not in page
     assert '<span class="flag">--max-moved</span>' in page and not re.search(r" --\w", page)
+
+
+def test_a_skew_just_above_chance_is_not_called_within_it(topic_of):
+    rows = keyed(java, 4000) + [(None, at % 12) for at in range(4000)]
+    ideal = topic_of(during(rows)).plan()["verdict"]["ideal_hash"]["p99"]
+    loads = Counter(home for _, home in rows)
+    busiest, load = loads.most_common(1)[0]
+    extra = math.ceil(((ideal + 0.01) * len(rows) - 12 * load) / (12 - ideal))
+    result = topic_of(during(rows + [(None, busiest)] * extra)).plan("--to", 24)
+    verdict = result["verdict"]
+    assert verdict["busiest_over_mean"] > verdict["ideal_hash"]["p99"]
+    assert verdict["text"].startswith("No clear skew beyond chance")
+    assert "of all records, counting those without a key," in result["recommendation"]["reason"]
