@@ -30,6 +30,10 @@ std::string growth_finding(const topic_writer& earlier, const audit_result& foun
         "producers are on the old count or under a hold.",
         on_count(earlier.source, earlier.count), found.count.value());
   }
+  for (const topic_writer& each : found.writers) {
+    if (!each.source.ignores_keys() && earlier.count < each.count && each.count < later->count)
+      later = &each;
+  }
   std::string text = fmt::format("The topic has grown from {} to {} partitions.",
                                  earlier.count.value(), later->count.value());
   if (!earlier.when.is_known() || !later->when.is_known()) return text;

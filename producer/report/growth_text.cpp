@@ -26,11 +26,11 @@ std::string moves_words(const growth_plan& plan) {
            " The topic has no keyed record, so keyway cannot check that the producers use this "
            "partitioner.";
   return fmt::format(
-      "{} of {} move ({}), with {} of their records; {} of them between old "
-      "partitions. {}",
+      "{} of {} move ({}), {} of them between old partitions. They have {} of the records whose "
+      "key has one partition. {}",
       grouped(moved.keys), counted(plan.moves.keys, "key"), percent(moved.keys, plan.moves.keys),
-      percent(moved.records, plan.moves.records),
-      moved.keys_between_old == 0 ? "none" : grouped(moved.keys_between_old), verdict);
+      moved.keys_between_old == 0 ? "none" : grouped(moved.keys_between_old),
+      percent(moved.records, plan.moves.records), verdict);
 }
 
 std::string draining_groups_text(const live_topic& topic, const topic_conditions& conditions) {

@@ -39,7 +39,7 @@ std::string order_risk(const growth_facts& facts) {
         fmt::join(ways, "; or "));
   }
   return fmt::format(
-      "From {} to {} partitions, {} moves keys between old partitions, or gives no steady answer, "
+      "From {} to {} partitions, {} does not move keys only to the new partitions, "
       "so no gate can keep their order. You can {}.",
       change.step.from.value(), change.step.to.value(), shown_spec(change.source.spec()),
       fmt::join(ways, "; or "));
@@ -131,7 +131,7 @@ std::string state_risk(const topic_conditions& topic) {
       "The state topic {0} has {1}, and should have {2}. While it is offline, gates keep new "
       "partitions shut, and if it is lost they may open too early. Give "
       "kafka-reassign-partitions.sh "
-      R"(--execute a file with {{"partitions":[{{"topic":"{0}","partition":0,"replicas":[{3}]}}]}})",
+      R"(--execute a file with {{"partitions":[{{"topic":"{0}","partition":0,"replicas":[{3}]}}]}} in it.)",
       topic.state_topic, counted(topic.state_replicas.size(), "replica"), replicas.size(),
       fmt::join(replicas, ","));
 }
@@ -244,7 +244,9 @@ std::string risk_text(const growth_risk& risk, const growth_facts& facts) {
 std::string observed_risks_text(const growth_facts& facts) {
   const std::string list = risk_list(facts, true);
   if (list.empty()) return "No risk was found in the topic, its groups or its replicas.\n";
-  return (risks_of(facts).front().stops ? "Risks (!! stops the growth):\n" : "Risks:\n") + list;
+  return (risks_of(facts).front().stops ? "Risks (!! stops the growth, unless it is forced):\n"
+                                        : "Risks:\n") +
+         list;
 }
 
 std::string standing_risks_text(const growth_facts& facts) {

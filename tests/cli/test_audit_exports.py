@@ -228,3 +228,10 @@ def test_a_topic_with_few_keys_that_grew_twice_is_explained(keyway, audit, keys,
     names = [f"{prefix}{number}" for number in range(keys)]
     steps = [as_keyway_places(keyway, "elastic:base=12", count, names) for count in (12, 16, 20)]
     assert audit(sum(steps, []), 20)["unexplained_records"] == 0
+
+
+def test_each_of_two_growths_is_told_once(keyway, audit):
+    steps = [as_keyway_places(keyway, "elastic:base=12", count) for count in (12, 16, 20)]
+    findings = " ".join(audit(sum(steps, []), 20)["findings"])
+    assert "from 12 to 16" in findings and "from 16 to 20" in findings
+    assert "from 12 to 20" not in findings
