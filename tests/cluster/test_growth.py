@@ -193,7 +193,9 @@ def test_order_is_kept_when_the_state_topics_leader_is_killed(cluster, grow, tri
 def test_order_is_kept_while_coordinators_move_throughout(cluster, grow, trial):
     topic = cluster.create_topic(12, config={"min.insync.replicas": "2"})
     trial.start(topic)
-    with cluster.moving_leaders(OFFSETS, 1.5) as moves:
+    # librdkafka waits two seconds after a failed join, so faster moves can keep a member out of its
+    # group for as long as they last.
+    with cluster.moving_leaders(OFFSETS, 3) as moves:
         trial.finish(grow.start(topic, *trial.flags, "--yes"))
         trial.judge()
     assert len(moves) >= 10
