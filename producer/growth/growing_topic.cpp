@@ -56,7 +56,6 @@ growing_topic::growing_topic(const client_config& config, std::string name,
       tell_(std::move(tell)),
       records_(config, name_, fetcher_choice::automatic),
       whole_log_(reading_uncommitted(config), name_, fetcher_choice::automatic),
-      admin_(records_.config()),
       state_([this](const std::string& servers) { return connect_for_state(servers); },
              std::move(state_topic_name)) {}
 
@@ -170,8 +169,8 @@ topic_times growing_topic::times() {
 void growing_topic::create_state_topic(const std::map<std::string, std::string>& topic_config) {
   for (std::size_t replicas = state_topic_replicas;; --replicas) {
     try {
-      admin_.create_topic(state_.name(), partition_count(1), topic_config,
-                          static_cast<int>(replicas));
+      controller().create_topic(state_.name(), partition_count(1), topic_config,
+                                static_cast<int>(replicas));
       tell_("created topic " + state_.name() + ", which keeps the state of growths");
       return;
     } catch (const admin_error& failure) {
@@ -197,7 +196,7 @@ void growing_topic::prepare_state_topic() {
     connection().wait_for(topic, partition_count(1));
     return;
   }
-  std::map<std::string, std::string> config = admin_.topic_config(topic);
+  std::map<std::string, std::string> config = controller().topic_config(topic);
   for (const auto& [setting, value] : kept_for_ever) {
     if (config[setting] == value) continue;
     throw std::runtime_error(fmt::format(

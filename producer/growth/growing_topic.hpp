@@ -27,7 +27,9 @@ class growing_topic {
   [[nodiscard]] const topic_access& records() const noexcept { return records_; }
   [[nodiscard]] const topic_access& whole_log() const noexcept { return whole_log_; }
   [[nodiscard]] const client& connection() const noexcept { return whole_log_.connection(); }
-  [[nodiscard]] admin& controller() noexcept { return admin_; }
+  // A new client each time, since an older one may ask a broker that has been fenced since, which
+  // cannot pass a request on to the controller.
+  [[nodiscard]] admin controller() const { return admin(whole_log_.current_config()); }
   void tell(const std::string& message) const { tell_(message); }
 
   [[nodiscard]] std::int32_t count();
@@ -62,7 +64,6 @@ class growing_topic {
   teller tell_;
   topic_access records_;
   topic_access whole_log_;
-  admin admin_;
   state_topic state_;
   // The count that the state's connection was made for, and when.
   std::optional<std::int32_t> state_count_;
