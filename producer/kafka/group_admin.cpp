@@ -39,9 +39,9 @@ void group_admin::describe_all(std::vector<topic_group>& listed,
   for (std::future<void>& worker : workers) worker.get();
 }
 
-std::chrono::seconds group_admin::time_to_list(const std::set<std::string>& seen) const {
-  if (!last_readers_) return std::chrono::seconds(2);
-  return std::chrono::seconds(std::ranges::includes(seen, *last_readers_) ? 0 : 5);
+int group_admin::listings_needed(const std::set<std::string>& seen) const {
+  if (!last_readers_) return 20;
+  return std::ranges::includes(seen, *last_readers_) ? 1 : 50;
 }
 
 group_survey group_admin::survey(const std::optional<std::set<std::string>>& only) {
@@ -49,8 +49,8 @@ group_survey group_admin::survey(const std::optional<std::set<std::string>>& onl
   if (sources_.empty()) sources_.push_back(make_source_());
   group_survey survey;
   std::map<std::string, topic_group> described;
-  const auto start = std::chrono::steady_clock::now();
-  for (auto deadline = start + 30s; !only || !only->empty();) {
+  int listings = 0;
+  for (auto deadline = std::chrono::steady_clock::now() + 30s; !only || !only->empty();) {
     const std::size_t described_before = described.size();
     try {
       // A group whose coordinator has moved is found again by the next listing.
@@ -61,9 +61,8 @@ group_survey group_admin::survey(const std::optional<std::set<std::string>>& onl
         return described.contains(group.name) || (only && !only->contains(group.name));
       });
       describe_all(listed, described);
-      if (listing.is_known_whole ||
-          std::chrono::steady_clock::now() - start >= time_to_list(survey.all_names))
-        break;
+      if (listing.is_known_whole || ++listings >= listings_needed(survey.all_names)) break;
+      deadline = std::chrono::steady_clock::now() + 30s;
     } catch (const std::runtime_error& failure) {
       throw_if_interrupted();
       const auto now = std::chrono::steady_clock::now();

@@ -78,8 +78,9 @@ class group_admin {
   [[nodiscard]] group_survey survey(const std::optional<std::set<std::string>>& only = {});
 
  private:
-  // How long to go on listing, where no listing is known to be whole.
-  [[nodiscard]] std::chrono::seconds time_to_list(const std::set<std::string>& seen) const;
+  // Where no listing is known to be whole. They are a tenth of a second apart, and one that fails
+  // does not count.
+  [[nodiscard]] int listings_needed(const std::set<std::string>& seen) const;
   // Adds to `described` the groups that it could describe, and then throws if any is left.
   void describe_all(std::vector<topic_group>& listed,
                     std::map<std::string, topic_group>& described);
