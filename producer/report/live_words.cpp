@@ -14,15 +14,6 @@
 namespace keyway {
 namespace {
 
-std::string some_of(std::vector<std::string> items) {
-  constexpr std::size_t most = 6;
-  if (items.size() > most) {
-    items[most - 1] = grouped(items.size() - most + 1) + " more";
-    items.resize(most);
-  }
-  return listed(items);
-}
-
 std::string live_rate_text(double rate) {
   return rate > 0 && rate < 10 ? fmt::format("{:.1f}", rate)
                                : grouped(static_cast<std::uint64_t>(std::llround(rate)));

@@ -9,16 +9,6 @@
 namespace keyway {
 namespace {
 
-std::string first_few_of(std::vector<std::string> names) {
-  constexpr std::size_t most = 5;
-  if (names.size() > most + 1) {
-    const std::size_t others = names.size() - most;
-    names.resize(most);
-    names.push_back(grouped(others) + " more");
-  }
-  return listed(names);
-}
-
 std::string order_risk(const growth_facts& facts) {
   const change_facts& change = facts.change;
   std::vector<std::string> ways;
@@ -83,7 +73,7 @@ std::string streams_risk(const growth_facts& facts) {
     std::ranges::copy(each.internal_topics, std::back_inserter(topics));
   }
   if (std::ranges::find(topics, facts.topic.name) != topics.end()) {
-    return "This is an internal topic of the Kafka Streams application " + first_few_of(groups) +
+    return "This is an internal topic of the Kafka Streams application " + some_of(groups) +
            ", which fails if its count changes. Grow the topics that the application reads "
            "instead.";
   }
@@ -92,7 +82,7 @@ std::string streams_risk(const growth_facts& facts) {
       "until it is reset, and it cannot use a gate.{} To go on, stop the producers, let the "
       "application catch up and stop it. Grow with --drain --ignore-group {}. Then reset it with "
       "kafka-streams-application-reset.sh, which discards its state, and start it again.",
-      first_few_of(groups), topics.empty() ? "" : " (" + first_few_of(topics) + ')',
+      some_of(groups), topics.empty() ? "" : " (" + some_of(topics) + ')',
       facts.change.source.is_elastic()
           ? " Do not use elastic here: Streams goes on filling its repartition topics by murmur2, "
             "so joins with this topic would miss for good."
@@ -106,7 +96,7 @@ std::string share_risk(const topic_conditions& topic) {
       "skips what reaches a new partition before it does. To go on, run kafka-configs.sh --alter "
       "--entity-type groups --entity-name {1} --add-config share.auto.offset.reset=earliest, and "
       "add --ignore-group {1}.",
-      first_few_of(topic.share_groups), shell_word(topic.share_groups.front()));
+      some_of(topic.share_groups), shell_word(topic.share_groups.front()));
 }
 
 std::string in_sync_risk(const topic_conditions& topic) {
@@ -116,7 +106,7 @@ std::string in_sync_risk(const topic_conditions& topic) {
   return fmt::format(
       "{} {} {} fewer in-sync replicas than min.insync.replicas, which is {}. Consumers cannot "
       "read new records there, so the growth could not be finished. Bring the replicas back first.",
-      numbers.size() == 1 ? "Partition" : "Partitions", first_few_of(numbers),
+      numbers.size() == 1 ? "Partition" : "Partitions", some_of(numbers),
       numbers.size() == 1 ? "has" : "have", topic.min_in_sync);
 }
 
@@ -146,7 +136,7 @@ std::string unchecked_risk(const topic_conditions& topic) {
         "keyway cannot tell whether the group {} reads the topic. That takes Describe on the "
         "group, and for a share group a login that keyway can make itself (docs/clusters.md). If "
         "it does not read the topic, add --ignore-group {}.",
-        first_few_of(topic.unknown_groups), shell_word(topic.unknown_groups.front())));
+        some_of(topic.unknown_groups), shell_word(topic.unknown_groups.front())));
   }
   return fmt::to_string(fmt::join(sentences, " "));
 }

@@ -124,6 +124,15 @@ std::string listed(const std::vector<std::string>& items) {
   return text;
 }
 
+std::string some_of(std::vector<std::string> items) {
+  constexpr std::size_t most = 6;
+  if (items.size() > most) {
+    items[most - 1] = grouped(items.size() - most + 1) + " more";
+    items.resize(most);
+  }
+  return listed(items);
+}
+
 std::string shell_word(std::string_view text) {
   // Only $'...' reads the escapes that printable() writes.
   const bool has_escapes = printable(text) != text;

@@ -37,6 +37,8 @@ namespace keyway {
 
 // "a, b and c"
 [[nodiscard]] std::string listed(const std::vector<std::string>& items);
+// The same, but past six items it ends with "and 12 more".
+[[nodiscard]] std::string some_of(std::vector<std::string> items);
 
 // Printable, and one word to bash.
 [[nodiscard]] std::string shell_word(std::string_view text);
