@@ -76,10 +76,12 @@ group_survey group_admin::survey(const std::optional<std::set<std::string>>& onl
   }
   last_readers_.emplace();
   for (auto& [name, group] : described) {
-    if (group.reads_topic()) last_readers_->insert(name);
     if (!group.reads_topic()) {
       if (group.kind == group_kind::unknown) survey.unknown.push_back(name);
-    } else if (group.kind == group_kind::share) {
+      continue;
+    }
+    last_readers_->insert(name);
+    if (group.kind == group_kind::share) {
       survey.share_groups.push_back(name);
     } else {
       survey.readers.push_back(std::move(group));
