@@ -20,23 +20,18 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Target:
-    """How many times as fast as `peer` keyway should be, and was in each case."""
+class Comparison:
+    """How many times as fast as `peer` keyway was, with one ratio for each case measured."""
 
     work: str
     peer: str
-    wanted: float
     ratios: Sequence[float]
-
-    @property
-    def met(self) -> int:
-        return sum(round(ratio, 2) >= round(self.wanted, 2) for ratio in self.ratios)
 
 
 @dataclass(frozen=True)
 class Result:
     tables: Sequence[str]
-    targets: Sequence[Target] = ()
+    comparisons: Sequence[Comparison] = ()
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import json
 import subprocess
 import tempfile
 
-from common import BUILD, SCRIPTS, Result, Target, median_ratio, table, timed, with_spread
+from common import BUILD, SCRIPTS, Comparison, Result, median_ratio, table, timed, with_spread
 
 JARS = ("bench", "keyway-partitioners.jar", "clients/4/*", "clients/common/*", "clients/jmh/*")
 CASES = [(8, 48), (16, 48), (36, 12), (36, 48), (36, 1000), (128, 48), (1024, 48)]
@@ -55,9 +55,9 @@ def run() -> Result:
         for name, label in SUBJECTS.items()
     ]
     return Result(
-        [table([*heading, "bytes allocated"], rows)],
+        [table([*heading, "bytes allocated per key"], rows)],
         [
-            Target("Java murmur2", "kafka-clients", 1, ratios("murmur2", "kafkaClients")),
-            Target("Java elastic", "hash4j", 1, ratios("elastic", "hash4j")),
+            Comparison("Java murmur2", "kafka-clients", ratios("murmur2", "kafkaClients")),
+            Comparison("Java elastic", "hash4j", ratios("elastic", "hash4j")),
         ],
     )

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-from common import BUILD, Target, table
+from common import BUILD, Comparison, table
 
 PAGE = BUILD.parent / "docs" / "performance.md"
 CHART = PAGE.with_suffix(".svg")
@@ -41,26 +41,18 @@ def machine() -> str:
     )
 
 
-def targets_table(targets: Sequence[Target]) -> str:
-    def row(target: Target) -> list[str]:
-        least, most, cases = min(target.ratios), max(target.ratios), len(target.ratios)
-        missed = (
-            "**missed**" if target.met == 0 else f"**missed** in {cases - target.met} of {cases}"
-        )
-        return [
-            target.work,
-            target.peer,
-            f"{target.wanted:.2f}×",
-            f"{least:.2f}×" if cases == 1 else f"{least:.2f}–{most:.2f}×",
-            "met" if target.met == cases else missed,
-        ]
+def summary_table(comparisons: Sequence[Comparison]) -> str:
+    def row(comparison: Comparison) -> list[str]:
+        least, most = min(comparison.ratios), max(comparison.ratios)
+        speed = f"{least:.2f}×" if len(comparison.ratios) == 1 else f"{least:.2f}–{most:.2f}×"
+        return [comparison.work, comparison.peer, speed]
 
-    return table(["work", "beside", "target", "speed", ""], map(row, targets))
+    return table(["keyway", "compared with", "times as fast"], map(row, comparisons))
 
 
-def chart(targets: Sequence[Target]) -> str:
-    """A line from each target's worst case to its best, on a scale of doublings."""
-    top, step, height = 46, 24, 74 + 24 * len(targets)
+def chart(comparisons: Sequence[Comparison]) -> str:
+    """Draws a line from each comparison's worst case to its best, on a logarithmic scale."""
+    top, step, height, colour = 46, 24, 74 + 24 * len(comparisons), "#0072b2"
 
     def x(ratio: float) -> float:
         return round(480 + 72 * math.log2(min(max(ratio, 0.42), 17)), 1)
@@ -69,28 +61,27 @@ def chart(targets: Sequence[Target]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 790 {height}" '
         'font-family="sans-serif" font-size="12">',
         '<rect width="100%" height="100%" fill="#fff"/>',
-        '<text x="10" y="20" font-weight="bold">How many times as fast as its peer: all cases, '
-        "their median, and the target (|). Orange has a miss.</text>",
+        '<text x="10" y="20" font-weight="bold">How many times as fast keyway is. '
+        "A line spans all the cases, and a dot marks their median.</text>",
     ]
     for ratio in (0.5, 1, 2, 4, 8, 16):
         shade = "#888" if ratio == 1 else "#ddd"
         parts.append(f'<path d="M{x(ratio)} 32V{height - 32}" stroke="{shade}"/>')
         parts.append(f'<text x="{x(ratio)}" y="{height - 16}" text-anchor="middle">{ratio}×</text>')
-    for at, target in enumerate(targets):
-        y, colour = top + step * at, "#0072b2" if target.met == len(target.ratios) else "#d55e00"
-        label = html.escape(f"{target.work} / {target.peer}".replace("`", ""))
+    for at, comparison in enumerate(comparisons):
+        y, ratios = top + step * at, comparison.ratios
+        label = html.escape(f"{comparison.work} / {comparison.peer}".replace("`", ""))
         parts += [
             f'<text x="380" y="{y + 4}" text-anchor="end">{label}</text>',
-            f'<path d="M{x(min(target.ratios))} {y}H{x(max(target.ratios))}" stroke="{colour}" '
+            f'<path d="M{x(min(ratios))} {y}H{x(max(ratios))}" stroke="{colour}" '
             'stroke-width="5" stroke-opacity=".5"/>',
-            f'<circle cx="{x(median(target.ratios))}" cy="{y}" r="5" fill="{colour}"/>',
-            f'<path d="M{x(target.wanted)} {y - 9}v18" stroke="#000" stroke-width="2"/>',
+            f'<circle cx="{x(median(ratios))}" cy="{y}" r="5" fill="{colour}"/>',
         ]
     return "\n".join([*parts, "</svg>\n"])
 
 
-def write_targets(targets: Sequence[Target]) -> str:
-    text = f"{targets_table(targets)}\nMeasured on {machine()}"
-    write_section("targets", text)
-    CHART.write_text(chart(targets))
+def write_summary(comparisons: Sequence[Comparison]) -> str:
+    text = f"{summary_table(comparisons)}\nMeasured on {machine()}"
+    write_section("summary", text)
+    CHART.write_text(chart(comparisons))
     return text

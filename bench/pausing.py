@@ -26,4 +26,4 @@ def run() -> Result:
                 fetched, payload = map(int, done.output.split())
                 rows[-1].append(f"{fetched / payload:.2f}×, {done.seconds:.1f} s")
         heading = [f"turns of {turn:,} records" for turn in TURNS]
-        return Result([table(["fetched / payload, and time", *heading], rows)])
+        return Result([table(["bytes fetched / payload, and time taken", *heading], rows)])

@@ -2,7 +2,7 @@
 
 import json
 
-from common import BUILD, Result, Target, median_ratio, table, timed, with_spread
+from common import BUILD, Comparison, Result, median_ratio, table, timed, with_spread
 
 STREAMS = sorted((BUILD.parents[1] / "shared" / "keys").glob("*.txt"))
 COUNTS = ("12", "48", "1000")
@@ -24,27 +24,27 @@ def measure() -> Costs:
     return costs
 
 
-def targets(costs: Costs) -> list[Target]:
-    def target(work: str, subject: str, peer: str, wanted: float, *keys: str) -> Target:
+def comparisons(costs: Costs) -> list[Comparison]:
+    def compare(work: str, subject: str, peer: str, *keys: str) -> Comparison:
         ratios = [
             median_ratio(costs[count][peer][each], costs[count][subject][each])
             for count in COUNTS
             for each in keys
         ]
-        return Target(work, peer.replace(" ", "'s "), wanted, ratios)
+        return Comparison(work, peer.replace(" ", "'s "), ratios)
 
     streams = [path.stem for path in STREAMS]
     batches = "murmur2 in batches"
     return [
-        target("murmur2, up to 16 B", "murmur2", MURMUR2, 1.2, *LENGTHS[:2]),
-        target("murmur2, 36 to 1,024 B", "murmur2", MURMUR2, 1, *LENGTHS[2:]),
-        *([target("murmur2, real keys", "murmur2", MURMUR2, 1, *streams)] if streams else []),
-        target("crc32, 36 to 1,024 B", "crc32", DEFAULT, 4, *LENGTHS[2:]),
-        target("xxh3, 36 B", "xxh3", MURMUR2, 2, "36"),
-        target("xxh3, 1,024 B", "xxh3", MURMUR2, 6, "1024"),
-        target("elastic after growth, 36 B", "elastic", DEFAULT, 2.5, "36"),
-        target("elastic after growth, 36 B", "elastic", MURMUR2, 1 / 1.5, "36"),
-        target(f"{batches}, up to 36 B", batches, MURMUR2, 3, *LENGTHS[:3]),
+        compare("murmur2, up to 16 B", "murmur2", MURMUR2, *LENGTHS[:2]),
+        compare("murmur2, 36 to 1,024 B", "murmur2", MURMUR2, *LENGTHS[2:]),
+        *([compare("murmur2, real keys", "murmur2", MURMUR2, *streams)] if streams else []),
+        compare("crc32, 36 to 1,024 B", "crc32", DEFAULT, *LENGTHS[2:]),
+        compare("xxh3, 36 B", "xxh3", MURMUR2, "36"),
+        compare("xxh3, 1,024 B", "xxh3", MURMUR2, "1024"),
+        compare("elastic after growth, 36 B", "elastic", DEFAULT, "36"),
+        compare("elastic after growth, 36 B", "elastic", MURMUR2, "36"),
+        compare(f"{batches}, up to 36 B", batches, MURMUR2, *LENGTHS[:3]),
     ]
 
 
@@ -56,9 +56,9 @@ def in_producer_table(costs: Costs) -> str:
     own = costs[COUNTS[0]]
     pairs = [("murmur2", MURMUR2), ("xxh3", MURMUR2), ("crc32", DEFAULT), ("elastic", DEFAULT)]
     return table(
-        ["speed in a producer, 12 partitions", *map(heading_of, own[MURMUR2])],
+        ["times as fast in a producer, 12 partitions", *map(heading_of, own[MURMUR2])],
         (
-            [f"{subject}, beside " + peer.replace(" ", "'s ")]
+            [f"{subject}, against " + peer.replace(" ", "'s ")]
             + [
                 f"{median_ratio(own[peer][keys], times):.2f}×"
                 for keys, times in own[f"{subject} in a producer"].items()
@@ -82,4 +82,4 @@ def run() -> Result:
         )
         for count in COUNTS
     ]
-    return Result([in_producer_table(costs), *tables], targets(costs))
+    return Result([in_producer_table(costs), *tables], comparisons(costs))

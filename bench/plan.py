@@ -8,8 +8,8 @@ from common import (
     BUILD,
     KEYWAY,
     Command,
+    Comparison,
     Result,
-    Target,
     all_runs,
     median_ratio,
     median_run,
@@ -60,6 +60,12 @@ def run() -> Result:
     duckdb = "DuckDB " + timed([DUCKDB, "--version"]).output.split()[0]
     with tempfile.TemporaryDirectory() as directory:
         compared = [compare(shape, Path(directory) / "keys.txt") for shape in SHAPES]
-    heading = [f"seconds for {RECORDS:,} keys", "distinct", "keyway plan", duckdb, "speed"]
-    target = Target("`plan`, 30 million keys", "DuckDB", 6, [ratio for _, ratio in compared])
-    return Result([table(heading, [row for row, _ in compared])], [target])
+    heading = [
+        f"seconds for {RECORDS:,} keys",
+        "distinct keys",
+        "keyway plan",
+        duckdb,
+        "times as fast",
+    ]
+    speed = Comparison("`plan`, 30 million keys", "DuckDB", [ratio for _, ratio in compared])
+    return Result([table(heading, [row for row, _ in compared])], [speed])

@@ -11,8 +11,8 @@ from common import (
     BUILD,
     KEYWAY,
     Command,
+    Comparison,
     Result,
-    Target,
     in_turns,
     median_ratio,
     table,
@@ -82,20 +82,22 @@ def run() -> Result:
     ratios = [
         [name, with_spread([one / other for one, other in zip(*pair, strict=True)], ".2f")]
         for name, pair in [
-            ("the plugin, to librdkafka's murmur2", (plugin, builtin)),
-            ("`keyway produce`, to kcat", (ours, kcat)),
-            ("`keyway produce`, to kafka-producer-perf-test", (ours, java)),
+            ("the plugin, against librdkafka's murmur2", (plugin, builtin)),
+            ("`keyway produce`, against kcat", (ours, kcat)),
+            ("`keyway produce`, against kafka-producer-perf-test", (ours, java)),
         ]
     ]
     return Result(
-        [table(["producer", "records a second"], rows), table(["round by round", "ratio"], ratios)],
         [
-            Target(
+            table(["producer", "records a second"], rows),
+            table(["producers compared", "times as fast"], ratios),
+        ],
+        [
+            Comparison(
                 "a producer with the plugin",
-                "one without",
-                0.98,
+                "a producer without it",
                 [median_ratio(plugin, builtin)],
             ),
-            Target("`keyway produce`", "the faster of kcat and Java's", 1.2, [beside_others]),
+            Comparison("`keyway produce`", "the faster of kcat and Java's tool", [beside_others]),
         ],
     )

@@ -13,13 +13,13 @@ import producing
 import scale
 import scan
 
-WITH_TARGETS = {
+IN_SUMMARY = {
     "partitioners": per_key.run,
     "java": jmh.run,
     "producer": producing.run,
     "plan": plan.run,
 }
-BENCHMARKS = WITH_TARGETS | {"scale": scale.run, "scan": scan.run, "pausing": pausing.run}
+BENCHMARKS = IN_SUMMARY | {"scale": scale.run, "scan": scan.run, "pausing": pausing.run}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)
@@ -33,9 +33,9 @@ if __name__ == "__main__":
         text = "\n".join(results[name].tables)
         print(text, flush=True)
         page.write_section(name, text)
-    targets = [each for result in results.values() for each in result.targets]
-    # The summary is of one run, or it is left as it was.
-    if results.keys() >= WITH_TARGETS.keys():
-        print(page.write_targets(targets))
-    elif targets:
-        print(page.targets_table(targets))
+    comparisons = [each for result in results.values() for each in result.comparisons]
+    # The summary must come from a single run, so a partial run leaves it unchanged.
+    if results.keys() >= IN_SUMMARY.keys():
+        print(page.write_summary(comparisons))
+    elif comparisons:
+        print(page.summary_table(comparisons))

@@ -97,9 +97,9 @@ def run() -> Result:
         heading = [
             f"{RECORDS:,} records",
             "keyway scan",
-            "beside",
+            "compared with",
             "its time",
-            "keyway is faster by",
+            "times as fast",
         ]
         speed = table(heading, [*substring_rows(cluster), *avro_rows(cluster)])
         return Result([speed, table(["64 slices", "time", "peak memory"], memory_rows(cluster))])
