@@ -40,7 +40,7 @@ pkg_check_modules(RDKAFKA REQUIRED IMPORTED_TARGET rdkafka>=2.0.2)
 include(cmake/keyway-partitioner.cmake)
 
 add_subdirectory(partitioners)
-add_subdirectory(producer/reader)
+add_subdirectory(producer/kafka/reader)
 if(KEYWAY_BUILD_TOOLS)
   add_subdirectory(producer)
 endif()

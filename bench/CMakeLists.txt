@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_executable(partitioners_bench partitioners.cpp)
-target_link_libraries(partitioners_bench PRIVATE keyway_growth benchmark::benchmark)
+target_link_libraries(partitioners_bench PRIVATE keyway_client benchmark::benchmark)
 keyway_add_partitioner(empty empty.cpp)
 target_compile_definitions(partitioners_bench PRIVATE KEYWAY_EMPTY_PLUGIN="$<TARGET_FILE:empty>")
 add_dependencies(partitioners_bench keyway_partitioners empty)

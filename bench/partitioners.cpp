@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "growth/producer_partitioner.hpp"
 #include "hashing/split_mix.hpp"
+#include "kafka/client/producer_partitioner.hpp"
 #include "loader/instance.hpp"
 
 namespace keyway {

@@ -6,7 +6,7 @@
 #include <iostream>
 #include <keyway/reader.hpp>
 
-#include "kafka/handles.hpp"
+#include "kafka/reader/handles.hpp"
 
 namespace {
 

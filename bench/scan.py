@@ -7,7 +7,7 @@ from common import BUILD, KEYWAY, SCRIPTS, Command, Result, Run, median_runs, ta
 
 RECORDS = 20_000_000
 NEEDLE = "7654321"  # each value of `keyway produce` starts with its number
-SCHEMA = BUILD.parent / "tests" / "scan" / "order-v1.avsc"
+SCHEMA = BUILD.parent / "tests" / "producer" / "commands" / "scan" / "order-v1.avsc"
 JARS = ("java/programs", "java/clients/avro/*", "tools/kafka/libs/*")
 ORDERS = ["java", "-cp", ":".join(f"{BUILD}/{each}" for each in JARS), "Orders"]
 

@@ -14,10 +14,10 @@ if ! command -v clang++-19 >/dev/null; then
   exit 1
 fi
 
-printf '#include "%s"\n' producer/keys/*.cpp partitioners/options/{nearest,option_text}.cpp \
+printf '#include "%s"\n' producer/{base,keys}/*.cpp partitioners/options/{iso_time,nearest,option_text}.cpp \
   "tests/fuzz/${target}_fuzz.cpp" >"$out/unity.cpp"
 if [[ $target == records ]]; then
-  printf '#include "%s"\n' producer/decode/*.cpp producer/fetch/{batch_reader,crc32c,inflater}.cpp \
+  printf '#include "%s"\n' producer/decode/*.cpp producer/kafka/direct/{batch_reader,crc32c,inflater}.cpp \
     >>"$out/unity.cpp"
 fi
 clang++-19 -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -DZLIB_CONST= \

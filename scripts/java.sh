@@ -12,7 +12,7 @@ usage() {
 usage: scripts/java.sh COMMAND
   build     make build/java/keyway-partitioners.jar, unless it is up to date
   test      run the JUnit tests, and make the jar if they pass
-  programs  make the jar, and the programs of tests/java with the Kafka clients they run on
+  programs  make the jar, and the programs of tests/support with the Kafka clients they run on
   bench     make the jar, and the JMH benchmarks of bench/java
 END
   exit 2
@@ -60,12 +60,12 @@ fetch_clients() {
 
 build_programs() {
   local programs=$output/programs inputs
-  inputs=$(fingerprint pom.xml src/main ../../tests/java/programs)
+  inputs=$(fingerprint pom.xml src/main ../../tests/support/programs/*.java)
   if is_current "$programs" "$inputs"; then return; fi
   rm -rf "$programs"
   javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -Xlint:all,-classfile -Werror -encoding UTF-8 \
     -cp "$output/clients/4/*:$output/clients/common/*:$output/clients/avro/*:$output/clients/streams/*:$jar" \
-    -d "$programs" "$root"/tests/java/programs/*.java
+    -d "$programs" "$root"/tests/support/programs/*.java
   echo "$inputs" >"$programs.stamp"
 }
 

@@ -1,10 +1,15 @@
+import contextlib
 import json
 import subprocess
 
 import pytest
-from support import KEYWAY, ROOT
+from support import BUILD, KEYWAY, ROOT
 from support.broker import Broker
 from support.cluster import Cluster
+from support.growing import Grow, keyed
+from support.registry import Registry
+from support.scanning import Scan
+from support.traffic import Traffic
 
 
 class Keyway:
@@ -55,3 +60,56 @@ def cluster(three_brokers):
     """Three brokers, all of which are serving again after the test."""
     yield three_brokers
     three_brokers.heal()
+
+
+@pytest.fixture(scope="session")
+def plugin():
+    """The path of a library from tests/plugins."""
+    return lambda name: str(BUILD / "tests" / "plugins" / f"{name}.so")
+
+
+@pytest.fixture
+def key_file(tmp_path):
+    def write(content, name="keys.txt"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def scan(keyway, kafka):
+    return Scan(keyway, kafka)
+
+
+@pytest.fixture
+def registry():
+    server = Registry()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def topic(kafka):
+    name = kafka.create_topic(12)
+    kafka.write(name, keyed(1000), kafka.producer(partitioner="murmur2_random"))
+    return name
+
+
+@pytest.fixture
+def grow(kafka, keyway):
+    with contextlib.closing(Grow(kafka, keyway)) as command:
+        yield command
+
+
+@pytest.fixture(scope="session")
+def java_programs():
+    subprocess.run([ROOT / "scripts" / "java.sh", "programs"], check=True)
+
+
+@pytest.fixture
+def traffic(kafka, grow, tmp_path, java_programs):
+    running = Traffic(kafka, tmp_path, grow.state_topic)
+    yield running
+    running.close()

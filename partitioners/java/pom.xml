@@ -100,7 +100,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
         <executions>
-          <!-- The class paths of the programs in tests/java and bench/java, for scripts/java.sh. -->
+          <!-- The class paths of the programs in tests/support and bench/java, for scripts/java.sh. -->
           <execution>
             <id>clients</id>
             <configuration>

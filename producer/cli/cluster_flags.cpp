@@ -5,10 +5,10 @@
 
 #include "cli/console.hpp"
 #include "cli/values.hpp"
-#include "fetch/login.hpp"
-#include "growth/producer_partitioner.hpp"
-#include "kafka/client.hpp"
-#include "kafka/config_file.hpp"
+#include "kafka/client/client.hpp"
+#include "kafka/client/config_file.hpp"
+#include "kafka/client/producer_partitioner.hpp"
+#include "kafka/direct/login.hpp"
 
 namespace keyway {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "kafka/client_config.hpp"
+#include "kafka/client/client_config.hpp"
 
 namespace keyway {
 

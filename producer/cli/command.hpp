@@ -83,16 +83,4 @@ class command {
   virtual int run() = 0;
 };
 
-[[nodiscard]] std::unique_ptr<command> plan_command();
-[[nodiscard]] std::unique_ptr<command> rehearse_command();
-[[nodiscard]] std::unique_ptr<command> audit_command();
-[[nodiscard]] std::unique_ptr<command> grow_command();
-[[nodiscard]] std::unique_ptr<command> produce_command();
-[[nodiscard]] std::unique_ptr<command> bench_command();
-[[nodiscard]] std::unique_ptr<command> scan_command();
-[[nodiscard]] std::unique_ptr<command> where_command();
-[[nodiscard]] std::unique_ptr<command> partitioners_command();
-[[nodiscard]] std::unique_ptr<command> exec_command();
-[[nodiscard]] std::unique_ptr<command> check_command();
-
 }  // namespace keyway

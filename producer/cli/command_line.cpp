@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/table.hpp"
+#include "base/text.hpp"
 #include "cli/console.hpp"
 #include "options/nearest.hpp"
 #include "options/option_text.hpp"
-#include "report/table.hpp"
-#include "report/text.hpp"
 
 namespace keyway {
 namespace {

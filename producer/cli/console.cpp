@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <system_error>
 
-#include "report/text.hpp"
+#include "base/text.hpp"
 
 namespace keyway {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "scan/sample.hpp"
+#include "kafka/topic/sample.hpp"
 
 namespace keyway {
 

@@ -5,11 +5,11 @@
 
 #include <cstdio>
 
+#include "base/calendar.hpp"
 #include "cli/console.hpp"
 #include "cli/values.hpp"
-#include "decode/calendar.hpp"
+#include "decode/decoded_key.hpp"
 #include "options/option_text.hpp"
-#include "scan/match_line.hpp"
 
 namespace keyway {
 

@@ -2,14 +2,14 @@
 
 #include <memory>
 
-#include "analysis/placement.hpp"
 #include "cli/cluster_flags.hpp"
 #include "decode/payload_decoder.hpp"
-#include "fetch/schema_registry.hpp"
-#include "fetch/topic_access.hpp"
+#include "kafka/direct/schema_registry.hpp"
+#include "kafka/topic/bounds.hpp"
+#include "kafka/topic/parallel_read.hpp"
+#include "kafka/topic/topic_access.hpp"
 #include "keys/key_type.hpp"
-#include "scan/bounds.hpp"
-#include "scan/parallel_read.hpp"
+#include "placement/placement.hpp"
 
 namespace keyway {
 

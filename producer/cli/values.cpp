@@ -9,11 +9,11 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "analysis/placement.hpp"
-#include "kafka/embedded_cluster.hpp"
+#include "base/text.hpp"
+#include "kafka/client/embedded_cluster.hpp"
 #include "options/nearest.hpp"
 #include "options/option_text.hpp"
-#include "report/text.hpp"
+#include "placement/placement.hpp"
 
 namespace keyway {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "base/cursor.hpp"
 #include "decode/avro_schema.hpp"
-#include "decode/cursor.hpp"
 
 namespace keyway {
 

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "decode/calendar.hpp"
+#include "base/calendar.hpp"
+#include "base/json_string.hpp"
 #include "decode/decimal.hpp"
-#include "decode/json_string.hpp"
 #include "keys/key_type.hpp"
 
 namespace keyway {

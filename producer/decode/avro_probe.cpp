@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "decode/calendar.hpp"
+#include "base/calendar.hpp"
 #include "decode/decimal.hpp"
 #include "keys/key_type.hpp"
 #include "options/option_text.hpp"

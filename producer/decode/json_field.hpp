@@ -3,9 +3,9 @@
 #include <deque>
 #include <vector>
 
+#include "base/json_text.hpp"
 #include "decode/decimal.hpp"
 #include "decode/field_condition.hpp"
-#include "keys/json_text.hpp"
 
 namespace keyway {
 

@@ -6,16 +6,16 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/plain_text.hpp"
+#include "base/unicode.hpp"
 #include "keys/field_names.hpp"
 #include "keys/json_records.hpp"
 #include "keys/key_list.hpp"
 #include "keys/key_value.hpp"
 #include "keys/lines.hpp"
 #include "keys/numbered_keys.hpp"
-#include "keys/plain_text.hpp"
 #include "keys/row_source.hpp"
 #include "keys/table.hpp"
-#include "keys/unicode.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {

@@ -6,8 +6,8 @@
 #include <atomic>
 #include <utility>
 
+#include "base/json_text.hpp"
 #include "keys/field_names.hpp"
-#include "keys/json_text.hpp"
 #include "keys/lines.hpp"
 #include "keys/record_format.hpp"
 #include "options/option_text.hpp"

@@ -4,8 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "base/plain_text.hpp"
 #include "keys/input_options.hpp"
-#include "keys/plain_text.hpp"
 #include "keys/row_format.hpp"
 
 namespace keyway {

@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "keys/byte_source.hpp"
+#include "base/byte_source.hpp"
 #include "keys/detect.hpp"
 #include "keys/generator.hpp"
 #include "keys/record_format.hpp"

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/unicode.hpp"
 #include "keys/lines.hpp"
-#include "keys/unicode.hpp"
 #include "options/iso_time.hpp"
 #include "options/option_text.hpp"
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "keys/byte_source.hpp"
+#include "base/byte_source.hpp"
 #include "keys/key_source.hpp"
 #include "keys/row_format.hpp"
 

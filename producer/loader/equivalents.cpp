@@ -1,5 +1,7 @@
 #include "loader/equivalents.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -55,6 +57,13 @@ std::optional<std::string> librdkafka_setting_for(const std::string& spec) {
   const auto hash = plain_hash_of(spec);
   if (!hash) return std::nullopt;
   return (*hash == "crc32" ? "consistent" : *hash) + "_random";
+}
+
+std::optional<std::string> builtin_advice(const std::string& spec) {
+  const auto setting = librdkafka_setting_for(spec);
+  if (!setting) return std::nullopt;
+  return fmt::format("librdkafka needs no library to place keys as {} does: set partitioner={}. {}",
+                     spec, *setting, live_topic_warning);
 }
 
 }  // namespace keyway

@@ -16,4 +16,10 @@ namespace keyway {
 // For crc32, it differs in scattering empty keys.
 [[nodiscard]] std::optional<std::string> librdkafka_setting_for(const std::string& spec);
 
+inline constexpr const char* live_topic_warning =
+    "Changing a live topic's partitioner moves most of its keys.";
+
+// What to say before anyone loads a library for this spec, if librdkafka has it built in.
+[[nodiscard]] std::optional<std::string> builtin_advice(const std::string& spec);
+
 }  // namespace keyway

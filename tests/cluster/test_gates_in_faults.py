@@ -6,10 +6,10 @@ from collections import Counter
 
 import pytest
 from confluent_kafka.admin import NewPartitions
-from growth.conftest import KEPT_FOR_EVER, java_programs  # noqa: F401
-from growth.traffic import Traffic
 from support import newest_librdkafka
 from support.broker import wait_until
+from support.growing import KEPT_FOR_EVER
+from support.traffic import Traffic
 
 LANGUAGES = ("c++", "java", "python")
 FENCED = 3

@@ -5,10 +5,10 @@ import subprocess
 import time
 
 import pytest
-from growth.conftest import ELASTIC, Grow, await_message, executing, keyed, risks_of
-from growth.traffic import Traffic
 from support import ROOT
 from support.broker import wait_until
+from support.growing import ELASTIC, Grow, await_message, executing, keyed, risks_of
+from support.traffic import Traffic
 
 RECORDS = 300_000
 CLEAN = {"lost": 0, "out_of_order": 0}

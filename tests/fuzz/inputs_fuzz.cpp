@@ -3,9 +3,9 @@
 #include <stdexcept>
 #include <type_traits>
 
+#include "base/json_text.hpp"
 #include "keys/csv.hpp"
 #include "keys/detect.hpp"
-#include "keys/json_text.hpp"
 
 namespace keyway {
 namespace {

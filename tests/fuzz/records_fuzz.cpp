@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "decode/payload_decoder.hpp"
-#include "fetch/batch_reader.hpp"
-#include "fetch/crc32c.hpp"
-#include "fetch/wire.hpp"
+#include "kafka/direct/batch_reader.hpp"
+#include "kafka/direct/crc32c.hpp"
+#include "kafka/direct/wire.hpp"
 
 namespace keyway::records_fuzz {
 

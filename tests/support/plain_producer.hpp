@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "kafka/embedded_cluster.hpp"
+#include "kafka/client/embedded_cluster.hpp"
 #include "loader/search.hpp"
 
 namespace keyway::test {

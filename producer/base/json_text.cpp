@@ -1,0 +1,272 @@
+#include "base/json_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "base/unicode.hpp"
+#include "options/option_text.hpp"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+namespace keyway {
+namespace {
+
+// The next quote, backslash or newline, or the text's size.
+std::size_t next_string_stop(std::string_view text, std::size_t at) noexcept {
+#ifdef __SSE2__
+  for (; at + 16 <= text.size(); at += 16) {
+    // NOLINTBEGIN(portability-simd-intrinsics)
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&text[at]));
+    const auto equal = [&](char letter) {
+      return static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(letter))));
+    };
+    // NOLINTEND(portability-simd-intrinsics)
+    const unsigned stops = equal('"') | equal('\\') | equal('\n');
+    if (stops != 0) return at + static_cast<std::size_t>(std::countr_zero(stops));
+  }
+#endif
+  while (at < text.size() && text[at] != '"' && text[at] != '\\' && text[at] != '\n') ++at;
+  return at;
+}
+
+// Where the string that opens at `open` stops: at its quote, or else a newline or the text's end.
+std::size_t string_end(std::string_view text, std::size_t open) noexcept {
+  std::size_t at = next_string_stop(text, open + 1);
+  while (at < text.size() && text[at] == '\\') {
+    at = next_string_stop(text, at + (at + 1 < text.size() && text[at + 1] != '\n' ? 2 : 1));
+  }
+  return at;
+}
+
+constexpr bool is_json_digit(char letter) noexcept { return letter >= '0' && letter <= '9'; }
+
+class json_checker {
+ public:
+  explicit json_checker(std::string_view text) : text_(text) {}
+
+  std::string_view value(std::size_t depth, std::vector<json_member>* members) {
+    const char first = peek();
+    const std::size_t start = at_;
+    if (first == '"') {
+      string();
+    } else if (first == '{' || first == '[') {
+      container(first == '{', depth + 1, members);
+    } else if (!number()) {
+      word();
+    }
+    return {text_.data() + start, at_ - start};
+  }
+
+ private:
+  // The next byte that is not a space, or 0 at the end.
+  char peek() noexcept {
+    while (at_ < text_.size() && is_json_space(text_[at_])) ++at_;
+    return at_ < text_.size() ? text_[at_] : '\0';
+  }
+
+  bool take(char letter) noexcept {
+    const bool found = at_ < text_.size() && text_[at_] == letter;
+    if (found) ++at_;
+    return found;
+  }
+
+  bool take_digits() noexcept {
+    const std::size_t start = at_;
+    while (at_ < text_.size() && is_json_digit(text_[at_])) ++at_;
+    return at_ > start;
+  }
+
+  std::string_view string() {
+    const std::size_t start = at_;
+    at_ = string_end(text_, at_);
+    if (!take('"')) expected("a closing quote");
+    return {text_.data() + start, at_ - start};
+  }
+
+  bool number() {
+    take('-');
+    if (!take_digits()) return false;
+    if (take('.') && !take_digits()) expected("a digit");
+    if (take('e') || take('E')) {
+      if (!take('+')) take('-');
+      if (!take_digits()) expected("a digit");
+    }
+    return true;
+  }
+
+  void word() {
+    // The last two are not JSON, but Python writes them.
+    for (const std::string_view known : {"null", "true", "false", "NaN", "Infinity"}) {
+      if (!text_.substr(at_).starts_with(known)) continue;
+      at_ += known.size();
+      return;
+    }
+    expected("a value");
+  }
+
+  void container(bool is_object, std::size_t depth, std::vector<json_member>* members) {
+    if (depth > max_json_depth) {
+      throw bad_json(
+          text_.data() + at_,
+          "the JSON is nested past 64 levels: export the keys alone, for example with jq", true);
+    }
+    const char close = is_object ? '}' : ']';
+    ++at_;
+    if (peek() == close && take(close)) return;
+    do {
+      std::string_view name;
+      if (is_object) {
+        if (peek() != '"') expected("a name in double quotes");
+        name = string();
+        if (peek() != ':' || !take(':')) expected("a colon");
+      }
+      const std::string_view item = value(depth, nullptr);
+      if (members != nullptr) members->push_back({.name = name, .value = item});
+    } while (peek() == ',' && take(','));
+    if (!take(close)) expected(is_object ? "a comma or }" : "a comma or ]");
+  }
+
+  [[noreturn]] void expected(const char* what) const {
+    std::string_view found = text_.substr(at_, 20);
+    found = found.substr(0, found.find_first_of("\r\n"));
+    throw bad_json(text_.data() + at_,
+                   found.empty()
+                       ? fmt::format("the JSON stops where it needs {}: if the file is truncated, "
+                                     "export it again",
+                                     what)
+                       : fmt::format("the JSON needs {} at '{}': correct it", what, found));
+  }
+
+  std::string_view text_;
+  std::size_t at_ = 0;
+};
+
+// Takes XXXX, or XXXX\uXXXX for a pair, from the start of `rest`.
+char32_t take_code_point(std::string_view& rest) {
+  const auto take_unit = [&]() -> char32_t {
+    const auto unit = rest.size() >= 4 ? parse_unsigned(rest.substr(0, 4), 16) : std::nullopt;
+    if (!unit) throw bad_json(nullptr, "\\u needs four hex digits in JSON: correct it");
+    rest.remove_prefix(4);
+    return static_cast<char32_t>(*unit);
+  };
+  const char32_t first = take_unit();
+  if (!is_high_surrogate(first) && !is_low_surrogate(first)) return first;
+  if (is_high_surrogate(first) && rest.starts_with("\\u")) {
+    rest.remove_prefix(2);
+    if (const char32_t low = take_unit(); is_low_surrogate(low)) return join_surrogates(first, low);
+  }
+  throw bad_json(nullptr,
+                 "a JSON string holds half a surrogate pair: export binary keys as base64 or hex, "
+                 "and give --key-type");
+}
+
+std::string without_escapes(std::string_view rest) {
+  constexpr std::string_view names = "\"\\/bfnrt";
+  constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
+  std::string text;
+  text.reserve(rest.size());
+  for (std::size_t at = rest.find('\\'); at != std::string_view::npos; at = rest.find('\\')) {
+    text += rest.substr(0, at);
+    const char name = rest[at + 1];
+    rest.remove_prefix(at + 2);
+    if (name == 'u') {
+      append_utf8(text, take_code_point(rest));
+    } else if (const std::size_t known = names.find(name); known != std::string_view::npos) {
+      text += meanings[known];
+    } else {
+      throw bad_json(nullptr, fmt::format("JSON has no escape \\{}: double the backslash", name));
+    }
+  }
+  return text += rest;
+}
+
+std::string without_spacing(std::string_view value) {
+  std::string text;
+  for (std::size_t at = 0; at < value.size(); ++at) {
+    const std::size_t start = at;
+    if (value[at] == '"') at = string_end(value, at);
+    if (!is_json_space(value[start])) text += value.substr(start, at + 1 - start);
+  }
+  return text;
+}
+
+std::string_view json_below(std::string_view value, std::string_view path,
+                            std::deque<std::string>& storage) {
+  const bool is_embedded = value.starts_with('"');
+  if (is_embedded) value = json_contents(value, storage);
+  if (value.empty() || value == "null") return {};
+  std::vector<json_member> members;
+  try {
+    parse_json(value, members);
+  } catch (const bad_json& failure) {
+    throw bad_json(nullptr,
+                   fmt::format("in the string that should hold \"{}\", {}", path, failure.what()),
+                   failure.too_deep);
+  }
+  return json_at(members, path, storage);
+}
+
+}  // namespace
+
+std::string_view parse_json(std::string_view text, std::vector<json_member>& members) {
+  members.clear();
+  return json_checker(text).value(0, &members);
+}
+
+std::size_t json_extent(std::string_view text) noexcept {
+  if (text.starts_with('"')) {
+    const std::size_t end = string_end(text, 0);
+    return end < text.size() ? end + 1 : std::string_view::npos;
+  }
+  if (!text.starts_with('{') && !text.starts_with('[')) return text.find_first_of(",]\n", 1);
+  std::size_t depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '"') {
+      at = string_end(text, at);
+    } else if (letter == '{' || letter == '[') {
+      if (++depth > max_json_depth) return at + 1;
+    } else if ((letter == '}' || letter == ']') && --depth == 0) {
+      return at + 1;
+    }
+  }
+  return std::string_view::npos;
+}
+
+std::string_view json_contents(std::string_view value, std::deque<std::string>& storage) {
+  if (value.starts_with('{') || value.starts_with('[')) {
+    return storage.emplace_back(without_spacing(value));
+  }
+  if (!value.starts_with('"')) return value;
+  const std::string_view inside = value.substr(1, value.size() - 2);
+  if (inside.find('\\') == std::string_view::npos) return inside;
+  return storage.emplace_back(without_escapes(inside));
+}
+
+std::string_view json_at(const std::vector<json_member>& members, std::string_view path,
+                         std::deque<std::string>& storage) {
+  if (!members.empty() && members[0].name.empty()) {
+    const std::size_t dot = path.find('.');
+    const auto index = parse_unsigned(path.substr(0, dot));
+    if (!index || *index >= members.size()) return {};
+    const std::string_view item = members[*index].value;
+    return dot == std::string_view::npos ? item : json_below(item, path.substr(dot + 1), storage);
+  }
+  // From the end, because the last of two equal names wins. A name may itself hold dots.
+  for (auto member = members.rbegin(); member != members.rend(); ++member) {
+    const std::string_view name = json_contents(member->name, storage);
+    if (!path.starts_with(name)) continue;
+    if (path.size() == name.size()) return member->value;
+    if (path[name.size()] != '.') continue;
+    const std::string_view found = json_below(member->value, path.substr(name.size() + 1), storage);
+    if (!found.empty()) return found;
+  }
+  return {};
+}
+
+}  // namespace keyway

@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include "base/output_file.hpp"
+#include "base/progress_bar.hpp"
+#include "cli/console.hpp"
+#include "cli/input_flags.hpp"
+#include "cli/sample_flags.hpp"
+#include "cli/topic_flags.hpp"
+#include "cli/values.hpp"
+#include "commands/audit/report.hpp"
+#include "commands/commands.hpp"
+#include "kafka/topic/topic_places.hpp"
+#include "keys/open.hpp"
+
+namespace keyway {
+namespace {
+
+class audit_writers final : public command {
+ public:
+  command_help describe() override {
+    command_help help{
+        .name = "audit",
+        .summary = "Find which partitioners and counts wrote a topic, and which keys are split.",
+        .example = "keyway audit -b broker:9092 -t orders",
+        .arguments = {
+            repeated("EXPORT", "", input_.inputs(),
+                     "In place of -b: records with their partitions, as from kcat -J, keyway scan, "
+                     "rpk, the console consumer or a table; - for standard input"),
+            single("-t,--topic", "TOPIC", topic_, "The topic to read, or to name in the config"),
+            single("--partitions", "N", partitions_,
+                   "With EXPORT: the topic's count (default: the highest partition, plus one)"),
+            repeated("--partitioner", "SPEC", specs_,
+                     "One to try besides the known ones, such as your own; may be repeated"),
+            single("--split-keys", "FILE", split_keys_,
+                   "Also write each key that is on several partitions, as CSV"),
+            json_toggle(json_)}};
+    help.add(source_.arguments());
+    help.add(sample_.arguments());
+    help.add(source_.fetch_arguments());
+    help.add({single("--partition-field", "FIELD", partition_field_,
+                     "The partition's column or JSON path (default: partition)"),
+              single("--time-field", "FIELD", time_field_,
+                     "The same for the record's time (default: timestamp or ts)")});
+    help.add(input_.arguments());
+    return help;
+  }
+
+  int run() override {
+    const bool is_live = source_.load();
+    if (is_live == !input_.inputs().empty())
+      throw std::invalid_argument(
+          "give either EXPORT or -b BROKERS -t TOPIC (see keyway audit --help)");
+    if (!is_live && sample_.is_given())
+      throw std::invalid_argument("--sample, --since and --all are for a topic: give -b and -t");
+    if (topic_) topic_ = parse_topic(*topic_);
+    if (partitions_) count_ = parse_count("--partitions", *partitions_);
+    for (const std::string& spec : specs_) partitioner(spec, partition_count(1));
+    std::optional<output_file> listing;
+    if (split_keys_) listing.emplace("--split-keys", *split_keys_, input_.inputs());
+
+    progress_bar bar;
+    const partition_count count = is_live ? read_topic(bar) : read_export(bar);
+    audit_request request{.count = count, .has_registry = source_.registry() != nullptr};
+    for (const std::string& spec : specs_) request.own.emplace_back(spec, count);
+    audit_report report{
+        .topic = topic_, .found = audit(seen_, request), .is_sample = is_sample_, .notes = notes_};
+    bar.clear();
+    add_examples(report);
+    tell_notes(report.notes);
+    print(json_ ? audit_json(report) : audit_text(report));
+    if (!listing) return exit_done;
+    listing->write(split_keys_heading);
+    for (const split_key& each : report.found.split) listing->write(split_key_line(each));
+    listing->commit();
+    return exit_done;
+  }
+
+ private:
+  partition_count read_topic(progress_bar& bar) {
+    if (!topic_) throw std::invalid_argument("-b needs the topic to read: give -t TOPIC");
+    const sample_choice choice = sample_.choice();
+    const auto topic = source_.open(*topic_);
+    const partition_count count = topic->layout().count;
+    if (count_.value_or(count) != count) {
+      throw std::invalid_argument(
+          fmt::format("the topic has {} partitions: leave out --partitions", count.value()));
+    }
+    const topic_sample sample = sample_of(*topic, choice);
+    notes_ = sample.notes;
+    is_sample_ = !sample.is_whole;
+    if (is_sample_ && !sample_.is_given())
+      notes_.emplace_back("older records were not read: --since or --all finds earlier writers");
+    read_places(*topic, sample.ranges, source_.options(), bar.handler(), seen_);
+    require_records(seen_, *topic, sample, "audit");
+    return count;
+  }
+
+  partition_count read_export(progress_bar& bar) {
+    input_options options = input_.options();
+    options.partition_field = partition_field_;
+    options.time_field = time_field_;
+    options.places_below = count_.value_or(partition_count(max_partitions)).value();
+    const auto keys = open_keys(input_.inputs(), options);
+    std::uint64_t rows = 0;
+    for (key_batch batch; keys->next(batch);) {
+      if (batch.partitions.size() != batch.keys.size()) {
+        throw std::invalid_argument(
+            "the export does not say which partition each record is on: make one with kcat -J or "
+            "keyway scan, or name the column with --partition-field");
+      }
+      for (std::size_t row = 0; row < batch.keys.size(); ++row)
+        seen_.add(batch.keys[row], partition_id(batch.partitions[row]), batch.count(row),
+                  batch.timestamps[row]);
+      bar.show({.stage = "reading keys",
+                .records = rows += batch.keys.size(),
+                .share = keys->progress()});
+    }
+    keys->finish();
+    notes_ = keys->notes();
+    if (count_) return *count_;
+    notes_.push_back(
+        fmt::format("took the topic to have {} partitions; --partitions says otherwise",
+                    seen_.highest_partition() + 1));
+    return partition_count(seen_.highest_partition() + 1);
+  }
+
+  void add_examples(audit_report& report) const {
+    constexpr std::size_t most_examples = 100;
+    report.split_examples.resize(std::min(report.found.split.size(), most_examples));
+    std::vector<hot_key*> shown;
+    for (hot_key& example : report.split_examples) {
+      const split_key& split = report.found.split[shown.size()];
+      example = {.key = split.key, .size = {split.records, split.records}};
+      shown.push_back(&example);
+    }
+    try {
+      source_.decode_keys(shown, input_.options().type);
+    } catch (const std::runtime_error& failure) {
+      report.notes.push_back(std::string("keys are shown as bytes: ") + failure.what());
+    }
+  }
+
+  input_flags input_;
+  topic_flags source_;
+  sample_flags sample_;
+  std::optional<std::string> topic_;
+  std::optional<std::string> partitions_;
+  std::vector<std::string> specs_;
+  std::optional<std::string> split_keys_;
+  std::optional<std::string> partition_field_;
+  std::optional<std::string> time_field_;
+  bool json_ = false;
+
+  std::optional<partition_count> count_;
+  key_places seen_;
+  bool is_sample_ = false;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace
+
+std::unique_ptr<command> audit_command() { return std::make_unique<audit_writers>(); }
+
+}  // namespace keyway

@@ -1,0 +1,23 @@
+// Prints an audit as text, as JSON and as a CSV file of split keys.
+#pragma once
+
+#include "findings/audit.hpp"
+
+namespace keyway {
+
+struct audit_report {
+  std::optional<std::string> topic;
+  audit_result found;
+  bool is_sample = false;
+  std::vector<hot_key> split_examples = {};  // the first of found.split, perhaps decoded
+  std::vector<std::string> notes = {};
+};
+
+[[nodiscard]] std::string audit_text(const audit_report& report);
+
+[[nodiscard]] std::string audit_json(const audit_report& report);
+
+inline constexpr const char* split_keys_heading = "key,partitions,schema_ids,records,key_hex\n";
+[[nodiscard]] std::string split_key_line(const split_key& split);
+
+}  // namespace keyway

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands/check/checks.hpp"
+
+namespace keyway {
+
+struct check_report {
+  struct row {
+    std::string check;
+    finding found;
+  };
+
+  std::string partitioner;
+  std::string path;
+  std::vector<row> rows;
+  // Measured only if no check failed.
+  std::optional<double> nanoseconds_per_key;
+  double murmur2_nanoseconds_per_key = 0;
+
+  [[nodiscard]] bool passed() const noexcept {
+    return std::ranges::none_of(
+        rows, [](const row& each) { return each.found.result == outcome::failed; });
+  }
+};
+
+[[nodiscard]] const char* outcome_name(outcome result) noexcept;
+
+[[nodiscard]] std::string check_text(const check_report& report);
+
+[[nodiscard]] std::string check_json(const check_report& report);
+
+}  // namespace keyway

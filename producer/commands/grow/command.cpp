@@ -1,0 +1,326 @@
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "base/calendar.hpp"
+#include "base/interrupt.hpp"
+#include "base/progress_bar.hpp"
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "cli/sample_flags.hpp"
+#include "cli/topic_flags.hpp"
+#include "cli/values.hpp"
+#include "commands/commands.hpp"
+#include "commands/grow/growth_flags.hpp"
+#include "commands/grow/growth_json.hpp"
+#include "commands/grow/growth_text.hpp"
+#include "commands/grow/growth_words.hpp"
+#include "commands/grow/status_words.hpp"
+#include "findings/risk_words.hpp"
+#include "kafka/growth/protocol.hpp"
+#include "options/option_text.hpp"
+#include "options/plugin_instance.hpp"
+
+namespace keyway {
+namespace {
+
+// On the hour, with an hour or more to deploy.
+std::int64_t example_changeover(const growth_waits& waits) {
+  constexpr std::int64_t an_hour_ms = 3'600'000;
+  const std::int64_t earliest =
+      wall_clock_ms() + (waits.metadata_refresh + waits.clock_skew).count();
+  return ((earliest / an_hour_ms) + 2) * an_hour_ms;
+}
+
+growth_terms run_until_stopped(growing_topic& topic, const growth_order& order) {
+  const interrupt_guard guard;
+  try {
+    return run_growth(topic, order);
+  } catch (const interrupted&) {
+    topic.tell("stopped, with the growth unfinished: run it again to carry on, or see --status");
+    throw;
+  } catch (const growth_stopped& stopped) {
+    std::string message;
+    for (const growth_risk& risk : stopped.risks) message += risk_text(risk, stopped.facts) + ' ';
+    throw std::runtime_error(
+        message + (stopped.is_recorded
+                       ? "No partition was added. Run it again once that is mended, or end it with "
+                         "--abort; --force grows anyway."
+                       : "Nothing was changed; --force grows anyway."));
+  }
+}
+
+class grow_topic final : public command {
+ public:
+  command_help describe() override {
+    command_help help{
+        .name = "grow",
+        .summary = "Add partitions without losing records or order. By default it only plans.",
+        .example = "keyway grow -b broker:9092 -t orders --to 16 --partitioner elastic",
+        .arguments = {
+            single("-t,--topic", "TOPIC", topic_, "The topic to grow").required(),
+            single("--to", "M", target_, "The count to grow to"),
+            single("--partitioner", "SPEC", spec_,
+                   "The one that every producer will use. Required: no data can tell elastic from "
+                   "its hash before a growth"),
+            toggle("--execute", executes_, "Make the growth, or carry on with it")}};
+    help.add(growth_.arguments());
+    help.add(
+        {toggle("--yes", is_confirmed_,
+                "Do not ask: the hold and the gates are deployed, or "
+                "for --drain the producers are stopped"),
+         toggle("--force", is_forced_,
+                "Grow despite the risks that stop it, or correct the --hold-until of added "
+                "partitions"),
+         repeated("--ignore-group", "GROUP", ignored_groups_,
+                  "One that is not waited for, stops no growth, and may read new partitions early"),
+         single("--watch", "DURATION", watch_,
+                "How long to measure groups (default 2s to 6s), and to watch for records that "
+                "should not come (default 10s)"),
+         toggle("--status", shows_status_,
+                "Show what each group has done; with --partitioner, stragglers too"),
+         toggle("--abort", aborts_, "End a growth whose partitions have not been added"),
+         toggle("--release", releases_, "Open the gates now, at the price of order"),
+         single("--state-topic", "TOPIC", state_topic_,
+                "Where growths are recorded (default _keyway-growth); gates must name the same"),
+         json_toggle(json_)});
+    help.add(source_.arguments());
+    help.add(sample_.arguments());
+    return help;
+  }
+
+  int run() override {
+    const bool grows = check_flags();
+    growing_topic topic(source_.config(), topic_, state_topic_,
+                        [](const std::string& message) { tell("grow", message); });
+    if (aborts_) abort_growth(topic);
+    if (releases_) release_growth(topic);
+    if (!grows) return show_status(topic);
+
+    std::optional<growth_terms> terms = begun(topic);
+    if (!terms) terms = plan_new(topic);
+    if (!terms) return exit_done;
+    return executes_ ? execute(topic, *terms) : show_status(topic);
+  }
+
+ private:
+  // True for a plan or its execution.
+  bool check_flags() {
+    const int modes = (shows_status_ ? 1 : 0) + (aborts_ ? 1 : 0) + (releases_ ? 1 : 0);
+    if (modes + (executes_ ? 1 : 0) > 1)
+      throw std::invalid_argument("give only one of --execute, --status, --abort and --release");
+    if (modes == 0 && !target_)
+      throw std::invalid_argument("--to is required (see keyway grow --help)");
+    if (modes == 0 && !spec_) {
+      throw std::invalid_argument(
+          "--partitioner is required, as no data can tell elastic from its hash before a growth: "
+          "`keyway audit` finds the hash");
+    }
+    topic_ = parse_topic(topic_);
+    if (!is_topic_name(state_topic_) || state_topic_ == topic_)
+      throw std::invalid_argument("--state-topic: give the name of another topic");
+    if (target_) to_ = producible("--to", parse_count("--to", *target_), true);
+    if (spec_ && partitioner(*spec_, partition_count(1)).options().contains("hold"))
+      throw std::invalid_argument("--partitioner: leave out hold, and give --hold-until");
+    if (watch_) watch_time_ = parse_duration("--watch", *watch_);
+    growth_terms tried;
+    growth_.apply(tried);
+    choice_ = sample_.choice();
+    if (!source_.load())
+      throw std::invalid_argument("give the cluster, with -b BROKERS or -F FILE");
+    return modes == 0;
+  }
+
+  [[nodiscard]] partitioner partitioner_of(const growth_terms& terms) const {
+    const std::int64_t base =
+        std::min<std::int64_t>(terms.base.value_or(terms.state.from), terms.state.from);
+    return partitioner(spec_.value_or(""), partition_count(static_cast<std::int32_t>(base)));
+  }
+
+  [[noreturn]] void refuse_shrinking(std::int32_t count) const {
+    throw std::invalid_argument(fmt::format(
+        "--to {}: topic {} has {} partitions, and Kafka can only add more: give a larger count",
+        to_.value(), topic_, count));
+  }
+
+  // The growth to carry on with, as the flags would have it.
+  std::optional<growth_terms> begun(growing_topic& topic) const {
+    const std::vector<growth_terms> all = topic.growths();
+    if (all.empty()) return std::nullopt;
+    const growth_state& last = all.back().state;
+    const bool is_done =
+        last.phase != growth_phase::aborted && last.to == to_.value() && topic.count() == last.to;
+    if (!last.is_under_way() && !is_done) return std::nullopt;
+    if (to_.value() <= last.from) refuse_shrinking(last.from);
+    growth_terms terms = all.back();
+    terms.state = {.from = last.from, .to = to_.value()};
+    terms.request_ends_at.reset();
+    growth_.apply(terms);
+    const partitioner source = partitioner_of(terms);
+    terms.partitioner = recorded_name(source);
+    // Another tool may have made another count than was planned.
+    if (executes_ && last.to != to_.value() && topic.count() == to_.value() && !terms.drains() &&
+        !is_forced_ && !gate_keeps_order(source, {partition_count(last.from), to_}, key_index())) {
+      throw std::runtime_error(
+          "at this count no gate can keep order: add --force, or use --release");
+    }
+    return terms;
+  }
+
+  // Shows the plan, and returns its terms if they are to be executed.
+  std::optional<growth_terms> plan_new(growing_topic& topic) {
+    const auto records = source_.open(topic_);
+    const partition_count from = records->layout().count;
+    if (to_ <= from) {
+      if (auto terms = begun(topic)) return terms;
+      refuse_shrinking(from.value());
+    }
+    if (executes_ && !growth_.names_a_way())
+      throw std::invalid_argument("--execute needs --hold-until TIME, or --drain");
+    growth_terms terms;
+    terms.state = {.from = from.value(), .to = to_.value()};
+    growth_.apply(terms);
+    if (!growth_.names_a_way()) terms.hold_until = example_changeover(terms.waits);
+    require_time_to_add(terms);
+
+    progress_bar bar;
+    const growth_plan plan = plan_growth(topic, *records,
+                                         {.spec = spec_.value_or(""),
+                                          .to = to_,
+                                          .sample = sample(),
+                                          .watch_time = watch_time_,
+                                          .way = {.drains = terms.drains(),
+                                                  .is_external = terms.is_external,
+                                                  .ignored_groups = ignored()}},
+                                         bar.handler());
+    bar.clear();
+    if (auto other = executes_ ? begun(topic) : std::nullopt) return other;
+    const partitioner& source = plan.source();
+    terms.partitioner = recorded_name(source);
+    if (source.is_elastic()) terms.base = std::stoi(source.options().at("base"));
+    show_plan(plan, terms);
+    if (!executes_) return std::nullopt;
+    if (plan.facts.refusal) throw std::runtime_error(*plan.facts.refusal);
+    planned_change_ = plan.facts.change;
+    return terms;
+  }
+
+  [[nodiscard]] sampling sample() const {
+    return {.choice = choice_,
+            .reading = source_.options(),
+            .has_registry = source_.registry() != nullptr};
+  }
+
+  [[nodiscard]] std::set<std::string> ignored() const {
+    return {ignored_groups_.begin(), ignored_groups_.end()};
+  }
+
+  void show_plan(const growth_plan& plan, const growth_terms& terms) const {
+    tell_notes(plan.notes);
+    if (executes_) {
+      say(growth_plan_text(plan, terms));
+    } else if (json_) {
+      print(growth_plan_json(plan, terms));
+    } else if (risks_of(plan.facts).front().stops) {
+      print(growth_plan_text(plan, terms) +
+            paragraph("Nothing was changed. --execute would refuse this growth, for each risk "
+                      "marked !! above."));
+    } else {
+      const std::string way =
+          growth_.names_a_way() ? "" : " --hold-until " + utc_text(terms.hold_until.value_or(0));
+      print(growth_plan_text(plan, terms) +
+            deployment_text(plan.source(), terms, topic_, state_topic_) +
+            paragraph("Nothing was changed. To grow, add --execute" + way +
+                      (way.empty() ? "." : ", or another time.")));
+    }
+  }
+
+  int execute(growing_topic& topic, const growth_terms& terms) const {
+    using namespace std::chrono_literals;
+    const std::chrono::milliseconds watch_time = watch_time_.value_or(10s);
+    const growth_terms ended = run_until_stopped(topic, {.terms = terms,
+                                                         .source = partitioner_of(terms),
+                                                         .sample = sample(),
+                                                         .planned_change = planned_change_,
+                                                         .quiet_time = watch_time,
+                                                         .ignored_groups = ignored(),
+                                                         .is_forced = is_forced_,
+                                                         .confirm = [&] { confirm(terms); }});
+    const std::chrono::milliseconds watched(wall_clock_ms() - ended.sealed_at.value_or(0));
+    if (!ended.drains() && watched < watch_time) {
+      topic.tell("looking for producers that did not change over");
+      sleep_for(watch_time - std::max(watched, 0ms));
+    }
+    return show_status(topic);
+  }
+
+  void confirm(const growth_terms& terms) const {
+    say(deployment_text(partitioner_of(terms), terms, topic_, state_topic_));
+    if (is_confirmed_) return;
+    tell("grow", terms.drains()
+                     ? "type yes once every producer is stopped"
+                     : "type yes once every producer has that config, and every consumer "
+                       "the gate; the time for that ends at " +
+                           utc_text(terms.add_by()));
+    std::string answer;
+    if (std::getline(std::cin, answer) && (trim(answer) == "yes" || trim(answer) == "y")) return;
+    throw_if_interrupted();
+    throw std::runtime_error(
+        "not confirmed, so no partition was added, and the growth stays pending: run it again, "
+        "with --yes if all is ready, or end it with --abort");
+  }
+
+  int show_status(growing_topic& topic) const {
+    const std::optional<growth_terms> last = last_not_aborted(topic.growths());
+    std::optional<partitioner> source;
+    if (spec_ && last) source = partitioner_of(*last);
+    const bool is_other = source && last && recorded_name(*source) != last->partitioner;
+    growth_status status = status_of(topic, source && !is_other ? &*source : nullptr, ignored());
+    if (is_other) {
+      status.notes.push_back(
+          "not looking for stragglers: give the --partitioner that the growth was made under, " +
+          last->partitioner);
+    }
+    tell_notes(status.notes);
+    print(json_ ? growth_status_json(status) : growth_status_text(status));
+    for (const std::string& problem : problem_words(status)) tell("warning", problem);
+    return status.problems().empty() || aborts_ || releases_ ? exit_done : exit_failed;
+  }
+
+  // Under --json, stdout has the one object alone.
+  void say(const std::string& text) const {
+    if (json_) {
+      std::cerr << text;
+    } else {
+      print(text);
+    }
+  }
+
+  topic_flags source_;
+  sample_flags sample_;
+  growth_flags growth_;
+  std::string topic_;
+  std::string state_topic_ = default_state_topic;
+  std::optional<std::string> target_;
+  std::optional<std::string> spec_;
+  std::optional<std::string> watch_;
+  std::vector<std::string> ignored_groups_;
+  bool executes_ = false;
+  bool is_confirmed_ = false;
+  bool is_forced_ = false;
+  bool shows_status_ = false;
+  bool aborts_ = false;
+  bool releases_ = false;
+  bool json_ = false;
+
+  partition_count to_{1};
+  sample_choice choice_;
+  std::optional<change_facts> planned_change_;
+  std::optional<std::chrono::milliseconds> watch_time_;
+};
+
+}  // namespace
+
+std::unique_ptr<command> grow_command() { return std::make_unique<grow_topic>(); }
+
+}  // namespace keyway

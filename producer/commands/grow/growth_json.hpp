@@ -1,0 +1,12 @@
+// Prints a growth's plan and its status as JSON.
+#pragma once
+
+#include "commands/grow/growth_plan.hpp"
+#include "commands/grow/growth_status.hpp"
+
+namespace keyway {
+
+[[nodiscard]] std::string growth_plan_json(const growth_plan& plan, const growth_terms& terms);
+[[nodiscard]] std::string growth_status_json(const growth_status& status);
+
+}  // namespace keyway

@@ -1,0 +1,104 @@
+#include "commands/grow/growth_text.hpp"
+
+#include <fmt/core.h>
+
+#include "base/table.hpp"
+#include "base/text.hpp"
+#include "commands/grow/growth_words.hpp"
+#include "findings/audit_words.hpp"
+#include "findings/risk_words.hpp"
+#include "loader/config_lines.hpp"
+
+namespace keyway {
+namespace {
+
+std::string list_item(const std::string& mark, const std::string& text) {
+  return paragraph(text, 5).replace(2, mark.size(), mark);
+}
+
+std::string moves_words(const growth_plan& plan) {
+  const relocation& moved = plan.moves.moved;
+  if (plan.source().ignores_keys()) return "It ignores keys, so there is no order by key to keep.";
+  const char* verdict =
+      plan.facts.change.keeps_order ? "A gate can keep order." : "A gate cannot keep order.";
+  if (plan.moves.keys == 0)
+    return std::string(verdict) +
+           " The topic has no keyed record, so keyway cannot check that the producers use this "
+           "partitioner.";
+  return fmt::format(
+      "{} of {} move ({}), {} of them between old partitions. They have {} of the records whose "
+      "key has one partition. {}",
+      grouped(moved.keys), counted(plan.moves.keys, "key"), percent(moved.keys, plan.moves.keys),
+      moved.keys_between_old == 0 ? "none" : grouped(moved.keys_between_old),
+      percent(moved.records, plan.moves.records), verdict);
+}
+
+std::string draining_groups_text(const live_topic& topic, const topic_conditions& conditions) {
+  if (topic.groups.empty()) {
+    const bool may_be_read = !conditions.share_groups.empty() || !conditions.streams.empty() ||
+                             !conditions.unknown_groups.empty() || !conditions.unanswered.empty();
+    return may_be_read ? "" : "No group was seen to read the topic.\n\n";
+  }
+  table rows("lrrl");
+  rows.add({"group", "members", "lag", "time to drain"});
+  std::string footnote;
+  for (const live_group& group : topic.groups) {
+    const auto seconds = seconds_to_drain(group, topic);
+    std::string lag = grouped(group.lag());
+    if (group.uncommitted() > 0) {
+      lag += " + " + grouped(group.uncommitted());
+      footnote =
+          "After the + are the records on partitions with no commit. `latest` may have skipped "
+          "them.\n";
+    }
+    rows.add({shown_key(group.name), group.members ? grouped(group.members->size()) : "?", lag,
+              seconds ? duration_text(*seconds) : "unknown: it did not commit"});
+  }
+  return rows.text() + footnote + '\n';
+}
+
+}  // namespace
+
+std::string growth_plan_text(const growth_plan& plan, const growth_terms& terms) {
+  std::string text;
+  if (plan.written.records > 0) {
+    text += fmt::format(
+        "Who wrote {}{} of topic {}:\n{}\n", plan.live.is_sample_whole ? "the " : "the newest ",
+        counted(plan.written.records, "record"), plan.live.name, writers_text(plan.written));
+  }
+  text += paragraph(fmt::format("From {} to {} partitions under {}: {}", terms.state.from,
+                                terms.state.to, shown_spec(held_spec(plan.source(), {}), 80),
+                                moves_words(plan)));
+  text += '\n' + draining_groups_text(plan.live, plan.facts.topic);
+  text += observed_risks_text(plan.facts) + '\n' + streams_config_text(plan.facts);
+  text += standing_risks_text(plan.facts);
+  text += "\nSteps:\n";
+  int number = 0;
+  for (const std::string& step : growth_steps(terms))
+    text += list_item(fmt::format("{}.", ++number), step);
+  return text + '\n';
+}
+
+std::string deployment_text(const partitioner& source, const growth_terms& terms,
+                            const std::string& topic, const std::string& state_topic) {
+  std::string text = producer_config_text(source.spec(), held_config(source, terms, topic));
+  if (terms.drains()) return text + '\n';
+  text +=
+      "Consumers: keyway.gate=true in keyway::reader, io.keyway.GrowthGate in Java, or the Python\n"
+      "recipe (docs/gates.md)";
+  return text +
+         (state_topic == default_state_topic ? "" : ", with the state topic " + state_topic) +
+         ".\n\n";
+}
+
+std::string streams_config_text(const growth_facts& facts) {
+  const std::vector<std::string> lines = streams_config(facts);
+  if (lines.empty()) return "";
+  std::string text = paragraph(
+      "If you grow under elastic all the same, Kafka Streams needs the jar and these lines, for "
+      "each repartition topic that is joined with this topic:");
+  for (const std::string& line : lines) text += "  " + printable(line) + '\n';
+  return text + '\n';
+}
+
+}  // namespace keyway

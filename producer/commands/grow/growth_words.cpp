@@ -1,0 +1,78 @@
+#include "commands/grow/growth_words.hpp"
+
+#include <fmt/core.h>
+
+#include "base/calendar.hpp"
+#include "base/text.hpp"
+
+namespace keyway {
+namespace {
+
+std::string wait_text(std::chrono::milliseconds wait) {
+  return wait.count() < 1000 ? fmt::format("{} ms", wait.count())
+                             : duration_text(std::chrono::duration<double>(wait).count());
+}
+
+}  // namespace
+
+std::vector<std::string> growth_steps(const growth_terms& terms) {
+  const growth_state& state = terms.state;
+  const std::string adds =
+      fmt::format("{} partitions {} to {}", terms.is_external ? "Your tool adds" : "grow adds",
+                  state.from, state.to - 1);
+  if (terms.drains()) {
+    return {"You stop every producer, and confirm.",
+            "grow waits until no record arrives, and every group has committed every record.",
+            adds + ", and grow waits until each running group has taken them.",
+            "You start the producers again, which makes them read the new count."};
+  }
+  return {
+      fmt::format(
+          "grow records the growth as pending, so that gates keep partitions from {} up shut.",
+          state.from),
+      "You deploy the gate on every consumer and the config below on every producer, and confirm.",
+      fmt::format("{} before {}, which leaves {} for --metadata-refresh and {} for --clock-skew.",
+                  adds, utc_text(terms.add_by()), wait_text(terms.waits.metadata_refresh),
+                  wait_text(terms.waits.clock_skew)),
+      fmt::format("At {} all producers change over.", utc_text(terms.hold_until.value_or(0), true)),
+      fmt::format(
+          "At {}, after the skew and {} for --delivery-timeout, grow records the old "
+          "partitions' ends as the barrier, and looks for producers that did not change over.",
+          utc_text(terms.seal_at()), wait_text(terms.waits.delivery_timeout)),
+      "A group's gates open once it is at the barrier. Until then, moved keys' records wait."};
+}
+
+config_lines held_config(const partitioner& source, const growth_terms& terms,
+                         const std::string& topic) {
+  return config_for(partitioner(held_spec(source, terms)), topic);
+}
+
+std::vector<std::string> streams_config(const growth_facts& facts) {
+  std::vector<std::string> lines;
+  if (!facts.change.source.is_elastic()) return lines;
+  for (const streams_application& application : facts.topic.streams) {
+    for (const std::string& topic : application.internal_topics) {
+      if (!topic.ends_with("-repartition")) continue;
+      const config_lines config = config_for(facts.change.source, topic);
+      for (const std::string& line : config.java.value_or(std::vector<std::string>())) {
+        if (std::ranges::find(lines, "producer." + line) == lines.end())
+          lines.push_back("producer." + line);
+      }
+    }
+  }
+  return lines;
+}
+
+std::optional<double> seconds_to_drain(const live_group& group, const live_topic& topic) {
+  std::int64_t advance = 0;
+  bool is_behind = false;
+  for (const live_position& each : group.positions) {
+    advance += each.advance;
+    is_behind = is_behind || each.is_behind || each.uncommitted > 0;
+  }
+  if (advance <= 0) return is_behind ? std::nullopt : std::optional(0.0);
+  return static_cast<double>(group.lag() + group.uncommitted()) * topic.watched_seconds /
+         static_cast<double>(advance);
+}
+
+}  // namespace keyway

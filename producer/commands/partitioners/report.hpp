@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "loader/library.hpp"
+
+namespace keyway {
+
+struct catalog_entry {
+  std::string name;
+  library loaded;
+};
+
+[[nodiscard]] std::string catalog_text(std::span<const catalog_entry> entries);
+
+[[nodiscard]] std::string catalog_json(std::span<const catalog_entry> entries);
+
+}  // namespace keyway

@@ -1,0 +1,38 @@
+#include "commands/plan/conclusion.hpp"
+
+namespace keyway {
+
+std::vector<breach> breaches_of(const decision& plan) {
+  std::vector<breach> breaches;
+  for (const plan_row* row : plan.proposals()) {
+    if (!passes_skew(*row, plan.asked)) breaches.push_back({.row = row, .is_of_skew = true});
+    if (!passes_moved(*row, plan.asked)) breaches.push_back({.row = row, .is_of_skew = false});
+  }
+  return breaches;
+}
+
+conclusion_kind conclude(const decision& plan) {
+  if (plan.is_withheld && !plan.is_misplaced()) return conclusion_kind::blocked;
+  if (!plan.findings.empty()) return conclusion_kind::finding;
+  const plan_row& advised = plan.advised();
+  if (!breaches_of(plan).empty() &&
+      !(passes_skew(advised, plan.asked) && passes_moved(advised, plan.asked)))
+    return conclusion_kind::over_limit;
+  if (plan.recommended)
+    return plan.recommended->stay ? conclusion_kind::stay : conclusion_kind::change;
+  if (!breaches_of(plan).empty()) return conclusion_kind::over_limit;
+  if (plan.is_idle_since_growth || plan.is_keyless_uneven) return conclusion_kind::inconclusive;
+  switch (plan.skew.cause) {
+    case skew_cause::keyless_runs:
+      return plan.live && plan.is_writer_known() ? conclusion_kind::well
+                                                 : conclusion_kind::inconclusive;
+    case skew_cause::chance:
+    case skew_cause::no_keys:
+    case skew_cause::few_keys:
+      return plan.is_writer_known() ? conclusion_kind::well : conclusion_kind::inconclusive;
+    default:
+      return conclusion_kind::skewed;
+  }
+}
+
+}  // namespace keyway

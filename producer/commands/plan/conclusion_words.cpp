@@ -1,0 +1,269 @@
+#include "commands/plan/conclusion_words.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "base/calendar.hpp"
+#include "base/text.hpp"
+#include "commands/plan/live_words.hpp"
+#include "commands/plan/writer_words.hpp"
+#include "findings/risk_words.hpp"
+
+namespace keyway {
+namespace {
+
+std::string capitalized(std::string sentence) {
+  sentence[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(sentence[0])));
+  return sentence;
+}
+
+// Quoted only where a shell needs that.
+std::string command_word(const std::string& text) {
+  const bool is_plain = !text.empty() && std::ranges::all_of(text, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("-_.,:=/@").find(static_cast<char>(letter)) != std::string_view::npos;
+  });
+  return is_plain ? text : shell_word(text);
+}
+
+std::string flag_words(const std::vector<std::string>& flags) {
+  std::string words;
+  for (const std::string& flag : flags) words += ' ' + command_word(flag);
+  return words;
+}
+
+std::string command_on_topic(const char* name, const question& asked) {
+  return fmt::format("keyway {}{} -t {}", name,
+                     asked.flags.cluster.empty() && !asked.flags.omits_secrets
+                         ? " -b BROKERS"
+                         : flag_words(asked.flags.cluster),
+                     asked.topic ? command_word(*asked.topic) : "TOPIC");
+}
+
+std::string grow_line(const decision& plan, const partitioner& source, partition_count count,
+                      bool drains) {
+  const std::optional<std::int64_t> since = plan.outlook ? plan.outlook->since : std::nullopt;
+  return fmt::format(
+      "{} --to {} --partitioner {}{}{}{}", command_on_topic("grow", plan.asked), count.value(),
+      command_word(source.spec()), drains ? " --drain" : "",
+      since ? " --since " + utc_text(*since, true) : flag_words(plan.asked.flags.sample),
+      flag_words(plan.asked.flags.growth));
+}
+
+std::string rules_step(const decision& plan) {
+  return plan.remedies.empty() ? "Give the hot key's records a finer key, if their order allows it."
+                               : "Give producers the pin or spread rules below, or a finer key.";
+}
+
+void word_uneven_keyless(const live_topic& topic, conclusion_text& words) {
+  const finding_words keyless = uneven_keyless_words(topic, true);
+  words.headline = capitalized(keyless.headline) + ' ' + keyless.detail;
+  words.next = keyless.next;
+}
+
+void word_unknown_placement(const decision& plan, conclusion_text& words) {
+  words.headline = fmt::format(
+      "Not all records are where {} puts them, and {} too few to tell what placed them.",
+      shown_spec(plan.today().source.spec()),
+      counted(plan.stream.distinct_keys, "key") +
+          (plan.stream.distinct_keys == 1 ? " is" : " are"));
+  words.next =
+      "Find out whether producers name their partitions. If they have another partitioner, give "
+      "that as --from-partitioner.";
+  if (plan.live && !plan.live->topic.is_sample_whole)
+    words.next += " A larger --sample may have more keys.";
+}
+
+void word_finding(const decision& plan, const live_evidence& live, conclusion_text& words) {
+  const live_finding& first = plan.findings.front();
+  const finding_words finding = diagnosis_words(plan, live).front();
+  words.headline = capitalized(finding.headline);
+  words.next = first.cause == trouble::hot_key ? rules_step(plan) : finding.next;
+  if (plan.is_withheld) words.headline += " No change is recommended until that is settled.";
+  if (first.cause == trouble::unknown_writer && plan.is_withheld && plan.outlook &&
+      plan.outlook->drain_would_do && plan.asked.counts.size() > 1) {
+    const change_facts& change = plan.outlook->facts.change;
+    words.next += " To grow without knowing it, stop the producers and drain the topic:";
+    words.command = grow_line(plan, change.source, change.step.to, true);
+  } else if (!plan.is_writer_known() && first.cause != trouble::unowned_partitions) {
+    words.next += " An audit shows each writer and when it wrote:";
+    words.command = command_on_topic("audit", plan.asked) + flag_words(plan.asked.flags.sample);
+  }
+}
+
+const char* obstacle_words(risk_kind kind) {
+  switch (kind) {
+    case risk_kind::compacted:
+      return "the topic is compacted";
+    case risk_kind::streams:
+      return "Kafka Streams depends on its partitions";
+    case risk_kind::share_groups:
+      return "a share group reads the topic";
+    case risk_kind::below_min_insync:
+      return "some partitions are below min.insync.replicas";
+    case risk_kind::state_replicas:
+      return "the state topic has too few replicas";
+    default:
+      return "not every risk could be checked";
+  }
+}
+
+void word_blocked(const decision& plan, const growth_outlook& outlook, conclusion_text& words) {
+  const bool grows = plan.asked.counts.size() > 1;
+  const char* refusal =
+      grows ? "No growth is recommended" : "No change of partitioner is recommended";
+  if (!outlook.drain_would_do) {
+    const growth_risk& risk = outlook.risks.front();
+    words.headline = fmt::format("{}: {}.", refusal, obstacle_words(risk.kind));
+    words.next = printable(risk_text(risk, outlook.facts));
+    return;
+  }
+  if (plan.is_idle_since_growth) {
+    words.headline = fmt::format("{}: no record shows how producers use today's count.", refusal);
+    words.next = "Plan again once they have written.";
+    return;
+  }
+  if (plan.live && plan.is_writer_known()) {
+    word_uneven_keyless(plan.live->topic, words);
+    words.headline = fmt::format("{}. {}", refusal, words.headline);
+    return;
+  }
+  word_unknown_placement(plan, words);
+  words.headline = fmt::format("{}. {}", refusal, words.headline);
+  if (!grows) return;
+  words.next += " To grow without knowing it, stop the producers and drain the topic:";
+  words.command = grow_line(plan, outlook.facts.change.source, outlook.facts.change.step.to, true);
+}
+
+void word_change(const decision& plan, conclusion_text& words) {
+  const plan_row& row = plan.advised();
+  const bool drains = !row.can_keep_order;
+  if (row.is_start) {
+    words.headline = fmt::format("Change to {}.", shown_spec(row.source.spec()));
+    words.next = drains
+                     ? "Stop the producers, let consumers catch up, and start the producers with "
+                       "the config below."
+                     : "Give every producer the config below.";
+    return;
+  }
+  words.headline =
+      fmt::format("Grow to {}{}.", row_words(row), drains ? ", with the producers stopped" : "");
+  if (plan.stream.distinct_keys == 0) {
+    words.headline += fmt::format(
+        " No sampled record has a key, so no order is at stake; {} only guards keys that the "
+        "sample "
+        "may have missed.",
+        drains ? "the stop" : "keyway grow");
+    words.next =
+        "If producers never send a key, give consumers auto.offset.reset=earliest and add the "
+        "partitions with any tool, while producers run. Otherwise plan that growth on the cluster, "
+        "which changes nothing without --execute:";
+  } else {
+    words.next = "Plan that growth on the cluster, which changes nothing without --execute:";
+  }
+  words.command = recommended_command(plan);
+}
+
+void word_over_limit(const decision& plan, conclusion_text& words) {
+  const finding_words verdict = verdict_words(plan);
+  if (plan.recommended && !plan.recommended->stay) {
+    words.headline = "No option is within your limits.";
+    words.next =
+        "Try other counts or partitioners, or raise " + limit_flags(plan.asked, "or") + '.';
+    return;
+  }
+  words.headline =
+      fmt::format("The busiest partition has {:.3f} times the mean, above your limit{}.",
+                  plan.skew.skew, plan.recommended ? ", and no option is within it" : "");
+  if (!verdict.next.empty()) {
+    words.next = verdict.next;
+  } else if (plan.skew.cause == skew_cause::hot_keys || !plan.remedies.empty()) {
+    words.next = rules_step(plan);
+  } else {
+    words.next = "Plan on a larger sample, use finer keys, or raise --max-skew.";
+  }
+}
+
+void word_as_it_is(const decision& plan, conclusion_kind kind, conclusion_text& words) {
+  const finding_words verdict = verdict_words(plan);
+  if (kind == conclusion_kind::skewed) {
+    words.headline = verdict.headline;
+    words.next = verdict.next.empty() ? rules_step(plan) : verdict.next;
+  } else if (plan.is_idle_since_growth) {
+    words.headline = "The topic is idle, and seems to have grown after its last record.";
+    words.next = "Plan again once producers have written.";
+  } else if (plan.live && plan.is_keyless_uneven) {
+    word_uneven_keyless(plan.live->topic, words);
+  } else if (!plan.is_writer_known()) {
+    word_unknown_placement(plan, words);
+  } else if (kind == conclusion_kind::inconclusive) {
+    words.headline = "The sample is too short to tell whether its keyless records even out.";
+    words.next = "Plan again on more records.";
+  } else {
+    words.headline = "Nothing needs to change.";
+    words.next = plan.remedies.empty()
+                     ? fmt::format("To weigh a growth, give --to{}.",
+                                   plan.asked.counts.size() == 1 ? "" : " a count above today's")
+                     : "If the busiest partition is a burden, the rules below even the load.";
+  }
+}
+
+}  // namespace
+
+std::string recommended_command(const decision& plan) {
+  const plan_row& row = plan.advised();
+  return row.is_start ? "" : grow_line(plan, row.source, row.placed.count(), !row.can_keep_order);
+}
+
+std::string later_command(const decision& plan) {
+  return conclude(plan) == conclusion_kind::finding ? recommended_command(plan) : "";
+}
+
+conclusion_text conclusion_words(const decision& plan) {
+  constexpr std::array names{"finding", "blocked", "over_limit",   "change",
+                             "stay",    "skewed",  "inconclusive", "well"};
+  const conclusion_kind kind = conclude(plan);
+  conclusion_text words{
+      .kind = names[static_cast<std::size_t>(kind)],
+      .is_trouble = kind <= conclusion_kind::over_limit || kind == conclusion_kind::skewed};
+  if (kind == conclusion_kind::finding && plan.live) {
+    word_finding(plan, *plan.live, words);
+  } else if (kind == conclusion_kind::blocked && plan.outlook) {
+    word_blocked(plan, *plan.outlook, words);
+  } else if (kind == conclusion_kind::over_limit) {
+    word_over_limit(plan, words);
+  } else if (kind == conclusion_kind::change) {
+    word_change(plan, words);
+  } else if (kind == conclusion_kind::stay && plan.recommended) {
+    words.headline = recommendation_words(plan, *plan.recommended).headline;
+    words.next =
+        plan.skew.cause == skew_cause::hot_keys ? rules_step(plan) : verdict_words(plan).next;
+    if (words.next.empty()) words.next = "Leave the topic and its producers as they are.";
+  } else {
+    word_as_it_is(plan, kind, words);
+  }
+  if ((kind == conclusion_kind::change || kind == conclusion_kind::stay) &&
+      !breaches_of(plan).empty())
+    words.headline += " An option that you asked about exceeds your limits.";
+  if (!words.command.empty() && plan.asked.flags.omits_secrets)
+    words.next.insert(words.next.size() - 1, ". Add your -X and --token-command flags to this");
+  return words;
+}
+
+bool shows_risks(const decision& plan, const growth_outlook& outlook) {
+  return shows_standing_risks(plan) ||
+         std::ranges::any_of(outlook.risks, &growth_risk::was_observed);
+}
+
+bool shows_standing_risks(const decision& plan) { return !plan.advised().is_start; }
+
+std::string risks_subject(const decision& plan, const growth_outlook& outlook) {
+  const change_facts& change = outlook.facts.change;
+  if (plan.asked.counts.size() == 1) return "If the topic is to grow";
+  return fmt::format("For a growth to {} under {}",
+                     counted(change.step.to.unsigned_value(), "partition"),
+                     shown_spec(change.source.spec()));
+}
+
+}  // namespace keyway

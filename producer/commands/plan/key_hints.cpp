@@ -1,0 +1,113 @@
+#include "commands/plan/key_hints.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "hashing/xxhash.hpp"
+#include "options/option_text.hpp"
+
+namespace keyway {
+namespace {
+
+bool is_upper(char letter) noexcept { return letter >= 'A' && letter <= 'Z'; }
+
+bool is_numeric(std::string_view key) noexcept {
+  if (key.starts_with('-')) key.remove_prefix(1);
+  return key.size() <= 19 && parse_unsigned(key);
+}
+
+bool is_record(std::string_view key) noexcept {
+  return key.ends_with('}') &&
+         (key.starts_with("Struct{") ||
+          (key.starts_with('{') && key.find("\":") != std::string_view::npos));
+}
+
+bool is_folded(std::string_view key) noexcept {
+  return (key.empty() || (key.front() > ' ' && key.back() > ' ') ||
+          trim(key).size() == key.size()) &&
+         std::ranges::none_of(key, [](char letter) { return is_upper(letter); });
+}
+
+void fold(std::string_view key, std::string& folded) {
+  folded = trim(key);
+  for (char& letter : folded)
+    letter = is_upper(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+// One of any two twins has a capital or a space. Up to a limit, those are kept by their folded
+// form.
+class twin_finder {
+ public:
+  static constexpr std::size_t most_kept = 1U << 18U;
+
+  [[nodiscard]] bool is_empty() const noexcept { return kept_ == 0; }
+
+  void keep(std::string_view key) {
+    if (kept_ == most_kept || is_folded(key)) return;
+    slots_.resize(2 * most_kept);
+    slot& place = slot_for(key);
+    if (place.key.data() != nullptr) return;
+    place = {.hash = hash_, .key = key};
+    ++kept_;
+  }
+
+  std::optional<std::string_view> twin_of(std::string_view key) {
+    const std::string_view kept = slot_for(key).key;
+    if (kept.data() == nullptr || kept == key) return std::nullopt;
+    return kept;
+  }
+
+ private:
+  struct slot {
+    std::uint64_t hash = 0;
+    std::string_view key;
+  };
+
+  slot& slot_for(std::string_view key) {
+    fold(key, folded_);
+    hash_ = xxh3(key_view(folded_).bytes());
+    std::size_t at = hash_ % (2 * most_kept);
+    while (slots_[at].key.data() != nullptr && slots_[at].hash != hash_)
+      at = (at + 1) % (2 * most_kept);
+    return slots_[at];
+  }
+
+  std::vector<slot> slots_;
+  std::size_t kept_ = 0;
+  std::string folded_;
+  std::uint64_t hash_ = 0;
+};
+
+}  // namespace
+
+key_hints hints_for(const key_table& keys) {
+  key_hints hints{.all_numeric = true, .all_records = true, .near_twins = {}};
+  twin_finder finder;
+  bool has_keys = false;
+  keys.for_each([&](std::span<const counted_key> block) {
+    for (const counted_key& each : block) {
+      const std::string_view key = each.key.text();
+      if (key.empty()) continue;
+      has_keys = true;
+      hints.all_numeric = hints.all_numeric && is_numeric(key);
+      hints.all_records = hints.all_records && is_record(key);
+      finder.keep(key);
+    }
+  });
+  if (!has_keys) return {};
+  if (finder.is_empty()) return hints;
+  keys.for_each([&](std::span<const counted_key> block) {
+    for (const counted_key& each : block) {
+      const std::string_view key = each.key.text();
+      const auto twin = finder.twin_of(key);
+      if (!twin) continue;
+      // The lowest pair, so that the note is the same on every run.
+      std::pair<std::string, std::string> pair(std::min(key, *twin), std::max(key, *twin));
+      if (!hints.near_twins || pair < *hints.near_twins) hints.near_twins = std::move(pair);
+    }
+  });
+  return hints;
+}
+
+}  // namespace keyway

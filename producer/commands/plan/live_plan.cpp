@@ -1,0 +1,182 @@
+#include "commands/plan/live_plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "cli/values.hpp"
+#include "findings/audit_words.hpp"
+#include "kafka/reader/growth_log.hpp"
+#include "kafka/topic/growth_facts.hpp"
+#include "kafka/topic/watch.hpp"
+#include "options/option_text.hpp"
+#include "options/plugin_instance.hpp"
+
+namespace keyway {
+namespace {
+
+// The same argument, which also notes in `typed` how it was given.
+argument remembered(argument flag, std::vector<std::string>& typed) {
+  flag.take = [take = flag.take, name = flag.names.substr(0, flag.names.find(',')),
+               is_switch = flag.is_switch, &typed](const std::string& value) {
+    take(value);
+    typed.push_back(name);
+    if (!is_switch) typed.push_back(value);
+  };
+  return flag;
+}
+
+}  // namespace
+
+std::vector<argument> live_plan::arguments() {
+  std::vector<argument> all = source_.arguments();
+  for (argument& flag : all) {
+    if (flag.names.starts_with("-b,") || flag.names.starts_with("-F,")) {
+      flag = remembered(flag, typed_.cluster);
+    } else if (flag.names == "-X" || flag.names == "--token-command") {
+      flag.take = [take = flag.take, this](const std::string& value) {
+        take(value);
+        typed_.omits_secrets = true;
+      };
+    }
+  }
+  for (const argument& flag : sample_.arguments()) all.push_back(remembered(flag, typed_.sample));
+  all.push_back(
+      single("--watch", "DURATION", watch_,
+             "With -b: how long to measure rates and commits (default 2s, or 6s if there is lag)"));
+  all.push_back(remembered(single("--state-topic", "TOPIC", state_topic_,
+                                  "With -b: where growths are recorded (default _keyway-growth)"),
+                           typed_.growth));
+  std::ranges::move(source_.fetch_arguments(), std::back_inserter(all));
+  return all;
+}
+
+bool live_plan::load() {
+  choice_ = sample_.choice();
+  if (watch_) watch_time_ = parse_duration("--watch", *watch_);
+  const bool is_live = source_.load();
+  if (!is_live && (sample_.is_given() || watch_ || state_topic_)) {
+    throw std::invalid_argument(
+        "--sample, --since, --all, --watch and --state-topic are for a topic: give -b and -t");
+  }
+  return is_live;
+}
+
+partition_count live_plan::connect(const std::string& topic) {
+  if (state_topic_ && (!is_topic_name(*state_topic_) || state_topic_ == topic))
+    throw std::invalid_argument("--state-topic: give the name of another topic");
+  topic_ = source_.open(topic);
+  return topic_->layout().count;
+}
+
+std::shared_ptr<key_places> live_plan::read_sample(std::size_t memory,
+                                                   const progress_handler& on_progress) {
+  for (bool is_cut = false;; is_cut = true) {
+    sampled_ = sample_of(*topic_, choice_);
+    auto places = std::make_shared<key_places>(memory);
+    try {
+      if (!read_places(*topic_, sampled_.ranges, source_.options(), on_progress, *places))
+        notes_.emplace_back("retention deleted some of the oldest records before they were read");
+    } catch (const too_many_keys&) {
+      std::uint64_t records = 0;
+      for (const key_place& place : places->all()) records += place.records;
+      choice_.most_offsets = std::min(records, offsets_in(sampled_.ranges)) * 3 / 4;
+      if (choice_.most_offsets > 0) continue;
+      throw std::invalid_argument("the topic's newest key does not fit in --memory: raise it");
+    }
+    require_records(*places, *topic_, sampled_, "plan on");
+    std::ranges::copy(sampled_.notes, std::back_inserter(notes_));
+    if (!is_cut) return places;
+    const std::uint64_t kept = offsets_in(sampled_.ranges);
+    notes_.push_back("the sample's keys do not fit in --memory, so the plan is of its newest " +
+                     counted(kept, "record"));
+    typed_.sample = {"--sample", std::to_string(kept)};
+    return places;
+  }
+}
+
+live_evidence live_plan::read(question& asked, bool is_named, const progress_handler& on_progress) {
+  constexpr int most_changeovers = 3;
+  const partitioner expected(asked.from_spec.value_or(asked.specs.front()), asked.counts.front());
+  const auto audited = [&](std::shared_ptr<key_places> places) {
+    audit_result written = audit(*places, {.count = asked.counts.front(),
+                                           .own = {expected},
+                                           .has_registry = source_.registry() != nullptr});
+    return placed_sample{.places = std::move(places), .written = std::move(written)};
+  };
+  // The audit and the planner need the other half.
+  const std::size_t memory = asked.run.memory / 2;
+  const placed_sample whole = audited(read_sample(memory, on_progress));
+  live_evidence seen{.topic = {}, .whole = whole, .current = whole};
+  for (int round = 0; round < most_changeovers; ++round) {
+    const std::optional<std::int64_t> since = last_changeover(seen.current);
+    if (!since) break;
+    auto places = std::make_shared<key_places>(memory);
+    read_places(*topic_, ranges_since(*topic_, sampled_.ranges, *since), source_.options(),
+                on_progress, *places, *since);
+    if (places->all().empty()) break;
+    seen.current = audited(std::move(places));
+    seen.changeover = since;
+  }
+  const todays_writer writer = find_todays_writer(seen.current.written, expected);
+  seen.writer = writer.basis;
+  asked.flags = typed_;
+  if (!writer.spec) return seen;
+  notes_.push_back(
+      fmt::format("starting from {}, as the newest records were placed by {}", *writer.spec,
+                  seen.current.written.writers.empty() ? "it or by chance"
+                                                       : writers_in_brief(seen.current.written)));
+  (is_named || asked.from_spec ? asked.from_spec.emplace() : asked.specs.front()) = *writer.spec;
+  return seen;
+}
+
+void live_plan::watch(live_evidence& seen, const progress_handler& on_progress) {
+  watch_result result = watch_topic(*topic_, watch_time_, on_progress);
+  std::ranges::move(result.notes, std::back_inserter(notes_));
+  seen.topic = std::move(result.topic);
+  seen.topic.is_sample_whole = sampled_.is_whole && !seen.changeover;
+  seen.conditions = conditions_of(*topic_, state_topic_.value_or(default_state_topic));
+  seen.now = wall_clock_ms();
+}
+
+void live_plan::complete(question& asked, const live_topic& topic) {
+  constexpr std::size_t most_groups = 3;
+  const auto has_rate = [](const consumer_group& group) {
+    return group.rate_per_consumer.has_value();
+  };
+  if (!asked.rate && std::ranges::any_of(asked.groups, has_rate)) {
+    if (topic.rate() == 0)
+      throw std::invalid_argument(
+          "no record arrived while the topic was watched: give --rate, or a longer --watch");
+    asked.rate = topic.rate();
+  }
+  if (!asked.groups.empty()) return;
+  for (const live_group& group : topic.groups) {
+    const auto method = assignor_called(group.assignor);
+    const std::size_t members = group.members ? group.members->size() : 0;
+    if (!method || members == 0 || members > max_consumers || asked.groups.size() == most_groups)
+      continue;
+    asked.groups.push_back(
+        {.name = group.name,
+         .shape = {.method = *method, .members = static_cast<std::uint32_t>(members)},
+         .rate_per_consumer = {}});
+  }
+}
+
+void live_plan::decode_keys(stream_summary& stream, live_topic& topic,
+                            std::optional<key_type> shown_type) {
+  std::vector<hot_key*> shown;
+  shown.reserve(stream.hottest.size());
+  for (hot_key& hot : stream.hottest) shown.push_back(&hot);
+  for (live_partition& partition : topic.partitions) {
+    for (hot_key& hot : partition.top_keys) shown.push_back(&hot);
+  }
+  try {
+    source_.decode_keys(shown, shown_type);
+  } catch (const std::runtime_error& failure) {
+    notes_.push_back(std::string("keys are shown as bytes: ") + failure.what());
+  }
+}
+
+}  // namespace keyway

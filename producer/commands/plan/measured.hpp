@@ -1,0 +1,25 @@
+// A plan's figures for a live topic, from where its records really are.
+#pragma once
+
+#include <memory>
+
+#include "commands/plan/plan_row.hpp"
+#include "findings/live_topic.hpp"
+#include "findings/placed_sample.hpp"
+#include "keys/key_source.hpp"
+
+namespace keyway {
+
+// `places` must outlive the result.
+[[nodiscard]] std::unique_ptr<key_source> keys_in(const key_places& places, bool weighs_bytes);
+
+// Fills in what the sample says of each partition.
+void describe_partitions(const placed_sample& sample, bool weighs_bytes, live_topic& topic);
+
+// Replaces the simulated placement of today's row, which is the first, with the real one, and
+// counts each other row's moves from that. A key that is on several partitions moves, and so do
+// those of its records that are not on its new partition.
+void measure_rows(const placed_sample& sample, const stream_summary& stream,
+                  std::span<plan_row> rows);
+
+}  // namespace keyway

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+#include "commands/plan/decision.hpp"
+
+namespace keyway {
+
+[[nodiscard]] std::string plan_text(const decision& made);
+
+}  // namespace keyway

@@ -1,0 +1,163 @@
+#include "commands/plan/writer_words.hpp"
+
+#include <fmt/core.h>
+
+#include "base/calendar.hpp"
+#include "base/text.hpp"
+#include "commands/plan/live_words.hpp"
+#include "findings/audit_words.hpp"
+
+namespace keyway {
+namespace {
+
+std::string split_words(const live_finding& finding, const audit_result& written) {
+  if (finding.split_keys == 0) return "";
+  return fmt::format(" {} of {} {} on several partitions, and so in no order.",
+                     grouped(finding.split_keys), counted(written.distinct_keys, "key"),
+                     finding.split_keys == 1 ? "is" : "are");
+}
+
+finding_words stale_count_words(const live_finding& finding, const audit_result& written) {
+  const topic_writer& writer = written.writers.at(finding.writer.value_or(0));
+  const bool is_alone = written.writers.size() == 1;
+  return {
+      .headline = fmt::format("a stale count: {} {} of the {} partitions.",
+                              is_alone ? "producers use" : "a producer still uses",
+                              writer.count.value(), written.count.value()),
+      .detail = fmt::format(
+          "{} places {} as if the topic did not have {}.{}{}", shown_spec(writer.source.spec()),
+          counted(finding.records, "record"), partitions_words(finding.partitions),
+          split_words(finding, written),
+          is_alone ? " It looks the same under a hold, or if nothing was written since a growth."
+                   : ""),
+      .next =
+          "Look for a fixed count or an old hold in the producers' config, and restart any that "
+          "do not refresh their metadata. Keys then move, so let consumers catch up first."};
+}
+
+finding_words split_keys_words(const live_finding& finding, const audit_result& written) {
+  if (finding.writer) {
+    return {.headline = "split keys: producers ignore keys.",
+            .detail = "They take the partitions in turn, as kafka-go does by default." +
+                      split_words(finding, written),
+            .next =
+                "If order by key matters, give the producers a hash. If it does not, give "
+                "--partitioner round-robin."};
+  }
+  return {.headline = "split keys: one key has several schema ids.",
+          .detail = "The schema id is hashed with the key." + split_words(finding, written),
+          .next = "Keep producers on one schema id for the key."};
+}
+
+finding_words switch_words(const live_finding& finding, const audit_result& written) {
+  const topic_writer& earlier = written.writers.at(finding.writer.value_or(0));
+  const topic_writer& later = written.writers.at(earlier.successor.value_or(0));
+  return {.headline = fmt::format("producers switched from {} to {}, at {}.",
+                                  shown_spec(earlier.source.spec()),
+                                  shown_spec(later.source.spec()), utc_text(later.when.first)),
+          .detail = fmt::format("That moved {}, which kept their order only if consumers had "
+                                "caught up.",
+                                counted(finding.split_keys, "key")),
+          .next = fmt::format("Make sure that no producer with {} will write again.",
+                              shown_spec(earlier.source.spec()))};
+}
+
+// A sentence for a headline, if the writer that a finding is about may not be writing now.
+std::string doubt_words(const live_finding& finding, const audit_result& written) {
+  const auto quiet = [](const std::string& name, std::int64_t until) {
+    return fmt::format(
+        " The {} has been quiet since {}, but it ran beside the present one, so it may come back.",
+        name, utc_text(until));
+  };
+  if (!finding.writer && finding.cause != trouble::mixed_writers)
+    return written.unexplained_is_quiet ? quiet("unknown writer", written.unexplained.when.last)
+                                        : "";
+  for (std::size_t at = 0; at < written.writers.size(); ++at) {
+    const topic_writer& each = written.writers[at];
+    if (finding.writer.value_or(at) != at) continue;
+    if (each.is_quiet) return quiet(shown_spec(each.source.spec()) + " writer", each.active_until);
+    if (each.may_be_switching) return " It is too soon to tell a switch from a second writer.";
+  }
+  return "";
+}
+
+finding_words placement_words(const live_finding& finding, const live_evidence& live) {
+  const audit_result& written = live.current.written;
+  const std::string misplaced =
+      fmt::format("{} of {}", grouped(finding.records),
+                  counted(written.records - written.keyless.records, "keyed record"));
+  switch (finding.cause) {
+    case trouble::named_partitions:
+      return {.headline = "a producer names its own partitions.",
+              .detail = fmt::format("No known hash places {}, and those are all on {}, of {}.{}",
+                                    misplaced, partitions_words(finding.partitions),
+                                    written.count.value(), split_words(finding, written)),
+              .next =
+                  "Find the producer that sets a partition or a count of its own, and leave the "
+                  "choice to its partitioner. Keys then move, so let consumers catch up first."};
+    case trouble::mixed_writers:
+      return {.headline = "mixed writers: producers disagree on where keys go.",
+              .detail = "Records were placed by " + writers_in_brief(written) + '.' +
+                        split_words(finding, written),
+              .next =
+                  "Give all producers one partitioner. If one of them has stopped for good, give "
+                  "a later --since."};
+    case trouble::unknown_writer:
+      return {
+          .headline = "an unknown partitioner places keys.",
+          .detail = fmt::format("Nothing that keyway knows explains {}, so it cannot tell where "
+                                "a growth would send them.{}",
+                                misplaced, split_words(finding, written)),
+          .next = "Find out what the producers use, and give it as --partitioner."};
+    case trouble::stale_count:
+      return stale_count_words(finding, written);
+    case trouble::split_keys:
+      return split_keys_words(finding, written);
+    case trouble::switched_writer:
+      return switch_words(finding, live.whole.written);
+    default:
+      return uneven_keyless_words(live.topic, finding.may_be_sticky);
+  }
+}
+
+}  // namespace
+
+finding_words uneven_keyless_words(const live_topic& topic, bool may_be_sticky) {
+  std::uint64_t keyless = 0;
+  std::size_t busiest = 0;
+  std::vector<std::int32_t> missed;
+  const auto records_on = [&](std::size_t at) { return topic.partitions[at].keyless.records; };
+  for (std::size_t at = 0; at < topic.partitions.size(); ++at) {
+    keyless += records_on(at);
+    if (records_on(at) > records_on(busiest)) busiest = at;
+    if (records_on(at) == 0) missed.push_back(static_cast<std::int32_t>(at));
+  }
+  const std::string share = percent(records_on(busiest), keyless);
+  const std::string even = percent(1, topic.partitions.size());
+  return {
+      .headline =
+          fmt::format("keyless records are uneven: partition {} has {} of them{}.", busiest, share,
+                      missed.empty() ? ", where an even share is " + even
+                                     : fmt::format(", and {} {} none", partitions_words(missed),
+                                                   missed.size() == 1 ? "has" : "have")),
+      .detail = fmt::format(
+          "The sample has {} without a key. {}", counted(keyless, "record"),
+          may_be_sticky
+              ? "Either a producer chooses their partitions, or a sticky partitioner has sent too "
+                "few batches to even out. The records cannot tell which."
+              : "Either a producer chooses their partitions, or its sticky batches are far above "
+                "64 KiB, or little was written since the topic grew."),
+      .next =
+          "Look in the producers for one that names a partition, has a fixed count or hashes a "
+          "null key: more partitions will not help that one. If there is none, the cause is sticky "
+          "batches, which even out in time, and sooner with a smaller batch.size."};
+}
+
+finding_words writer_finding_words(const live_finding& finding, const live_evidence& live) {
+  finding_words words = placement_words(finding, live);
+  if (is_misplacement(finding.cause) && finding.cause != trouble::keyless_pileup)
+    words.headline += doubt_words(finding, live.current.written);
+  return words;
+}
+
+}  // namespace keyway

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "decode/payload_decoder.hpp"
+#include "kafka/direct/fetcher.hpp"
+#include "keys/key_type.hpp"
+
+namespace keyway {
+
+// One line of JSON, as docs/json.md has it. Returns false if the value should have been Avro and is
+// shown as bytes.
+bool append_match_line(std::string& text, std::int32_t partition, const record_view& record,
+                       std::optional<key_type> shown_key_type, payload_decoder& keys,
+                       payload_decoder& values);
+
+}  // namespace keyway

@@ -1,0 +1,144 @@
+#include "commands/scan/range_flags.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "cli/console.hpp"
+#include "cli/topic_flags.hpp"
+#include "cli/values.hpp"
+#include "kafka/client/offsets.hpp"
+#include "options/option_text.hpp"
+#include "placement/location.hpp"
+
+namespace keyway {
+namespace {
+
+shard parse_shard(std::string_view text) {
+  constexpr std::uint64_t most_shards = 10'000;
+  const std::vector<std::string_view> parts = split(text, '/');
+  const std::uint64_t index = parse_unsigned(parts.front()).value_or(0);
+  const std::uint64_t count = parse_unsigned(parts.back()).value_or(0);
+  if (parts.size() != 2 || index < 1 || index > count || count > most_shards) {
+    throw std::invalid_argument(fmt::format(
+        "--shard {:.60}: write I/N, with I from 1 to N and N up to 10,000, as in 2/3", text));
+  }
+  return {.index = static_cast<std::int64_t>(index), .count = static_cast<std::int64_t>(count)};
+}
+
+}  // namespace
+
+std::vector<argument> range_flags::arguments() {
+  return {
+      repeated("-p,--partition", "P", partitions_, "Only these: 3, or 3,5, or 0..7"),
+      single("--from", "OFFSET|TIME", from_,
+             "Where to start: 1200, -1000 from the end, 2026-12-25T10:00:00Z, or 15m ago"),
+      single("--until", "OFFSET|TIME", until_,
+             "What to stop before (default: the end, as it is at the start). A time stands for the "
+             "first offset with that timestamp or a later one, so a producer whose clock is ahead "
+             "can end the scan early"),
+      repeated("--partitioner", "SPEC", specs_,
+               "The one that placed --key, so that only its partition is read; may be repeated"),
+      repeated("--partitions", "N", counts_,
+               "The counts that it placed --key by, as in 12,16 (default: today's)"),
+      single("--shard", "I/N", shard_,
+             "Read only the Ith of N parts, from 1, as one of N machines")};
+}
+
+void range_flags::load(const std::vector<std::string>& keys) {
+  keys_ = keys;
+  if (from_) first_ = parse_bound("--from", *from_);
+  if (until_) last_ = parse_bound("--until", *until_);
+  if (first_ && last_ && first_->type == last_->type &&
+      (first_->type == bound::kind::before_end ? first_->value < last_->value
+                                               : first_->value > last_->value)) {
+    throw std::invalid_argument("--from is after --until: swap them");
+  }
+  if (shard_) own_ = parse_shard(*shard_);
+  if (!counts_.empty() && specs_.empty())
+    throw std::invalid_argument(
+        "--partitions is the count for --partitioner: to choose a partition, give -p");
+  if (!specs_.empty() && (keys.empty() || !partitions_.empty()))
+    throw std::invalid_argument(
+        "--partitioner finds the partition of a key: give --key, and no -p");
+}
+
+std::vector<std::int32_t> range_flags::chosen_partitions(partition_count count) const {
+  if (!specs_.empty()) return homes_of_keys(count);
+  if (partitions_.empty()) return all_partitions(count);
+  std::set<std::int32_t> chosen;
+  for (const std::string& list : partitions_) {
+    for (const std::string_view item : split(list, ',')) {
+      const std::size_t dots = item.find("..");
+      const std::uint64_t highest = count.unsigned_value() - 1;
+      const std::uint64_t first = parse_number("-p", item.substr(0, dots), 0, highest);
+      const std::uint64_t last = dots == std::string_view::npos
+                                     ? first
+                                     : parse_number("-p", item.substr(dots + 2), first, highest);
+      for (std::uint64_t each = first; each <= last; ++each)
+        chosen.insert(static_cast<std::int32_t>(each));
+    }
+  }
+  return {chosen.begin(), chosen.end()};
+}
+
+std::vector<std::int32_t> range_flags::homes_of_keys(partition_count count) const {
+  std::set<partition_count> counts;
+  for (const std::string& list : counts_) {
+    for (const std::string_view item : split(list, ','))
+      counts.emplace(
+          static_cast<std::int32_t>(parse_number("--partitions", item, 1, count.unsigned_value())));
+  }
+  if (counts.empty()) counts.insert(count);
+  std::set<std::int32_t> homes;
+  for (const std::string& spec : specs_) {
+    const partitioner source(spec);
+    const instance asked(source);
+    for (const partition_count each : counts) {
+      for (const std::string& key : keys_) {
+        const location found = locate(source, asked, key_view(key), each);
+        if (!found.partition) {
+          throw std::invalid_argument("under " + spec +
+                                      " the key has no one partition: leave out --partitioner");
+        }
+        homes.insert(found.partition->value());
+      }
+    }
+  }
+  tell("note",
+       fmt::format("reading only partition {} of {}. Records placed by another partitioner, "
+                   "or at another count, are not found",
+                   fmt::join(homes, ", "), count.value()));
+  return {homes.begin(), homes.end()};
+}
+
+std::vector<offset_range> range_flags::ranges(const topic_access& topic) const {
+  const bounded_ranges found =
+      ranges_between(topic, chosen_partitions(topic.layout().count), first_, last_);
+  tell_notes(found.notes);
+  for (const std::optional<bound>& each : {first_, last_}) {
+    constexpr std::int64_t year_2001 = 1'000'000'000'000;
+    if (each && each->type == bound::kind::offset && each->value >= year_2001)
+      tell("note",
+           fmt::format("{0} is taken as an offset; for milliseconds since 1970, write s@{0}",
+                       each->value));
+  }
+  if (offsets_in(found.ranges) == 0) tell("note", "there is nothing to read between these bounds");
+  return ranges_of_shard(found.ranges, own_);
+}
+
+std::vector<std::string> range_flags::words() const {
+  std::vector<std::string> words;
+  const auto add = [&](const char* flag, const std::string& value) {
+    words.insert(words.end(), {flag, value});
+  };
+  for (const std::string& each : partitions_) add("-p", each);
+  if (from_) add("--from", *from_);
+  if (until_) add("--until", *until_);
+  if (shard_) add("--shard", *shard_);
+  for (const std::string& each : specs_) add("--partitioner", each);
+  for (const std::string& each : counts_) add("--partitions", each);
+  return words;
+}
+
+}  // namespace keyway

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "kafka/topic/bounds.hpp"
+
+namespace keyway {
+
+// Which offsets of which partitions `scan` reads.
+class range_flags {
+ public:
+  [[nodiscard]] std::vector<argument> arguments();
+
+  // Checks the flags, and connects to nothing. `keys` are those that are looked for.
+  void load(const std::vector<std::string>& keys);
+  [[nodiscard]] std::vector<offset_range> ranges(const topic_access& topic) const;
+
+  // As search_flags::words().
+  [[nodiscard]] std::vector<std::string> words() const;
+
+ private:
+  [[nodiscard]] std::vector<std::int32_t> chosen_partitions(partition_count count) const;
+  [[nodiscard]] std::vector<std::int32_t> homes_of_keys(partition_count count) const;
+
+  std::vector<std::string> partitions_;
+  std::optional<std::string> from_;
+  std::optional<std::string> until_;
+  std::optional<std::string> shard_;
+  std::vector<std::string> specs_;
+  std::vector<std::string> counts_;
+
+  std::vector<std::string> keys_;
+  std::optional<bound> first_;
+  std::optional<bound> last_;
+  shard own_;
+};
+
+}  // namespace keyway

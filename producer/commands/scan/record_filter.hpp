@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "decode/payload_decoder.hpp"
+#include "kafka/direct/fetcher.hpp"
+#include "kafka/topic/ledger.hpp"
+#include "keys/key_type.hpp"
+
+namespace re2 {
+class RE2;
+}  // namespace re2
+
+namespace keyway {
+
+struct header_condition {
+  std::string name;
+  std::optional<std::string> value;
+};
+
+// What a scan looks for. A record must have one of the keys, if there are any, and meet all the
+// rest.
+struct search {
+  std::vector<std::string> keys;
+  std::vector<std::string> substrings;
+  std::vector<std::string> patterns;
+  std::vector<header_condition> headers;
+  std::unique_ptr<payload_format> key_format;
+  std::unique_ptr<payload_format> value_format;
+  std::optional<key_type> shown_key_type;
+  // Set when a key that is not among `keys` looks registry-encoded.
+  std::unique_ptr<std::atomic<bool>> met_encoded_key = std::make_unique<std::atomic<bool>>(false);
+  bool prints = true;
+  bool wants_one = false;
+};
+
+// For one thread.
+class record_filter {
+ public:
+  // `wanted` must outlive it. Throws std::invalid_argument for a bad pattern.
+  explicit record_filter(const search& wanted);
+
+  // As a piece_reader.
+  void operator()(std::span<const record_view> records, piece& result);
+
+ private:
+  [[nodiscard]] bool is_wanted_key(std::string_view key);
+  [[nodiscard]] bool has_bytes(const record_view& record);
+  [[nodiscard]] bool has_fields(const record_view& record, piece& result);
+
+  const search* wanted_;
+  // Its own, because RE2's cache has a lock. In UTF-8 mode nothing matches a byte that is not
+  // UTF-8.
+  std::vector<std::shared_ptr<re2::RE2>> text_patterns_;
+  std::vector<std::shared_ptr<re2::RE2>> byte_patterns_;
+  std::vector<std::string> decoded_keys_;  // as JSON
+  std::string decoded_;
+  std::shared_ptr<payload_decoder> keys_;
+  std::shared_ptr<payload_decoder> values_;
+};
+
+}  // namespace keyway

@@ -1,0 +1,121 @@
+#include <deque>
+#include <stdexcept>
+
+#include "cli/console.hpp"
+#include "cli/input_flags.hpp"
+#include "cli/values.hpp"
+#include "commands/commands.hpp"
+#include "commands/where/report.hpp"
+#include "strategies/client_presets.hpp"
+
+namespace keyway {
+namespace {
+
+class locator {
+ public:
+  locator(const std::vector<std::string>& specs, partition_count count) : count_(count) {
+    for (const std::string& spec : specs) instances_.emplace_back(sources_.emplace_back(spec));
+  }
+
+  std::vector<location> operator()(key_view key) {
+    std::vector<location> locations;
+    for (std::size_t at = 0; at < sources_.size(); ++at) {
+      const location& found =
+          locations.emplace_back(locate(sources_[at], instances_[at], key, count_));
+      if (failure_.empty() && !found.failure.empty()) {
+        failure_ = found.partitioner + " fails a record: " + found.failure;
+      }
+    }
+    return locations;
+  }
+
+  void throw_if_any_failed() const {
+    if (!failure_.empty()) throw std::runtime_error(failure_);
+  }
+
+ private:
+  partition_count count_;
+  std::deque<partitioner> sources_;
+  std::deque<instance> instances_;
+  std::string failure_;
+};
+
+class locate_key final : public command {
+ public:
+  command_help describe() override {
+    command_help help{
+        .name = "where",
+        .summary = "Show the partition of a key, under each client or under given partitioners.",
+        .example = "keyway where customer-42 --partitions 12",
+        .arguments = {
+            single("KEY", "", key_, "The key; write -- before one that starts with a dash"),
+            single("--partitions", "N", partitions_, "The topic's partition count").required(),
+            repeated("--partitioner", "SPEC", specs_,
+                     "NAME[:option=value,...] (default: every client); may be repeated"),
+            toggle("--null", null_, "Ask about a record with no key"),
+            repeated("--keys", "FILE", input_.inputs(),
+                     "Ask about many keys: each gets a line of partitions, with tabs between")}};
+    help.add(input_.arguments());
+    help.add({json_toggle(json_)});
+    return help;
+  }
+
+  int run() override {
+    const bool many = !input_.inputs().empty();
+    if ((key_ ? 1 : 0) + (null_ ? 1 : 0) + (many ? 1 : 0) != 1) {
+      throw std::invalid_argument("give one of KEY, --null and --keys (see keyway where --help)");
+    }
+    if (many && json_) throw std::invalid_argument("--keys prints lines: leave out --json");
+    const bool all_clients = specs_.empty();
+    if (all_clients) {
+      for (const client_preset& client : client_presets) specs_.emplace_back(client.name);
+    }
+    locator locate_all(specs_, parse_count("--partitions", partitions_));
+    if (many) {
+      print_each(locate_all);
+    } else {
+      print_one(locate_all, all_clients);
+    }
+    locate_all.throw_if_any_failed();
+    return exit_done;
+  }
+
+ private:
+  void print_one(locator& locate_all, bool all_clients) const {
+    const key_type type = input_.options().type.value_or(key_type::string);
+    const std::string key = key_ ? serialize_key(*key_, type) : "";
+    const std::vector<location> locations = locate_all(key_ ? key_view(key) : key_view());
+    if (json_) {
+      print(where_json(locations));
+    } else {
+      print(all_clients ? clients_text(locations) : where_text(locations));
+    }
+  }
+
+  void print_each(locator& locate_all) const {
+    const auto keys = input_.open();
+    for (key_batch batch; keys->next(batch);) {
+      std::string lines;
+      for (const key_view key : batch.keys) {
+        for (const location& found : locate_all(key)) lines += partition_text(found) + '\t';
+        lines.back() = '\n';
+      }
+      print(lines);
+    }
+    keys->finish();
+    tell_notes(keys->notes());
+  }
+
+  input_flags input_;
+  std::optional<std::string> key_;
+  std::string partitions_;
+  std::vector<std::string> specs_;
+  bool null_ = false;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<command> where_command() { return std::make_unique<locate_key>(); }
+
+}  // namespace keyway

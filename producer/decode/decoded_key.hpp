@@ -1,0 +1,13 @@
+// Shows a key that is an integer or Avro as its value.
+#pragma once
+
+#include "decode/payload_decoder.hpp"
+#include "keys/key_type.hpp"
+
+namespace keyway {
+
+// As JSON, if it is an integer of `type` or is Avro. Returns whether it appended anything.
+bool append_decoded_key(std::string& text, std::string_view key, std::optional<key_type> type,
+                        payload_decoder& decoder);
+
+}  // namespace keyway

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "findings/audit.hpp"
+
+namespace keyway {
+
+[[nodiscard]] json audit_fields(const audit_result& found);
+[[nodiscard]] json span_fields(time_span when);
+
+}  // namespace keyway

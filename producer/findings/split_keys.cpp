@@ -1,0 +1,85 @@
+#include "findings/split_keys.hpp"
+
+#include <map>
+#include <numeric>
+#include <set>
+
+namespace keyway {
+namespace {
+
+constexpr std::size_t framing_size = 5;  // a zero, and the schema's id
+
+std::optional<std::uint32_t> framed_id(std::string_view key) {
+  if (key.size() <= framing_size || key[0] != 0) return std::nullopt;
+  std::uint32_t id = 0;
+  for (const char byte : key.substr(1, 4)) id = (id << 8U) | static_cast<unsigned char>(byte);
+  return id;
+}
+
+// Binary keys start with a zero too, but then have all manner of "ids", and 0 among them.
+bool has_several_schemas(const key_index& keys, bool has_registry) {
+  constexpr std::size_t most_schemas = 32;
+  std::set<std::uint32_t> ids;
+  bool may_be_longs = !has_registry;
+  for (key_id key = 0; key < keys.size() && ids.size() <= most_schemas; ++key) {
+    const auto id = framed_id(keys.key(key).text());
+    if (id) ids.insert(*id);
+    if (id && keys.key(key).size() != 8) may_be_longs = false;
+  }
+  return ids.size() > 1 && ids.size() <= most_schemas && !ids.contains(0) && !may_be_longs;
+}
+
+// For each key, the first that has the same contents.
+std::vector<key_id> first_twins(const key_index& keys, bool has_registry) {
+  std::vector<key_id> twins(keys.size());
+  std::iota(twins.begin(), twins.end(), key_id{0});
+  if (!has_several_schemas(keys, has_registry)) return twins;
+  std::unordered_map<std::string_view, key_id> by_contents;
+  for (key_id& key : twins) {
+    const std::string_view bytes = keys.key(key).text();
+    if (framed_id(bytes))
+      key = by_contents.try_emplace(bytes.substr(framing_size), key).first->second;
+  }
+  return twins;
+}
+
+template <class Value>
+void add_once(std::vector<Value>& sorted, Value value) {
+  const auto at = std::ranges::lower_bound(sorted, value);
+  if (at == sorted.end() || *at != value) sorted.insert(at, value);
+}
+
+}  // namespace
+
+std::vector<split_key> find_split_keys(const key_index& keys, std::span<const key_place> places,
+                                       bool has_registry) {
+  constexpr std::int32_t unseen = -1;
+  constexpr std::int32_t several = -2;
+  const std::vector<key_id> twins = first_twins(keys, has_registry);
+  std::vector<std::int32_t> homes(keys.size(), unseen);
+  for (const key_place& place : places) {
+    std::int32_t& home = homes[twins[place.key]];
+    home = home == unseen || home == place.partition ? place.partition : several;
+  }
+  std::vector<split_key> split;
+  std::unordered_map<key_id, std::size_t> rows;
+  for (const key_place& place : places) {
+    if (homes[twins[place.key]] != several) continue;
+    const std::string_view bytes = keys.key(place.key).text();
+    const auto [row, is_new] = rows.try_emplace(twins[place.key], split.size());
+    split_key& found = is_new ? split.emplace_back() : split[row->second];
+    if (is_new || bytes < found.key) found.key = bytes;
+    found.records += place.records;
+    add_once(found.partitions, place.partition);
+    if (const auto id = framed_id(bytes)) add_once(found.schema_ids, *id);
+  }
+  for (split_key& found : split) {
+    if (found.schema_ids.size() == 1) found.schema_ids.clear();
+  }
+  std::ranges::sort(split, [](const split_key& left, const split_key& right) {
+    return left.records != right.records ? left.records > right.records : left.key < right.key;
+  });
+  return split;
+}
+
+}  // namespace keyway

@@ -1,0 +1,75 @@
+#include "findings/suspects.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "loader/equivalents.hpp"
+
+namespace keyway {
+
+void suspect::place(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
+                    std::span<std::int32_t> partitions) const {
+  const auto is_scattered = [&](const keyway_key& key) {
+    return asked.scatters(key_view(key.data, key.size));
+  };
+  if (source.key_decides() && std::ranges::none_of(keys, is_scattered)) {
+    asked.partition(keys, counts, partitions);
+    return;
+  }
+  auto answer = partitions.begin();
+  for (const std::int32_t count : counts) {
+    for (const keyway_key& key : keys) {
+      *answer++ =
+          is_scattered(key)
+              ? anywhere
+              : asked.partition(key_view(key.data, key.size), partition_count(count)).value();
+    }
+  }
+}
+
+suspect_list::suspect_list(const std::vector<partitioner>& own) {
+  const auto add = [this](const partitioner& source, bool is_likely) {
+    const auto is_same = [&](const suspect& known) { return known.source.is_same_as(source); };
+    if (!source.ignores_keys() && std::ranges::none_of(suspects_, is_same))
+      suspects_.emplace_back(source, is_likely);
+  };
+  for (const partitioner& source : own) {
+    if (!source.is_elastic()) add(source, true);
+  }
+  for (const char* spec : {"murmur2", "crc32", "fnv1a"}) add(partitioner(spec), true);
+  for (const partitioner& source : own) add(source, true);
+  for (const char* spec : {"kafkajs-legacy", "xxh3"}) add(partitioner(spec), false);
+  for (const char* function : {"fnv1a-mask", "fnv1a-unsigned", "hashcode-rem-abs", "hashcode-abs",
+                               "hashcode-mask", "hashcode-floormod", "xxh64", "xxh32"}) {
+    add(partitioner(fmt::format("hash:function={}", function)), false);
+  }
+  for (const char* function : {"xxh3", "xxh64", "xxh32", "murmur2", "crc32", "fnv1a"}) {
+    for (const char* map : {"jump", "jumpback"})
+      add(partitioner(fmt::format("hash:function={},map={}", function, map)), false);
+  }
+}
+
+void suspect_list::add_elastic(const suspect& plain, std::int32_t base) {
+  const auto hash = plain_hash_of(plain.source.spec());
+  if (!hash) return;
+  const partitioner source(
+      fmt::format("elastic:base={}{}", base, *hash == "murmur2" ? "" : ",function=" + *hash));
+  const auto is_same = [&](const suspect& known) { return known.source.is_same_as(source); };
+  // Up to its base it is the plain hash.
+  if (std::ranges::none_of(suspects_, is_same))
+    suspects_.emplace_back(source, false).least_count = base + 1;
+}
+
+std::vector<std::int32_t> counts_to_try(partition_count count, std::int32_t highest) {
+  const std::int32_t most = count.value();
+  std::set<std::int32_t> counts;
+  for (std::int32_t each = 2; each <= 512; ++each) counts.insert(each);
+  for (std::int32_t step = 1; step <= 8; ++step)
+    counts.insert({most / step, most / (step + 1) * step, highest + step});
+  return {std::make_reverse_iterator(counts.upper_bound(most)),
+          std::make_reverse_iterator(counts.lower_bound(2))};
+}
+
+}  // namespace keyway

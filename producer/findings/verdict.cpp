@@ -1,0 +1,107 @@
+#include "findings/verdict.hpp"
+
+#include <algorithm>
+
+namespace keyway {
+
+verdict judge_skew(const stream_summary& stream, const placement& today) {
+  verdict found;
+  found.skew = today.busiest_over_mean();
+  const auto partitions = static_cast<double>(today.count().value());
+  weighed_keys keys{
+      .profile = {.heaviest = {}, .squares_of_the_rest = stream.profile.squares_of_the_rest},
+      .keyed_load = 0,
+      .even_load = stream.keyless.load};
+  for (std::size_t at = 0; at < stream.profile.heaviest.size(); ++at) {
+    const std::uint64_t load = stream.profile.heaviest[at];
+    const bool is_named = at < stream.hottest.size();
+    if (is_named && !today.hottest_keys[at]) {
+      keys.even_load += load;
+      continue;
+    }
+    keys.profile.heaviest.push_back(load);
+    if (!is_named || load == 0) continue;
+    if (!found.hottest) found.hottest = at;
+    // A key seen once is not hot, however few the records are.
+    if (share_of(load, stream.total.load) * partitions > 1 && stream.hottest[at].size.records > 1) {
+      found.hot_keys.push_back(at);
+    }
+  }
+  if (!found.hottest) return found;
+
+  const std::uint64_t hottest_load = stream.hottest[*found.hottest].size.load;
+  keys.keyed_load = stream.total.load - keys.even_load;
+  found.ideal = skew_of_ideal_hash(keys, today.count());
+  found.floor = std::max(1.0, share_of(hottest_load, stream.total.load) * partitions);
+  found.useful_partitions = (stream.total.load + hottest_load - 1) / hottest_load;
+
+  // Keyless and spread records are not quite even, which is no fault of the hash.
+  const double skew_of_keys = (share_of(today.busiest_keyed_load, stream.total.load) * partitions) +
+                              share_of(keys.even_load, stream.total.load);
+  if (skew_of_keys > found.ideal.limit + 1e-9) {
+    found.cause = skew_cause::poor_hash;
+  } else if (!found.hot_keys.empty()) {
+    found.cause = skew_cause::hot_keys;
+  } else {
+    found.cause =
+        found.skew > 1.02 * found.ideal.limit ? skew_cause::keyless_runs : skew_cause::chance;
+  }
+  return found;
+}
+
+void reconcile(verdict& skew, std::vector<live_finding>& findings, const live_topic& topic,
+               const stream_summary& stream, bool is_over_limit) {
+  const auto has = [&](trouble cause) {
+    return std::ranges::find(findings, cause, &live_finding::cause) != findings.end();
+  };
+  skew.hot_keys.clear();
+  for (const live_finding& each : findings) {
+    if (each.cause != trouble::hot_key) continue;
+    for (const std::int32_t partition : each.partitions) {
+      const std::string& key =
+          topic.partitions[static_cast<std::size_t>(partition)].top_keys[0].key;
+      const auto hot = std::ranges::find(stream.hottest, key, &hot_key::key);
+      const auto at = static_cast<std::size_t>(hot - stream.hottest.begin());
+      if (hot != stream.hottest.end() && std::ranges::count(skew.hot_keys, at) == 0)
+        skew.hot_keys.push_back(at);
+    }
+  }
+  const auto busiest_by = [&](auto load) {
+    const auto busiest = std::ranges::max_element(topic.partitions, {}, load);
+    return std::vector{static_cast<std::int32_t>(busiest - topic.partitions.begin())};
+  };
+  const auto add = [&](trouble cause, std::vector<std::int32_t> partitions) {
+    const auto later =
+        std::ranges::find_if(findings, [&](auto& each) { return each.cause > cause; });
+    findings.insert(later, {.cause = cause, .partitions = std::move(partitions)});
+  };
+  if (skew.cause == skew_cause::no_keys && stream.keyless.records > 0 &&
+      (skew.skew >= notable_skew || is_over_limit))
+    skew.cause = skew_cause::keyless_runs;
+  const bool is_uneven = skew.cause == skew_cause::poor_hash ||
+                         skew.cause == skew_cause::grouped_keys ||
+                         (skew.cause == skew_cause::no_keys && skew.skew >= notable_skew);
+  if (has(trouble::named_partitions) || has(trouble::stale_count) ||
+      (is_uneven && (has(trouble::mixed_writers) || has(trouble::unknown_writer)))) {
+    skew.cause = skew_cause::misplaced;
+  } else if (has(trouble::keyless_pileup)) {
+    skew.cause = skew_cause::keyless_runs;
+  } else if (is_uneven && skew.cause != skew_cause::no_keys) {
+    add(trouble::uneven_hash, busiest_by([](auto& each) { return each.sampled.load; }));
+  } else if (!skew.hot_keys.empty()) {
+    skew.cause = skew_cause::hot_keys;
+  } else if (skew.cause == skew_cause::hot_keys) {
+    skew.cause = skew_cause::few_keys;
+  }
+  const bool is_lopsided = has_uneven_keyless(topic);
+  if (is_lopsided && (skew.cause == skew_cause::no_keys || skew.cause == skew_cause::chance))
+    skew.cause = skew_cause::keyless_runs;
+  if (is_over_limit && stream.keyless.load > 0 && !has(trouble::keyless_pileup) &&
+      (is_lopsided || skew.cause == skew_cause::keyless_runs)) {
+    add(trouble::keyless_pileup, busiest_by([](auto& each) { return each.keyless.load; }));
+    std::ranges::find(findings, trouble::keyless_pileup, &live_finding::cause)->may_be_sticky =
+        true;
+  }
+}
+
+}  // namespace keyway

@@ -1,0 +1,53 @@
+// Kafka's record batches, version 2: https://kafka.apache.org/documentation/#recordbatch
+#pragma once
+
+#include <array>
+#include <memory>
+#include <set>
+#include <vector>
+
+#include "kafka/direct/fetcher.hpp"
+#include "kafka/direct/inflater.hpp"
+
+namespace keyway {
+
+inline constexpr std::size_t max_record_size = 128U << 20U;
+
+struct aborted_transaction {
+  std::int64_t first_offset;
+  std::int64_t producer;
+
+  friend auto operator<=>(const aborted_transaction&, const aborted_transaction&) = default;
+};
+
+// Keeps its buffers from one fetch to the next.
+class batch_reader {
+ public:
+  // Hands over the records from `offset` on, without markers and aborted ones. The last batch may
+  // be cut short. Throws fetch_failure at a bad batch, after all that came before it.
+  void read(std::string_view batches, std::int64_t offset, std::vector<aborted_transaction> aborted,
+            const record_sink& sink);
+
+ private:
+  struct batch_header;
+
+  void read_batch(const batch_header& batch);
+  [[nodiscard]] bool is_aborted(const batch_header& batch);
+  void read_compressed(const batch_header& batch);
+  [[nodiscard]] std::size_t take_records(const batch_header& batch, std::string_view bytes);
+  void hand_over();
+
+  const record_sink* sink_ = nullptr;
+  bool is_wanted_ = true;
+  std::int64_t next_offset_ = 0;
+  std::int64_t handed_up_to_ = 0;
+  std::int32_t records_left_ = 0;             // in this batch
+  std::vector<aborted_transaction> to_come_;  // the latest first
+  std::set<std::int64_t> aborting_producers_;
+  std::array<record_view, 512> run_;
+  std::size_t run_size_ = 0;
+  std::array<std::unique_ptr<inflater>, 8> inflaters_;
+  std::vector<char> inflated_;
+};
+
+}  // namespace keyway

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "kafka/direct/sasl.hpp"
+#include "kafka/direct/stream.hpp"
+#include "kafka/direct/wire.hpp"
+
+namespace keyway {
+
+struct link_settings {
+  std::string client_id;
+  std::optional<tls_settings> tls;
+  std::optional<sasl_login> login;
+  std::size_t largest_response = 0;
+};
+
+// A logged-in connection to one broker, for one request at a time. Throws fetch_failure, after
+// which it is of no more use.
+class broker_link {
+ public:
+  // `settings` and `stop` must outlive it.
+  broker_link(const broker_address& address, const link_settings& settings,
+              const std::atomic<bool>& stop);
+
+  // The answer is valid until the next request.
+  [[nodiscard]] cursor ask(api kind, const request_body& body);
+  [[nodiscard]] bool supports(api kind);
+  void relay(int socket) { stream_.relay(socket); }
+
+  [[noreturn]] void fail(std::string_view cause) const { stream_.fail(cause); }
+
+ private:
+  void authenticate(const sasl_login& login);
+
+  const link_settings* settings_;
+  stream stream_;
+  std::int32_t requests_ = 0;
+  std::vector<char> response_;
+  std::map<std::int16_t, std::pair<std::int16_t, std::int16_t>> versions_;  // by API key
+};
+
+}  // namespace keyway

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "kafka/direct/broker_line.hpp"
+#include "kafka/direct/topic_requests.hpp"
+
+namespace keyway {
+
+// Asks several brokers about one topic at once. Each call is one try of a few seconds, which
+// throws fetch_failure where another try may succeed. For one thread at a time.
+class broker_panel {
+ public:
+  using leader_question =
+      std::function<std::optional<offsets_by_partition>(broker_link&, const led_partitions&)>;
+
+  // `first` is any broker's view, and tells whom to ask. With no `settings`, librdkafka connects.
+  broker_panel(client_config config, std::optional<link_settings> settings, std::string topic,
+               broker_view first);
+  broker_panel(const broker_panel&) = delete;
+  broker_panel& operator=(const broker_panel&) = delete;
+  ~broker_panel();
+
+  [[nodiscard]] bool has_own_links() const noexcept { return settings_.has_value(); }
+  [[nodiscard]] bool has_been_answered() const noexcept { return has_been_answered_; }
+
+  // The newest view among those of the topic's replicas, where a new leader would be, and of a
+  // few other brokers. It is never older than the last one.
+  [[nodiscard]] broker_view current_view();
+
+  // It needs links of its own. None if a leader gives none.
+  [[nodiscard]] std::optional<offsets_by_partition> ask_leaders(
+      const topic_description& layout, const std::vector<std::int32_t>& partitions,
+      const leader_question& question);
+
+ private:
+  class survey;
+
+  [[nodiscard]] broker_line& line_to(const broker_address& address);
+
+  client_config config_;
+  std::optional<link_settings> settings_;
+  std::string topic_;
+  broker_view last_;
+  bool is_last_current_ = false;
+  bool has_been_answered_ = false;
+  std::map<broker_address, broker_line> lines_;
+};
+
+// The addresses in a value of bootstrap.servers.
+[[nodiscard]] std::vector<broker_address> addresses_in(std::string_view bootstrap);
+
+}  // namespace keyway

@@ -1,0 +1,73 @@
+#include "kafka/direct/curl_handle.hpp"
+
+#include <filesystem>
+#include <stdexcept>
+
+namespace keyway {
+
+tls_settings tls_settings_in(
+    const std::function<std::optional<std::string>(const std::string&)>& property) {
+  const auto text = [&](const std::string& name) { return property("ssl." + name).value_or(""); };
+  const auto pem = [&](const std::string& name) {
+    return tls_settings::pem{.path = text(name + ".location"), .text = text(name + ".pem")};
+  };
+  tls_settings tls{.authorities = pem("ca"),
+                   .certificate = pem("certificate"),
+                   .key = pem("key"),
+                   .key_password = text("key.password"),
+                   .revocations_path = text("crl.location")};
+  // librdkafka's word for the system's own.
+  if (tls.authorities.path == "probe") tls.authorities.path.clear();
+  return tls;
+}
+
+curl_handle::curl_handle() {
+  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+  require_taken(started);
+  handle_.reset(curl_easy_init());
+  if (!handle_) throw std::bad_alloc();
+  set(CURLOPT_ERRORBUFFER, error_.data());
+  set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_CONNECTTIMEOUT, 10L);
+}
+
+void curl_handle::require_taken(CURLcode result) {
+  if (result != CURLE_OK)
+    throw std::runtime_error(std::string("libcurl refuses a setting: ") +
+                             curl_easy_strerror(result));
+}
+
+void curl_handle::use(const tls_settings::pem& given, CURLoption for_path, CURLoption for_text) {
+  if (!given.path.empty()) set(for_path, given.path);
+  if (given.text.empty()) return;
+  std::string text = given.text;
+  const curl_blob blob{.data = text.data(), .len = text.size(), .flags = CURL_BLOB_COPY};
+  set(for_text, &blob);
+}
+
+void curl_handle::use(const tls_settings& tls) {
+  // Authorities that the user names replace the system's.
+  if (!tls.authorities.path.empty() || !tls.authorities.text.empty()) {
+    set(CURLOPT_CAINFO, nullptr);
+    set(CURLOPT_CAPATH, nullptr);
+  }
+  std::error_code ignored;
+  const bool is_folder = std::filesystem::is_directory(tls.authorities.path, ignored);
+  use(tls.authorities, is_folder ? CURLOPT_CAPATH : CURLOPT_CAINFO, CURLOPT_CAINFO_BLOB);
+  use(tls.certificate, CURLOPT_SSLCERT, CURLOPT_SSLCERT_BLOB);
+  use(tls.key, CURLOPT_SSLKEY, CURLOPT_SSLKEY_BLOB);
+  // Also when empty, or OpenSSL would ask on the terminal.
+  set(CURLOPT_KEYPASSWD, tls.key_password);
+  if (!tls.revocations_path.empty()) set(CURLOPT_CRLFILE, tls.revocations_path);
+  set(CURLOPT_SSL_VERIFYPEER, tls.verifies_peer ? 1L : 0L);
+  set(CURLOPT_SSL_VERIFYHOST, tls.verifies_host ? 2L : 0L);
+}
+
+std::optional<std::string> curl_handle::perform() {
+  error_.front() = '\0';
+  const CURLcode result = curl_easy_perform(get());
+  if (result == CURLE_OK) return std::nullopt;
+  return error_.front() == '\0' ? curl_easy_strerror(result) : error_.data();
+}
+
+}  // namespace keyway

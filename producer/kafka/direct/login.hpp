@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "kafka/direct/broker_link.hpp"
+
+namespace keyway {
+
+// Gives `config` the helper that its login needs, if any. Throws std::invalid_argument on a bad
+// property, and std::runtime_error if the command gives no token.
+void arrange_login(client_config& config, const std::optional<std::string>& command_for_tokens);
+
+// For keyway's own connections, as librdkafka would make them.
+[[nodiscard]] link_settings link_settings_of(const client_config& config);
+// Why only librdkafka can connect as `config` says, or nothing.
+[[nodiscard]] std::string obstacle_to_links(const client_config& config);
+
+}  // namespace keyway

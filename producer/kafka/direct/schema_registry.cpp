@@ -1,0 +1,181 @@
+#include "kafka/direct/schema_registry.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "base/interrupt.hpp"
+#include "options/option_text.hpp"
+
+namespace keyway {
+namespace {
+
+using registry_json = nlohmann::json;
+
+constexpr std::size_t largest_answer = 16U << 20U;
+constexpr std::size_t most_unknown_ids = 1000;
+constexpr std::size_t most_references = 200;
+
+std::string without_credentials(const std::string& url) {
+  const std::size_t at = url.rfind('@');
+  return at == std::string::npos ? url : url.substr(at + 1);
+}
+
+std::string checked_url(std::string_view given) {
+  std::string url(trim(given));
+  if (url.find("://") == std::string::npos) url.insert(0, "http://");
+  while (url.ends_with('/')) url.pop_back();
+  const owned<CURLU, curl_url_cleanup> parts(curl_url());
+  // libcurl would take a password with a bare '/' for a host, and name it in its errors.
+  const std::size_t at = url.rfind('@');
+  const bool has_odd_login =
+      at != std::string::npos && url.find_first_of("/?#", url.find("://") + 3) < at;
+  if ((!url.starts_with("http://") && !url.starts_with("https://")) || has_odd_login ||
+      curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK) {
+    throw std::invalid_argument(
+        "the schema registry's URL is malformed: write http[s]://[USER:PASSWORD@]HOST[:PORT], with "
+        "%XX for punctuation in the password");
+  }
+  return url;
+}
+
+}  // namespace
+
+schema_registry::schema_registry(const std::string& urls, const client_config& config) {
+  for (const std::string_view url : split(urls, ',')) urls_.push_back(checked_url(url));
+  const auto property = [&](const std::string& name) {
+    const auto prefixed = config.get("schema.registry." + name);
+    return prefixed || name.starts_with("ssl.") ? prefixed : config.get(name);
+  };
+  if (const auto login = property("basic.auth.user.info")) {
+    const std::size_t colon = login->find(':');
+    if (colon == std::string::npos)
+      throw std::invalid_argument("basic.auth.user.info: write USER:PASSWORD");
+    curl_.set(CURLOPT_USERNAME, login->substr(0, colon));
+    curl_.set(CURLOPT_PASSWORD, login->substr(colon + 1));
+  } else if (property("basic.auth.credentials.source") == "SASL_INHERIT") {
+    curl_.set(CURLOPT_USERNAME, config.get("sasl.username").value_or(""));
+    curl_.set(CURLOPT_PASSWORD, config.get("sasl.password").value_or(""));
+  } else if (const auto token = property("bearer.auth.token")) {
+    curl_.set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+    curl_.set(CURLOPT_XOAUTH2_BEARER, *token);
+  }
+  curl_.use(tls_settings_in(property));
+  curl_.set(CURLOPT_TIMEOUT, 20L);
+  const curl_write_callback keep = [](char* bytes, std::size_t, std::size_t size, void* body) {
+    std::string& text = *static_cast<std::string*>(body);
+    return text.append(bytes, size).size() > largest_answer ? 0 : size;
+  };
+  curl_.set(CURLOPT_WRITEFUNCTION, keep);
+}
+
+schema_registry::answer schema_registry::get(const std::string& path) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+  for (std::size_t attempt = 1; !breakdown_; ++attempt) {
+    throw_if_interrupted();
+    answer got;
+    curl_.set(CURLOPT_URL, urls_.front() + path);
+    curl_.set(CURLOPT_WRITEDATA, &got.body);
+    const auto failure = curl_.perform();
+    curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &got.status);
+    const bool may_pass = failure || got.status == 429 || got.status >= 500;
+    // Subjects are asked for only to catch a mistyped field early.
+    if (!may_pass || (!failure && path.ends_with("/versions"))) return got;
+    if (attempt >= urls_.size() && std::chrono::steady_clock::now() > deadline) {
+      breakdown_ = fmt::format("cannot ask the schema registry at {}: {}; check its URL",
+                               without_credentials(urls_.front()),
+                               failure.value_or(fmt::format("HTTP status {}", got.status)));
+    }
+    std::ranges::rotate(urls_, urls_.begin() + 1);
+    if (attempt >= urls_.size()) std::this_thread::sleep_for(std::chrono::milliseconds(250));
+  }
+  throw std::runtime_error(*breakdown_);
+}
+
+registry_json schema_registry::get_json(const std::string& path) {
+  const answer got = get(path);
+  if (got.status == 404) return {};
+  registry_json parsed = registry_json::parse(got.body, nullptr, false);
+  if (got.status == 200 && parsed.is_object()) return parsed;
+  const bool is_refusal = got.status == 401 || got.status == 403;
+  throw std::runtime_error(fmt::format(
+      "the schema registry at {} answers {} with HTTP status {}{}",
+      without_credentials(urls_.front()), path, got.status,
+      is_refusal ? ": check the credentials, in the URL or as basic.auth.user.info in -X or -F"
+                 : " and no schema: check its URL"));
+}
+
+std::string schema_registry::versions_path(const std::string& subject) {
+  const owned<char, curl_free> escaped(
+      curl_easy_escape(curl_.get(), subject.c_str(), static_cast<int>(subject.size())));
+  return fmt::format("/subjects/{}/versions", escaped.get());
+}
+
+void schema_registry::add_texts(const registry_json& entry, std::set<std::string>& seen,
+                                std::vector<std::string>& texts) {
+  if (const auto references = entry.find("references"); references != entry.end()) {
+    for (const registry_json& each : *references) {
+      const std::string path = fmt::format("{}/{}?deleted=true", versions_path(each.at("subject")),
+                                           each.at("version").get<int>());
+      if (!seen.insert(path).second) continue;
+      const registry_json referred =
+          seen.size() > most_references ? registry_json() : get_json(path);
+      if (referred.is_null()) throw std::invalid_argument("a schema that it refers to is missing");
+      add_texts(referred, seen, texts);
+    }
+  }
+  texts.push_back(entry.at("schema"));
+}
+
+registered_schema schema_registry::schema_in(const registry_json& entry) {
+  std::string cause = "the registry's answer is malformed";
+  try {
+    const registry_json type = entry.value("schemaType", registry_json());
+    if (type == "JSON") return {};
+    if (!type.is_null() && type != "AVRO")
+      throw std::invalid_argument("it is neither Avro nor JSON");
+    std::set<std::string> seen;
+    std::vector<std::string> texts;
+    add_texts(entry, seen, texts);
+    return {.avro = std::make_shared<avro_schema>(texts), .failure = {}};
+  } catch (const std::invalid_argument& failure) {
+    cause = failure.what();
+  } catch (const registry_json::exception& failure) {
+    cause += std::string(": ") + failure.what();
+  }
+  return {.avro = {}, .failure = "its schema cannot be used: " + cause};
+}
+
+registered_schema schema_registry::by_id(std::uint32_t id) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = by_id_.find(id); found != by_id_.end()) return found->second;
+  if (unknown_ids_ >= most_unknown_ids) {
+    return {.avro = {},
+            .failure = "its schema was not asked for, after 1,000 ids that the registry lacks"};
+  }
+  const registry_json entry =
+      id > INT32_MAX ? registry_json() : get_json(fmt::format("/schemas/ids/{}", id));
+  if (!entry.is_null()) return by_id_[id] = schema_in(entry);
+  ++unknown_ids_;
+  return by_id_[id] = {.avro = {}, .failure = fmt::format("the registry has no schema {}", id)};
+}
+
+std::vector<registered_schema> schema_registry::versions_of(const std::string& subject) {
+  constexpr std::size_t most_versions = 200;
+  const std::lock_guard lock(mutex_);
+  const std::string path = versions_path(subject);
+  const registry_json numbers = registry_json::parse(get(path).body, nullptr, false);
+  if (!numbers.is_array() || numbers.size() > most_versions) return {};
+  std::vector<registered_schema> versions;
+  for (const registry_json& number : numbers) {
+    if (!number.is_number_integer()) return {};
+    const answer got = get(path + '/' + number.dump());
+    if (got.status != 200) return {};
+    versions.push_back(schema_in(registry_json::parse(got.body, nullptr, false)));
+  }
+  return versions;
+}
+
+}  // namespace keyway

@@ -1,0 +1,26 @@
+// Single questions about one topic, to one broker. They throw fetch_failure where asking again
+// may help, and otherwise std::runtime_error.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "kafka/direct/broker_link.hpp"
+
+namespace keyway {
+
+// The view's source is left unknown, since the answer does not name it.
+[[nodiscard]] broker_view request_view(broker_link& link, const std::string& topic);
+
+// Leader epochs by partition. A broker that is at another epoch refuses, unless it is negative.
+using led_partitions = std::map<std::int32_t, std::int32_t>;
+using offsets_by_partition = std::map<std::int32_t, std::int64_t>;
+
+[[nodiscard]] offsets_by_partition request_offsets(broker_link& link, const std::string& topic,
+                                                   const led_partitions& partitions,
+                                                   std::int64_t time, bool reads_committed);
+// None before Kafka 2.3, which answers this only to other brokers.
+[[nodiscard]] std::optional<offsets_by_partition> request_log_ends(
+    broker_link& link, const std::string& topic, const led_partitions& partitions);
+
+}  // namespace keyway

@@ -1,0 +1,242 @@
+#include "kafka/growth/growing_topic.hpp"
+
+#include <fmt/core.h>
+
+#include <thread>
+#include <utility>
+
+#include "base/interrupt.hpp"
+#include "kafka/client/offsets.hpp"
+#include "kafka/reader/queries.hpp"
+#include "options/plugin_instance.hpp"
+
+namespace keyway {
+namespace {
+
+using namespace std::chrono_literals;
+
+client_config reading_uncommitted(client_config config) {
+  config.set("isolation.level", "read_uncommitted");
+  return config;
+}
+
+client_config for_reading_state(client_config config) {
+  config.set("enable.partition.eof", "true");
+  config.set("enable.auto.commit", "false");
+  config.set("enable.sparse.connections", "true");
+  config.set("fetch.wait.max.ms", "10");
+  config.set_default("reconnect.backoff.max.ms", "1000");
+  config.set_default("socket.nagle.disable", "true");
+  return config;
+}
+
+}  // namespace
+
+void sleep_for(std::chrono::milliseconds duration) {
+  for (const auto end = std::chrono::steady_clock::now() + duration;;) {
+    throw_if_interrupted();
+    const auto left = end - std::chrono::steady_clock::now();
+    if (left <= 0s) return;
+    std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(left, 50ms));
+  }
+}
+
+void waiting_voice::wait_for(const std::string& what) {
+  const auto now = std::chrono::steady_clock::now();
+  if (std::exchange(last_, what) != what || now - said_at_ > 30s) {
+    said_at_ = now;
+    topic_->tell("waiting for " + what);
+  }
+  sleep_for(250ms);
+}
+
+growing_topic::growing_topic(const client_config& config, std::string name,
+                             std::string state_topic_name, teller tell)
+    : name_(std::move(name)),
+      tell_(std::move(tell)),
+      records_(config, name_, fetcher_choice::automatic),
+      whole_log_(reading_uncommitted(config), name_, fetcher_choice::automatic),
+      state_([this](const std::string& servers) { return connect_for_state(servers); },
+             std::move(state_topic_name)) {}
+
+template <class Query>
+auto growing_topic::patiently(const Query& query) {
+  const auto start = std::chrono::steady_clock::now();
+  for (bool has_told = false;; sleep_for(200ms)) {
+    try {
+      return query();
+    } catch (const topic_replaced&) {
+      throw;
+    } catch (const std::runtime_error& failure) {
+      throw_if_interrupted();
+      const auto* coded = dynamic_cast<const reader_error*>(&failure);
+      if (coded != nullptr && coded->code() == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) {
+        throw std::runtime_error(
+            fmt::format("{}; ask for Describe and Read on both topics, and Write on {}",
+                        failure.what(), state_.name()));
+      }
+      const auto waited = std::chrono::steady_clock::now() - start;
+      if (waited > 5min)
+        throw std::runtime_error(std::string(failure.what()) + "; run it again to carry on");
+      if (waited > 3s && !std::exchange(has_told, true))
+        tell_(std::string(failure.what()) + "; trying again for five minutes");
+    }
+  }
+}
+
+std::int32_t growing_topic::count() {
+  return patiently([&] {
+    const partition_count count = whole_log_.current_layout().count;
+    if (records_.layout().count != count) static_cast<void>(records_.current_layout());
+    return count.value();
+  });
+}
+
+std::int32_t growing_topic::count_after(const growth_terms& growth) {
+  constexpr std::int64_t most_delay_ms = 10'000;
+  const std::int64_t known_by =
+      std::min(growth.added_at.value_or(0), wall_clock_ms()) + most_delay_ms;
+  while (true) {
+    const std::int32_t found = count();
+    if (found >= growth.state.to || wall_clock_ms() > known_by) return found;
+    sleep_for(250ms);
+  }
+}
+
+std::vector<std::int64_t> growing_topic::starts(std::int32_t partitions) {
+  return patiently([&] {
+    return whole_log_.offsets_at(all_partitions(partition_count(partitions)),
+                                 RD_KAFKA_OFFSET_BEGINNING);
+  });
+}
+
+std::vector<std::int64_t> growing_topic::ends(std::int32_t partitions) {
+  return patiently([&] {
+    return whole_log_.offsets_at(all_partitions(partition_count(partitions)), RD_KAFKA_OFFSET_END);
+  });
+}
+
+std::optional<std::vector<std::int64_t>> growing_topic::log_ends(std::int32_t partitions) {
+  return patiently(
+      [&] { return whole_log_.log_ends(all_partitions(partition_count(partitions))); });
+}
+
+bool growing_topic::is_recreated_since(const growth_terms& growth) const {
+  const std::optional<std::string> id = whole_log_.layout().id;
+  return id && growth.topic_id && id != growth.topic_id;
+}
+
+std::shared_ptr<rd_kafka_t> growing_topic::connect_for_state(const std::string& servers) const {
+  client_config config = for_reading_state(whole_log_.current_config());
+  if (!servers.empty()) config.set("bootstrap.servers", servers);
+  const auto owner = std::make_shared<client>(RD_KAFKA_CONSUMER, config);
+  return {owner, owner->get()};
+}
+
+// The broker at the other end may be fenced at any time, and would then never tell of a new record.
+void growing_topic::read_state() {
+  const std::int32_t count = whole_log_.layout().count.value();
+  const auto now = std::chrono::steady_clock::now();
+  if (std::exchange(state_count_, std::nullopt) == count && now - state_connected_at_ < 20s) {
+    state_.read_to_end();
+  } else {
+    state_.read_as_new_as(name_, whole_log_.current_layout().count.value());
+    state_connected_at_ = now;
+  }
+  state_count_ = count;
+}
+
+std::vector<growth_terms> growing_topic::growths() {
+  patiently([&] { read_state(); });
+  std::vector<growth_terms> all;
+  try {
+    for (const growth_state& each : state_.history_of(name_).growths())
+      all.push_back(growth_terms::from(each));
+  } catch (const std::runtime_error& failure) {
+    throw std::runtime_error(fmt::format("topic {}: {}", state_.name(), failure.what()));
+  }
+  return all;
+}
+
+topic_times growing_topic::times() {
+  topic_times times{.now = wall_clock_ms()};
+  for (const growth_state& each : state_.history_of(name_).growths())
+    times.last_sealed = growth_terms::from(each).sealed_at.value_or(times.last_sealed);
+  return times;
+}
+
+// A broker that is down is not listed but can be given a replica, so the cluster is left to refuse.
+void growing_topic::create_state_topic(const std::map<std::string, std::string>& topic_config) {
+  for (std::size_t replicas = state_topic_replicas;; --replicas) {
+    try {
+      controller().create_topic(state_.name(), partition_count(1), topic_config,
+                                static_cast<int>(replicas));
+      tell_("created topic " + state_.name() + ", which keeps the state of growths");
+      return;
+    } catch (const admin_error& failure) {
+      if (failure.code == RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS) return;
+      if (failure.code == RD_KAFKA_RESP_ERR_INVALID_REPLICATION_FACTOR &&
+          replicas > whole_log_.layout().brokers.size() && replicas > 1)
+        continue;
+      throw std::runtime_error(
+          std::string(failure.what()) +
+          "; have it made with one partition, three replicas, cleanup.policy=delete, "
+          "retention.ms=-1 and retention.bytes=-1, or name another with --state-topic");
+    }
+  }
+}
+
+void growing_topic::prepare_state_topic() {
+  const std::string& topic = state_.name();
+  const std::map<std::string, std::string> kept_for_ever{
+      {"cleanup.policy", "delete"}, {"retention.bytes", "-1"}, {"retention.ms", "-1"}};
+  const auto partitions = [&] { return count_partitions(connection().get(), topic); };
+  if (!patiently(partitions)) {
+    create_state_topic(kept_for_ever);
+    connection().wait_for(topic, partition_count(1));
+    return;
+  }
+  std::map<std::string, std::string> config = controller().topic_config(topic);
+  for (const auto& [setting, value] : kept_for_ever) {
+    if (config[setting] == value) continue;
+    throw std::runtime_error(fmt::format(
+        "topic {} has {}={}, so a gate could miss a growth: set it to {}, or name another with "
+        "--state-topic",
+        topic, setting, config[setting], value));
+  }
+}
+
+void growing_topic::propose(const growth_state& next) {
+  // A second copy has no effect, so a write whose outcome is unknown can be repeated.
+  const std::string record = state_.history_of(name_).record_for(next);
+  // One that gates could not read would shut them for good, so this throws on it.
+  growth_history trial;
+  trial.apply(0, record);
+  static_cast<void>(trial.growths());
+  patiently([&] { write_state(record); });
+  state_count_.reset();
+}
+
+void growing_topic::write_state(const std::string& record) {
+  client_config config = whole_log_.current_config();
+  config.set("acks", "all");
+  config.set("linger.ms", "0");
+  config.set("delivery.timeout.ms", "10000");
+  config.erase("delivery.report.only.error");
+  std::optional<rd_kafka_resp_err_t> outcome;
+  const client writer(RD_KAFKA_PRODUCER, config,
+                      [&](const rd_kafka_message_t& report) { outcome = report.err; });
+  const topic_handle topic = writer.open_topic(state_.name());
+  // Asking now spares the wait for librdkafka's own next look at the metadata.
+  static_cast<void>(count_partitions(writer.get(), state_.name()));
+  if (rd_kafka_produce(topic.get(), 0, RD_KAFKA_MSG_F_COPY, const_cast<char*>(record.data()),
+                       record.size(), name_.data(), name_.size(), nullptr) != 0) {
+    outcome = rd_kafka_last_error();
+  }
+  while (!outcome) rd_kafka_poll(writer.get(), 100);
+  if (*outcome == RD_KAFKA_RESP_ERR_NO_ERROR) return;
+  throw reader_error(*outcome, fmt::format("cannot write to topic {}: {}", state_.name(),
+                                           rd_kafka_err2str(*outcome)));
+}
+
+}  // namespace keyway

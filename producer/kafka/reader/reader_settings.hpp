@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+#include <keyway/reader.hpp>
+
+#include "kafka/reader/handles.hpp"
+
+namespace keyway {
+
+// The version of librdkafka that brought fetch.queue.backoff.ms.
+inline constexpr int first_with_queue_backoff = 0x02020000;
+
+// The user's properties, parted into the reader's own and librdkafka's.
+struct reader_settings {
+  // Throws std::invalid_argument, never with a value.
+  explicit reader_settings(reader::properties given);
+
+  bool returns_prefetched = false;
+  std::size_t memory_limit = std::size_t{64} << 20U;
+  bool has_group = false;
+  bool commits_by_itself = false;
+  std::chrono::milliseconds commit_interval{};
+  std::int64_t offset_without_commit = offset_end;
+  std::optional<std::string> gate_topic;  // the state topic, if there is a gate
+  conf_handle conf;
+};
+
+// Empty if it is not set.
+[[nodiscard]] std::string conf_value(const rd_kafka_conf_t* conf, const char* name);
+
+}  // namespace keyway

@@ -1,0 +1,163 @@
+#include "kafka/reader/state_topic.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <span>
+#include <utility>
+
+#include "kafka/reader/consumer.hpp"
+#include "kafka/reader/queries.hpp"
+
+namespace keyway {
+namespace {
+
+constexpr int most_brokers_asked = 3;
+
+std::string address_of(const rd_kafka_metadata_broker_t& broker) {
+  const std::string host = broker.host;
+  const bool is_ipv6 = host.find(':') != std::string::npos;
+  return (is_ipv6 ? '[' + host + ']' : host) + ':' + std::to_string(broker.port);
+}
+
+}  // namespace
+
+// What one broker said in one response.
+struct state_topic::broker_view {
+  partition_counts counts = {};  // 0 for a topic that it does not know
+  rd_kafka_resp_err_t state_error = RD_KAFKA_RESP_ERR__BAD_MSG;
+  std::string leader = {};  // the address of the state's, if it has one
+  std::string other_brokers = {};
+};
+
+rd_kafka_t* state_topic::connection() {
+  if (!client_) connect_to({});
+  // This serves token callbacks.
+  rd_kafka_poll(client_.get(), 0);
+  return client_.get();
+}
+
+void state_topic::read_to_end() { catch_up(count_partitions(connection(), name_).has_value()); }
+
+partition_counts state_topic::read_afresh(const partition_counts& needed) {
+  for (int asked = 1;; ++asked) {
+    connect_to(std::exchange(next_servers_, {}));
+    broker_view view = ask_one_broker(needed);
+    next_servers_ = view.other_brokers;
+    const bool is_last = asked == most_brokers_asked || next_servers_.empty();
+    const auto is_known = [&](const auto& topic) {
+      return view.counts[topic.first] >= topic.second;
+    };
+    if (!is_last && !std::ranges::all_of(needed, is_known)) continue;
+    try {
+      read_from_leader_in(view);
+      return std::move(view.counts);
+    } catch (const reader_error& failure) {
+      // Records that seem lost may only be unknown to that broker.
+      if (is_last || failure.code() != RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE) throw;
+    }
+  }
+}
+
+void state_topic::read_as_new_as(const std::string& topic, std::int32_t count) {
+  if (read_afresh({{topic, count}})[topic] >= count) return;
+  throw reader_error(RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART,
+                     "no broker that was asked knows partition " + std::to_string(count - 1) +
+                         " of topic " + topic);
+}
+
+void state_topic::connect_to(const std::string& servers) {
+  client_ = connect_(servers);
+  rd_kafka_poll(client_.get(), 0);
+}
+
+state_topic::broker_view state_topic::ask_one_broker(const partition_counts& topics) const {
+  // A request that names no topic asks for those that have a handle.
+  std::vector<topic_handle> handles;
+  handles.emplace_back(rd_kafka_topic_new(client_.get(), name_.c_str(), nullptr));
+  for (const std::string& topic : std::views::keys(topics))
+    handles.emplace_back(rd_kafka_topic_new(client_.get(), topic.c_str(), nullptr));
+  const rd_kafka_metadata_t* answer = nullptr;
+  const auto error = rd_kafka_metadata(client_.get(), 0, nullptr, &answer, query_timeout_ms);
+  if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
+    throw reader_error(error, "cannot get the leader of " + name_ + ": " + rd_kafka_err2str(error));
+  const owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> metadata(answer);
+
+  broker_view view;
+  std::int32_t leader = -1;
+  for (const auto& topic : std::span(answer->topics, static_cast<std::size_t>(answer->topic_cnt))) {
+    view.counts[topic.topic] = topic.partition_cnt;
+    if (topic.topic != name_) continue;
+    view.state_error = topic.err;
+    if (topic.partition_cnt > 0) leader = topic.partitions->leader;
+  }
+  for (const auto& broker :
+       std::span(answer->brokers, static_cast<std::size_t>(answer->broker_cnt))) {
+    if (broker.id == leader) view.leader = address_of(broker);
+    if (broker.id == answer->orig_broker_id) continue;
+    view.other_brokers += (view.other_brokers.empty() ? "" : ",") + address_of(broker);
+  }
+  return view;
+}
+
+void state_topic::read_from_leader_in(const broker_view& view) {
+  const auto fail = [&](rd_kafka_resp_err_t error) {
+    throw reader_error(error, "cannot read " + name_ + ": " + rd_kafka_err2str(error));
+  };
+  const bool exists = view.state_error != RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART;
+  if (exists) {
+    if (view.state_error != RD_KAFKA_RESP_ERR_NO_ERROR) fail(view.state_error);
+    if (view.leader.empty()) fail(RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE);
+    // An old librdkafka believes whichever broker spoke last, so this client hears only the leader.
+    // A new one may ask others, but never goes back to an earlier leader epoch.
+    connect_to(view.leader);
+    if (ask_one_broker({}).leader != view.leader) fail(RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION);
+  }
+  catch_up(exists);
+}
+
+void state_topic::catch_up(bool exists) {
+  const std::int64_t end =
+      exists ? first_offsets_at(client_.get(), name_, 1, RD_KAFKA_OFFSET_END).front() : 0;
+  if (end == end_) return;
+  // A late broker's answer must not open a gate, and neither must a deletion.
+  if (end < end_) refuse_loss();
+  // From its start each time, as it is small.
+  std::map<std::string, growth_history> histories = read_up_to(end);
+  const std::int64_t start =
+      first_offsets_at(client_.get(), name_, 1, RD_KAFKA_OFFSET_BEGINNING).front();
+  if (end_ > 0 && start > start_) refuse_loss();
+  histories_ = std::move(histories);
+  start_ = start;
+  end_ = end;
+}
+
+void state_topic::refuse_loss() const {
+  throw reader_error(RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE,
+                     name_ + " has lost records that were read");
+}
+
+std::map<std::string, growth_history> state_topic::read_up_to(std::int64_t end) const {
+  const topic_handle topic(rd_kafka_topic_new(client_.get(), name_.c_str(), nullptr));
+  if (!topic || rd_kafka_consume_start(topic.get(), 0, RD_KAFKA_OFFSET_BEGINNING) != 0) {
+    const rd_kafka_resp_err_t error = rd_kafka_last_error();
+    throw reader_error(error, name_ + ": " + rd_kafka_err2str(error));
+  }
+  const auto stop = [](rd_kafka_topic_t* started) { rd_kafka_consume_stop(started, 0); };
+  const std::unique_ptr<rd_kafka_topic_t, decltype(stop)> consuming(topic.get(), stop);
+  std::map<std::string, growth_history> histories;
+  for (std::int64_t next = 0; next < end;) {
+    const message_handle message(rd_kafka_consume(topic.get(), 0, query_timeout_ms));
+    if (!message) throw reader_error(RD_KAFKA_RESP_ERR__TIMED_OUT, name_ + ": no record came");
+    if (message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
+      next = message->offset;
+      continue;
+    }
+    if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) throw error_in(*message);
+    const consumed_record record = record_in(*message);
+    if (record.key && record.value) histories[*record.key].apply(record.offset, *record.value);
+    next = record.offset + 1;
+  }
+  return histories;
+}
+
+}  // namespace keyway

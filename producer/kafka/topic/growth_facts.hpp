@@ -1,0 +1,34 @@
+// Asks the cluster for what advice/risks.hpp judges. It changes nothing.
+#pragma once
+
+#include <memory>
+
+#include "findings/risks.hpp"
+#include "kafka/topic/sample.hpp"
+#include "kafka/topic/topic_places.hpp"
+
+namespace keyway {
+
+// A question that is refused or goes unanswered is listed in the result, and is no error.
+[[nodiscard]] topic_conditions conditions_of(const topic_access& topic,
+                                             const std::string& state_topic);
+// The same without the groups and the state topic.
+[[nodiscard]] topic_conditions replication_of(const topic_access& topic);
+
+struct sampling {
+  sample_choice choice = {};
+  read_options reading = {};
+  bool has_registry = false;
+};
+
+struct audited_sample {
+  std::unique_ptr<key_places> places;
+  audit_result written;
+  bool is_whole = false;
+};
+
+// `own` is tried beside the partitioners that an audit knows.
+[[nodiscard]] audited_sample audit_newest(const topic_access& topic, const partitioner& own,
+                                          const sampling& how, const progress_handler& on_progress);
+
+}  // namespace keyway

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <tuple>
+
+#include "kafka/topic/topic_access.hpp"
+
+namespace keyway {
+
+// Most consumers never commit past a last marker, or aborted records, and are not behind for that.
+class record_check {
+ public:
+  explicit record_check(const topic_access& topic) : fetcher_(topic.make_fetcher(never_)) {}
+
+  // True also where it cannot tell, as once it is 15 seconds old.
+  [[nodiscard]] bool has_record(std::int32_t partition, std::int64_t begin, std::int64_t end);
+
+ private:
+  std::atomic<bool> never_ = false;
+  std::chrono::steady_clock::time_point deadline_ =
+      std::chrono::steady_clock::now() + std::chrono::seconds(15);
+  std::unique_ptr<fetcher> fetcher_;
+  std::map<std::tuple<std::int32_t, std::int64_t, std::int64_t>, bool> answers_;
+};
+
+}  // namespace keyway

@@ -1,0 +1,119 @@
+#include "kafka/topic/watch.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "kafka/client/offsets.hpp"
+#include "kafka/topic/record_check.hpp"
+#include "kafka/topic/topic_groups.hpp"
+
+namespace keyway {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct look {
+  std::vector<std::int64_t> ends;
+  std::chrono::steady_clock::time_point time;
+  group_survey groups;
+
+  [[nodiscard]] std::int64_t commit_of(const std::string& group, std::size_t partition) const {
+    const auto found = std::ranges::lower_bound(groups.readers, group, {}, &topic_group::name);
+    return found == groups.readers.end() || found->name != group ? -1 : found->commits[partition];
+  }
+
+  [[nodiscard]] bool has_lag(const std::string& group) const {
+    for (std::size_t at = 0; at < ends.size(); ++at) {
+      if (std::max<std::int64_t>(commit_of(group, at), 0) < ends[at]) return true;
+    }
+    return false;
+  }
+};
+
+live_group group_between(const std::string& name, const look& first, const look& second,
+                         const std::vector<std::int64_t>& starts, record_check& check) {
+  live_group group{.name = name, .assignor = {}, .members = {}, .positions = {}};
+  group.positions.resize(starts.size());
+  for (std::size_t at = 0; at < starts.size(); ++at) {
+    const std::int64_t before = first.commit_of(name, at);
+    const std::int64_t after = second.commit_of(name, at);
+    live_position& position = group.positions[at];
+    position.arrivals = second.ends[at] - first.ends[at];
+    if (after < 0) {
+      position.uncommitted = std::max<std::int64_t>(first.ends[at] - starts[at], 0);
+      continue;
+    }
+    const std::int64_t next = std::max(after, starts[at]);
+    position.lag = std::max<std::int64_t>(second.ends[at] - next, 0);
+    position.advance = after - (before < 0 ? starts[at] : before);
+    position.is_behind = next < first.ends[at] &&
+                         check.has_record(static_cast<std::int32_t>(at), next, first.ends[at]);
+  }
+  return group;
+}
+
+void add_members(live_group& group, const group_members& known) {
+  group.assignor = known.assignor;
+  group.members = known.names;
+  // During a rebalance, partitions are between owners.
+  if (!known.is_settled) return;
+  for (const auto& [partition, owner] : known.owners)
+    group.positions[static_cast<std::size_t>(partition)].owner = owner;
+}
+
+}  // namespace
+
+watch_result watch_topic(const topic_access& topic,
+                         std::optional<std::chrono::milliseconds> duration,
+                         const progress_handler& on_progress) {
+  using std::chrono::steady_clock;
+  const topic_description layout = topic.layout();
+  const auto offsets = [&](std::int64_t time) {
+    return topic.offsets_at(all_partitions(layout.count), time);
+  };
+  group_admin groups = groups_of(topic, layout.count);
+  const auto take_look = [&](const std::optional<std::set<std::string>>& only) {
+    return look{.ends = offsets(RD_KAFKA_OFFSET_END),
+                .time = steady_clock::now(),
+                .groups = groups.survey(only)};
+  };
+  const look first = take_look({});
+  std::set<std::string> names;
+  for (const topic_group& group : first.groups.readers) names.insert(group.name);
+  const bool is_any_lagging =
+      std::ranges::any_of(names, [&](const auto& name) { return first.has_lag(name); });
+  const std::chrono::duration<double> wait = duration.value_or(is_any_lagging ? 6s : 2s);
+  for (const auto start = steady_clock::now(); steady_clock::now() - start < wait;) {
+    on_progress({.stage = "watching rates and commits",
+                 .records = 0,
+                 .share = (steady_clock::now() - start) / wait});
+    std::this_thread::sleep_for(20ms);
+  }
+  const look second = take_look(names);
+
+  live_topic seen;
+  seen.name = topic.name();
+  seen.brokers = std::max<std::size_t>(layout.brokers.size(), 1);
+  seen.watched_seconds = std::chrono::duration<double>(second.time - first.time).count();
+  for (std::size_t at = 0; at < layout.leaders.size(); ++at) {
+    live_partition& partition = seen.partitions.emplace_back();
+    partition.leader = layout.leaders[at];
+    partition.rate =
+        static_cast<double>(std::max<std::int64_t>(second.ends[at] - first.ends[at], 0)) /
+        seen.watched_seconds;
+  }
+  const std::vector<std::int64_t> starts = offsets(RD_KAFKA_OFFSET_BEGINNING);
+  record_check check(topic);
+  for (const topic_group& reader : second.groups.readers) {
+    live_group& group =
+        seen.groups.emplace_back(group_between(reader.name, first, second, starts, check));
+    if (reader.members) add_members(group, *reader.members);
+  }
+  std::ranges::stable_sort(seen.groups, std::greater(), &live_group::lag);
+  watch_result result{.topic = std::move(seen), .notes = {}};
+  if (const auto gap = first.groups.gap ? first.groups.gap : second.groups.gap)
+    result.notes.push_back(*gap);
+  return result;
+}
+
+}  // namespace keyway

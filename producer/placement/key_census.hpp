@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "placement/placement.hpp"
+
+namespace keyway {
+
+struct counted_key {
+  key_view key;
+  volume size;
+  // How many distinct keys it represents: 1, unless only a sample is counted.
+  std::uint32_t stands_for = 1;
+};
+
+// Sums up distinct keys. Ties go to the lower key, so the order in which they come is moot.
+class key_census {
+ public:
+  static constexpr std::size_t named_keys = 32;
+  static constexpr std::size_t profiled_keys = 1000;
+
+  // Each key once. It must outlive the census.
+  void add(const counted_key& key) {
+    distinct_keys_ += key.stands_for;
+    squares_ += square_of(key);
+    if (heaviest_.size() < profiled_keys || is_heavier(key, heaviest_.front())) keep(key);
+  }
+
+  // Fills in all but the totals.
+  void describe(stream_summary& stream) const;
+
+ private:
+  static double square_of(const counted_key& key) noexcept {
+    return static_cast<double>(key.size.load) * static_cast<double>(key.size.load) * key.stands_for;
+  }
+  static bool is_heavier(const counted_key& left, const counted_key& right) noexcept {
+    return left.size.load != right.size.load ? left.size.load > right.size.load
+                                             : left.key.text() < right.key.text();
+  }
+
+  void keep(const counted_key& key);
+
+  std::vector<counted_key> heaviest_;  // a heap, with the lightest in front
+  std::uint64_t distinct_keys_ = 0;
+  long double squares_ = 0;
+};
+
+}  // namespace keyway

@@ -1,0 +1,72 @@
+#include "placement/key_table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+
+#include "hashing/xxhash.hpp"
+
+namespace keyway {
+
+constexpr unsigned most_shards = 64;
+
+key_table::key_table(unsigned threads, std::size_t budget, bool weighs_bytes) {
+  const unsigned shards = std::min(most_shards, std::bit_ceil(4 * threads));
+  for (unsigned shard = 0; shard < shards; ++shard)
+    shards_.emplace_back(budget / shards, weighs_bytes);
+}
+
+// Flattened, so that the hash of a short key is inlined.
+[[gnu::flatten]] void key_table::writer::add(const key_batch& batch) {
+  const std::size_t shard_mask = rows_.size() - 1;
+  // Locals and plain pointers, which no store to a row can be taken to change.
+  const std::span<const key_view> keys = batch.keys;
+  std::array<hashed_row*, most_shards> ends{};
+  for (std::size_t index = 0; index < rows_.size(); ++index) {
+    if (rows_[index].size() < keys.size()) rows_[index].resize(keys.size());
+    ends[index] = rows_[index].data();
+  }
+  for (std::uint32_t row = 0; row < keys.size(); ++row) {
+    if (keys[row].is_null()) {
+      keyless_ += {.records = batch.count(row),
+                   .load = batch.bytes.empty() ? batch.count(row) : batch.bytes[row]};
+      continue;
+    }
+    const std::uint64_t hash = xxh3(keys[row].bytes());
+    *ends[(hash >> 32U) & shard_mask]++ = {slot_hash(hash), row};
+  }
+  const std::uint64_t records =
+      batch.counts.empty() ? keys.size() : std::reduce(batch.counts.begin(), batch.counts.end());
+  total_ +=
+      {.records = records,
+       .load = batch.bytes.empty() ? records : std::reduce(batch.bytes.begin(), batch.bytes.end())};
+  // The shards that are free first, and then wait for the others.
+  for (const bool wait : {false, false, true}) {
+    for (std::size_t index = 0; index < rows_.size(); ++index) {
+      if (ends[index] == rows_[index].data()) continue;
+      locked_shard& shard = table_->shards_[index];
+      std::unique_lock lock(shard.mutex, std::try_to_lock);
+      if (!lock && !wait) continue;
+      if (!lock) lock.lock();
+      shard.keys.add(batch, {rows_[index].data(), ends[index]}, on_evicted_);
+      ends[index] = rows_[index].data();
+    }
+  }
+}
+
+void key_table::for_each(const key_sink& visit) const {
+  for (const locked_shard& shard : shards_) shard.keys.for_each(visit);
+}
+
+std::optional<estimate> key_table::accuracy() const noexcept {
+  estimate worst;
+  for (const locked_shard& shard : shards_) {
+    const estimate own = shard.keys.accuracy().value_or(estimate());
+    worst.sampling_step = std::max(worst.sampling_step, own.sampling_step);
+    worst.hot_load_error = std::max(worst.hot_load_error, own.hot_load_error);
+  }
+  return worst.sampling_step > 1 ? std::optional(worst) : std::nullopt;
+}
+
+}  // namespace keyway

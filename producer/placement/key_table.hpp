@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <mutex>
+#include <vector>
+
+#include "placement/key_shard.hpp"
+
+namespace keyway {
+
+// Counts the records of each distinct key, from many threads, in one copy of each key.
+class key_table {
+ public:
+  key_table(unsigned threads, std::size_t budget, bool weighs_bytes);
+
+  // One thread's way in.
+  class writer {
+   public:
+    // `on_evicted` gets the keys that no longer fit, on this thread.
+    writer(key_table& table, key_sink on_evicted)
+        : table_(&table), on_evicted_(std::move(on_evicted)), rows_(table.shards_.size()) {}
+
+    void add(const key_batch& batch);
+
+    [[nodiscard]] volume total() const noexcept { return total_; }
+    [[nodiscard]] volume keyless() const noexcept { return keyless_; }
+
+   private:
+    key_table* table_;
+    key_sink on_evicted_;
+    std::vector<std::vector<hashed_row>> rows_;  // for each shard
+    volume total_;
+    volume keyless_;
+  };
+
+  // These are for use once the writers are done.
+  [[nodiscard]] std::size_t shard_count() const noexcept { return shards_.size(); }
+  [[nodiscard]] const key_shard& shard(std::size_t index) const { return shards_[index].keys; }
+  void for_each(const key_sink& visit) const;
+  [[nodiscard]] std::optional<estimate> accuracy() const noexcept;
+
+ private:
+  struct alignas(64) locked_shard {
+    locked_shard(std::size_t budget, bool weighs_bytes) : keys(budget, weighs_bytes) {}
+
+    std::mutex mutex;
+    key_shard keys;
+  };
+
+  std::deque<locked_shard> shards_;
+};
+
+}  // namespace keyway

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "placement/partition_totals.hpp"
+#include "placement/plan_request.hpp"
+
+namespace keyway {
+
+// Plans for a partitioner whose keys decide, or that ignores them: it is asked once for each
+// distinct key, and records with no partition of their own are simulated.
+class key_tally {
+ public:
+  // Both must outlive it. At most `workers` threads add at one time.
+  key_tally(const candidate& planned, const plan_request& request, unsigned workers);
+
+  // Threads: any, concurrently.
+  void add(unsigned thread, std::span<const counted_key> keys);
+
+  // Throws std::runtime_error if the partitioner failed any record.
+  [[nodiscard]] scenario finish(const stream_summary& stream);
+
+ private:
+  struct scattered_key {
+    std::string key;
+    volume size;
+  };
+  struct worker {
+    std::mutex mutex;
+    std::vector<partition_totals> totals;  // for each count
+    key_columns block;
+    std::vector<std::int32_t> answers;
+    std::vector<std::int32_t> today;
+    std::vector<scattered_key> scattered;
+    std::size_t scattered_bytes = 0;
+  };
+
+  [[nodiscard]] std::span<const std::int32_t> todays_partitions(worker& own) const;
+  [[nodiscard]] bool has_home_today(key_view key) const noexcept;
+  void note_unordered(const counted_key& scattered) noexcept;
+  void simulate_scattered(worker& own, volume keyless);
+
+  const candidate* planned_;
+  const plan_request* request_;
+  std::vector<std::int32_t> counts_;
+  instance asked_;
+  instance asked_today_;
+  std::deque<worker> workers_;
+  std::atomic<std::uint64_t> next_seed_ = 1;
+  std::atomic<std::uint64_t> unordered_records_ = 0;
+};
+
+}  // namespace keyway

@@ -1,0 +1,141 @@
+#include "placement/planner.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+
+#include "base/parallel.hpp"
+#include "placement/key_tally.hpp"
+#include "placement/record_tally.hpp"
+
+namespace keyway {
+namespace {
+
+// How the memory is shared out between the keys and the sums for each partition.
+struct memory_plan {
+  explicit memory_plan(const plan_request& request) {
+    std::size_t sums = 0;
+    for (const candidate& each : request.candidates) {
+      for (const partition_count count : each.counts) {
+        sums += std::size_t{count.unsigned_value()} * (request.weighs_bytes ? 24 : 16);
+      }
+    }
+    if (sums > request.memory / 2) {
+      throw std::invalid_argument(fmt::format(
+          "this many partitions need a --memory of {} MiB: raise it, or give fewer counts",
+          (sums >> 19U) + 1));
+    }
+    workers = static_cast<unsigned>(
+        std::clamp<std::size_t>(request.memory / 8 / sums, 1, request.threads));
+    const std::size_t left = request.memory - (workers * sums);
+    // For the program, its threads' buffers and huge pages' slack; and a quarter for tables that
+    // are being doubled.
+    const std::size_t fixed = (24 + (20 * std::size_t{std::min(request.threads, 16U)})) << 20U;
+    for_keys = (left - std::min(fixed, left / 2)) / 4 * 3;
+  }
+
+  unsigned workers;
+  std::size_t for_keys;
+};
+
+using batch_visitor = std::function<void(const key_batch&)>;
+using block_visitor = std::function<void(unsigned thread, std::span<const counted_key>)>;
+
+stream_summary count_keys(key_source& keys, const plan_request& request, unsigned threads,
+                          key_table& table, const batch_visitor& on_batch,
+                          const block_visitor& on_evicted) {
+  stream_summary stream;
+  stream.weighs_bytes = request.weighs_bytes;
+  std::mutex mutex;
+  std::atomic<std::uint64_t> records = 0;
+  run_in_parallel(threads, [&](unsigned thread, const keep_going& goes_on) {
+    key_table::writer writer(
+        table, [&](std::span<const counted_key> block) { on_evicted(thread, block); });
+    for (key_batch batch; goes_on() && keys.next(batch);) {
+      const std::uint64_t before = writer.total().records;
+      writer.add(batch);
+      on_batch(batch);
+      records += writer.total().records - before;
+      if (thread == 0) request.on_progress(records);
+    }
+    const std::lock_guard lock(mutex);
+    stream.total += writer.total();
+    stream.keyless += writer.keyless();
+  });
+  keys.finish();
+
+  key_census census;
+  table.for_each([&](std::span<const counted_key> block) {
+    for (const counted_key& key : block) census.add(key);
+  });
+  census.describe(stream);
+  stream.estimated = table.accuracy();
+  return stream;
+}
+
+plan_result plan_by_key(key_source& keys, const plan_request& request, const memory_plan& memory) {
+  std::deque<key_tally> tallies;
+  for (const candidate& each : request.candidates)
+    tallies.emplace_back(each, request, memory.workers);
+  const block_visitor place = [&](unsigned thread, std::span<const counted_key> block) {
+    for (key_tally& tally : tallies) tally.add(thread, block);
+  };
+  plan_result result;
+  result.keys = std::make_unique<key_table>(request.threads, memory.for_keys, request.weighs_bytes);
+  result.stream =
+      count_keys(keys, request, request.threads, *result.keys, [](const key_batch&) {}, place);
+
+  std::atomic<std::size_t> next_shard = 0;
+  run_in_parallel(memory.workers, [&](unsigned thread, const keep_going& /*unused*/) {
+    for (std::size_t shard = next_shard++; shard < result.keys->shard_count();
+         shard = next_shard++) {
+      result.keys->shard(shard).for_each(
+          [&](std::span<const counted_key> block) { place(thread, block); });
+    }
+  });
+  for (key_tally& tally : tallies) result.scenarios.push_back(tally.finish(result.stream));
+  return result;
+}
+
+plan_result plan_by_record(key_source& keys, const plan_request& request,
+                           const memory_plan& memory) {
+  std::deque<record_tally> tallies;
+  std::size_t runs = 0;
+  for (const candidate& each : request.candidates) {
+    tallies.emplace_back(each, request);
+    runs += each.counts.size();
+  }
+  key_index index;
+  const batch_visitor follow = [&](const key_batch& batch) {
+    for (std::size_t row = 0; row < batch.keys.size(); ++row) {
+      const volume size{.records = batch.count(row),
+                        .load = batch.bytes.empty() ? batch.count(row) : batch.bytes[row]};
+      const key_id id = index.add(batch.keys[row], size.records);
+      for (record_tally& tally : tallies) tally.add(id, batch.keys[row], size);
+    }
+    if (index.bytes_used() + (8 * runs * index.size()) > memory.for_keys / 3 * 2) {
+      throw std::invalid_argument(
+          "the keys do not fit in --memory, and there is no estimate for a partitioner that does "
+          "not "
+          "declare that keys decide: raise --memory, or plan on a sample");
+    }
+  };
+  plan_result result;
+  result.keys = std::make_unique<key_table>(1, SIZE_MAX, request.weighs_bytes);
+  result.stream = count_keys(keys, request, 1, *result.keys, follow, {});
+  for (const record_tally& tally : tallies) {
+    result.scenarios.push_back(tally.finish(index, result.stream, tallies.front()));
+  }
+  return result;
+}
+
+}  // namespace
+
+plan_result plan(key_source& keys, const plan_request& request) {
+  const bool all_declare = std::ranges::all_of(request.candidates, [](const candidate& each) {
+    return each.source.key_decides() || each.source.ignores_keys();
+  });
+  return (all_declare ? plan_by_key : plan_by_record)(keys, request, memory_plan(request));
+}
+
+}  // namespace keyway

@@ -1,1 +1,0 @@
-keyway_add_layer(timing SOURCES key_pool.cpp timing.cpp USES keyway_growth)

@@ -1,1 +1,0 @@
-"""Growing a live topic, on a real broker."""

@@ -1,0 +1,81 @@
+#include "kafka/client/config_file.hpp"
+
+#include "kafka/client/client.hpp"
+#include "support/loaded.hpp"
+
+namespace keyway::test {
+namespace {
+
+client_config config_from(const std::string& text) {
+  client_config config;
+  read_config("client.properties", text, config);
+  return config;
+}
+
+TEST(ConfigFile, ReadsAFileAsWindowsSavesIt) {
+  const client_config config = config_from(
+      "\xef\xbb\xbf# a comment\r\n\r\nbootstrap.servers = a:1,\\\r\n   "
+      "b:2\r\nsasl.password=p=q#r\r\nacks: all");
+  EXPECT_EQ(config.get("metadata.broker.list"), "a:1,b:2");
+  EXPECT_EQ(config.get("sasl.password"), "p=q#r");
+  EXPECT_EQ(config.get("acks"), "all");
+}
+
+TEST(ConfigFile, TranslatesAJavaClientsLoginAndTrustStore) {
+  client_config config;
+  const auto notes = read_config("java.properties", R"(key.serializer=StringSerializer
+sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required \
+    username='password=x' password="s3 \\"cr\\\\et";
+ssl.truststore.location=ca.pem
+ssl.truststore.type=PEM
+ssl.endpoint.identification.algorithm=
+)",
+                                 config);
+  EXPECT_EQ(config.get("sasl.username"), "password=x");
+  EXPECT_EQ(config.get("sasl.password"), R"(s3 "cr\et)");
+  EXPECT_EQ(config.get("ssl.ca.location"), "ca.pem");
+  EXPECT_THAT(notes, ElementsAre(HasSubstr("line 1: left out key.serializer")));
+  EXPECT_NO_THROW(checked_conf(config));
+}
+
+TEST(ConfigFile, ReadsWhatJavaHasStored) {
+  const client_config config = config_from(R"(bootstrap.servers=a\:1
+sasl.jaas.config=PlainLoginModule required username\="u" password\="p\#\!\=";)");
+  EXPECT_EQ(config.get("bootstrap.servers"), "a:1");
+  EXPECT_EQ(config.get("sasl.password"), "p#!=");
+}
+
+// The passwords are those that kafka-clients 4.1 reads from these lines.
+TEST(ConfigFile, TakesBackslashesAsJavaDoes) {
+  for (const auto& [written, meant] : {std::pair{R"(\"p q\")", "p q"},
+                                       {R"(\'p\')", "p"},
+                                       {R"("a\\\"b")", "a\"b"},
+                                       {R"("pa\ss")", "pass"},
+                                       {R"("a\\\\")", "a\\"},
+                                       {R"("a\\tb\tc")", "a\tb\tc"},
+                                       {R"("caf\u00e9\uD83D\uDE00")", "caf\u00e9\U0001F600"}}) {
+    const std::string login = "sasl.jaas.config=Module required username=u password=";
+    EXPECT_EQ(config_from(login + written + ";").get("sasl.password"), meant) << written;
+  }
+  const client_config java = config_from(R"(ssl.truststore.type=PEM
+ssl.truststore.location=my\ ca.pem
+ssl.key.password=a\=b\\
+acks=all)");
+  EXPECT_EQ(java.get("ssl.ca.location"), "my ca.pem");
+  EXPECT_EQ(java.get("ssl.key.password"), R"(a=b\)");
+  EXPECT_EQ(java.get("acks"), "all");
+  EXPECT_EQ(config_from(R"(ssl.key.password=a\=b)").get("ssl.key.password"), R"(a\=b)");
+  EXPECT_EQ(config_from("sasl.password=a\\\nacks=all").get("sasl.password"), "a\\");
+}
+
+TEST(ConfigFile, NamesTheLineAndNeverItsSecret) {
+  for (const std::string line :
+       {"hunter2", "sasl.password hunter2=", "sasl.jaas.config=Module token=hunter2;",
+        "sasl.pasword=hunter2", "ssl.truststore.location=hunter2.jks"}) {
+    EXPECT_THAT(error_of([&] { checked_conf(config_from("acks=all\n" + line)); }),
+                AllOf(HasSubstr("client.properties, line 2"), Not(HasSubstr("hunter2"))));
+  }
+}
+
+}  // namespace
+}  // namespace keyway::test
