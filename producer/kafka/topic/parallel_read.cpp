@@ -11,6 +11,7 @@
 #include "base/interrupt.hpp"
 #include "base/parallel.hpp"
 #include "kafka/topic/schedule.hpp"
+#include "placement/placement.hpp"
 
 namespace keyway {
 namespace {
@@ -236,6 +237,27 @@ void read_in_parallel(const topic_access& topic, ledger& account, const read_opt
   }
   reading.get();
   require_same_topic(topic, account, mark, options);
+}
+
+bool for_each_record(const topic_access& topic, std::span<const offset_range> ranges,
+                     const record_visitor& visit, read_options options,
+                     const progress_handler& on_progress) {
+  ledger account(ranges, {}, {}, {});
+  options.on_tick = [&] {
+    if (!on_progress) return;
+    on_progress({.stage = "reading keys",
+                 .records = account.tally().read,
+                 .share = share_of(account.offsets_passed(), offsets_in(ranges))});
+  };
+  std::mutex mutex;
+  const auto take = [&](std::span<const record_view> records, piece& result) {
+    result.tally.read = records.size();
+    const std::lock_guard lock(mutex);
+    for (const record_view& record : records) visit(result.range.partition, record);
+  };
+  read_in_parallel(topic, account, options, [&] { return piece_reader(take); });
+  require_all_read(account.account(), topic.name());
+  return account.account().unread.empty();
 }
 
 void require_all_read(const scan_account& account, const std::string& topic) {

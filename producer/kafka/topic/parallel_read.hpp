@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "base/progress.hpp"
 #include "kafka/topic/landmark.hpp"
 #include "kafka/topic/ledger.hpp"
 #include "kafka/topic/topic_access.hpp"
@@ -32,6 +33,15 @@ using piece_reader = std::function<void(std::span<const record_view> records, pi
 // cannot get over.
 void read_in_parallel(const topic_access& topic, ledger& account, const read_options& options,
                       const std::function<piece_reader()>& make_reader);
+
+using record_visitor = std::function<void(std::int32_t partition, const record_view&)>;
+
+// Reads `ranges` in parallel, and calls `visit` for one record at a time, in no fixed order.
+// Returns false if retention deleted some records before they were read. Throws std::runtime_error
+// if a record cannot be read for another reason.
+bool for_each_record(const topic_access& topic, std::span<const offset_range> ranges,
+                     const record_visitor& visit, read_options options = {},
+                     const progress_handler& on_progress = {});
 
 // Throws std::runtime_error if a range was not read, unless retention took it.
 void require_all_read(const scan_account& account, const std::string& topic);
