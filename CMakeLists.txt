@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(keyway VERSION 0.1.0 DESCRIPTION "A toolkit for Kafka partitioners" LANGUAGES C CXX)
+
+# Maven cannot read a version from another file, so the project's version is the one in the pom.
+set(pom ${CMAKE_CURRENT_SOURCE_DIR}/partitioners/java/pom.xml)
+file(STRINGS ${pom} version_line REGEX "<version>" LIMIT_COUNT 1)
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pom})
+project(keyway VERSION ${version} DESCRIPTION "A toolkit for Kafka partitioners" LANGUAGES C CXX)
 
 # A project that fetches keyway for its own partitioner, or for the reader, needs only librdkafka.
 option(KEYWAY_BUILD_TOOLS "Build the keyway command and the partitioners" ${PROJECT_IS_TOP_LEVEL})

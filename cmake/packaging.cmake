@@ -11,7 +11,7 @@ foreach(file keyway.pc keyway-reader.pc)
   configure_file(cmake/${file}.in ${file} @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CONTRIBUTING.md LICENSE README.md SECURITY.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 # Built by scripts/java.sh, where there is a JDK.
 install(FILES build/java/keyway-partitioners.jar DESTINATION ${CMAKE_INSTALL_DATADIR}/java OPTIONAL)

@@ -13,8 +13,16 @@ export NODE_PATH=$tools/node/node_modules
 usage() {
   cat >&2 <<'EOF'
 usage: scripts/clients.sh COMMAND
-  build         build the drivers into build/tools/clients, and install conda-forge's librdkafka
-                into build/tools/conda; only what is out of date
+  build PART    build one part into build/tools/clients, if it is out of date. The exit status is 77
+                if this machine lacks its toolchain. The parts are:
+                  librdkafka  conda-forge's newest librdkafka, in build/tools/conda
+                  c-system    the C and C++ drivers on Debian's librdkafka
+                  c-conda     the same drivers on the newest librdkafka
+                  kafkajs     the Node packages
+                  node        node-rdkafka's addon
+                  go-place    the partitioners of sarama, kafka-go and franz-go
+                  go-static   a confluent-kafka-go producer with its bundled librdkafka
+                  go          the same producer on the newest librdkafka
   lint          check the Go and JavaScript drivers
   go ARGUMENT…  run go in tests/clients/go, where `-tags dynamic` finds conda-forge's librdkafka
 EOF
@@ -26,8 +34,21 @@ fail() {
   exit 1
 }
 
-need() {
-  command -v "$1" >/dev/null || fail "$1 is not on PATH; $2"
+lack() {
+  echo "$*" >&2
+  exit 77
+}
+
+need_go() {
+  local version
+  version=$(sed -n 's/^go //p' "$sources/go/go.mod")
+  # From 1.21, Go fetches the toolchain that go.mod names.
+  go -C "$sources/go" list -m >/dev/null 2>&1 || lack "Go $version or later is not on PATH"
+}
+
+need_node() {
+  { command -v npm && node --eval 'process.exit(+(parseInt(process.versions.node) < 20))'; } \
+    >/dev/null 2>&1 || lack "Node.js 20 or later, with npm, is not on PATH"
 }
 
 # Runs the function STEP unless it last succeeded with this script and these input files.
@@ -50,7 +71,8 @@ update() {
 
 install_librdkafka() {
   ! compgen -G "$conda/conda-meta/librdkafka-$newest_librdkafka-*.json" >/dev/null || return 0
-  need micromamba "it installs librdkafka $newest_librdkafka from conda-forge"
+  command -v micromamba >/dev/null ||
+    lack "micromamba, which installs librdkafka $newest_librdkafka from conda-forge, is not on PATH"
   echo "clients.sh: install librdkafka $newest_librdkafka" >&2
   rm -rf "$conda"
   micromamba create --quiet --yes --prefix "$conda" --override-channels --channel conda-forge \
@@ -66,8 +88,11 @@ compile_against() {
   c++ -o "$directory/produce-cpp" "$sources/cpp/produce.cpp" "${flags[@]}" -lrdkafka++
 }
 
-build_c_drivers() {
+build_system_drivers() {
   compile_against "$tools/system"
+}
+
+build_conda_drivers() {
   compile_against "$tools/conda" -isystem "$conda/include" -L "$conda/lib" -Wl,-rpath,"$conda/lib"
 }
 
@@ -82,51 +107,71 @@ build_go_placer() {
   run_go build -o "$tools/go/place" ./place
 }
 
-build_go_producers() {
+build_static_go_producer() {
   run_go build -o "$tools/go/produce-static" ./produce
+}
+
+build_dynamic_go_producer() {
   run_go build -o "$tools/go/produce-dynamic" -tags dynamic ./produce
+}
+
+install_node_packages() {
+  mkdir -p "$tools/node"
+  cp "$sources"/node/package{,-lock}.json "$tools/node"
+  npm ci --prefix "$tools/node" --ignore-scripts --no-audit --no-fund
 }
 
 # By default node-rdkafka compiles a librdkafka of its own, which takes minutes, and downloads
 # Node's headers. Either way the addon links librdkafka dynamically.
-build_node_modules() {
+build_node_rdkafka() {
   local node_prefix
   node_prefix=$(dirname "$(dirname "$(node --print process.execPath)")")
   [[ -f $node_prefix/include/node/node.h ]] || fail "Node's headers are not in $node_prefix/include"
-  mkdir -p "$tools/node"
-  cp "$sources"/node/package{,-lock}.json "$tools/node"
-  npm ci --prefix "$tools/node" --ignore-scripts --no-audit --no-fund
   BUILD_LIBRDKAFKA=0 JOBS=2 npm_config_nodedir=$node_prefix \
     CXXFLAGS="-O0 -w -I$conda/include/librdkafka" LDFLAGS="-L$conda/lib -Wl,-rpath,$conda/lib" \
     npm rebuild --prefix "$tools/node" node-rdkafka
   node --eval 'require("node-rdkafka")'
 }
 
-need_toolchains() {
-  need go "install Go $(sed -n 's/^go //p' "$sources/go/go.mod") or later"
-  need npm "install Node.js 20 or later"
-}
-
 build() {
-  need pkg-config "install it with: apt-get install pkg-config"
-  pkg-config --exists rdkafka || fail "librdkafka is missing; apt-get install librdkafka-dev"
-  need_toolchains
-  mkdir -p "$tools/steps"
-  exec 9>"$tools/lock"
-  flock 9
-  # The slowest step needs no librdkafka, so it runs beside the others' downloads.
-  update build_go_placer "$sources"/go/{go.*,{keys,place}/*.go} &
-  local placer=$!
-  trap wait EXIT
-  install_librdkafka
-  update build_c_drivers "$sources"/{c,cpp}/*
-  update build_node_modules "$sources"/node/package{,-lock}.json
-  wait "$placer"
-  update build_go_producers "$sources"/go/{go.*,{keys,produce}/*.go}
+  local node_inputs=("$sources"/node/package{,-lock}.json)
+  local go_inputs=("$sources"/go/{go.*,*/*.go})
+  case $1 in
+    librdkafka) install_librdkafka ;;
+    c-system) update build_system_drivers "$sources"/{c,cpp}/* ;;
+    c-conda)
+      install_librdkafka
+      update build_conda_drivers "$sources"/{c,cpp}/*
+      ;;
+    kafkajs)
+      need_node
+      update install_node_packages "${node_inputs[@]}"
+      ;;
+    node)
+      build kafkajs
+      install_librdkafka
+      update build_node_rdkafka "${node_inputs[@]}"
+      ;;
+    go-place)
+      need_go
+      update build_go_placer "${go_inputs[@]}"
+      ;;
+    go-static)
+      need_go
+      update build_static_go_producer "${go_inputs[@]}"
+      ;;
+    go)
+      need_go
+      install_librdkafka
+      update build_dynamic_go_producer "${go_inputs[@]}"
+      ;;
+    *) usage ;;
+  esac
 }
 
 lint() {
-  need_toolchains
+  need_go
+  need_node
   cd "$sources/go"
   local unformatted
   unformatted=$(gofmt -l .)
@@ -139,7 +184,13 @@ lint() {
 }
 
 case "$#:${1:-}" in
-  1:build | 1:lint) "$1" ;;
+  2:build)
+    mkdir -p "$tools/steps"
+    exec 9>"$tools/lock"
+    flock 9
+    build "$2"
+    ;;
+  1:lint) lint ;;
   *:go) run_go "${@:2}" ;;
   *) usage ;;
 esac

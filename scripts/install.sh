@@ -39,15 +39,12 @@ install_python_tools() {
   cp "$requirements" "$venv/requirements.txt"
 }
 
-need_micromamba() {
-  command -v micromamba >/dev/null && return
-  echo "micromamba is missing, and Debian has none: install it, to get $1 from conda-forge" >&2
-  exit 1
-}
-
 install_duckdb() {
   [[ ! -x $tools/duckdb/bin/duckdb ]] || return 0
-  need_micromamba DuckDB
+  if ! command -v micromamba >/dev/null; then
+    echo "micromamba is missing, and Debian has none: install it, to get DuckDB from conda-forge" >&2
+    exit 1
+  fi
   micromamba create --yes --prefix "$tools/duckdb" --override-channels \
     --channel conda-forge duckdb-cli >/dev/null
 }
@@ -63,25 +60,28 @@ for group; do
       ;;
     test)
       want_package libgtest-dev libgmock-dev libbenchmark-dev
-      want_program git
-      want_program chromium
-      want_program qemu-x86_64 qemu-user
-      python3 -c 'import ensurepip' 2>/dev/null || want_package python3-venv
       ;;
+    python) python3 -c 'import ensurepip' 2>/dev/null || want_package python3-venv ;;
+    browser) want_program chromium ;;
+    emulator) want_program qemu-x86_64 qemu-user ;;
     java)
       want_program javac default-jdk-headless
       want_program mvn maven
       ;;
     clients)
-      for program in kcat npm make; do want_program "$program"; done
-      want_program go golang-go
-      need_micromamba "the newest librdkafka"
+      for program in kcat make; do want_program "$program"; done
       ;;
-    lint) want_package clang-format-19 clang-tidy-19 shellcheck ;;
-    package) want_package dpkg-dev file ;;
+    lint)
+      want_program git
+      want_package clang-format-19 clang-tidy-19 shellcheck
+      ;;
+    package)
+      want_program git
+      want_package dpkg-dev file
+      ;;
     bench) want_program kcat ;;
     *)
-      echo "usage: scripts/install.sh build|test|java|clients|lint|package|bench..." >&2
+      echo "usage: scripts/install.sh build|test|python|browser|emulator|java|clients|lint|package|bench..." >&2
       exit 2
       ;;
   esac
@@ -89,7 +89,7 @@ done
 install_packages
 for group; do
   case $group in
-    test) install_python_tools ;;
+    python) install_python_tools ;;
     bench) install_duckdb ;;
   esac
 done

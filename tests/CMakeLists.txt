@@ -34,7 +34,7 @@ file(GLOB commands RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/producer/commands produc
 foreach(name ${commands})
   file(GLOB sources CONFIGURE_DEPENDS producer/commands/${name}/*_test.cpp)
   if(sources)
-    keyway_add_tests(${name}_tests ${name} ${sources})
+    keyway_add_tests(${name}_tests commands/${name} ${sources})
     target_link_libraries(${name}_tests PRIVATE keyway_${name}_command)
   endif()
 endforeach()

@@ -1,5 +1,6 @@
 import contextlib
 import json
+import os
 import subprocess
 
 import pytest
@@ -9,7 +10,21 @@ from support.cluster import Cluster
 from support.growing import Grow, keyed
 from support.registry import Registry
 from support.scanning import Scan
+from support.tools import build_java_programs
 from support.traffic import Traffic
+
+SHARED_IS_ABSENT = "../shared, with the reference key streams and exports, is absent"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI a skipped test fails, unless it was skipped because ../shared is absent."""
+    report = yield
+    if report.skipped and os.environ.get("KEYWAY_FORBID_SKIPS"):
+        reason = str(report.longrepr)
+        if SHARED_IS_ABSENT not in reason:
+            report.outcome, report.longrepr = "failed", f"CI may skip no test: {reason}"
+    return report
 
 
 class Keyway:
@@ -37,7 +52,7 @@ def keyway():
 def shared():
     path = ROOT.parent / "shared"
     if not path.is_dir():
-        pytest.skip("../shared, with the reference key streams and exports, is absent")
+        pytest.skip(SHARED_IS_ABSENT)
     return path
 
 
@@ -105,7 +120,7 @@ def grow(kafka, keyway):
 
 @pytest.fixture(scope="session")
 def java_programs():
-    subprocess.run([ROOT / "scripts" / "java.sh", "programs"], check=True)
+    build_java_programs()
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from support import BUILD, KEYWAY, PLUGINS, ROOT
+from support.tools import build_client, install
 
 SCRIPT = ROOT / "scripts" / "clients.sh"
 SOURCES = Path(__file__).parent
@@ -15,7 +16,7 @@ ENVIRONMENT = {**os.environ, "NODE_PATH": str(BUILT / "node" / "node_modules")}
 PLACERS = {
     "librdkafka-system": [BUILT / "system" / "place"],
     "librdkafka-conda": [BUILT / "conda" / "place"],
-    "go": [BUILT / "go" / "place"],
+    "go-place": [BUILT / "go" / "place"],
     "kafkajs": ["node", SOURCES / "node" / "place.js"],
     "kafka-python": [sys.executable, SOURCES / "python" / "place.py"],
 }
@@ -33,6 +34,16 @@ PRODUCERS = {
     "go": [BUILT / "go" / "produce-dynamic"],
     "go-static": [BUILT / "go" / "produce-static"],
 }
+
+
+def prepare(client):
+    """Builds what one of PLACERS or PRODUCERS runs on, or installs kcat."""
+    if client == "kcat":
+        install("clients")
+    elif client.endswith(("-system", "-conda")):
+        build_client("c-" + client.rsplit("-", 1)[1])
+    elif "python" not in client:
+        build_client(client)
 
 
 def run(command, stdin=b"", status=0, environment=ENVIRONMENT):
@@ -64,6 +75,7 @@ def under_exec(spec):
 
 def produce(client, kafka, topic, keys, config=None, exec_spec=None, status=0):
     """Sends one record a key through one of PRODUCERS or kcat, and returns the client's output."""
+    prepare(client)
     config = {"bootstrap.servers": kafka.bootstrap, **(config or {})}
     properties = [f"{name}={value}" for name, value in config.items()]
     if client == "kcat":

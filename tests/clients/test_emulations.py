@@ -8,7 +8,7 @@ from array import array
 from collections import defaultdict
 
 import pytest
-from clients.drivers import PLACERS, key_file, plugin, run
+from clients.drivers import PLACERS, key_file, plugin, prepare, run
 from clients.oracle import differences, where
 from confluent_kafka import Producer
 
@@ -24,7 +24,7 @@ LIBRDKAFKA = {
 SPECS = {
     "librdkafka-system": LIBRDKAFKA,
     "librdkafka-conda": LIBRDKAFKA,
-    "go": {
+    "go-place": {
         "sarama.default": "sarama",
         "sarama.ReferenceHash": "hash:function=fnv1a-mask",
         "sarama.ConsistentCRCHash": "crc32",
@@ -90,6 +90,7 @@ def real(keys, tmp_path_factory):
 
     @functools.cache
     def ask(driver):
+        prepare(driver)
         outputs = tmp_path_factory.mktemp(driver)
         run([*PLACERS[driver], outputs], script)
         answers = defaultdict(dict)
@@ -163,9 +164,9 @@ def keyless_pattern(kafka, key, config):
 @pytest.mark.parametrize(
     "driver, name",
     [
-        ("go", "sarama.default"),
-        ("go", "franz-go.default"),
-        ("go", "kafka-go.Hash"),
+        ("go-place", "sarama.default"),
+        ("go-place", "franz-go.default"),
+        ("go-place", "kafka-go.Hash"),
         ("kafkajs", "DefaultPartitioner"),
         ("kafkajs", "LegacyPartitioner"),
         ("kafka-python", "DefaultPartitioner"),

@@ -5,7 +5,7 @@ import re
 import sys
 
 import pytest
-from clients.drivers import ENVIRONMENT, SCRIPT, run
+from clients.drivers import ENVIRONMENT, SCRIPT, prepare, run
 from clients.oracle import assert_placed, where
 from support import KEYWAY, PLUGINS, ROOT
 
@@ -39,6 +39,8 @@ def test_the_pages_key_shows_whether_the_plugin_was_used():
 @pytest.mark.parametrize("heading", LANGUAGES)
 def test_snippet_places_its_record(kafka, tmp_path, heading):
     name, command = LANGUAGES[heading]
+    if heading in ("Node", "Go", "kcat"):
+        prepare(heading.lower())
     topic = kafka.create_topic(COUNT)
     code = snippet(heading).replace("orders", topic).replace("localhost:9092", kafka.bootstrap)
     (tmp_path / name).write_text(code.replace("/usr/lib/keyway", str(PLUGINS)))

@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 from confluent_kafka.admin import NewPartitions
-from support import newest_librdkafka
 from support.broker import wait_until
 from support.growing import KEPT_FOR_EVER
+from support.tools import newest_librdkafka
 from support.traffic import Traffic
 
 LANGUAGES = ("c++", "java", "python")

@@ -5,9 +5,9 @@ import subprocess
 import time
 
 import pytest
-from support import ROOT
 from support.broker import wait_until
 from support.growing import ELASTIC, Grow, await_message, executing, keyed, risks_of
+from support.tools import build_java_programs
 from support.traffic import Traffic
 
 RECORDS = 300_000
@@ -143,11 +143,20 @@ class Trial:
         assert min(ends) > 0
         verdicts = {}
         for name, traffic in self.groups.items():
-            group = f"{self.topic}-{name}"
-            wait_until(lambda g=group: self.cluster.committed(g, self.topic) == ends, 180)
+            self.await_commits(name, ends)
             verdicts[name] = traffic.judge(RECORDS)
         assert verdicts.pop("control")["out_of_order"] > 0
         assert verdicts == dict.fromkeys(LANGUAGES, CLEAN)
+
+    def await_commits(self, name, ends):
+        def committed():
+            return self.cluster.committed(f"{self.topic}-{name}", self.topic)
+
+        def state():
+            logs = [(m.process.poll(), m.errors.read_text()) for m in self.groups[name].members]
+            return f"{name} is at {committed()} of {self.cluster.ends(self.topic)}: {logs}"
+
+        wait_until(lambda: committed() == ends, 180, state)
 
     def close(self):
         for traffic in [self.writers, *self.groups.values()]:
@@ -156,7 +165,7 @@ class Trial:
 
 @pytest.fixture
 def trial(cluster, grow, tmp_path):
-    subprocess.run([ROOT / "scripts" / "java.sh", "programs"], check=True)
+    build_java_programs()
     with contextlib.closing(Trial(cluster, grow, tmp_path)) as running:
         yield running
 

@@ -4,8 +4,8 @@ import time
 
 import pytest
 from confluent_kafka import TopicCollection
-from support import newest_librdkafka
 from support.broker import wait_until
+from support.tools import newest_librdkafka
 
 COOPERATIVE = {"partition.assignment.strategy": "cooperative-sticky"}
 GATES = {

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from support import BUILD, ROOT
+from support.tools import install
 
 
 def run(*command, **options):
@@ -17,6 +18,7 @@ def run(*command, **options):
 
 @pytest.fixture(scope="module")
 def packages(tmp_path_factory):
+    install("package")
     directory = tmp_path_factory.mktemp("packages")
     run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", directory)
     return directory

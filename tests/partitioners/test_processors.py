@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from support import BUILD, KEYWAY
+from support.tools import install
 
 SPECS = ["murmur2", "crc32", "xxh3", "elastic:base=8", "elastic:base=8,function=crc32"]
 KEYS = "".join(f"{number:x>{1 + number % 300}}\n" for number in range(3000))
@@ -27,6 +28,7 @@ def test_with_the_vector_paths_off():
 def test_on_other_processors(processor):
     if platform.machine() != "x86_64":
         pytest.skip("the vector paths are for x86-64")
+    install("emulator")
     emulator = ["qemu-x86_64", "-cpu", processor]
     assert answers(*emulator) == answers()
     frozen = [BUILD / "tests" / "partitioner_tests", "--gtest_filter=FrozenMappings.*:TunedPaths.*"]

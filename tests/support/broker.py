@@ -24,14 +24,15 @@ from confluent_kafka.admin import (
 )
 
 from support import ROOT
+from support.tools import install
 
 Record = namedtuple("Record", "key value partition offset timestamp")
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=60, state=str):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"still false after {seconds} s"
+        assert time.monotonic() < deadline, f"still false after {seconds} s {state()}"
         time.sleep(0.05)
     return result
 
@@ -42,6 +43,7 @@ class Broker:
         self.start()
 
     def _script(self, action):
+        install("java")
         command = [ROOT / "scripts" / "kafka.sh", action, self.directory]
         return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 

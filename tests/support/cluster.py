@@ -14,6 +14,7 @@ from confluent_kafka.admin import AdminClient, NewTopic
 from support import ROOT
 from support.broker import Broker, wait_until
 from support.secured import free_ports
+from support.tools import install
 
 NODES = (1, 2, 3)
 
@@ -73,6 +74,7 @@ class Cluster(Broker):
         self._connect(self.bootstrap)
 
     def _script(self, action, node="", *more):
+        install("java")
         command = [ROOT / "scripts" / "kafka.sh", action, self.directory / str(node), *more]
         done = subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE)
         return done.stdout.decode()

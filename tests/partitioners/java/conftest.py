@@ -1,13 +1,11 @@
-import subprocess
-
 import pytest
 from partitioners.java.driver import Driver
-from support import ROOT
+from support.tools import build_java_programs
 
 
 @pytest.fixture(scope="session")
 def built():
-    subprocess.run([ROOT / "scripts" / "java.sh", "programs"], check=True)
+    build_java_programs()
 
 
 @pytest.fixture(scope="package")

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from support.registry import Registry
+from support.tools import install
 from support.traffic import KEYS
 
 
@@ -63,6 +64,7 @@ def test_it_names_librdkafka_and_then_a_mixture(kafka, keyway, audit, write):
     assert [each["records"] for each in found["writers"]] == pytest.approx([90_000, 10_000], abs=50)
     assert found["config"]["librdkafka"] == ["partitioner=murmur2_random"]
 
+    install("clients")
     dump = subprocess.check_output(["kcat", "-CeqJ", "-b", kafka.bootstrap, "-t", topic], text=True)
     exported = keyway.json("audit", "-", "--partitions", 12, input=dump)
     assert (exported["writers"], exported["split_keys"]) == (found["writers"], found["split_keys"])

@@ -8,6 +8,7 @@ import threading
 from html.parser import HTMLParser
 
 import pytest
+from support.tools import install
 
 HOSTILE = ["<script>", "<img src=/probe onerror=alert(1)>", "</td>&amp;\"'"]
 
@@ -54,6 +55,7 @@ def loaded(keyway, tmp_path_factory):
         def log_request(self, *_):
             requests.append(self.path)
 
+    install("browser")
     handler = functools.partial(Handler, directory=directory)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -7,8 +7,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import BUILD, ROOT
+from support import BUILD
 from support.registry import Registry
+from support.tools import build_java_programs
 
 V1, V2 = (Path(__file__).with_name(f"order-v{n}.avsc") for n in (1, 2))
 EACH = 2000
@@ -16,7 +17,7 @@ EACH = 2000
 
 def write_orders(kafka, *parts):
     topic = kafka.create_topic(1)
-    subprocess.run([ROOT / "scripts" / "java.sh", "programs"], check=True)
+    build_java_programs()
     paths = ["java/programs", "java/clients/avro/*", "tools/kafka/libs/*"]
     java = ["java", "-XX:TieredStopAtLevel=1", "-cp", ":".join(f"{BUILD}/{each}" for each in paths)]
     subprocess.run(

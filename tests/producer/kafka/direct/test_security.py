@@ -14,10 +14,11 @@ from confluent_kafka.admin import (
     ResourcePatternType,
     ResourceType,
 )
-from support import KEYWAY, newest_librdkafka
+from support import KEYWAY
 from support.broker import wait_until
 from support.growing import SHORT_WAITS, Grow
 from support.secured import PASSWORD, SecuredBroker
+from support.tools import newest_librdkafka
 
 RECORDS = 5000
 

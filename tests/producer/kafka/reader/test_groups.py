@@ -6,8 +6,9 @@ import threading
 import time
 
 import pytest
-from support import BUILD, newest_librdkafka
+from support import BUILD
 from support.broker import wait_until
+from support.tools import newest_librdkafka
 
 MODE = "return.prefetched.data.for.paused"
 STRATEGY = "partition.assignment.strategy"
