@@ -6,6 +6,7 @@ pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET libzstd zlib)
 pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto)
 pkg_check_modules(FETCHING REQUIRED IMPORTED_TARGET libcurl liblz4 snappy)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(UNICODE REQUIRED IMPORTED_TARGET libutf8proc)
 
 # keyway_add_folder(FOLDER LIBRARY...) builds the folder's sources as a library: kafka/topic becomes
 # keyway_topic, and commands/plan becomes keyway_plan_command. docs/architecture.md says which
@@ -22,13 +23,14 @@ function(keyway_add_folder folder)
 endfunction()
 
 keyway_add_folder(base keyway::headers keyway_hashing keyway_options fmt::fmt
-                  nlohmann_json::nlohmann_json PkgConfig::COMPRESSION Threads::Threads)
+                  nlohmann_json::nlohmann_json PkgConfig::COMPRESSION PkgConfig::CRYPTO
+                  PkgConfig::UNICODE Threads::Threads)
 keyway_add_folder(loader keyway_base ${CMAKE_DL_LIBS})
 keyway_add_folder(keys keyway_base)
 keyway_add_folder(decode keyway_keys)
 keyway_add_folder(placement keyway_keys keyway_loader)
 keyway_add_folder(findings keyway_placement)
-keyway_add_folder(kafka/client keyway_loader keyway_reader PkgConfig::CRYPTO PkgConfig::RDKAFKA)
+keyway_add_folder(kafka/client keyway_loader keyway_reader PkgConfig::RDKAFKA)
 keyway_add_folder(kafka/direct keyway_client keyway_decode PkgConfig::FETCHING)
 keyway_add_folder(kafka/topic keyway_direct keyway_findings)
 keyway_add_folder(kafka/growth keyway_topic)

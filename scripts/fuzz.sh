@@ -20,10 +20,10 @@ if [[ $target == records ]]; then
   printf '#include "%s"\n' producer/decode/*.cpp producer/kafka/direct/{batch_reader,crc32c,inflater}.cpp \
     >>"$out/unity.cpp"
 fi
-clang++-19 -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -DZLIB_CONST= \
+clang++-19 -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS \
   -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
   -I. -Iproducer -Ipartitioners -Ipartitioners/include "$out/unity.cpp" \
-  -lfmt -lz -lzstd -llz4 -lsnappy -o "$out/fuzz"
+  -lcrypto -lfmt -lutf8proc -lz -lzstd -llz4 -lsnappy -o "$out/fuzz"
 
 # The first four bytes of an input choose the flags, and spaces choose none.
 seed() { { printf '    ' && cat; } >"$out/corpus/seed-$1"; }

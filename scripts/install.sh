@@ -54,7 +54,7 @@ for group; do
     build)
       for program in g++ cmake pkg-config; do want_program "$program"; done
       want_program ninja ninja-build
-      want_package librdkafka-dev libxxhash-dev libcli11-dev libfmt-dev nlohmann-json3-dev
+      want_package librdkafka-dev libxxhash-dev libcli11-dev libfmt-dev nlohmann-json3-dev libutf8proc-dev
       want_package zlib1g-dev libzstd-dev liblz4-dev libsnappy-dev libre2-dev libssl-dev
       pkg-config --exists libcurl 2>/dev/null || want_package libcurl4-openssl-dev
       ;;

@@ -37,7 +37,7 @@ void host_log::expect(const std::string& message) {
 bool host_log::is_due(const std::string& line) {
   constexpr std::int64_t quiet_ms = 10'000;
   constexpr std::size_t max_remembered = 1000;
-  const std::int64_t now_ms = wall_clock_ms();
+  const std::int64_t now_ms = wall_clock_ms(nullptr);
   const std::lock_guard lock(mutex_);
   if (said_at_ms_.size() >= max_remembered) said_at_ms_.clear();
   std::int64_t& said_at_ms = said_at_ms_[line];

@@ -37,7 +37,7 @@ class plugin_instance {
 };
 
 // For keyway_host::now_ms.
-[[nodiscard]] std::int64_t wall_clock_ms(void* context = nullptr) noexcept;
+[[nodiscard]] std::int64_t wall_clock_ms(void* context) noexcept;
 
 // For keyway_host::seed.
 [[nodiscard]] std::uint64_t fresh_seed() noexcept;

@@ -15,8 +15,7 @@ namespace keyway {
 namespace {
 
 std::invalid_argument system_failure(int code) {
-  return std::invalid_argument(std::generic_category().message(code) +
-                               "; give a readable file of keys, or - for standard input");
+  return std::invalid_argument(std::generic_category().message(code));
 }
 
 class file_source final : public byte_source {
@@ -79,15 +78,6 @@ class prepended_source final : public byte_source {
 
 std::unique_ptr<byte_source> open_file(const std::string& path) {
   return std::make_unique<file_source>(path);
-}
-
-void check_readable(const std::string& path) {
-  if (path == "-") return;
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0 || access(path.c_str(), R_OK) != 0) {
-    throw system_failure(errno);
-  }
-  if (S_ISDIR(status.st_mode)) throw system_failure(EISDIR);
 }
 
 std::unique_ptr<byte_source> prepend(std::string start, std::unique_ptr<byte_source> rest) {

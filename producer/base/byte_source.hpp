@@ -24,9 +24,6 @@ class byte_source {
 // "-" is standard input. Throws std::invalid_argument with the cause.
 [[nodiscard]] std::unique_ptr<byte_source> open_file(const std::string& path);
 
-// The same checks, without opening what may be a pipe.
-void check_readable(const std::string& path);
-
 // `start`, and then `rest`, which may be null.
 [[nodiscard]] std::unique_ptr<byte_source> prepend(std::string start,
                                                    std::unique_ptr<byte_source> rest);

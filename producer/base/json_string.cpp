@@ -1,7 +1,5 @@
 #include "base/json_string.hpp"
 
-#include <algorithm>
-
 #include "base/unicode.hpp"
 
 namespace keyway {
@@ -17,10 +15,10 @@ std::size_t plain_length(std::string_view bytes) noexcept {
   constexpr std::size_t block = 32;
   std::size_t at = 0;
   for (; at + block <= bytes.size() && !needs_escape(bytes[at]); at += block) {
-    unsigned char found = 0;
+    unsigned char has_escape = 0;
     for (std::size_t step = 0; step < block; ++step)
-      found |= static_cast<unsigned char>(needs_escape(bytes[at + step]));
-    if (found != 0) break;
+      has_escape |= static_cast<unsigned char>(needs_escape(bytes[at + step]));
+    if (has_escape != 0) break;
   }
   while (at < bytes.size() && !needs_escape(bytes[at])) ++at;
   return at;
@@ -55,9 +53,9 @@ bool append_json_string(std::string& json, std::string_view bytes) {
     bytes.remove_prefix(plain);
     if (bytes.empty()) break;
     const code_point next = first_code_point(bytes);
-    is_exact = is_exact && next.size > 0;
-    append_escaped(json, next.size > 0 ? next.value : U'\ufffd');
-    bytes.remove_prefix(std::max<std::size_t>(1, next.size));
+    is_exact = is_exact && next.is_valid;
+    append_escaped(json, next.value);
+    bytes.remove_prefix(next.size);
   }
   json += '"';
   return is_exact;

@@ -1,3 +1,4 @@
+// Turns a text file into UTF-8, whichever way it was compressed or saved.
 #pragma once
 
 #include <memory>
@@ -20,8 +21,14 @@ struct sampled_text {
   }
 };
 
-// Undoes compression, UTF-16, a byte-order mark and CR line ends. Throws std::invalid_argument for
-// a format that is known not to be text.
-[[nodiscard]] sampled_text plain_text(std::unique_ptr<byte_source> file);
+// Decompresses the file if it is gzip or zstd. Throws std::invalid_argument if it is damaged.
+[[nodiscard]] sampled_text unpacked(std::unique_ptr<byte_source> file);
+
+// Returns the UTF-16 encoding that a byte-order mark at `start` names, or null.
+[[nodiscard]] const char* marked_utf16(std::string_view start) noexcept;
+
+// Converts UTF-16 to UTF-8 and CR line ends to LF, and removes a byte-order mark. `utf16` names the
+// encoding of a text that has no mark.
+[[nodiscard]] sampled_text plain_text(sampled_text text, const char* utf16 = nullptr);
 
 }  // namespace keyway

@@ -1,12 +1,11 @@
 #include "base/text.hpp"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
-#include <span>
 #include <utility>
 
 #include "base/unicode.hpp"
@@ -15,30 +14,14 @@
 namespace keyway {
 namespace {
 
-using code_range = std::pair<char32_t, char32_t>;
-
-bool is_in(std::span<const code_range> ranges, char32_t value) noexcept {
-  return std::ranges::any_of(
-      ranges, [&](code_range range) { return value >= range.first && value <= range.second; });
+// Control and format characters are invisible, or they reorder their neighbours. A no-break space
+// looks the same as a plain space.
+bool is_visible(char32_t letter) noexcept {
+  if (letter <= 0xa0) return letter >= ' ' && letter <= '~';
+  const utf8proc_category_t category = utf8proc_category(static_cast<std::int32_t>(letter));
+  return category != UTF8PROC_CATEGORY_CF && category != UTF8PROC_CATEGORY_ZL &&
+         category != UTF8PROC_CATEGORY_ZP;
 }
-
-// Controls, and characters that hide or that reorder their neighbours.
-constexpr auto unprintable = std::to_array<code_range>({{0, 0x1f},
-                                                        {0x7f, 0xa0},
-                                                        {0xad, 0xad},
-                                                        {0x61c, 0x61c},
-                                                        {0x200b, 0x200f},
-                                                        {0x2028, 0x202e},
-                                                        {0x2060, 0x206f},
-                                                        {0xfeff, 0xfeff}});
-constexpr auto combining = std::to_array<code_range>({{0x300, 0x36f}, {0xfe00, 0xfe0f}});
-constexpr auto double_width = std::to_array<code_range>({{0x1100, 0x115f},
-                                                         {0x2e80, 0xa4cf},
-                                                         {0xac00, 0xd7a3},
-                                                         {0xf900, 0xfaff},
-                                                         {0xff00, 0xff60},
-                                                         {0x1f300, 0x1faff},
-                                                         {0x20000, 0x3fffd}});
 
 }  // namespace
 
@@ -46,7 +29,7 @@ std::string printable(std::string_view bytes) {
   std::string text;
   while (!bytes.empty()) {
     const code_point next = first_code_point(bytes);
-    const bool shows = next.size > 0 && !is_in(unprintable, next.value);
+    const bool shows = next.is_valid && is_visible(next.value);
     text += shows ? std::string(bytes.substr(0, next.size))
                   : fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes.front()));
     bytes.remove_prefix(shows ? next.size : 1);
@@ -56,9 +39,7 @@ std::string printable(std::string_view bytes) {
 
 std::string shown_key(std::string_view key, std::size_t limit) {
   std::size_t kept = 0;
-  while (kept < std::min(limit, key.size())) {
-    kept += std::max<std::size_t>(1, first_code_point(key.substr(kept)).size);
-  }
+  while (kept < std::min(limit, key.size())) kept += first_code_point(key.substr(kept)).size;
   const std::string text = printable(key.substr(0, kept)) + (kept < key.size() ? "…" : "");
   const bool needs_quotes = key.empty() || key.front() == ' ' || key.back() == ' ';
   return needs_quotes ? '"' + text + '"' : text;
@@ -78,13 +59,23 @@ std::string shown_spec(std::string_view spec, std::size_t limit) {
 }
 
 std::size_t display_width(std::string_view text) noexcept {
-  std::size_t width = 0;
+  constexpr std::int32_t emoji_selector = 0xfe0f;  // widens the symbol before it, as in a red heart
+  int width = 0;
+  int cluster_width = 0;
+  std::int32_t previous = 0;
+  std::int32_t state = 0;
   while (!text.empty()) {
     const code_point next = first_code_point(text);
-    if (!is_in(combining, next.value)) width += is_in(double_width, next.value) ? 2U : 1U;
-    text.remove_prefix(std::max<std::size_t>(1, next.size));
+    const auto letter = static_cast<std::int32_t>(next.value);
+    if (utf8proc_grapheme_break_stateful(std::exchange(previous, letter), letter, &state))
+      width += std::exchange(cluster_width, 0);
+    // A cluster, such as a flag or a hand with a skin tone, is drawn in at most two cells.
+    cluster_width += letter == emoji_selector ? 1 : utf8proc_charwidth(letter);
+    cluster_width = std::min(cluster_width, 2);
+    text.remove_prefix(next.size);
   }
-  return width;
+  width += cluster_width;
+  return static_cast<std::size_t>(width);
 }
 
 std::string grouped(std::uint64_t number) {

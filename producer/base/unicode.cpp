@@ -1,22 +1,30 @@
 #include "base/unicode.hpp"
 
+#include <iconv.h>
+#include <utf8proc.h>
+
+#include <array>
+#include <cerrno>
 #include <cstring>
 #include <stdexcept>
-#include <utility>
 
 namespace keyway {
 namespace {
 
 class utf16_source final : public byte_source {
  public:
-  utf16_source(std::unique_ptr<byte_source> text, std::endian order)
-      : text_(std::move(text)), high_byte_(order == std::endian::big ? 0 : 1) {}
+  utf16_source(std::unique_ptr<byte_source> text, const char* encoding)
+      : text_(std::move(text)), converter_(iconv_open("UTF-8", encoding)) {
+    if (reinterpret_cast<std::intptr_t>(converter_) == -1)
+      throw std::invalid_argument("this system's iconv cannot read UTF-16: save the file as UTF-8");
+  }
+  ~utf16_source() override { iconv_close(converter_); }
 
   std::size_t read(std::span<char> buffer) override {
     std::size_t filled = 0;
-    while (filled < buffer.size() && (position_ < decoded_.size() || decode_block())) {
-      const std::size_t copied = decoded_.copy(&buffer[filled], buffer.size() - filled, position_);
-      position_ += copied;
+    while (filled < buffer.size() && (!unread_.empty() || decode_block())) {
+      const std::size_t copied = unread_.copy(&buffer[filled], buffer.size() - filled);
+      unread_.remove_prefix(copied);
       filled += copied;
     }
     return filled;
@@ -27,89 +35,65 @@ class utf16_source final : public byte_source {
  private:
   bool decode_block() {
     const std::string block = read_some(*text_, 64U << 10U);
-    if (block.size() % 2 != 0 || (block.empty() && pending_ != 0)) broken();
-    decoded_.clear();
-    position_ = 0;
-    for (std::size_t at = 0; at < block.size(); at += 2) {
-      const char32_t unit = (static_cast<unsigned char>(block[at + high_byte_]) * 256U) +
-                            static_cast<unsigned char>(block[at + 1 - high_byte_]);
-      if (is_low_surrogate(unit) != (pending_ != 0)) broken();
-      if (is_high_surrogate(unit)) {
-        pending_ = unit;
-      } else {
-        append_utf8(decoded_, pending_ == 0 ? unit : join_surrogates(pending_, unit));
-        pending_ = 0;
-      }
+    pending_ += block;
+    decoded_.resize(2 * pending_.size());
+    char* input = pending_.data();
+    char* output = decoded_.data();
+    std::size_t input_left = pending_.size();
+    std::size_t room = decoded_.size();
+    // EINVAL means that the block ends inside a character, which the next block may complete.
+    if (iconv(converter_, &input, &input_left, &output, &room) == SIZE_MAX &&
+        (errno != EINVAL || block.empty())) {
+      throw std::invalid_argument(
+          "the UTF-16 text contains half a character, so it is truncated or damaged: save the file "
+          "again, as UTF-8 if you can");
     }
+    pending_.erase(0, pending_.size() - input_left);
+    unread_ = {decoded_.data(), output};
     return !block.empty();
   }
 
-  [[noreturn]] static void broken() {
-    throw std::invalid_argument(
-        "the UTF-16 text holds half a character, so it is truncated or damaged: save it again, "
-        "as UTF-8 if you can");
-  }
-
   std::unique_ptr<byte_source> text_;
-  std::size_t high_byte_;
+  iconv_t converter_;
+  std::string pending_;
   std::string decoded_;
-  std::size_t position_ = 0;
-  char32_t pending_ = 0;
+  std::string_view unread_;
 };
 
 }  // namespace
 
 code_point first_code_point(std::string_view text) noexcept {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  if (size == 0) return {.value = lead, .size = 1};
-  if (size == 1 || size > 4 || size > text.size()) return {};
-  char32_t value = lead & (0x7fU >> size);
-  for (std::size_t at = 1; at < size; ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    if (std::countl_one(byte) != 1) return {};
-    value = (value << 6U) | (byte & 0x3fU);
-  }
-  constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-  if (value < least[size] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000)) return {};
-  return {.value = value, .size = size};
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::int32_t value = *bytes;
+  const auto size = value < 0x80 ? 1 : utf8proc_iterate(bytes, std::ssize(text), &value);
+  if (size < 0) return {};
+  return {static_cast<char32_t>(value), static_cast<std::size_t>(size), true};
 }
 
 bool is_utf8(std::string_view bytes) noexcept {
   while (!bytes.empty()) {
+    // Most text is ASCII, which is checked eight bytes at a time.
     std::uint64_t word = UINT64_MAX;
     if (bytes.size() >= sizeof word) std::memcpy(&word, bytes.data(), sizeof word);
-    const bool is_ascii = (word & 0x8080'8080'8080'8080U) == 0;
-    const std::size_t size = is_ascii ? sizeof word : first_code_point(bytes).size;
-    if (size == 0) return false;
-    bytes.remove_prefix(size);
+    if ((word & 0x8080'8080'8080'8080U) == 0) {
+      bytes.remove_prefix(sizeof word);
+      continue;
+    }
+    const code_point next = first_code_point(bytes);
+    if (!next.is_valid) return false;
+    bytes.remove_prefix(next.size);
   }
   return true;
 }
 
 void append_utf8(std::string& text, char32_t letter) {
-  if (letter < 0x80) {
-    text += static_cast<char>(letter);
-    return;
-  }
-  unsigned following = 1U + (letter >= 0x800 ? 1U : 0U) + (letter >= 0x10000 ? 1U : 0U);
-  text += static_cast<char>((0xff80U >> following) | (letter >> (6 * following)));
-  while (following-- > 0) text += static_cast<char>(0x80U | ((letter >> (6 * following)) & 0x3fU));
+  std::array<std::uint8_t, 4> bytes{};
+  const auto size = utf8proc_encode_char(static_cast<std::int32_t>(letter), bytes.data());
+  text.append(reinterpret_cast<const char*>(bytes.data()), static_cast<std::size_t>(size));
 }
 
-bool looks_like_utf8(std::string_view text) noexcept {
-  int owed = 0;
-  for (const char letter : text) {
-    if (static_cast<unsigned char>(letter) < 0x80 && owed == 0) continue;
-    const int ones = std::countl_one(static_cast<unsigned char>(letter));
-    if ((ones == 1) != (owed > 0) || ones > 4) return false;
-    owed = ones == 1 ? owed - 1 : ones - 1;
-  }
-  return owed == 0;
-}
-
-std::unique_ptr<byte_source> from_utf16(std::unique_ptr<byte_source> text, std::endian order) {
-  return std::make_unique<utf16_source>(std::move(text), order);
+std::unique_ptr<byte_source> from_utf16(std::unique_ptr<byte_source> text, const char* encoding) {
+  return std::make_unique<utf16_source>(std::move(text), encoding);
 }
 
 }  // namespace keyway

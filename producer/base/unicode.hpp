@@ -1,6 +1,6 @@
+// Decodes, checks and encodes UTF-8 with utf8proc, and converts UTF-16 with iconv.
 #pragma once
 
-#include <bit>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -19,22 +19,22 @@ namespace keyway {
   return 0x10000 + ((high - 0xd800) << 10U) + (low - 0xdc00);
 }
 
+// A byte that does not start valid UTF-8 is decoded as U+FFFD, the replacement character.
 struct code_point {
-  char32_t value = 0;
-  std::size_t size = 0;  // 0 if the text does not start with valid UTF-8
+  char32_t value = U'\ufffd';
+  std::size_t size = 1;
+  bool is_valid = false;
 };
 
-// `text` is not empty.
+// `text` must not be empty.
 [[nodiscard]] code_point first_code_point(std::string_view text) noexcept;
 [[nodiscard]] bool is_utf8(std::string_view bytes) noexcept;
 
 void append_utf8(std::string& text, char32_t letter);
 
-// Checks lead and continuation bytes only, which is enough to tell a legacy encoding.
-[[nodiscard]] bool looks_like_utf8(std::string_view text) noexcept;
-
-// The same text in UTF-8. Reading throws on half a character.
+// Converts the text to UTF-8 as it is read. `encoding` is UTF-16LE or UTF-16BE. Reading throws
+// std::invalid_argument at an incomplete character.
 [[nodiscard]] std::unique_ptr<byte_source> from_utf16(std::unique_ptr<byte_source> text,
-                                                      std::endian order);
+                                                      const char* encoding);
 
 }  // namespace keyway

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "base/calendar.hpp"
+#include "base/encoding.hpp"
 #include "base/json_string.hpp"
 #include "decode/decimal.hpp"
-#include "keys/key_type.hpp"
 
 namespace keyway {
 namespace {

@@ -9,6 +9,7 @@
 #include "base/plain_text.hpp"
 #include "base/unicode.hpp"
 #include "keys/field_names.hpp"
+#include "keys/file_kinds.hpp"
 #include "keys/json_records.hpp"
 #include "keys/key_list.hpp"
 #include "keys/key_value.hpp"
@@ -176,7 +177,7 @@ class form_finder {
     if (lines_[0].starts_with("```")) {
       notes.emplace_back("read the code fence ``` as a key; remove it if it is none");
     }
-    if (!looks_like_utf8(sample_) && sample_.find('\n') != std::string_view::npos) {
+    if (!is_utf8(sample_) && sample_.find('\n') != std::string_view::npos) {
       notes.emplace_back(
           "hashed keys byte for byte, though not in UTF-8 encoding; if producers send UTF-8, "
           "convert the file with iconv");
@@ -249,9 +250,19 @@ class form_finder {
 std::unique_ptr<key_source> read_any_form(const std::string& name,
                                           std::unique_ptr<byte_source> file,
                                           const input_options& options) {
-  sampled_text text = plain_text(std::move(file));
+  sampled_text text = unpacked(std::move(file));
+  refuse_foreign(text.start);
+  const char* const guessed_encoding = unmarked_utf16(text.start);
+  text = plain_text(std::move(text), guessed_encoding);
   form_finder finder(name, text, options);
   std::unique_ptr<row_format> format = finder.choose();
+  if (guessed_encoding != nullptr) {
+    format->add_note(
+        fmt::format("read the file as {}, because it looks like that encoding, although it has no "
+                    "byte-order mark. If the keys are binary, export them as hex and give "
+                    "--key-type hex",
+                    guessed_encoding));
+  }
   const std::string_view start = text.start;
   return row_source(name,
                     prepend(std::string(start.substr(finder.data_start())), std::move(text.rest)),

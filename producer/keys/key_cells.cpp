@@ -1,7 +1,7 @@
 #include "keys/key_cells.hpp"
 
+#include "base/encoding.hpp"
 #include "base/text.hpp"
-#include "keys/key_type.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {

@@ -2,9 +2,10 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
+
+#include "base/encoding.hpp"
 
 namespace keyway {
 
@@ -18,12 +19,6 @@ inline constexpr std::array<std::string_view, 6> key_type_names{"string", "int32
 // case. Throws std::invalid_argument with the cause and the remedy.
 [[nodiscard]] std::string serialize_key(std::string_view text, key_type type);
 
-using bytes_or_none = std::optional<std::string>;
-
 [[nodiscard]] bytes_or_none canonical_uuid(std::string_view text);
-[[nodiscard]] bytes_or_none from_hex(std::string_view text);
-// Takes the standard and the URL-safe alphabets, with or without padding.
-[[nodiscard]] bytes_or_none from_base64(std::string_view text);
-[[nodiscard]] std::string to_hex(std::string_view bytes);
 
 }  // namespace keyway

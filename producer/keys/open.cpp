@@ -1,12 +1,16 @@
 #include "keys/open.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <mutex>
 #include <stdexcept>
+#include <system_error>
 #include <utility>
 
 #include "base/byte_source.hpp"
@@ -26,6 +30,16 @@ auto naming(const std::string& input, Action action) {
   } catch (const std::invalid_argument& failure) {
     throw std::invalid_argument(fmt::format("{}: {}", name_of(input), failure.what()));
   }
+}
+
+// This does not open the file, because it may be a named pipe.
+void check_readable(const std::string& path) {
+  if (path == "-") return;
+  struct stat status{};
+  const bool is_readable = stat(path.c_str(), &status) == 0 && access(path.c_str(), R_OK) == 0;
+  if (is_readable && !S_ISDIR(status.st_mode)) return;
+  throw std::invalid_argument(std::generic_category().message(is_readable ? EISDIR : errno) +
+                              "; give a readable file of keys, or - for standard input");
 }
 
 std::unique_ptr<key_source> open_one(const std::string& input, const input_options& options) {

@@ -192,7 +192,7 @@ key_view row_sink::key_from_text(std::string_view text) {
   const key_type type = options_->type.value_or(key_type::string);
   if (type == key_type::string || text.empty()) {
     if (habits.may_be_edited) {
-      if (!looks_like_utf8(text)) count(sighting::not_utf8);
+      if (!is_utf8(text)) count(sighting::not_utf8);
       if (text.starts_with(' ') || text.ends_with(' ')) count(sighting::padded_key);
     }
     return key_view(text);

@@ -73,6 +73,7 @@ class record_format : public row_format {
   // For forms whose rows are lines.
   [[nodiscard]] std::size_t whole_rows(std::string_view text) const override;
   std::uint64_t parse(std::string_view rows, key_batch& batch) final;
+  void add_note(std::string note) final { habits_.notes.push_back(std::move(note)); }
   [[nodiscard]] std::vector<std::string> notes() const final;
 
  protected:

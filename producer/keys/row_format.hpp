@@ -40,6 +40,7 @@ class row_format {
   // Once every row is parsed: throws std::invalid_argument if the text should have gone on.
   virtual void finish() const {}
 
+  virtual void add_note(std::string note) = 0;
   [[nodiscard]] virtual std::vector<std::string> notes() const = 0;
 };
 

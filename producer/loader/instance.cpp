@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/clock.hpp"
+
 namespace keyway {
 
 instance::instance(const partitioner& source, std::uint64_t seed)

@@ -1,7 +1,7 @@
 #include "placement/placement_json.hpp"
 
+#include "base/encoding.hpp"
 #include "base/unicode.hpp"
-#include "keys/key_type.hpp"
 
 namespace keyway {
 

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "base/calendar.hpp"
+#include "base/clock.hpp"
 #include "base/interrupt.hpp"
 #include "base/progress_bar.hpp"
 #include "base/text.hpp"
@@ -19,7 +20,6 @@
 #include "findings/risk_words.hpp"
 #include "kafka/growth/protocol.hpp"
 #include "options/option_text.hpp"
-#include "options/plugin_instance.hpp"
 
 namespace keyway {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <numeric>
 
+#include "base/clock.hpp"
 #include "base/text.hpp"
 #include "kafka/topic/growth_facts.hpp"
 #include "kafka/topic/record_check.hpp"
 #include "kafka/topic/topic_groups.hpp"
-#include "options/plugin_instance.hpp"
 
 namespace keyway {
 namespace {

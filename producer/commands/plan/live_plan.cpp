@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/clock.hpp"
 #include "base/text.hpp"
 #include "cli/values.hpp"
 #include "findings/audit_words.hpp"
@@ -11,7 +12,6 @@
 #include "kafka/topic/growth_facts.hpp"
 #include "kafka/topic/watch.hpp"
 #include "options/option_text.hpp"
-#include "options/plugin_instance.hpp"
 
 namespace keyway {
 namespace {

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <deque>
 
+#include "base/clock.hpp"
 #include "commands/rehearse/lagging_group.hpp"
 #include "kafka/client/producer.hpp"
 #include "kafka/growth/protocol.hpp"

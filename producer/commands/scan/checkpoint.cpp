@@ -5,8 +5,6 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "keys/key_type.hpp"
-
 namespace keyway {
 namespace {
 

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <fstream>
 #include <optional>
 #include <stdexcept>
-#include <system_error>
 
+#include "base/small_file.hpp"
 #include "kafka/client/java_escapes.hpp"
 #include "kafka/client/trust_store.hpp"
 #include "options/option_text.hpp"
@@ -35,10 +33,6 @@ void remove_escapes(std::vector<property>& properties) {
 }
 
 std::vector<property> parse_properties(const std::string& name, std::string_view text) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  if (text.find('\0') != std::string_view::npos) {
-    throw std::invalid_argument(name + ": it is UTF-16 or binary: save it as UTF-8 text");
-  }
   std::vector<property> properties;
   bool continues = false;
   std::size_t number = 0;
@@ -80,18 +74,6 @@ std::optional<std::string> jaas_field(std::string_view login, std::string_view w
     login.remove_prefix(at);
   }
   return std::nullopt;
-}
-
-// Throws std::invalid_argument with the cause alone.
-std::string contents_of(const std::string& path) {
-  constexpr std::streamsize max_size = 1 << 20;
-  std::ifstream file(path, std::ios::binary);
-  std::string text(max_size + 1, '\0');
-  if (!file.is_open() || file.read(text.data(), max_size + 1).bad())
-    throw std::invalid_argument(std::generic_category().message(errno));
-  if (file.gcount() > max_size) throw std::invalid_argument("it is over 1 MiB");
-  text.resize(static_cast<std::size_t>(file.gcount()));
-  return text;
 }
 
 void add_jaas_login(const property& login, client_config& config) {
@@ -150,8 +132,7 @@ void add_java_store(const property& store, const std::vector<property>& all,
   if (store.name == "ssl.truststore.location") {
     try {
       const std::string password = value_among(all, "ssl.truststore.password");
-      config.set("ssl.ca.pem", trust_store_as_pem(contents_of(store.value), password),
-                 store.origin);
+      config.set("ssl.ca.pem", trust_store_as_pem(store.value, password), store.origin);
       return;
     } catch (const std::invalid_argument& failure) {
       cause = failure.what();
@@ -195,7 +176,7 @@ std::vector<std::string> read_config(const std::string& name, std::string_view t
 std::vector<std::string> read_config_file(const std::string& path, client_config& config) {
   std::string text;
   try {
-    text = contents_of(path);
+    text = read_small_file(path, 1U << 20U);
   } catch (const std::invalid_argument& failure) {
     throw std::invalid_argument(
         fmt::format("{}: {}; give a readable file of client properties", path, failure.what()));

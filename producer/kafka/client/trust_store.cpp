@@ -6,7 +6,10 @@
 
 #include <stdexcept>
 
-#include "kafka/reader/handles.hpp"
+#include "base/cursor.hpp"
+#include "base/owned.hpp"
+#include "base/plain_text.hpp"
+#include "base/small_file.hpp"
 
 namespace keyway {
 namespace {
@@ -22,47 +25,30 @@ std::string pem_of(const certificate& each) {
   return pem;
 }
 
-// Its certificates are not encrypted: the password only signs the file.
-class jks_reader {
- public:
-  explicit jks_reader(std::string_view store) : rest_(store) {}
-
-  std::string certificates() {
-    constexpr std::size_t key_entry = 1;
-    take(8);  // the magic number and the version
-    std::string pem;
-    for (std::size_t entries = number(4); entries > 0; --entries) {
-      const std::size_t kind = number(4);
-      take(number(2) + 8);  // the alias and a time
-      if (kind == key_entry) take(number(4));
-      // Of a key's chain, Java trusts the first alone.
-      const std::size_t chain = kind == key_entry ? number(4) : 1;
-      for (std::size_t at = 0; at < chain; ++at) {
-        take(number(2));  // "X.509"
-        const std::string_view der = take(number(4));
-        const auto* bytes = reinterpret_cast<const unsigned char*>(der.data());
-        if (at == 0) pem += pem_of(certificate(d2i_X509(nullptr, &bytes, std::ssize(der))));
-      }
+// The certificates in a JKS file are not encrypted, because its password only signs the file.
+std::string jks_certificates(std::string_view store) {
+  constexpr std::uint32_t key_entry = 1;
+  cursor input(store);
+  const auto number = [&] { return input.big_endian<std::uint32_t>(); };
+  input.skip(8);  // the magic number and the version
+  std::string pem;
+  for (std::uint32_t entries = number(); entries > 0 && !input.has_failed(); --entries) {
+    const bool has_key = number() == key_entry;
+    input.skip(input.big_endian<std::uint16_t>() + 8);  // the alias and a time
+    if (has_key) input.skip(number());
+    const std::uint32_t chain = has_key ? number() : 1;
+    for (std::uint32_t at = 0; at < chain; ++at) {
+      input.skip(input.big_endian<std::uint16_t>());  // "X.509"
+      const std::string_view der = input.bytes(number());
+      if (input.has_failed()) break;
+      const auto* bytes = reinterpret_cast<const unsigned char*>(der.data());
+      // Java trusts only the first certificate in a key's chain.
+      if (at == 0) pem += pem_of(certificate(d2i_X509(nullptr, &bytes, std::ssize(der))));
     }
-    return pem;
   }
-
- private:
-  std::string_view take(std::size_t size) {
-    if (size > rest_.size()) throw std::invalid_argument("the trust store is cut short");
-    const std::string_view taken = rest_.substr(0, size);
-    rest_.remove_prefix(size);
-    return taken;
-  }
-
-  std::size_t number(std::size_t size) {
-    std::size_t value = 0;
-    for (const char byte : take(size)) value = (value << 8U) | static_cast<unsigned char>(byte);
-    return value;
-  }
-
-  std::string_view rest_;
-};
+  if (input.has_failed()) throw std::invalid_argument("the trust store is truncated");
+  return pem;
+}
 
 std::string pkcs12_certificates(std::string_view store, const std::string& password) {
   const auto* bytes = reinterpret_cast<const unsigned char*>(store.data());
@@ -86,9 +72,12 @@ std::string pkcs12_certificates(std::string_view store, const std::string& passw
 
 }  // namespace
 
-std::string trust_store_as_pem(std::string_view store, const std::string& password) {
-  if (store.find("-----BEGIN CERTIFICATE") != std::string_view::npos) return std::string(store);
-  std::string pem = store.starts_with("\xfe\xed\xfe\xed") ? jks_reader(store).certificates()
+std::string trust_store_as_pem(const std::string& path, const std::string& password) {
+  constexpr std::size_t limit = 1U << 20U;
+  std::string store = read_small_bytes(path, limit);
+  if (marked_utf16(store) != nullptr) store = text_of(store, limit);
+  if (store.find("-----BEGIN CERTIFICATE") != std::string::npos) return store;
+  std::string pem = store.starts_with("\xfe\xed\xfe\xed") ? jks_certificates(store)
                                                           : pkcs12_certificates(store, password);
   if (pem.empty()) throw std::invalid_argument("the trust store has no certificate");
   return pem;

@@ -1,11 +1,11 @@
+// Converts a Java trust store to the PEM text that librdkafka takes.
 #pragma once
 
 #include <string>
-#include <string_view>
 
 namespace keyway {
 
-// The certificates of a Java trust store, JKS or PKCS#12, as PEM. Throws std::invalid_argument.
-[[nodiscard]] std::string trust_store_as_pem(std::string_view store, const std::string& password);
+// The file may be JKS, PKCS#12 or PEM. Throws std::invalid_argument.
+[[nodiscard]] std::string trust_store_as_pem(const std::string& path, const std::string& password);
 
 }  // namespace keyway

@@ -8,7 +8,7 @@
 #include <string>
 #include <type_traits>
 
-#include "kafka/reader/handles.hpp"
+#include "base/owned.hpp"
 
 namespace keyway {
 

@@ -2,161 +2,118 @@
 
 #include <lz4frame.h>
 #include <snappy-c.h>
-#include <zstd.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
-#include <stdexcept>
 #include <string>
+#include <utility>
 
+#include "base/owned.hpp"
 #include "kafka/direct/wire.hpp"
-#include "kafka/reader/handles.hpp"
 
 namespace keyway {
 namespace {
 
-[[noreturn]] void refuse_data(const std::string& codec) {
-  throw damaged_batch("its " + codec + " data is damaged");
-}
-
-class gzip_inflater final : public inflater {
- public:
-  gzip_inflater() {
-    constexpr int gzip_or_zlib = MAX_WBITS + 32;
-    if (inflateInit2(&stream_, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
-  }
-  ~gzip_inflater() override { inflateEnd(&stream_); }
-
-  void start(std::string_view compressed) override {
-    inflateReset(&stream_);
-    stream_.next_in = reinterpret_cast<const Bytef*>(compressed.data());
-    stream_.avail_in = static_cast<uInt>(compressed.size());
-  }
-
-  std::size_t read(std::span<char> room) override {
-    stream_.next_out = reinterpret_cast<Bytef*>(room.data());
-    stream_.avail_out = static_cast<uInt>(room.size());
-    const int status = inflate(&stream_, Z_NO_FLUSH);
-    if (status != Z_OK && status != Z_STREAM_END) refuse_data("gzip");
-    return room.size() - stream_.avail_out;
-  }
-
- private:
-  z_stream stream_{};
-};
-
 // librdkafka writes one block. Java writes xerial's header, and then blocks with their lengths.
-class snappy_inflater final : public inflater {
+class snappy_codec final : public decompressor {
  public:
-  void start(std::string_view compressed) override {
-    constexpr std::size_t xerial_header = 16;
-    is_framed_ = compressed.starts_with("\x82SNAPPY") && compressed.size() >= xerial_header;
-    input_ = compressed.substr(is_framed_ ? xerial_header : 0);
+  snappy_codec() : decompressor("snappy") {}
+
+  void reset() override {
+    is_at_start_ = true;
     unread_ = {};
   }
 
-  std::size_t read(std::span<char> room) override {
-    while (unread_.empty() && !input_.empty()) open_block();
+  bool step(std::string_view& input, std::span<char>& room) override {
+    constexpr std::size_t xerial_header = 16;
+    if (std::exchange(is_at_start_, false)) {
+      is_framed_ = input.starts_with("\x82SNAPPY") && input.size() >= xerial_header;
+      if (is_framed_) input.remove_prefix(xerial_header);
+    }
+    if (unread_.empty() && !input.empty()) open_block(input);
     const std::size_t size = unread_.copy(room.data(), room.size());
     unread_.remove_prefix(size);
-    return size;
+    room = room.subspan(size);
+    return unread_.empty();
   }
 
  private:
-  void open_block() {
-    // The format's longest copy is 64 bytes, written in three.
+  void open_block(std::string_view& input) {
+    // The format's longest copy is 64 bytes, and it is written in three.
     constexpr std::size_t best_ratio = 22;
-    cursor input(input_);
+    cursor blocks(input);
     const std::string_view block =
-        is_framed_ ? take_sized<std::int32_t>(input) : input.bytes(std::ssize(input_));
-    input_ = input.rest();
+        is_framed_ ? take_sized<std::int32_t>(blocks) : blocks.bytes(std::ssize(input));
+    input = blocks.rest();
     std::size_t size = 0;
     if (snappy_uncompressed_length(block.data(), block.size(), &size) != SNAPPY_OK ||
         size > best_ratio * block.size()) {
-      refuse_data("snappy");
+      throw std::invalid_argument("a block has an impossible length");
     }
     block_.resize(size);
     if (snappy_uncompress(block.data(), block.size(), block_.data(), &size) != SNAPPY_OK)
-      refuse_data("snappy");
+      throw std::invalid_argument("a block is damaged");
     unread_ = block_;
   }
 
+  bool is_at_start_ = true;
   bool is_framed_ = false;
-  std::string_view input_;
   std::string block_;
   std::string_view unread_;
 };
 
-class lz4_inflater final : public inflater {
+class lz4_codec final : public decompressor {
  public:
-  lz4_inflater() {
-    LZ4F_dctx* made = nullptr;
-    LZ4F_createDecompressionContext(&made, LZ4F_VERSION);
-    if (made == nullptr) throw std::bad_alloc();
-    context_.reset(made);
+  lz4_codec() : decompressor("lz4") {
+    LZ4F_dctx* context = nullptr;
+    LZ4F_createDecompressionContext(&context, LZ4F_VERSION);
+    if (context == nullptr) throw std::bad_alloc();
+    context_.reset(context);
   }
 
-  void start(std::string_view compressed) override {
-    LZ4F_resetDecompressionContext(context_.get());
-    input_ = compressed;
-  }
+  void reset() override { LZ4F_resetDecompressionContext(context_.get()); }
 
-  std::size_t read(std::span<char> room) override {
-    std::size_t made = room.size();
-    std::size_t used = input_.size();
+  bool step(std::string_view& input, std::span<char>& room) override {
+    std::size_t written = room.size();
+    std::size_t used = input.size();
     const std::size_t status =
-        LZ4F_decompress(context_.get(), room.data(), &made, input_.data(), &used, nullptr);
-    if (LZ4F_isError(status) != 0) refuse_data("lz4");
-    input_.remove_prefix(used);
-    return made;
+        LZ4F_decompress(context_.get(), room.data(), &written, input.data(), &used, nullptr);
+    if (LZ4F_isError(status) != 0) throw std::invalid_argument(LZ4F_getErrorName(status));
+    input.remove_prefix(used);
+    room = room.subspan(written);
+    return status == 0;
   }
 
  private:
   owned<LZ4F_dctx, LZ4F_freeDecompressionContext> context_;
-  std::string_view input_;
 };
 
-class zstd_inflater final : public inflater {
- public:
-  zstd_inflater() : context_(ZSTD_createDCtx()) {
-    if (!context_) throw std::bad_alloc();
-  }
-
-  void start(std::string_view compressed) override {
-    ZSTD_DCtx_reset(context_.get(), ZSTD_reset_session_only);
-    input_ = {.src = compressed.data(), .size = compressed.size(), .pos = 0};
-  }
-
-  std::size_t read(std::span<char> room) override {
-    ZSTD_outBuffer output{.dst = room.data(), .size = room.size(), .pos = 0};
-    // It stops at the end of each frame, of which there may be several.
-    do {
-      if (ZSTD_isError(ZSTD_decompressStream(context_.get(), &output, &input_)) != 0)
-        refuse_data("zstd");
-    } while (output.pos == 0 && input_.pos < input_.size);
-    return output.pos;
-  }
-
- private:
-  owned<ZSTD_DCtx, ZSTD_freeDCtx> context_;
-  ZSTD_inBuffer input_{};
-};
+std::unique_ptr<decompressor> decompressor_for(unsigned codec) {
+  if (codec == 1) return gzip_decompressor();
+  if (codec == 2) return std::make_unique<snappy_codec>();
+  if (codec == 3) return std::make_unique<lz4_codec>();
+  if (codec == 4) return zstd_decompressor();
+  throw damaged_batch("its compression codec is unknown");
+}
 
 }  // namespace
 
-std::unique_ptr<inflater> make_inflater(unsigned codec) {
-  switch (codec) {
-    case 1:
-      return std::make_unique<gzip_inflater>();
-    case 2:
-      return std::make_unique<snappy_inflater>();
-    case 3:
-      return std::make_unique<lz4_inflater>();
-    case 4:
-      return std::make_unique<zstd_inflater>();
-    default:
-      throw damaged_batch("its compression codec is unknown");
+inflater::inflater(unsigned codec) : codec_(decompressor_for(codec)) {}
+
+void inflater::start(std::string_view compressed) {
+  codec_->reset();
+  input_ = compressed;
+}
+
+std::size_t inflater::read(std::span<char> room) {
+  const std::size_t size = room.size();
+  try {
+    // A step stops at the end of each frame, even if that frame is empty.
+    do {
+      codec_->step(input_, room);
+    } while (room.size() == size && !input_.empty());
+  } catch (const std::invalid_argument&) {
+    throw damaged_batch(std::string("its ") + codec_->name() + " data is damaged");
   }
+  return size - room.size();
 }
 
 }  // namespace keyway

@@ -1,10 +1,12 @@
+// Decompresses the records of a Kafka batch, with any of Kafka's four codecs.
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <span>
 #include <stdexcept>
 #include <string_view>
+
+#include "base/decompress.hpp"
 
 namespace keyway {
 
@@ -12,21 +14,21 @@ struct damaged_batch : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Decompresses batch after batch, a piece at a time, so that memory does not grow with a batch.
+// One inflater serves many batches. It works a piece at a time, so its memory does not grow with
+// the size of a batch.
 class inflater {
  public:
-  inflater() = default;
-  inflater(const inflater&) = delete;
-  inflater& operator=(const inflater&) = delete;
-  virtual ~inflater() = default;
+  // `codec` is the number in a batch's attributes. Throws damaged_batch if the number is unknown.
+  explicit inflater(unsigned codec);
 
   // `compressed` is borrowed until the next start().
-  virtual void start(std::string_view compressed) = 0;
-  // Fills some of `room`, or none at the end. Throws damaged_batch on damaged input.
-  [[nodiscard]] virtual std::size_t read(std::span<char> room) = 0;
-};
+  void start(std::string_view compressed);
+  // Returns how much of `room` it filled, which is 0 only at the end. Throws damaged_batch.
+  [[nodiscard]] std::size_t read(std::span<char> room);
 
-// By the number in a batch's attributes. Throws damaged_batch if it is no known codec's.
-[[nodiscard]] std::unique_ptr<inflater> make_inflater(unsigned codec);
+ private:
+  std::unique_ptr<decompressor> codec_;
+  std::string_view input_;
+};
 
 }  // namespace keyway

@@ -5,8 +5,8 @@
 #include <openssl/hmac.h>
 #include <openssl/rand.h>
 
+#include "base/encoding.hpp"
 #include "kafka/direct/fetcher.hpp"
-#include "keys/key_type.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -20,12 +20,6 @@ int length_of(std::string_view text) { return static_cast<int>(text.size()); }
 
 void require_scram(bool holds) {
   if (!holds) throw fetch_failure("the broker's side of the SCRAM login is wrong");
-}
-
-std::string to_base64(std::string_view bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4, '\0');
-  EVP_EncodeBlock(room_in(text), octets(bytes), length_of(bytes));
-  return text;
 }
 
 std::string_view scram_field(std::string_view message, std::string_view start) {

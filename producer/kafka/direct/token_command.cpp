@@ -7,11 +7,11 @@
 #include <array>
 #include <cstdio>
 
+#include "base/clock.hpp"
+#include "base/encoding.hpp"
 #include "base/json_text.hpp"
-#include "keys/key_type.hpp"
 #include "options/iso_time.hpp"
 #include "options/option_text.hpp"
-#include "options/plugin_instance.hpp"
 
 namespace keyway {
 namespace {

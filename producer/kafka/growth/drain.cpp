@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "base/calendar.hpp"
+#include "base/clock.hpp"
 #include "base/text.hpp"
 #include "kafka/growth/barrier.hpp"
 #include "kafka/topic/record_check.hpp"
 #include "kafka/topic/topic_groups.hpp"
-#include "options/plugin_instance.hpp"
 
 namespace keyway {
 namespace {

@@ -5,10 +5,10 @@
 #include <thread>
 #include <utility>
 
+#include "base/clock.hpp"
 #include "base/interrupt.hpp"
 #include "kafka/client/offsets.hpp"
 #include "kafka/reader/queries.hpp"
-#include "options/plugin_instance.hpp"
 
 namespace keyway {
 namespace {
@@ -31,15 +31,6 @@ client_config for_reading_state(client_config config) {
 }
 
 }  // namespace
-
-void sleep_for(std::chrono::milliseconds duration) {
-  for (const auto end = std::chrono::steady_clock::now() + duration;;) {
-    throw_if_interrupted();
-    const auto left = end - std::chrono::steady_clock::now();
-    if (left <= 0s) return;
-    std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(left, 50ms));
-  }
-}
 
 void waiting_voice::wait_for(const std::string& what) {
   const auto now = std::chrono::steady_clock::now();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/clock.hpp"
 #include "kafka/client/admin.hpp"
 #include "kafka/growth/growth_terms.hpp"
 #include "kafka/reader/state_topic.hpp"
@@ -83,8 +84,5 @@ class waiting_voice {
   std::string last_;
   std::chrono::steady_clock::time_point said_at_;
 };
-
-// Ctrl-C ends it, under an interrupt_guard.
-void sleep_for(std::chrono::milliseconds duration);
 
 }  // namespace keyway

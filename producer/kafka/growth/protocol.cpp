@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "base/calendar.hpp"
+#include "base/clock.hpp"
 #include "base/text.hpp"
 #include "kafka/growth/barrier.hpp"
 #include "kafka/growth/drain.hpp"
 #include "kafka/growth/early_readers.hpp"
 #include "kafka/growth/risk_watch.hpp"
 #include "kafka/topic/topic_groups.hpp"
-#include "options/plugin_instance.hpp"
 
 namespace keyway {
 namespace {

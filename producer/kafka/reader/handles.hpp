@@ -3,20 +3,9 @@
 
 #include <librdkafka/rdkafka.h>
 
-#include <memory>
+#include "base/owned.hpp"
 
 namespace keyway {
-
-template <auto Destroy>
-struct destroy_with {
-  template <class Handle>
-  void operator()(Handle* handle) const noexcept {
-    Destroy(handle);
-  }
-};
-
-template <class Handle, auto Destroy>
-using owned = std::unique_ptr<Handle, destroy_with<Destroy>>;
 
 using conf_handle = owned<rd_kafka_conf_t, rd_kafka_conf_destroy>;
 using error_handle = owned<rd_kafka_error_t, rd_kafka_error_destroy>;

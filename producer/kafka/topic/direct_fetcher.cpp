@@ -1,8 +1,8 @@
 #include <thread>
 
+#include "base/encoding.hpp"
 #include "kafka/direct/batch_reader.hpp"
 #include "kafka/topic/topic_access.hpp"
-#include "keys/key_type.hpp"
 
 namespace keyway {
 namespace {

@@ -7,8 +7,8 @@
 #include <array>
 #include <map>
 
+#include "base/encoding.hpp"
 #include "base/interrupt.hpp"
-#include "keys/key_type.hpp"
 
 namespace keyway {
 namespace {

@@ -74,5 +74,20 @@ TEST(Utf16, DecodesRandomTextInEitherOrderAcrossBlocks) {
   }
 }
 
+TEST(Utf16, RefusesASurrogateWithoutItsPartner) {
+  using namespace std::string_literals;
+  for (const std::string& rest : {"\0\xd8"s, "\0\xd8z\0"s, "\0\xdcz\0"s, "\0\xdc\0\xdc"s})
+    EXPECT_THAT(refusal_in("\xff\xfez\0"s + rest), HasSubstr("half a character"));
+}
+
+TEST(Utf16, HasANoteOnlyIfTheEncodingWasGuessed) {
+  using namespace std::string_literals;
+  const std::string little = "x\0\n\0y\0\n\0"s;
+  EXPECT_THAT(keys_in(little), ElementsAre("x", "y"));
+  EXPECT_THAT(detected(little)->notes(), ElementsAre(HasSubstr("read the file as UTF-16LE")));
+  EXPECT_THAT(detected("\0x\0\n"s)->notes(), ElementsAre(HasSubstr("read the file as UTF-16BE")));
+  EXPECT_THAT(detected("\xff\xfe" + little)->notes(), ElementsAre());
+}
+
 }  // namespace
 }  // namespace keyway::test

@@ -1,4 +1,5 @@
 #include "kafka/client/config_file.hpp"
+#include "base/small_file.hpp"
 
 #include "kafka/client/client.hpp"
 #include "support/loaded.hpp"
@@ -8,7 +9,7 @@ namespace {
 
 client_config config_from(const std::string& text) {
   client_config config;
-  read_config("client.properties", text, config);
+  read_config("client.properties", text_of(text, 1U << 20U), config);
   return config;
 }
 
@@ -19,6 +20,15 @@ TEST(ConfigFile, ReadsAFileAsWindowsSavesIt) {
   EXPECT_EQ(config.get("metadata.broker.list"), "a:1,b:2");
   EXPECT_EQ(config.get("sasl.password"), "p=q#r");
   EXPECT_EQ(config.get("acks"), "all");
+}
+
+TEST(ConfigFile, ReadsUtf16OnlyWithAByteOrderMark) {
+  using namespace std::string_literals;
+  const std::string little = "a\0=\0\xe9\0\r\0\n\0"s;
+  EXPECT_EQ(config_from("\xff\xfe" + little).get("a"), "é");
+  EXPECT_EQ(config_from("\xfe\xff\0a\0=\0\xe9"s).get("a"), "é");
+  EXPECT_THAT(error_of([&] { config_from(little); }),
+              HasSubstr("UTF-16 with no byte-order mark: save it as UTF-8"));
 }
 
 TEST(ConfigFile, TranslatesAJavaClientsLoginAndTrustStore) {
