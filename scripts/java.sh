@@ -60,7 +60,7 @@ fetch_clients() {
 
 build_programs() {
   local programs=$output/programs inputs
-  inputs=$(fingerprint pom.xml src/main ../../tests/support/programs/*.java)
+  inputs=$(fingerprint pom.xml src/main ../../tests/support/programs)
   if is_current "$programs" "$inputs"; then return; fi
   rm -rf "$programs"
   javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -Xlint:all,-classfile -Werror -encoding UTF-8 \
