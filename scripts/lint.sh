@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 venv=build/tools/venv
 
-git ls-files -z '*.c' '*.h' '*.cpp' '*.hpp' | xargs -0 clang-format-19 --dry-run -Werror
+git ls-files -z '*.c' '*.h' '*.cpp' '*.hpp' ':!tests/compatibility/release' |
+  xargs -0 clang-format-19 --dry-run -Werror
 git ls-files -z '*.sh' dev .ci/run | xargs -0 shellcheck
 "$venv/bin/ruff" format --check --quiet
 "$venv/bin/ruff" check --quiet

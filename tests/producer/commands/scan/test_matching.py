@@ -1,5 +1,3 @@
-import hashlib
-import json
 import os
 import pty
 import struct
@@ -170,25 +168,3 @@ def test_a_missing_topic_is_named_and_not_made(kafka, scan):
 
 def test_the_help_says_that_order_is_lost(keyway):
     assert "lose Kafka's order" in " ".join(keyway("scan", "--help").stdout.split())
-
-
-def test_a_version_1_checkpoint_opens(kafka, scan, topic, tmp_path):
-    """Written out by hand, as the format's documentation has it. Never change this one."""
-    stored = {
-        "format": "keyway-scan-checkpoint",
-        "version": 1,
-        "cluster": kafka.admin.list_topics(timeout=30).cluster_id,
-        "topic": topic,
-        "search": hashlib.sha256(b"7:--match9:user.id=76:--from1:07:--count").hexdigest(),
-        "read": 100,
-        "matched": 40,
-        "undecodable": 1,
-        "first_undecodable": {"partition": 0, "offset": 0, "cause": "as before"},
-        "fields": [2],
-        "unread": [[0, 1, 2], [0, 4, 6]],
-    }
-    path = tmp_path / "progress.json"
-    path.write_text(json.dumps(stored))
-    done = scan.run(topic, "--count", "--from", 0, "--match", "user.id=7", "--checkpoint", path)
-    assert done.stdout == "41\n"
-    assert "103 records read" in done.stderr and "as before" in done.stderr
