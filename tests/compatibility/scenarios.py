@@ -12,6 +12,7 @@ from confluent_kafka import Consumer
 from support.broker import wait_until
 from support.growing import SHORT_WAITS, Grow, keyed
 from support.registry import Registry
+from support.tools import install
 
 # Scripts compare these fields with fixed words, so the words are part of the promise.
 WORDS = {"assignor", "cause", "check", "cluster", "kind", "outcome", "phase", "type"}
@@ -189,6 +190,7 @@ def scan(keyway, kafka):
     records += [{"key": BINARY_KEY, "value": BINARY_KEY}]
     kafka.write(topic, [*records, {"key": (7).to_bytes(4, "big"), "value": AVRO_KEYS[0]}])
     # The Python client sends only header names that are text.
+    install("clients")
     kcat = ["kcat", "-P", "-b", kafka.bootstrap, "-t", topic, "-H", BINARY_KEY + b"=1"]
     subprocess.run(kcat, input=b"v", check=True, timeout=60)
 

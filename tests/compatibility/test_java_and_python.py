@@ -6,12 +6,14 @@ The Python gate's interface is GatedConsumer and its logger. The rest of that fi
 import inspect
 
 from support import BUILD, ROOT
+from support.tools import install
 
 from compatibility import RELEASE, released, run
 from compatibility.interfaces import jar_api, load_module, parameters_of
 
 
 def test_the_jar_has_every_released_class_and_member():
+    install("java")
     run(ROOT / "scripts" / "java.sh", "build")
     today = jar_api(BUILD / "java" / "keyway-partitioners.jar")
     missing = [

@@ -8,6 +8,7 @@ import pytest
 from support import BUILD, PLUGINS, ROOT
 from support.broker import wait_until
 from support.growing import ELASTIC
+from support.tools import build_java_programs
 from support.traffic import KEYS, Traffic, command_of, java_command
 
 from compatibility import RELEASE, RELEASE_COMMIT, run
@@ -40,7 +41,7 @@ def cpp_consumer(tree):
 
 def java_consumer(tree):
     released_sources(tree)
-    run(ROOT / "scripts" / "java.sh", "programs")
+    build_java_programs()
     *jvm, path = java_command()
     clients = ":".join(part for part in path.split(":") if str(BUILD / "java" / "clients") in part)
     sources = [*tree.glob("partitioners/java/src/main/**/*.java"), *tree.rglob("Traffic.java")]
