@@ -35,10 +35,10 @@ class file_source final : public byte_source {
   std::size_t read(std::span<char> buffer) override {
     std::size_t filled = 0;
     while (filled < buffer.size() && !ended_) {
-      const ssize_t got = ::read(file_, &buffer[filled], buffer.size() - filled);
-      if (got < 0 && errno != EINTR) throw system_failure(errno);
-      ended_ = got == 0;
-      filled += static_cast<std::size_t>(std::max<ssize_t>(got, 0));
+      const ssize_t received = ::read(file_, &buffer[filled], buffer.size() - filled);
+      if (received < 0 && errno != EINTR) throw system_failure(errno);
+      ended_ = received == 0;
+      filled += static_cast<std::size_t>(std::max<ssize_t>(received, 0));
     }
     position_ += filled;
     return filled;

@@ -1,3 +1,4 @@
+// Reads bytes in order from a file, a pipe or memory.
 #pragma once
 
 #include <cstddef>
@@ -17,18 +18,18 @@ class byte_source {
   // Fills the buffer, unless the input ends first. Throws std::invalid_argument with the cause.
   virtual std::size_t read(std::span<char> buffer) = 0;
 
-  // The share that has been read, or 0 for a pipe. Threads: any, concurrently.
+  // Returns the share that has been read, or 0 for a pipe. Any threads may call it at once.
   [[nodiscard]] virtual double progress() const noexcept = 0;
 };
 
-// "-" is standard input. Throws std::invalid_argument with the cause.
+// The path "-" means standard input. Throws std::invalid_argument with the cause.
 [[nodiscard]] std::unique_ptr<byte_source> open_file(const std::string& path);
 
-// `start`, and then `rest`, which may be null.
+// The result yields `start` and then `rest`, which may be null.
 [[nodiscard]] std::unique_ptr<byte_source> prepend(std::string start,
                                                    std::unique_ptr<byte_source> rest);
 
-// Up to `size` bytes, which are taken from the source.
+// Takes up to `size` bytes from the source.
 [[nodiscard]] std::string read_some(byte_source& source, std::size_t size);
 
 }  // namespace keyway

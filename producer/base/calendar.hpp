@@ -1,4 +1,4 @@
-// Writes dates and times as ISO 8601 does. A `unit` is a number of ticks in a second: 1000 to 1e9.
+// Writes dates and times in ISO 8601.
 #pragma once
 
 #include <cstdint>
@@ -9,12 +9,14 @@
 
 namespace keyway {
 
-// Each gives none outside the years 0 to 9999, or outside the day. The last has no zone.
+// `unit` is the number of ticks in a second, from 1000 to 1e9. Each function returns none for a
+// date outside the years 0 to 9999, or a time outside the day. timestamp_text() writes no time
+// zone.
 [[nodiscard]] std::optional<std::string> date_text(std::int64_t days);
 [[nodiscard]] std::optional<std::string> time_of_day_text(std::int64_t ticks, std::int64_t unit);
 [[nodiscard]] std::optional<std::string> timestamp_text(std::int64_t ticks, std::int64_t unit);
 
-// 2027-01-15T03:00:00Z for milliseconds since 1970, with a fraction only if `is_exact` needs one.
+// Writes milliseconds since 1970 like 2027-01-15T03:00:00Z. With `is_exact`, it adds any fraction.
 [[nodiscard]] std::string utc_text(std::int64_t milliseconds, bool is_exact = false);
 
 }  // namespace keyway

@@ -1,3 +1,4 @@
+// Reads numbers and byte strings from binary data that may be damaged.
 #pragma once
 
 #include <concepts>
@@ -7,8 +8,8 @@
 
 namespace keyway {
 
-// Reads bytes that may be damaged. After a failure it is at the end, and gives zeros and empty
-// bytes, so a parser checks once. It throws nothing, as a whole topic may be undecodable.
+// After a failure, a cursor stays at the end and returns zeros and empty bytes, so a parser needs
+// to check only once. It never throws, because every record of a topic may be undecodable.
 class cursor {
  public:
   explicit cursor(std::string_view bytes) noexcept
@@ -17,7 +18,7 @@ class cursor {
   [[nodiscard]] std::size_t left() const noexcept { return static_cast<std::size_t>(end_ - at_); }
   [[nodiscard]] std::string_view rest() const noexcept { return {at_, left()}; }
   [[nodiscard]] bool has_failed() const noexcept { return failure_ != nullptr; }
-  // The first cause, or null.
+  // Returns the cause of the first failure, or null.
   [[nodiscard]] const char* failure() const noexcept { return failure_; }
 
   void fail(const char* cause) noexcept {
@@ -27,7 +28,7 @@ class cursor {
 
   [[nodiscard]] std::string_view bytes(std::int64_t size) noexcept {
     if (static_cast<std::uint64_t>(size) > left()) [[unlikely]] {
-      fail("a length is negative, or passes the record's end");
+      fail("a length is negative, or runs past the record's end");
       return {};
     }
     const char* start = at_;
@@ -45,12 +46,12 @@ class cursor {
     return static_cast<Number>(number);
   }
 
-  // The signed varint that Kafka's records and Avro share.
+  // Reads the signed varint that both Kafka's records and Avro use.
   [[nodiscard]] std::int64_t zigzag() noexcept {
     const auto signed_of = [](std::uint64_t number) {
       return static_cast<std::int64_t>((number >> 1U) ^ (0 - (number & 1U)));
     };
-    // Most have one or two bytes.
+    // Most varints have one or two bytes.
     if (left() >= 2) [[likely]] {
       const std::uint64_t low = static_cast<std::uint8_t>(at_[0]);
       const std::uint64_t high = static_cast<std::uint8_t>(at_[1]);
@@ -69,7 +70,7 @@ class cursor {
       number |= std::uint64_t{byte & 0x7fU} << shift;
       if (byte < 0x80) return signed_of(number);
     }
-    fail("a number is too long, or passes the record's end");
+    fail("a number is too long, or runs past the record's end");
     return 0;
   }
 

@@ -1,4 +1,4 @@
-// Turns Ctrl-C into an exception, so that destructors clean up what was made on a cluster.
+// Turns Ctrl-C into an exception, so that destructors can delete what keyway created on a cluster.
 #pragma once
 
 #include <array>
@@ -13,7 +13,8 @@ struct interrupted : std::runtime_error {
   int signal;
 };
 
-// While one lives, SIGINT, SIGTERM and SIGHUP are only noted. nohup is respected.
+// While a guard exists, SIGINT, SIGTERM and SIGHUP are recorded and do not end the process. A
+// SIGHUP that nohup ignores stays ignored.
 class interrupt_guard {
  public:
   interrupt_guard() noexcept;
@@ -27,10 +28,10 @@ class interrupt_guard {
   std::array<struct sigaction, signals.size()> earlier_{};
 };
 
-// Every wait on a cluster calls this often, except those that clean up.
+// Every wait on a cluster must call this often, unless the wait is part of cleaning up.
 void throw_if_interrupted();
 
-// Ends the process as the signal would have, which is how a shell learns to stop its script.
+// Ends the process as the signal would have, so that a shell stops its script too.
 [[noreturn]] void die_of(int signal) noexcept;
 
 }  // namespace keyway

@@ -1,5 +1,4 @@
-// Builds the JSON that commands print. Scripts rely on its fields, so add fields and never change
-// one.
+// Builds the JSON that commands print. Scripts rely on it, so never change a released field.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -10,7 +9,7 @@ namespace keyway {
 
 using json = nlohmann::ordered_json;
 
-// With a newline. ASCII only, so that no key can reach a terminal as a control.
+// The result ends with a newline. It is ASCII, so no key can send a control code to a terminal.
 [[nodiscard]] std::string dump(const json& object);
 
 template <class Value>
@@ -18,7 +17,7 @@ template <class Value>
   return value ? json(*value) : json();
 }
 
-// To three decimal places.
+// Rounds to three decimal places.
 [[nodiscard]] double rounded(double value);
 
 }  // namespace keyway

@@ -1,3 +1,4 @@
+// Writes any bytes as a JSON string.
 #pragma once
 
 #include <string>
@@ -5,8 +6,8 @@
 
 namespace keyway {
 
-// In quotes and in ASCII, so that no record can reach a terminal as a control. Returns false if it
-// had to put U+FFFD for bytes that are not UTF-8.
+// Appends a quoted ASCII string, so that no record can send a control code to a terminal. Returns
+// false if it had to replace bytes that are not UTF-8 with U+FFFD.
 bool append_json_string(std::string& json, std::string_view bytes);
 
 }  // namespace keyway

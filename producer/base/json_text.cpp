@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
 #include <bit>
 
 #include "base/unicode.hpp"
@@ -16,7 +14,7 @@
 namespace keyway {
 namespace {
 
-// The next quote, backslash or newline, or the text's size.
+// Returns the position of the next quote, backslash or newline, or else the text's size.
 std::size_t next_string_stop(std::string_view text, std::size_t at) noexcept {
 #ifdef __SSE2__
   for (; at + 16 <= text.size(); at += 16) {
@@ -34,7 +32,7 @@ std::size_t next_string_stop(std::string_view text, std::size_t at) noexcept {
   return at;
 }
 
-// Where the string that opens at `open` stops: at its quote, or else a newline or the text's end.
+// Returns where the string at `open` stops: at its closing quote, a newline or the text's end.
 std::size_t string_end(std::string_view text, std::size_t open) noexcept {
   std::size_t at = next_string_stop(text, open + 1);
   while (at < text.size() && text[at] == '\\') {
@@ -63,16 +61,16 @@ class json_checker {
   }
 
  private:
-  // The next byte that is not a space, or 0 at the end.
+  // Skips spacing and returns the next byte, or 0 at the end.
   char peek() noexcept {
     while (at_ < text_.size() && is_json_space(text_[at_])) ++at_;
     return at_ < text_.size() ? text_[at_] : '\0';
   }
 
   bool take(char letter) noexcept {
-    const bool found = at_ < text_.size() && text_[at_] == letter;
-    if (found) ++at_;
-    return found;
+    const bool matches = at_ < text_.size() && text_[at_] == letter;
+    if (matches) ++at_;
+    return matches;
   }
 
   bool take_digits() noexcept {
@@ -100,7 +98,7 @@ class json_checker {
   }
 
   void word() {
-    // The last two are not JSON, but Python writes them.
+    // NaN and Infinity are not JSON, but Python writes them.
     for (const std::string_view known : {"null", "true", "false", "NaN", "Infinity"}) {
       if (!text_.substr(at_).starts_with(known)) continue;
       at_ += known.size();
@@ -113,7 +111,8 @@ class json_checker {
     if (depth > max_json_depth) {
       throw bad_json(
           text_.data() + at_,
-          "the JSON is nested past 64 levels: export the keys alone, for example with jq", true);
+          "the JSON is nested more than 64 levels deep: export the keys alone, for example with jq",
+          true);
     }
     const char close = is_object ? '}' : ']';
     ++at_;
@@ -132,37 +131,28 @@ class json_checker {
   }
 
   [[noreturn]] void expected(const char* what) const {
-    std::string_view found = text_.substr(at_, 20);
-    found = found.substr(0, found.find_first_of("\r\n"));
-    throw bad_json(text_.data() + at_,
-                   found.empty()
-                       ? fmt::format("the JSON stops where it needs {}: if the file is truncated, "
-                                     "export it again",
-                                     what)
-                       : fmt::format("the JSON needs {} at '{}': correct it", what, found));
+    std::string_view excerpt = text_.substr(at_, 20);
+    excerpt = excerpt.substr(0, excerpt.find_first_of("\r\n"));
+    throw bad_json(
+        text_.data() + at_,
+        excerpt.empty()
+            ? fmt::format(
+                  "the JSON stops where it needs {}: if the file is truncated, export it again",
+                  what)
+            : fmt::format("the JSON needs {} at '{}': correct it", what, excerpt));
   }
 
   std::string_view text_;
   std::size_t at_ = 0;
 };
 
-// Takes XXXX, or XXXX\uXXXX for a pair, from the start of `rest`.
 char32_t take_code_point(std::string_view& rest) {
-  const auto take_unit = [&]() -> char32_t {
-    const auto unit = rest.size() >= 4 ? parse_unsigned(rest.substr(0, 4), 16) : std::nullopt;
-    if (!unit) throw bad_json(nullptr, "\\u needs four hex digits in JSON: correct it");
-    rest.remove_prefix(4);
-    return static_cast<char32_t>(*unit);
-  };
-  const char32_t first = take_unit();
-  if (!is_high_surrogate(first) && !is_low_surrogate(first)) return first;
-  if (is_high_surrogate(first) && rest.starts_with("\\u")) {
-    rest.remove_prefix(2);
-    if (const char32_t low = take_unit(); is_low_surrogate(low)) return join_surrogates(first, low);
-  }
+  const auto letter = take_unicode_escape(rest);
+  if (!letter) throw bad_json(nullptr, "\\u needs four hex digits in JSON: correct it");
+  if (*letter < 0xd800 || *letter >= 0xe000) return *letter;
   throw bad_json(nullptr,
-                 "a JSON string holds half a surrogate pair: export binary keys as base64 or hex, "
-                 "and give --key-type");
+                 "a JSON string contains half a surrogate pair: export binary keys as base64 or "
+                 "hex, and give --key-type");
 }
 
 std::string without_escapes(std::string_view rest) {
@@ -173,7 +163,7 @@ std::string without_escapes(std::string_view rest) {
   for (std::size_t at = rest.find('\\'); at != std::string_view::npos; at = rest.find('\\')) {
     text += rest.substr(0, at);
     const char name = rest[at + 1];
-    rest.remove_prefix(at + 2);
+    rest.remove_prefix(name == 'u' ? at : at + 2);
     if (name == 'u') {
       append_utf8(text, take_code_point(rest));
     } else if (const std::size_t known = names.find(name); known != std::string_view::npos) {
@@ -257,14 +247,15 @@ std::string_view json_at(const std::vector<json_member>& members, std::string_vi
     const std::string_view item = members[*index].value;
     return dot == std::string_view::npos ? item : json_below(item, path.substr(dot + 1), storage);
   }
-  // From the end, because the last of two equal names wins. A name may itself hold dots.
+  // The search starts at the end, because the last of two equal names wins. A name may contain
+  // dots.
   for (auto member = members.rbegin(); member != members.rend(); ++member) {
     const std::string_view name = json_contents(member->name, storage);
     if (!path.starts_with(name)) continue;
     if (path.size() == name.size()) return member->value;
     if (path[name.size()] != '.') continue;
-    const std::string_view found = json_below(member->value, path.substr(name.size() + 1), storage);
-    if (!found.empty()) return found;
+    const std::string_view value = json_below(member->value, path.substr(name.size() + 1), storage);
+    if (!value.empty()) return value;
   }
   return {};
 }

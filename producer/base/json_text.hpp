@@ -1,5 +1,5 @@
-// JSON, read in place. simdjson cannot do this job: it refuses a whole row whose strings are not
-// UTF-8, and kcat -J copies binary keys and values into its strings as they are.
+// Reads JSON in place, without copying it. simdjson cannot do this job, because it refuses strings
+// that are not UTF-8, and kcat -J copies binary keys and values into its strings unchanged.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +21,7 @@ struct bad_json : std::invalid_argument {
   bool too_deep;
 };
 
-// Both as written, with any quotes. The items of an array have no name.
+// The name and value are as written, with any quotes. The items of an array have no name.
 struct json_member {
   std::string_view name;
   std::string_view value;
@@ -31,21 +31,21 @@ struct json_member {
   return letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t';
 }
 
-// Checks the value at the start of `text` and returns it. Refills `members` with its own, as far as
-// it gets. Throws bad_json.
+// Checks the value at the start of `text` and returns it. `members` receives the value's direct
+// members, up to any error. Throws bad_json.
 std::string_view parse_json(std::string_view text, std::vector<json_member>& members);
 
-// The length of the value at the start of `text` by its quotes and brackets alone, so that a
-// malformed one has a length too. It is npos if more text could change it.
+// Measures the value at the start of `text` by its quotes and brackets alone, so a malformed value
+// has a length too. Returns npos if more text could change the length.
 [[nodiscard]] std::size_t json_extent(std::string_view text) noexcept;
 
-// A string's contents, or any other value without its spacing. The result points into `value` or
-// `storage`. Throws bad_json.
+// Returns a string's contents, or any other value without its spacing. The result points into
+// `value` or `storage`. Throws bad_json.
 [[nodiscard]] std::string_view json_contents(std::string_view value,
                                              std::deque<std::string>& storage);
 
-// The value at a path such as "a.b.0" below `members`, or nothing. The path goes on into a string
-// that holds JSON. Throws bad_json.
+// Returns the value at a path such as "a.b.0" below `members`, or an empty view. The path continues
+// into a string that holds JSON. Throws bad_json.
 [[nodiscard]] std::string_view json_at(const std::vector<json_member>& members,
                                        std::string_view path, std::deque<std::string>& storage);
 

@@ -18,7 +18,7 @@ output_file::output_file(std::string_view flag, const std::string& path,
     return std::invalid_argument(fmt::format("{} {}: {}; give another path", flag, path, cause));
   };
   std::error_code ignored;
-  if (path.empty() || path == "-") throw refuse("standard output is for the report");
+  if (path.empty() || path == "-") throw refuse("keyway prints its report on standard output");
   for (const std::string& input : inputs) {
     if (fs::equivalent(input == "-" ? "/dev/stdin" : input, path, ignored))
       throw refuse("it is an input, and would be overwritten");
@@ -38,7 +38,7 @@ output_file::~output_file() {
 }
 
 void output_file::write(std::string_view text) {
-  // Opened only now, so that Ctrl-C during a long read leaves nothing behind.
+  // The file is not opened earlier, so that Ctrl-C during a long read leaves nothing behind.
   if (!stream_.is_open()) stream_.open(draft_, std::ios::binary);
   stream_ << text;
 }
@@ -48,7 +48,7 @@ void output_file::commit() {
   if (!stream_)
     throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
   if (draft_ == path_) return;
-  // Or a power cut could leave the new name with no contents.
+  // Without fsync, a power cut could leave the new name with no contents.
   if (const int draft = open(draft_.c_str(), O_RDONLY | O_CLOEXEC); draft >= 0) {
     fsync(draft);
     close(draft);

@@ -1,3 +1,4 @@
+// Writes a report or a checkpoint so that a failure never leaves half a file.
 #pragma once
 
 #include <filesystem>
@@ -8,10 +9,10 @@
 
 namespace keyway {
 
-// A file that is replaced whole or not at all. A device or a pipe is written directly.
+// A regular file is replaced whole or not at all. A device or a pipe is written directly.
 class output_file {
  public:
-  // Throws std::invalid_argument if it cannot be written, or is one of `inputs`.
+  // Throws std::invalid_argument if the path cannot be written, or is one of `inputs`.
   output_file(std::string_view flag, const std::string& path,
               const std::vector<std::string>& inputs);
   output_file(const output_file&) = delete;
@@ -23,7 +24,7 @@ class output_file {
 
  private:
   std::filesystem::path path_;
-  std::filesystem::path draft_;  // the same as path_ for a device or a pipe
+  std::filesystem::path draft_;  // It equals path_ for a device or a pipe.
   std::ofstream stream_;
 };
 

@@ -1,3 +1,4 @@
+// Allocates the memory of a large hash table.
 #pragma once
 
 #include <cstddef>
@@ -6,8 +7,8 @@
 
 namespace keyway {
 
-// Zeroed memory that grows without being copied, on huge pages where the system has them: a table
-// that is probed at random otherwise spends its time on TLB misses.
+// The memory starts as zeros, and grows without being copied. It uses huge pages where the system
+// has them, because a table that is probed at random otherwise spends its time on TLB misses.
 class page_buffer {
  public:
   explicit page_buffer(std::size_t size);
@@ -18,7 +19,7 @@ class page_buffer {
   [[nodiscard]] std::uint8_t* data() const noexcept { return data_; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
-  // May move the data.
+  // This may change the address of the data.
   void resize(std::size_t size);
 
   void swap(page_buffer& other) noexcept {

@@ -1,10 +1,11 @@
+// Runs one job on several threads.
 #pragma once
 
 #include <functional>
 
 namespace keyway {
 
-// The cores that this process may run on.
+// Returns the number of cores that this process may run on.
 [[nodiscard]] unsigned usable_cores() noexcept;
 
 // Runs work(thread, keep_going) on each of `threads` threads, and waits. Once one throws,

@@ -23,9 +23,9 @@ class cr_source final : public byte_source {
   explicit cr_source(std::unique_ptr<byte_source> text) : text_(std::move(text)) {}
 
   std::size_t read(std::span<char> buffer) override {
-    const std::size_t got = text_->read(buffer);
-    std::ranges::replace(buffer.first(got), '\r', '\n');
-    return got;
+    const std::size_t size = text_->read(buffer);
+    std::ranges::replace(buffer.first(size), '\r', '\n');
+    return size;
   }
 
   [[nodiscard]] double progress() const noexcept override { return text_->progress(); }
@@ -34,7 +34,7 @@ class cr_source final : public byte_source {
   std::unique_ptr<byte_source> text_;
 };
 
-// A few LFs may be inside cells, or have been added at the end.
+// A file with CR line ends may still have a few LFs, inside cells or at its end.
 bool ends_lines_with_cr(std::string_view start) {
   return start.find("\r\n") == std::string_view::npos &&
          std::ranges::count(start, '\r') > 2 * std::ranges::count(start, '\n');
@@ -45,10 +45,10 @@ sampled_text take_sample(std::unique_ptr<byte_source> source) {
   const auto is_line_end = [](char letter) { return letter == '\n' || letter == '\r'; };
   sampled_text text{.start = {}, .rest = std::move(source)};
   do {
-    const std::size_t wanted = std::max(sample_size, text.start.size());
-    const std::string more = read_some(*text.rest, wanted);
+    const std::size_t request = std::max(sample_size, text.start.size());
+    const std::string more = read_some(*text.rest, request);
     text.start += more;
-    if (more.size() < wanted) text.rest.reset();
+    if (more.size() < request) text.rest.reset();
   } while (text.rest && text.start.size() < largest_sample &&
            std::ranges::count_if(text.start, is_line_end) < 16);
   return text;

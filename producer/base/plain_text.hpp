@@ -9,12 +9,12 @@
 
 namespace keyway {
 
-// A text, with its start in hand to tell its form by.
+// The start of the text has been read already, so that its format can be detected.
 struct sampled_text {
   std::string start;
-  std::unique_ptr<byte_source> rest;  // null if `start` is all of it
+  std::unique_ptr<byte_source> rest;  // It is null if `start` is the whole text.
 
-  // `start` without a last line that is cut short, unless that is the only one.
+  // Returns `start` without an incomplete last line, unless that is its only line.
   [[nodiscard]] std::string_view whole_lines() const noexcept {
     const std::size_t end = rest ? start.rfind('\n') : std::string::npos;
     return std::string_view(start).substr(0, end == std::string::npos ? end : end + 1);

@@ -1,3 +1,4 @@
+// Lets a long job report how far it has come.
 #pragma once
 
 #include <cstdint>
@@ -9,10 +10,10 @@ namespace keyway {
 struct progress {
   std::string_view stage;
   std::uint64_t records;
-  double share;  // of the stage; 0 if unknown
+  double share;  // It is the finished share of the stage, or 0 if that is unknown.
 };
 
-// Called often, on the caller's thread.
+// A job calls the handler often, on the thread that started the job.
 using progress_handler = std::function<void(const progress&)>;
 
 }  // namespace keyway

@@ -24,17 +24,18 @@ void progress_bar::show(const progress& state) {
                         100 * state.share);
   }
   if (first_share_ == 0 || state.share < last_share_) {
-    first_seen_ = now;
+    first_drawn_ = now;
     first_share_ = state.share;
   }
   last_share_ = state.share;
   std::string left;
-  if (const std::chrono::duration<double> taken = now - first_seen_;
+  if (const std::chrono::duration<double> taken = now - first_drawn_;
       taken.count() >= 1 && state.share > first_share_) {
     left = fmt::format(", {} left", duration_text(taken.count() * (1 - state.share) /
                                                   (state.share - first_share_)));
   }
-  // Wrapping is off meanwhile, so that a narrow terminal cuts the line and does not scroll.
+  // Line wrapping is turned off for this line, so that a narrow terminal cuts it and does not
+  // scroll.
   fmt::print(stderr, "\r\x1b[K\x1b[?7l{}{}{}{}\x1b[?7h", gauge, printable(state.stage),
              state.records == 0 ? "" : ", " + counted(state.records, "record"), left);
 }

@@ -1,3 +1,4 @@
+// Draws a job's progress on the terminal.
 #pragma once
 
 #include <chrono>
@@ -6,7 +7,7 @@
 
 namespace keyway {
 
-// One line on stderr, drawn only on a terminal, and wiped at the end.
+// The bar is one line on stderr. It is drawn only on a terminal, and erased at the end.
 class progress_bar {
  public:
   progress_bar() noexcept;
@@ -17,7 +18,7 @@ class progress_bar {
   void show(const progress& state);
   void clear() noexcept;
 
-  // Valid while the bar lives.
+  // The handler must not outlive the bar.
   [[nodiscard]] progress_handler handler() {
     return [this](const progress& state) { show(state); };
   }
@@ -25,8 +26,8 @@ class progress_bar {
  private:
   bool enabled_;
   bool drawn_ = false;
-  // Where the share last began to rise, for the time left.
-  std::chrono::steady_clock::time_point first_seen_;
+  // The time left is estimated from the point at which the share last began to rise.
+  std::chrono::steady_clock::time_point first_drawn_;
   double first_share_ = 0;
   double last_share_ = 0;
   std::chrono::steady_clock::time_point last_drawn_ = std::chrono::steady_clock::now();

@@ -31,8 +31,7 @@ std::string text_of(std::string bytes, std::size_t limit) {
   if (text.find('\0') == std::string::npos) return text;
   throw std::invalid_argument(
       "it contains zero bytes, so it is probably binary, or UTF-16 with no byte-order mark: save "
-      "it "
-      "as UTF-8");
+      "it as UTF-8");
 }
 
 }  // namespace keyway

@@ -1,3 +1,4 @@
+// Lays out rows of text in aligned columns.
 #pragma once
 
 #include <string>
@@ -5,16 +6,16 @@
 
 namespace keyway {
 
-// Aligned columns of printable text.
+// Cells must already be printable.
 class table {
  public:
-  // One letter for each column: 'l' or 'r', for the side that it is aligned to.
+  // `alignment` has one letter for each column: 'l' for left or 'r' for right.
   explicit table(std::string alignment) : alignment_(std::move(alignment)) {}
 
-  // May have fewer cells than there are columns.
+  // A row may have fewer cells than there are columns.
   void add(std::vector<std::string> row) { rows_.push_back(std::move(row)); }
 
-  // A cell for each row.
+  // `cells` must have one cell for each row.
   void add_column(char side, std::vector<std::string> cells);
 
   [[nodiscard]] const std::string& alignment() const noexcept { return alignment_; }

@@ -59,7 +59,7 @@ std::string shown_spec(std::string_view spec, std::size_t limit) {
 }
 
 std::size_t display_width(std::string_view text) noexcept {
-  constexpr std::int32_t emoji_selector = 0xfe0f;  // widens the symbol before it, as in a red heart
+  constexpr std::int32_t emoji_selector = 0xfe0f;  // It widens the symbol before it.
   int width = 0;
   int cluster_width = 0;
   std::int32_t previous = 0;

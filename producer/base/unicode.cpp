@@ -8,6 +8,8 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "options/option_text.hpp"
+
 namespace keyway {
 namespace {
 
@@ -60,6 +62,11 @@ class utf16_source final : public byte_source {
   std::string_view unread_;
 };
 
+std::optional<std::uint64_t> escaped_unit(std::string_view text) noexcept {
+  if (!text.starts_with("\\u") || text.size() < 6) return std::nullopt;
+  return parse_unsigned(text.substr(2, 4), 16);
+}
+
 }  // namespace
 
 code_point first_code_point(std::string_view text) noexcept {
@@ -84,6 +91,17 @@ bool is_utf8(std::string_view bytes) noexcept {
     bytes.remove_prefix(next.size);
   }
   return true;
+}
+
+std::optional<char32_t> take_unicode_escape(std::string_view& text) noexcept {
+  const auto first = escaped_unit(text);
+  if (!first) return std::nullopt;
+  text.remove_prefix(6);
+  const std::uint64_t low =
+      *first >= 0xd800 && *first < 0xdc00 ? escaped_unit(text).value_or(0) : 0;
+  if (low < 0xdc00 || low >= 0xe000) return static_cast<char32_t>(*first);
+  text.remove_prefix(6);
+  return static_cast<char32_t>(0x10000 + ((*first - 0xd800) << 10U) + (low - 0xdc00));
 }
 
 void append_utf8(std::string& text, char32_t letter) {

@@ -1,3 +1,4 @@
+// Reads Avro's binary encoding from a record that may be damaged.
 #pragma once
 
 #include <bit>
@@ -7,7 +8,7 @@
 
 namespace keyway {
 
-// Avro's binary encoding. No record can make it allocate, recurse or loop beyond its own size.
+// No record can make this class allocate, recurse or loop out of proportion to the record's size.
 class avro_input : public cursor {
  public:
   static constexpr int max_depth = 512;
@@ -15,7 +16,7 @@ class avro_input : public cursor {
   explicit avro_input(std::string_view bytes) noexcept
       : cursor(bytes), steps_left_((16 * std::ssize(bytes)) + 65'536) {}
 
-  // Of a boolean, an int, a long, or the index of a symbol or a branch.
+  // Reads a boolean, an int, a long, or the index of an enum's symbol or a union's branch.
   [[nodiscard]] std::int64_t integer(const avro_node& node) noexcept {
     const std::int64_t number =
         node.type == avro_type::boolean ? big_endian<std::uint8_t>() : zigzag();
@@ -31,7 +32,7 @@ class avro_input : public cursor {
     return std::bit_cast<double>(__builtin_bswap64(big_endian<std::uint64_t>()));
   }
 
-  // Of bytes, a string or a fixed.
+  // Reads bytes, a string or a fixed.
   [[nodiscard]] std::string_view contents(const avro_node& node) noexcept {
     return bytes(node.type == avro_type::fixed ? node.size : zigzag());
   }
@@ -50,7 +51,7 @@ class avro_input : public cursor {
   // Runs visit() one level down, unless that is too deep or the input has failed.
   template <class Visit>
   void nested(const Visit& visit) {
-    if (++depth_ > max_depth) fail("it is nested past 512 levels");
+    if (++depth_ > max_depth) fail("it is nested more than 512 levels deep");
     if (step()) visit();
     --depth_;
   }

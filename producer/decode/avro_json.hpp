@@ -1,3 +1,4 @@
+// Prints an Avro value as JSON.
 #pragma once
 
 #include <string>
@@ -6,8 +7,8 @@
 
 namespace keyway {
 
-// One value as people write it, and as a condition takes it: unions without their wrapper, logical
-// types as text, and other bytes in hex.
+// Appends one value in the form that a condition accepts. A union has no wrapper, a logical type is
+// text, and other bytes are hex.
 void append_avro_json(std::string& json, avro_input& input, const avro_node& node);
 
 }  // namespace keyway

@@ -85,7 +85,7 @@ class probe_compiler {
   std::unique_ptr<avro_probe> compile(const avro_node& node, std::string_view path) {
     constexpr int most_nodes = 1'000'000;
     if (++nodes_ > most_nodes)
-      throw std::invalid_argument("the path has too many ways through the schema: use fewer '*'");
+      throw std::invalid_argument("the path matches too many places in the schema: use fewer '*'");
     auto probe = std::make_unique<avro_probe>();
     if (node.children.empty() && node.type != avro_type::record) {
       if (!path.empty()) return nullptr;
@@ -133,9 +133,9 @@ class probe_compiler {
 
 }  // namespace
 
-compiled_condition compile_condition(const avro_schema& schema, const field_condition& wanted) {
-  probe_compiler compiler(wanted.value);
-  auto probe = compiler.compile(schema.root(), wanted.path);
+compiled_condition compile_condition(const avro_schema& schema, const field_condition& condition) {
+  probe_compiler compiler(condition.value);
+  auto probe = compiler.compile(schema.root(), condition.path);
   return {.finding = compiler.finding, .probe = std::move(probe)};
 }
 

@@ -1,3 +1,4 @@
+// Compiles a field condition against an Avro schema, so that records need no decoding.
 #pragma once
 
 #include <memory>
@@ -10,16 +11,17 @@
 
 namespace keyway {
 
-// One condition, laid over the part of one schema that it concerns, with the value already encoded.
+// A probe mirrors the part of a schema that one condition concerns. It holds the condition's value
+// already encoded.
 struct avro_probe {
   struct step {
-    std::int64_t index = -1;          // of a field, a branch or an item; -1 for any
-    std::optional<std::string> name;  // of a map's entry; none for any
+    std::int64_t index = -1;          // It selects a field, a branch or an item; -1 selects any.
+    std::optional<std::string> name;  // It selects a map's entry; none selects any.
     std::unique_ptr<avro_probe> next;
   };
 
   std::vector<step> steps;
-  // At a plain value, which matches if it equals any of these. A null always does.
+  // A plain value matches if it equals any of these. A null that has a probe always matches.
   std::optional<std::int64_t> integer;
   std::optional<double> real;
   std::vector<std::string> contents;
@@ -27,10 +29,10 @@ struct avro_probe {
 
 struct compiled_condition {
   field_finding finding = field_finding::absent;
-  std::unique_ptr<avro_probe> probe;  // null if no record of this schema can match
+  std::unique_ptr<avro_probe> probe;  // It is null if no record of this schema can match.
 };
 
 [[nodiscard]] compiled_condition compile_condition(const avro_schema& schema,
-                                                   const field_condition& wanted);
+                                                   const field_condition& condition);
 
 }  // namespace keyway

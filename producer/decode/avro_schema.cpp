@@ -16,7 +16,7 @@ namespace {
 using schema_json = nlohmann::json;
 
 constexpr int max_schema_depth = 256;
-// In the order of avro_type.
+// These names are in the order of avro_type.
 constexpr std::array<std::string_view, 13> avro_type_names{
     "null",   "boolean", "int",  "long",  "float", "double", "bytes",
     "string", "record",  "enum", "array", "map",   "fixed"};
@@ -45,21 +45,21 @@ constexpr auto logical_rules = std::to_array<logical_rule>(
 
 const schema_json& attribute(const schema_json& object, const char* name,
                              bool (schema_json::*is_right)() const noexcept = nullptr) {
-  const auto found = object.find(name);
-  if (found != object.end() && (is_right == nullptr || (*found.*is_right)())) return *found;
+  const auto match = object.find(name);
+  if (match != object.end() && (is_right == nullptr || (*match.*is_right)())) return *match;
   throw std::invalid_argument(
-      fmt::format("\"{}\" is missing or of the wrong kind in {:.80}", name, object.dump()));
+      fmt::format("\"{}\" is missing or has the wrong type in {:.80}", name, object.dump()));
 }
 
 std::string text_attribute(const schema_json& object, const char* name) {
   return attribute(object, name, &schema_json::is_string);
 }
 
-// The specification has a logical type ignored if it is unknown or does not fit.
+// The specification says to ignore a logical type that is unknown or does not fit its base type.
 void add_logical_type(const schema_json& object, avro_node& node) {
   const auto name = object.find("logicalType");
   if (name == object.end() || !name->is_string()) return;
-  // Some tools write it as "2" or 2.0.
+  // Some tools write the scale as "2" or 2.0.
   const schema_json written = object.value("scale", schema_json(0));
   const auto number =
       parse_decimal(written.is_string() ? written.get<std::string>() : written.dump());
@@ -81,33 +81,33 @@ class schema_parser {
  public:
   explicit schema_parser(std::deque<avro_node>& nodes) : nodes_(&nodes) {}
 
-  const avro_node* parse(const schema_json& given, const std::string& space) {
-    if (given.is_string()) return by_name(given, space);
-    if (given.is_array()) {
+  const avro_node* parse(const schema_json& source, const std::string& space) {
+    if (source.is_string()) return by_name(source, space);
+    if (source.is_array()) {
       avro_node& node = add(avro_type::choice);
-      for (const schema_json& branch : given) node.children.push_back(parse(branch, space));
+      for (const schema_json& branch : source) node.children.push_back(parse(branch, space));
       return &node;
     }
-    const schema_json& type = attribute(given, "type");
+    const schema_json& type = attribute(source, "type");
     const auto known = type.is_string() ? type_called(type) : std::nullopt;
     if (!known) return parse(type, space);
     avro_node& node = add(*known);
     if (*known == avro_type::array || *known == avro_type::map) {
       node.children.push_back(
-          parse(attribute(given, *known == avro_type::map ? "values" : "items"), space));
+          parse(attribute(source, *known == avro_type::map ? "values" : "items"), space));
     } else if (*known >= avro_type::record) {
-      define(given, space, node);
+      define(source, space, node);
     }
-    add_logical_type(given, node);
+    add_logical_type(source, node);
     return &node;
   }
 
  private:
   static std::optional<avro_type> type_called(const std::string& name) {
     if (name == "error") return avro_type::record;
-    const auto* found = std::ranges::find(avro_type_names, name);
-    if (found == avro_type_names.end()) return std::nullopt;
-    return static_cast<avro_type>(found - avro_type_names.begin());
+    const auto* match = std::ranges::find(avro_type_names, name);
+    if (match == avro_type_names.end()) return std::nullopt;
+    return static_cast<avro_type>(match - avro_type_names.begin());
   }
 
   avro_node& add(avro_type type) {
@@ -119,28 +119,28 @@ class schema_parser {
   const avro_node* by_name(const std::string& name, const std::string& space) {
     if (const auto type = type_called(name); type && *type < avro_type::record) return &add(*type);
     for (const std::string& full : {fmt::format("{}.{}", space, name), name, '.' + name}) {
-      if (const auto found = named_.find(full); found != named_.end()) return found->second;
+      if (const auto match = named_.find(full); match != named_.end()) return match->second;
     }
     throw std::invalid_argument(
         fmt::format("the type \"{:.80}\" is not defined before its use", name));
   }
 
-  void define(const schema_json& given, std::string space, avro_node& node) {
-    std::string name = text_attribute(given, "name");
+  void define(const schema_json& source, std::string space, avro_node& node) {
+    std::string name = text_attribute(source, "name");
     if (const std::size_t dot = name.rfind('.'); dot != std::string::npos) {
       space = name.substr(0, dot);
       name.erase(0, dot + 1);
-    } else if (const auto own = given.find("namespace"); own != given.end() && own->is_string()) {
+    } else if (const auto own = source.find("namespace"); own != source.end() && own->is_string()) {
       space = *own;
     }
     named_[space + '.' + name] = &node;
     if (node.type == avro_type::fixed) {
-      node.size = attribute(given, "size", &schema_json::is_number_unsigned);
+      node.size = attribute(source, "size", &schema_json::is_number_unsigned);
     } else if (node.type == avro_type::enumeration) {
-      for (const schema_json& symbol : attribute(given, "symbols", &schema_json::is_array))
+      for (const schema_json& symbol : attribute(source, "symbols", &schema_json::is_array))
         node.names.push_back(symbol);
     } else {
-      for (const schema_json& field : attribute(given, "fields", &schema_json::is_array)) {
+      for (const schema_json& field : attribute(source, "fields", &schema_json::is_array)) {
         node.names.push_back(text_attribute(field, "name"));
         node.children.push_back(parse(attribute(field, "type"), space));
       }
@@ -153,11 +153,12 @@ class schema_parser {
 
 schema_json parse_schema_json(const std::string& text) {
   const auto limit_depth = [](int depth, schema_json::parse_event_t, schema_json&) {
-    if (depth > max_schema_depth) throw std::invalid_argument("it is nested past 256 levels");
+    if (depth > max_schema_depth)
+      throw std::invalid_argument("it is nested more than 256 levels deep");
     return true;
   };
   schema_json parsed = schema_json::parse(text, limit_depth, true, true);
-  // As a registry gives it.
+  // A schema registry returns the schema as a string inside an object.
   if (!parsed.contains("type") && parsed.contains("schema") && parsed["schema"].is_string())
     return parse_schema_json(parsed["schema"]);
   return parsed;

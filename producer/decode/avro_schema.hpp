@@ -1,11 +1,10 @@
-// Avro's schemas, by its specification 1.12. Its C library drops logical types, and allocates
-// whatever length a record declares, so it is not used.
+// Parses Avro schemas, following version 1.12 of the specification. Avro's C library is not used,
+// because it drops logical types and allocates whatever length a record declares.
 #pragma once
 
 #include <cstdint>
 #include <deque>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace keyway {
@@ -24,7 +23,7 @@ enum class avro_type : std::uint8_t {
   array,
   map,
   fixed,
-  choice  // a union
+  choice  // This is Avro's union.
 };
 
 enum class logical_type : std::uint8_t {
@@ -40,11 +39,11 @@ enum class logical_type : std::uint8_t {
 struct avro_node {
   avro_type type = avro_type::null;
   logical_type logical = logical_type::none;
-  std::int64_t size = 0;                   // of a fixed
-  std::int64_t scale = 0;                  // of a decimal
-  std::int64_t unit = 0;                   // of a time: its ticks in a second
-  std::vector<const avro_node*> children;  // fields, branches, or the one type of the items
-  std::vector<std::string> names;          // of fields or symbols
+  std::int64_t size = 0;                   // Only a fixed has a size.
+  std::int64_t scale = 0;                  // Only a decimal has a scale.
+  std::int64_t unit = 0;                   // A time has this many ticks in a second.
+  std::vector<const avro_node*> children;  // They are fields, branches, or the type of the items.
+  std::vector<std::string> names;          // They name the fields or the symbols.
 };
 
 class avro_schema {
@@ -56,7 +55,7 @@ class avro_schema {
   avro_schema& operator=(const avro_schema&) = delete;
 
   [[nodiscard]] const avro_node& root() const noexcept { return *root_; }
-  // Its fields as paths, as far as a message can use them.
+  // Returns the paths of the first fields, for use in an error message.
   [[nodiscard]] std::vector<std::string> field_paths() const;
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "decode/decimal.hpp"
 
 namespace keyway {
@@ -51,22 +52,16 @@ void skip_container(avro_input& input, const avro_node& node) noexcept {
   });
 }
 
-bool equals_but_for_case(std::string_view one, std::string_view other) noexcept {
-  const auto lower = [](char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter + 32 : letter;
-  };
-  return std::ranges::equal(one, other, {}, lower, lower);
-}
-
-bool has_contents(std::string_view found, const avro_node& node, const avro_probe& probe) noexcept {
-  if (node.logical == logical_type::decimal) found = shortest_unscaled(found);
+bool has_contents(std::string_view bytes, const avro_node& node, const avro_probe& probe) noexcept {
+  if (node.logical == logical_type::decimal) bytes = shortest_unscaled(bytes);
   const bool ignores_case = node.logical == logical_type::uuid && node.type == avro_type::string;
-  return std::ranges::any_of(probe.contents, [&](const std::string& wanted) {
-    return ignores_case ? equals_but_for_case(found, wanted) : found == wanted;
+  return std::ranges::any_of(probe.contents, [&](const std::string& expected) {
+    return ignores_case ? std::ranges::equal(bytes, expected, {}, ascii_lower, ascii_lower)
+                        : bytes == expected;
   });
 }
 
-// Several steps may lead into one item or entry, each from the same place.
+// Several steps may lead into one item or entry, so each is tried from the same position.
 bool probe_child(avro_input& input, const avro_node& child, const avro_probe& probe,
                  std::int64_t index, std::string_view name) noexcept {
   for (const avro_probe::step& step : probe.steps) {
@@ -81,12 +76,12 @@ bool probe_child(avro_input& input, const avro_node& child, const avro_probe& pr
 }
 
 bool probe_container(avro_input& input, const avro_node& node, const avro_probe& probe) noexcept {
-  bool found = false;
+  bool is_match = false;
   if (node.type == avro_type::record) {
     auto step = probe.steps.begin();
     for (std::size_t at = 0; at < node.children.size(); ++at) {
       if (step != probe.steps.end() && static_cast<std::size_t>(step->index) == at) {
-        found |= walk_avro(input, *node.children[at], (step++)->next.get());
+        is_match |= walk_avro(input, *node.children[at], (step++)->next.get());
       } else {
         skip_value(input, *node.children[at]);
       }
@@ -94,15 +89,15 @@ bool probe_container(avro_input& input, const avro_node& node, const avro_probe&
   } else if (node.type == avro_type::choice) {
     const std::int64_t branch = input.integer(node);
     const auto step = std::ranges::find(probe.steps, branch, &avro_probe::step::index);
-    found = walk_avro(input, *node.children[static_cast<std::size_t>(branch)],
-                      step == probe.steps.end() ? nullptr : step->next.get());
+    is_match = walk_avro(input, *node.children[static_cast<std::size_t>(branch)],
+                         step == probe.steps.end() ? nullptr : step->next.get());
   } else {
     input.for_each_item([&](std::int64_t index) {
       const std::string_view name = node.type == avro_type::map ? input.bytes(input.zigzag()) : "";
-      found |= probe_child(input, *node.children.front(), probe, index, name);
+      is_match |= probe_child(input, *node.children.front(), probe, index, name);
     });
   }
-  return found;
+  return is_match;
 }
 
 }  // namespace
@@ -130,9 +125,9 @@ bool walk_avro(avro_input& input, const avro_node& node, const avro_probe* probe
     case avro_type::fixed:
       return has_contents(input.contents(node), node, *probe);
     default: {
-      bool found = false;
-      input.nested([&] { found = probe_container(input, node, *probe); });
-      return found;
+      bool is_match = false;
+      input.nested([&] { is_match = probe_container(input, node, *probe); });
+      return is_match;
     }
   }
 }

@@ -1,3 +1,4 @@
+// Tests a compiled field condition on an Avro record.
 #pragma once
 
 #include "decode/avro_input.hpp"
@@ -5,8 +6,7 @@
 
 namespace keyway {
 
-// Passes one value, checking all of it, and tells whether `probe` found what it wants there. The
-// probe may be null.
+// Reads past one value and checks all of it. Returns whether it matches `probe`, which may be null.
 bool walk_avro(avro_input& input, const avro_node& node, const avro_probe* probe) noexcept;
 
 }  // namespace keyway

@@ -1,7 +1,7 @@
-// Exact decimal numbers. "Unscaled" bytes are big-endian two's complement, as in Avro.
+// Compares and prints decimal numbers exactly. Unscaled bytes are big-endian two's complement, as
+// in Avro.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -11,7 +11,7 @@ namespace keyway {
 
 inline constexpr std::int64_t max_decimal_digits = 1000;
 
-// digits × 10^exponent, with no zero at either end of the digits: 1.50 equals 15e-1.
+// The value is digits × 10^exponent. The digits have no zero at either end, so 1.50 equals 15e-1.
 struct decimal {
   bool is_negative = false;
   std::string digits;
@@ -19,17 +19,18 @@ struct decimal {
 
   friend bool operator==(const decimal&, const decimal&) = default;
 
-  // In the fewest bytes. None if it has more places than `scale`, or too many digits.
+  // Returns the fewest bytes, or none if the number has more than `scale` places or too many
+  // digits.
   [[nodiscard]] std::optional<std::string> unscaled(std::int64_t scale) const;
   [[nodiscard]] std::optional<std::int64_t> integer() const;
 };
 
 [[nodiscard]] std::optional<decimal> parse_decimal(std::string_view text);
 
-// Without the leading bytes that only repeat the sign.
+// Removes the leading bytes that only repeat the sign.
 [[nodiscard]] std::string_view shortest_unscaled(std::string_view bytes) noexcept;
 
-// With `scale` places. None if it has too many digits.
+// Writes the number with `scale` places. Returns none if it has too many digits.
 [[nodiscard]] std::optional<std::string> decimal_text(std::string_view unscaled,
                                                       std::int64_t scale);
 

@@ -6,7 +6,7 @@
 
 namespace keyway {
 
-// As JSON, if it is an integer of `type` or is Avro. Returns whether it appended anything.
+// Appends the key as JSON if it is an integer of `type`, or Avro. Returns whether it did.
 bool append_decoded_key(std::string& text, std::string_view key, std::optional<key_type> type,
                         payload_decoder& decoder);
 

@@ -1,3 +1,4 @@
+// Defines the FIELD=VALUE conditions that `scan` applies to JSON and Avro.
 #pragma once
 
 #include <cstdint>
@@ -7,17 +8,18 @@
 
 namespace keyway {
 
-// PATH=VALUE. A step of the path is a name, an index or '*'; an array needs no step, and then any
-// of its items will do.
+// Each step of the path is a name, an index or '*'. The step into an array may be left out, and
+// then any of its items can match.
 struct field_condition {
   std::string path;
   std::string value;
 };
 
-// What a schema or a record says of a condition. A later one outweighs an earlier.
+// This is what a schema or a record shows about a condition's field. A later value overrides an
+// earlier value.
 enum class field_finding : std::uint8_t { absent, of_another_type, present };
 
-// What is left of `path` after the step `name`, which may itself hold dots.
+// Returns the rest of `path` after the step `name`, which may itself contain dots.
 [[nodiscard]] inline std::optional<std::string_view> path_after(std::string_view path,
                                                                 std::string_view name) noexcept {
   if (path == "*" || path.starts_with("*.")) name = "*";

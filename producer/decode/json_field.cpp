@@ -2,12 +2,12 @@
 
 namespace keyway {
 
-json_field::json_field(field_condition wanted)
-    : wanted_(std::move(wanted)), number_(parse_decimal(wanted_.value)) {}
+json_field::json_field(field_condition condition)
+    : condition_(std::move(condition)), number_(parse_decimal(condition_.value)) {}
 
 bool json_field::matches(const std::vector<json_member>& members) {
   unescaped_.clear();
-  return is_among(members, wanted_.path, 0);
+  return is_among(members, condition_.path, 0);
 }
 
 bool json_field::is_among(const std::vector<json_member>& members, std::string_view path,
@@ -30,8 +30,8 @@ bool json_field::is_in(std::string_view value, std::string_view path, std::size_
   }
   if (!path.empty()) return false;
   was_present_ = true;
-  if (value.starts_with('"')) return json_contents(value, unescaped_) == wanted_.value;
-  return value == wanted_.value || (number_ && parse_decimal(value) == number_);
+  if (value.starts_with('"')) return json_contents(value, unescaped_) == condition_.value;
+  return value == condition_.value || (number_ && parse_decimal(value) == number_);
 }
 
 }  // namespace keyway

@@ -1,3 +1,4 @@
+// Tests a field condition on JSON documents.
 #pragma once
 
 #include <deque>
@@ -9,14 +10,14 @@
 
 namespace keyway {
 
-// One condition on JSON documents. For one thread.
+// Only one thread may use an object of this class.
 class json_field {
  public:
-  explicit json_field(field_condition wanted);
+  explicit json_field(field_condition condition);
 
-  // `members` are the document's own. Throws bad_json.
+  // `members` are the document's top-level members. Throws bad_json.
   [[nodiscard]] bool matches(const std::vector<json_member>& members);
-  // Whether any document so far had a plain value at the path.
+  // Returns whether any document so far had a plain value at the path.
   [[nodiscard]] bool was_present() const noexcept { return was_present_; }
 
  private:
@@ -24,7 +25,7 @@ class json_field {
                               std::size_t depth);
   [[nodiscard]] bool is_in(std::string_view value, std::string_view path, std::size_t depth);
 
-  field_condition wanted_;
+  field_condition condition_;
   std::optional<decimal> number_;
   bool was_present_ = false;
   std::vector<std::vector<json_member>> members_by_depth_{max_json_depth};

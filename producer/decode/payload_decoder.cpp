@@ -21,17 +21,17 @@ std::optional<std::string_view> without_framing(std::string_view bytes, framing 
 
 // Returns why it failed, or null.
 const char* walk_whole(std::string_view bytes, const avro_schema& schema, const avro_probe* probe,
-                       bool& found) noexcept {
+                       bool& is_match) noexcept {
   avro_input input(bytes);
-  found = walk_avro(input, schema.root(), probe);
+  is_match = walk_avro(input, schema.root(), probe);
   input.require_end();
   return input.failure();
 }
 
 }  // namespace
 
-payload_format::payload_format(sources given, std::vector<field_condition> conditions)
-    : sources_(std::move(given)),
+payload_format::payload_format(sources schemas, std::vector<field_condition> conditions)
+    : sources_(std::move(schemas)),
       conditions_(std::move(conditions)),
       usual_framing_(sources_.file_framing),
       findings_(conditions_.size(), field_finding::absent) {
@@ -80,16 +80,16 @@ payload_decoder::outcome payload_decoder::fail(std::string_view cause) {
 }
 
 const payload_decoder::known_schema& payload_decoder::registered(std::uint32_t id) {
-  // Bytes that only look framed can bring any number of ids.
+  // Records that only seem to have a registry prefix can bring any number of ids.
   constexpr std::size_t most_ids = 4096;
-  if (const auto found = by_id_.find(id); found != by_id_.end()) return found->second;
+  if (const auto match = by_id_.find(id); match != by_id_.end()) return match->second;
   if (by_id_.size() >= most_ids) by_id_.clear();
   known_schema known{.schema = format_->sources_.registry(id), .conditions = {}};
   if (known.schema.avro) known.conditions = format_->compile(*known.schema.avro);
   return by_id_[id] = std::move(known);
 }
 
-// Says no, and leaves `bytes` without their framing, if they are not Avro.
+// If the bytes are not Avro, this returns no and removes any registry prefix from `bytes`.
 template <class Attempt>
 payload_decoder::outcome payload_decoder::with_avro(std::string_view& bytes,
                                                     const Attempt& attempt) {
@@ -103,7 +103,8 @@ payload_decoder::outcome payload_decoder::with_avro(std::string_view& bytes,
   return cause == nullptr ? outcome::yes : fail(cause);
 }
 
-// Some records decode under two framings, so the first that decodes under only one sets the rule.
+// Some records decode under two framings. So the first record that decodes under exactly one
+// framing decides the usual framing.
 template <class Attempt>
 payload_decoder::outcome payload_decoder::with_schema_file(std::string_view bytes,
                                                            const Attempt& attempt) {
@@ -114,7 +115,7 @@ payload_decoder::outcome payload_decoder::with_schema_file(std::string_view byte
     if (cause == nullptr) return outcome::yes;
   }
   if (format_->sources_.file_framing != framing::automatic)
-    return fail(cause == nullptr ? "it does not start as --framing says" : cause);
+    return fail(cause == nullptr ? "it lacks the prefix that --framing names" : cause);
   std::optional<std::pair<framing, std::string_view>> fitting;
   for (const framing kind : {framing::registry, framing::single_object, framing::bare}) {
     const auto body = without_framing(bytes, kind);
@@ -123,7 +124,7 @@ payload_decoder::outcome payload_decoder::with_schema_file(std::string_view byte
     if (const char* flaw = walk_whole(*body, *from_file_.schema.avro, nullptr, ignored)) {
       if (cause == nullptr) cause = flaw;
     } else if (std::exchange(fitting, {{kind, *body}})) {
-      return fail("it decodes with its first bytes as framing and without: give --framing");
+      return fail("it decodes both with and without a framing prefix: give --framing");
     }
   }
   if (!fitting) return fail(cause);
@@ -147,11 +148,12 @@ payload_decoder::outcome payload_decoder::matches(std::string_view bytes) {
 
 payload_decoder::outcome payload_decoder::matches_json(std::string_view bytes) {
   if (has_registry_prefix(bytes))
-    return fail("it starts as a registry's records do: give --schema-registry, or a schema file");
+    return fail(
+        "it starts with a schema registry prefix: give --schema-registry, or a schema file");
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
   const std::size_t first = bytes.find_first_not_of(" \t\r\n");
   if (first == std::string_view::npos || (bytes[first] != '{' && bytes[first] != '['))
-    return fail("it is no JSON object or array; for Avro, give its schema");
+    return fail("it is not a JSON object or array; for Avro, give its schema");
   bool all_hold = true;
   try {
     const std::string_view whole = parse_json(bytes, members_);
@@ -163,7 +165,8 @@ payload_decoder::outcome payload_decoder::matches_json(std::string_view bytes) {
       if (!was_present && field.was_present()) format_->note(at, field_finding::present);
     }
   } catch (const bad_json& failure) {
-    return fail(failure.too_deep ? "its JSON is nested past 64 levels" : "its JSON is malformed");
+    return fail(failure.too_deep ? "its JSON is nested more than 64 levels deep"
+                                 : "its JSON is malformed");
   }
   if (!format_->met_json_.load(std::memory_order_relaxed)) format_->met_json_ = true;
   return all_hold ? outcome::yes : outcome::no;

@@ -1,3 +1,4 @@
+// Decides whether a key or value is Avro or JSON, and tests field conditions on it.
 #pragma once
 
 #include <array>
@@ -11,40 +12,39 @@
 
 namespace keyway {
 
-// A zero, and the schema's id.
+// The schema registry's prefix is a zero byte and the schema's id.
 inline constexpr std::size_t registry_prefix = 5;
 
 [[nodiscard]] inline bool has_registry_prefix(std::string_view bytes) noexcept {
   return bytes.size() >= registry_prefix && bytes[0] == '\0';
 }
 
-// What a registry has under an id.
+// This is the registry's answer for one id. If both members are empty, the records are JSON.
 struct registered_schema {
   std::shared_ptr<const avro_schema> avro;
-  std::string failure;  // why it is of no use; if there is neither, its records are JSON
+  std::string failure;  // It says why the schema cannot be used.
 };
 
-// Threads: any, concurrently. It throws if the registry cannot be asked.
+// Any threads may call it at once. It throws if the registry cannot be reached.
 using schema_lookup = std::function<registered_schema(std::uint32_t id)>;
 
-// What comes before the Avro of a schema file: nothing, Confluent's five bytes, or the ten of
+// With a schema file, the Avro data may have no prefix, Confluent's five bytes, or the ten bytes of
 // Avro's single-object encoding.
 enum class framing : std::uint8_t { automatic, bare, registry, single_object };
 inline constexpr std::array<std::string_view, 4> framing_names{"auto", "bare", "registry",
                                                                "single-object"};
 
-// How a topic's keys, or its values, are encoded, and what is wanted of them. It also gathers what
-// the schemas and records met so far say of the conditions.
-// Threads: any, concurrently.
+// Holds the schemas and conditions for a topic's keys or for its values. It also records which of
+// the conditions' fields have appeared so far. Any threads may use it at once.
 class payload_format {
  public:
   struct sources {
-    std::shared_ptr<const avro_schema> file;  // it wins over the registry
+    std::shared_ptr<const avro_schema> file;  // It takes priority over the registry.
     framing file_framing = framing::automatic;
     schema_lookup registry;
   };
 
-  payload_format(sources given, std::vector<field_condition> conditions);
+  payload_format(sources schemas, std::vector<field_condition> conditions);
 
   [[nodiscard]] const std::vector<field_condition>& conditions() const noexcept {
     return conditions_;
@@ -54,7 +54,7 @@ class payload_format {
   std::vector<compiled_condition> compile(const avro_schema& schema);
   void note(std::size_t condition, field_finding finding);
   [[nodiscard]] std::vector<field_finding> findings() const;
-  // True if Avro schemas were met and no JSON, so that an absent field cannot be there.
+  // Returns true if all data so far was Avro. The schemas then prove that a field is absent.
   [[nodiscard]] bool is_all_avro() const;
   [[nodiscard]] std::vector<std::string> known_paths() const;
 
@@ -70,7 +70,7 @@ class payload_format {
   std::optional<std::vector<std::string>> known_paths_;
 };
 
-// For one thread.
+// Each thread needs its own decoder.
 class payload_decoder {
  public:
   enum class outcome : std::uint8_t { yes, no, undecodable };
@@ -78,11 +78,11 @@ class payload_decoder {
   // `format` must outlive it.
   explicit payload_decoder(payload_format& format);
 
-  // Do all conditions hold?
+  // Returns yes if all conditions hold.
   [[nodiscard]] outcome matches(std::string_view bytes);
-  // Appends nothing, and says no, if they are not meant to be Avro.
+  // Appends nothing and returns no if the bytes are not meant to be Avro.
   [[nodiscard]] outcome append_avro(std::string& json, std::string_view bytes);
-  // Why the last was undecodable.
+  // Returns why the last key or value was undecodable.
   [[nodiscard]] std::string_view failure() const noexcept { return failure_; }
 
  private:
@@ -90,7 +90,7 @@ class payload_decoder {
     registered_schema schema;
     std::vector<compiled_condition> conditions;
   };
-  // Takes the schema and the bytes after any framing, and returns why it failed, or null.
+  // `attempt` takes the schema and the bytes after any prefix. It returns why it failed, or null.
   template <class Attempt>
   [[nodiscard]] outcome with_avro(std::string_view& bytes, const Attempt& attempt);
   template <class Attempt>

@@ -11,7 +11,7 @@ bool starts_escape(std::string_view text, std::size_t at, quoting quotes) noexce
   return text[at] == '\\' && (text[at + 1] == '"' || text[at + 1] == '\\');
 }
 
-// The position of the quote that closes the one at `open`, or the text's size.
+// Returns the position of the quote that closes the quote at `open`, or else the text's size.
 std::size_t closing_quote(std::string_view text, std::size_t open, quoting quotes,
                           bool& escaped) noexcept {
   for (std::size_t at = open + 1; at < text.size(); ++at) {

@@ -1,5 +1,5 @@
-// Splits separated text into rows and cells. Unlike CSV libraries, it keeps whether a cell was
-// quoted, which is all that tells an empty key from a null one.
+// Splits separated text into rows and cells. Unlike CSV libraries, it records whether a cell was
+// quoted, because only the quotes distinguish an empty key from a null key.
 #pragma once
 
 #include <cstddef>
@@ -12,27 +12,27 @@
 namespace keyway {
 
 struct csv_dialect {
-  char separator = ',';  // a newline if there is one column
+  char separator = ',';  // It is a newline if there is only one column.
   quoting quotes = quoting::doubled;
-  bool spaced = false;  // a space after a separator is part of it
+  bool spaced = false;  // A space after a separator is part of the separator.
 };
 
 struct csv_cell {
-  std::string_view text;  // inside its quotes
+  std::string_view text;  // The text excludes the cell's quotes.
   bool quoted = false;
-  bool escaped = false;  // `text` needs unescape()
+  bool escaped = false;  // The text needs unescape().
 };
 
 struct csv_row {
-  std::string_view text;  // with its line end
+  std::string_view text;  // The text includes the line end.
   std::vector<csv_cell> cells;
-  const char* fault = nullptr;  // the cause and the remedy, if its quotes are wrong
+  const char* fault = nullptr;  // It gives the cause and the remedy if the quotes are wrong.
 };
 
 // Refills `row` from the start of `text`, which is not empty.
 void split_row(std::string_view text, const csv_dialect& dialect, csv_row& row);
 
-// The length of the rows in `text` that have their line end.
+// Returns the length of the rows in `text` that are complete with their line end.
 [[nodiscard]] std::size_t whole_csv_rows(std::string_view text, const csv_dialect& dialect);
 
 [[nodiscard]] std::string unescape(const csv_cell& cell, quoting quotes);

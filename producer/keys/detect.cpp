@@ -4,20 +4,14 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <utility>
 
 #include "base/plain_text.hpp"
 #include "base/unicode.hpp"
 #include "keys/field_names.hpp"
 #include "keys/file_kinds.hpp"
-#include "keys/json_records.hpp"
-#include "keys/key_list.hpp"
-#include "keys/key_value.hpp"
+#include "keys/formats.hpp"
 #include "keys/lines.hpp"
-#include "keys/numbered_keys.hpp"
 #include "keys/row_source.hpp"
-#include "keys/table.hpp"
-#include "options/option_text.hpp"
 
 namespace keyway {
 namespace {
@@ -32,7 +26,7 @@ bool has_extension(std::string_view name, std::initializer_list<std::string_view
   return std::ranges::any_of(extensions, ends_in);
 }
 
-// The line that psql, mysql, Spark's show() and Markdown draw under a header.
+// psql, mysql, Spark's show() and Markdown draw such a line under a header.
 bool is_rule_line(std::string_view line) {
   return line.find("\u2500\u2500\u2500") != std::string_view::npos ||
          (line.find("---") != std::string_view::npos &&
@@ -50,16 +44,16 @@ class form_finder {
     });
   }
 
-  std::unique_ptr<row_format> choose() {
+  format_reader choose() {
     if (lines_.empty()) return nothing_to_go_by();
     return options_->format ? named(*options_->format) : detected();
   }
 
-  // The bytes of titles and header, which the chosen form does not read.
-  [[nodiscard]] std::size_t data_start() const noexcept { return data_start_; }
+  std::size_t data_start = 0;  // The chosen format does not read the titles and header before it.
+  std::vector<std::string> notes;
 
  private:
-  [[nodiscard]] std::unique_ptr<row_format> nothing_to_go_by() const {
+  [[nodiscard]] format_reader nothing_to_go_by() const {
     if (text_->rest && (options_->format.value_or(input_format::list) != input_format::list ||
                         has_table_flags())) {
       throw std::invalid_argument("it starts with 64 KiB of blank lines: remove them");
@@ -70,7 +64,7 @@ class form_finder {
     return key_list_format(plain);
   }
 
-  std::unique_ptr<row_format> named(input_format format) {
+  format_reader named(input_format format) {
     if (format == input_format::csv || format == input_format::tsv) {
       return table(find_table_shape(sample_, *options_, true));
     }
@@ -81,14 +75,14 @@ class form_finder {
                       "--size-field, --header and --quotes, or give --format csv",
                       input_format_names[static_cast<std::size_t>(format)]));
     }
-    if (format == input_format::key_value) return key_value_format(*options_, {});
-    if (format == input_format::length_key) return length_key_format(*options_, {});
+    if (format == input_format::key_value) return key_value_format(*options_);
+    if (format == input_format::length_key) return length_key_format(*options_);
     if (format == input_format::console) return console_format(*options_, lines_);
-    if (format == input_format::uniq_c) return uniq_format(*options_, {});
+    if (format == input_format::uniq_c) return uniq_format(*options_);
     return key_list_format(*options_);
   }
 
-  std::unique_ptr<row_format> detected() {
+  format_reader detected() {
     if (has_extension(name_, {".json", ".jsonl", ".ndjson"}) || looks_like_json(sample_, lines_)) {
       return json_format(*text_, lines_, *options_);
     }
@@ -101,88 +95,88 @@ class form_finder {
         return console_format(*options_, lines_);
       }
       if (starts_with_length_keys(sample_)) {
-        return length_key_format(*options_, {read_as("a length, a space and a key")});
+        note_reading("a length, a space and a key");
+        return length_key_format(*options_);
       }
       if (most_lines(is_uniq_line)) {
-        return uniq_format(*options_, {read_as("a count, a space and a key")});
+        note_reading("a count, a space and a key");
+        return uniq_format(*options_);
       }
     }
     refuse_drawn_table();
     return separated_or_list();
   }
 
-  std::unique_ptr<row_format> separated_or_list() {
-    const bool is_asked = has_table_flags() || options_->separator;
+  format_reader separated_or_list() {
+    const bool is_requested = has_table_flags() || options_->separator;
     const bool is_named = has_extension(name_, {".csv", ".tsv"});
-    const table_shape shape = find_table_shape(sample_, *options_, is_asked || is_named);
+    const table_shape shape = find_table_shape(sample_, *options_, is_requested || is_named);
     const bool is_even = 10 * shape.fitting_rows >= 9 * shape.rows;
     const bool has_header =
         shape.columns() > 1 && (shape.proof == header_proof::known_name ||
-                                (shape.proof != header_proof::none && is_even && shape.rows > 2));
-    if (is_asked || has_header) return table(shape);
+                                (shape.has_header() && is_even && shape.rows > 2));
+    if (is_requested || has_header) return table(shape);
     refuse_binary();
 
     const bool is_tabbed = shape.dialect.separator == '\t';
-    // A spreadsheet's quotes are no part of the key, but a producer's are.
+    // Quotes that a spreadsheet added are not part of the key, but quotes that a producer sent are.
     if (is_tabbed && shape.dialect.quotes == quoting::doubled && is_even && mostly_quoted()) {
       return table(shape);
     }
     if (has_json_values() ||
         (!is_named && all_lines_have('\t') && (!is_tabbed || shape.columns() == 2))) {
-      std::vector<std::string> notes{read_as("a key, a tab and a value")};
+      note_reading("a key, a tab and a value");
       if (is_tabbed && shape.ends_in_numbers)
-        notes[0] += ", and --count-field 2 reads a key and its count";
-      return key_value_format(*options_, std::move(notes));
+        notes.back() += ". If the value is a record count, give --count-field 2";
+      return key_value_format(*options_);
     }
     if (is_named ? shape.columns() > 1 || shape.fitting_rows == shape.rows
                  : is_tabbed && all_lines_have('\t')) {
       return table(shape);
     }
-    return key_list_format(*options_, doubts_about_list(shape));
+    note_doubts_about_list(shape);
+    return key_list_format(*options_);
   }
 
-  std::unique_ptr<row_format> table(const table_shape& shape) {
+  format_reader table(const table_shape& shape) {
     if (shape.columns() == 0) {
       throw std::invalid_argument("the table starts with nothing but separators: check --header");
     }
-    data_start_ = shape.data_start;
-    std::vector<std::string> notes;
+    data_start = shape.data_start;
     if (shape.titles_end > 0 && !options_->header_line) {
       notes.push_back(
-          fmt::format("read line {} as the header, and skipped what is above it; --header "
-                      "LINE|none changes that",
+          fmt::format("read line {} as the header, and skipped the lines above it. To change that, "
+                      "give --header LINE|none",
                       count_newlines(sample_.substr(0, shape.titles_end)) + 1));
     }
-    return table_format(shape, *options_, std::move(notes));
+    return table_format(shape, *options_);
   }
 
-  [[nodiscard]] std::vector<std::string> doubts_about_list(const table_shape& shape) const {
-    std::vector<std::string> notes;
+  void note_doubts_about_list(const table_shape& shape) {
     const auto has_tab = [](std::string_view line) { return line.find('\t') != line.npos; };
     // Values with line breaks leave many lines of a key and value dump with no tab.
     if (shape.columns() > 1 || sample_.find("\t{") != std::string_view::npos ||
         4 * static_cast<std::size_t>(std::ranges::count_if(lines_, has_tab)) > lines_.size()) {
       const char separator = shape.columns() > 1 ? shape.dialect.separator : '\t';
-      notes.push_back(fmt::format(
-          "read each whole line as a key, though many hold {}; --key-field N reads one column, and "
-          "--format list confirms whole lines",
-          separator == '\t' ? "a tab" : fmt::format("'{}'", separator)));
+      notes.push_back(
+          fmt::format("read each whole line as a key, although many lines contain {}. To read one "
+                      "column, give --key-field N. To confirm whole lines, give --format list",
+                      separator == '\t' ? "a tab" : fmt::format("'{}'", separator)));
     } else if (mostly_quoted()) {
-      notes.emplace_back("read the quotes as part of each key; --format csv removes them");
+      notes.emplace_back("read the quotes as part of each key. To remove them, give --format csv");
     }
     if (role_of(lines_[0]) == field_role::key) {
-      notes.push_back(fmt::format("read \"{}\" as a key; --header 1 reads it as a header",
+      notes.push_back(fmt::format("read \"{}\" as a key. If it is a header, give --header 1",
                                   lines_[0].substr(0, 40)));
     }
     if (lines_[0].starts_with("```")) {
-      notes.emplace_back("read the code fence ``` as a key; remove it if it is none");
+      notes.emplace_back("read the code fence ``` as a key. If it is not a key, remove it");
     }
     if (!is_utf8(sample_) && sample_.find('\n') != std::string_view::npos) {
       notes.emplace_back(
-          "hashed keys byte for byte, though not in UTF-8 encoding; if producers send UTF-8, "
+          "hashed the keys byte for byte. Some are not in UTF-8. If your producers send UTF-8, "
           "convert the file with iconv");
     }
-    return notes;
   }
 
   void refuse_drawn_table() const {
@@ -191,8 +185,8 @@ class form_finder {
       const bool is_under_padding = at == 1 && lines_[0].starts_with(' ');
       if (!is_rule_line(lines_[at]) || !(has_joints || is_under_padding)) continue;
       throw std::invalid_argument(
-          "this is a table drawn for the screen, whose padding hides where keys end: export it as "
-          "CSV, or give --format list if each line is one key");
+          "this table was drawn for the screen, and its padding hides where each key ends: export "
+          "it as CSV, or give --format list if each line is one key");
     }
   }
 
@@ -202,8 +196,8 @@ class form_finder {
     if (lines_.size() > 1 && controls > 16 + (sample_.size() / 50) &&
         sample_.find('\0') != std::string_view::npos) {
       throw std::invalid_argument(
-          "this is binary data, in which a line end may be part of a key: export the keys with "
-          "kcat -f '%K %k\\n', or give --format list if each line is one key");
+          "this is binary data, so a newline may be part of a key: export the keys with kcat -f "
+          "'%K %k\\n', or give --format list if each line is one key");
     }
   }
 
@@ -233,16 +227,16 @@ class form_finder {
     });
   }
 
-  static std::string read_as(const char* parts) {
-    return fmt::format("read each line as {}; --format list reads it as one key", parts);
+  void note_reading(const char* parts) {
+    notes.push_back(fmt::format(
+        "read each line as {}. If each whole line is a key, give --format list", parts));
   }
 
   std::string_view name_;
   sampled_text* text_;
   std::string_view sample_;
   const input_options* options_;
-  std::vector<std::string_view> lines_;  // the first that are not blank
-  std::size_t data_start_ = 0;
+  std::vector<std::string_view> lines_;  // These are the first lines that are not blank.
 };
 
 }  // namespace
@@ -255,18 +249,17 @@ std::unique_ptr<key_source> read_any_form(const std::string& name,
   const char* const guessed_encoding = unmarked_utf16(text.start);
   text = plain_text(std::move(text), guessed_encoding);
   form_finder finder(name, text, options);
-  std::unique_ptr<row_format> format = finder.choose();
   if (guessed_encoding != nullptr) {
-    format->add_note(
-        fmt::format("read the file as {}, because it looks like that encoding, although it has no "
-                    "byte-order mark. If the keys are binary, export them as hex and give "
-                    "--key-type hex",
+    finder.notes.push_back(
+        fmt::format("read the file as {}. This is a guess, because the file has no byte-order "
+                    "mark. If the keys are binary, export them as hex and give --key-type hex",
                     guessed_encoding));
   }
-  const std::string_view start = text.start;
-  return row_source(name,
-                    prepend(std::string(start.substr(finder.data_start())), std::move(text.rest)),
-                    std::move(format), count_newlines(start.substr(0, finder.data_start())));
+  format_reader format = finder.choose();
+  format->prepend_notes(finder.notes);
+  const std::uint64_t lines_above = count_newlines(text.start.substr(0, finder.data_start));
+  return row_source(name, prepend(text.start.substr(finder.data_start), std::move(text.rest)),
+                    std::move(format), lines_above);
 }
 
 }  // namespace keyway

@@ -1,3 +1,4 @@
+// Detects the format of a key file, and opens it with that format's reader.
 #pragma once
 
 #include <memory>
@@ -9,8 +10,8 @@
 
 namespace keyway {
 
-// Reads a file in the form that `options` name, or else that its start and its name show. Throws
-// std::invalid_argument, without the name, if that cannot be done safely.
+// `options` may name the format. Otherwise it is detected from the file's start and name. Throws
+// std::invalid_argument if that cannot be done safely, and the caller adds the file's name.
 [[nodiscard]] std::unique_ptr<key_source> read_any_form(const std::string& name,
                                                         std::unique_ptr<byte_source> file,
                                                         const input_options& options);

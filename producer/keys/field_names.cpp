@@ -5,16 +5,13 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
 namespace {
 
-constexpr char ascii_lower(char letter) noexcept {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
-// Without case and punctuation, so that COUNT(*) is "count" and messageKey "messagekey".
+// Removes case and punctuation, so that COUNT(*) becomes "count" and messageKey "messagekey".
 std::string bare_name(std::string_view name) {
   std::string bare;
   for (const char letter : name.substr(0, 40)) {
@@ -52,19 +49,19 @@ bool same_name(std::string_view one, std::string_view other) noexcept {
 }
 
 std::optional<std::size_t> only_field(std::span<const std::string> names, field_role role) {
-  std::optional<std::size_t> found;
+  std::optional<std::size_t> match;
   for (std::size_t at = 0; at < names.size(); ++at) {
     if (role_of(names[at]) != role) continue;
-    if (found) return std::nullopt;
-    found = at;
+    if (match) return std::nullopt;
+    match = at;
   }
-  return found;
+  return match;
 }
 
 std::optional<std::size_t> default_key_field(std::span<const std::string> names,
                                              const input_options& options) {
   if (const auto key = only_field(names, field_role::key)) return key;
-  // What GROUP BY gives: one field, and its count.
+  // The result of a GROUP BY has one field and its count.
   std::vector<std::size_t> others;
   for (std::size_t at = 0; at < names.size(); ++at) {
     const bool is_count = role_of(names[at]) == field_role::count ||
@@ -81,18 +78,21 @@ std::optional<std::size_t> default_count_field(std::span<const std::string> name
   const auto is_count = [&](const std::string& name) {
     return role_of(name) == field_role::count && name != key_name;
   };
-  const auto found = std::ranges::find_if(names, is_count);
-  if (found == names.end()) return std::nullopt;
-  // Among many fields, or beside a value, it is more likely part of one record.
+  const auto match = std::ranges::find_if(names, is_count);
+  if (match == names.end()) return std::nullopt;
+  // Among many fields, or beside a value, such a field is more likely to be data of one record.
   if (named_fields(names) > 3 || only_field(names, field_role::value) ||
       std::ranges::count_if(names, is_count) > 1) {
     notes.push_back(fmt::format(
-        "read each row as one record; --count-field '{}' weighs the rows by that field", *found));
+        "read each row as one record. If \"{0}\" is a record count, give --count-field '{0}'",
+        *match));
     return std::nullopt;
   }
-  notes.push_back(fmt::format(
-      "weighed each row by \"{}\"; --count-field none reads each as one record", *found));
-  return static_cast<std::size_t>(found - names.begin());
+  notes.push_back(
+      fmt::format("read \"{}\" as the record count of each row. If each row is one record, give "
+                  "--count-field none",
+                  *match));
+  return static_cast<std::size_t>(match - names.begin());
 }
 
 std::string listed_names(std::span<const std::string> names, bool numbered) {

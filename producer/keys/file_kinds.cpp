@@ -23,7 +23,7 @@ struct foreign_format {
 constexpr const char* export_with_duckdb =
     "export the keys as CSV, for example with duckdb -csv -c \"SELECT key FROM 'FILE'\"";
 
-// Each magic is long or odd enough that no list of keys starts with it.
+// Each magic number is so long or unusual that no list of keys starts with it.
 constexpr std::array<foreign_format, 15> foreign_formats{{
     {"PK\3\4", "a zip archive or an xlsx workbook",
      "save the sheet as CSV, or pipe the archive in through unzip -p"},

@@ -7,9 +7,9 @@
 #include <atomic>
 #include <charconv>
 #include <cmath>
-#include <optional>
 #include <stdexcept>
 
+#include "base/text.hpp"
 #include "keys/zipf.hpp"
 #include "options/nearest.hpp"
 #include "options/option_text.hpp"
@@ -29,53 +29,52 @@ struct recipe {
 };
 
 double parse_number(std::string_view name, std::string_view text, double min, double max) {
-  double value = 0;
-  const auto parsed = std::from_chars(text.begin(), text.end(), value);
-  if (parsed.ec != std::errc() || parsed.ptr != text.end() || std::isnan(value) || value < min ||
-      value > max) {
-    throw std::invalid_argument(fmt::format("give {} a number from {:g} to {:g}", name, min, max));
-  }
+  const double value = number_in<double>(text).value_or(NAN);
+  if (std::isnan(value) || value < min || value > max)
+    throw std::invalid_argument(
+        fmt::format("{} must be a number from {:g} to {:g}", name, min, max));
   return value;
 }
 
 std::uint64_t parse_whole(std::string_view name, std::string_view text, double min) {
   const double value = parse_number(name, text, min, 1e15);
   if (value != std::floor(value)) {
-    throw std::invalid_argument(fmt::format("give {} a whole number", name));
+    throw std::invalid_argument(fmt::format("{} must be a whole number", name));
   }
   return static_cast<std::uint64_t>(value);
 }
 
-void set_option(recipe& made, std::string_view option) {
+void set_option(recipe& request, std::string_view option) {
   const std::string_view name = option.substr(0, option.find('='));
   const std::string_view value = option.substr(std::min(option.size(), name.size() + 1));
   std::vector<std::string_view> known{"records", "keys", "seed"};
-  if (made.shape == kind::zipf) known.emplace_back("s");
+  if (request.shape == kind::zipf) known.emplace_back("s");
   if (std::ranges::find(known, name) == known.end()) {
-    throw std::invalid_argument(fmt::format("no option \"{}\"; {}", name, suggest(name, known)));
+    throw std::invalid_argument(
+        fmt::format("there is no option \"{}\"; {}", name, suggest(name, known)));
   }
-  if (name == "records") made.records = parse_whole(name, value, 1);
-  if (name == "keys") made.keys = parse_whole(name, value, 1);
-  if (name == "seed") made.seed = parse_whole(name, value, 0);
-  if (name == "s") made.exponent = parse_number(name, value, 0, 10);
+  if (name == "records") request.records = parse_whole(name, value, 1);
+  if (name == "keys") request.keys = parse_whole(name, value, 1);
+  if (name == "seed") request.seed = parse_whole(name, value, 0);
+  if (name == "s") request.exponent = parse_number(name, value, 0, 10);
 }
 
 recipe parse_recipe(std::string_view text) {
   const std::size_t colon = text.find(':');
   const std::string_view name = text.substr(0, colon);
-  const auto* found = std::ranges::find(kind_names, name);
-  if (found == kind_names.end()) {
-    throw std::invalid_argument("no such generator; " + suggest(name, kind_names));
+  const auto* known = std::ranges::find(kind_names, name);
+  if (known == kind_names.end()) {
+    throw std::invalid_argument("there is no such generator; " + suggest(name, kind_names));
   }
-  recipe made{.shape = static_cast<kind>(found - kind_names.begin())};
+  recipe request{.shape = static_cast<kind>(known - kind_names.begin())};
   if (colon != std::string_view::npos) {
     for (const std::string_view option : split(text.substr(colon + 1), ','))
-      set_option(made, option);
+      set_option(request, option);
   }
-  const bool draws = made.shape == kind::zipf || made.shape == kind::uniform;
-  if (made.records == 0) made.records = draws || made.keys == 0 ? 1'000'000 : made.keys;
-  if (made.keys == 0) made.keys = draws ? 100'000 : made.records;
-  return made;
+  const bool draws = request.shape == kind::zipf || request.shape == kind::uniform;
+  if (request.records == 0) request.records = draws || request.keys == 0 ? 1'000'000 : request.keys;
+  if (request.keys == 0) request.keys = draws ? 100'000 : request.records;
+  return request;
 }
 
 char* write_number(char* out, std::string_view prefix, std::uint64_t number) noexcept {
@@ -100,8 +99,10 @@ char* write_uuid(char* out, split_mix random) noexcept {
 
 class generator final : public key_source {
  public:
-  explicit generator(const recipe& made)
-      : recipe_(made), salt_(split_mix(made.seed).next()), zipf_(made.keys, made.exponent) {}
+  explicit generator(const recipe& request)
+      : recipe_(request),
+        salt_(split_mix(request.seed).next()),
+        zipf_(request.keys, request.exponent) {}
 
   bool next(key_batch& batch) override {
     constexpr std::uint64_t batch_records = 4096;

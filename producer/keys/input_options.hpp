@@ -1,3 +1,4 @@
+// Holds the user's choices about how to read key files.
 #pragma once
 
 #include <array>
@@ -26,13 +27,13 @@ inline constexpr std::array<std::string_view, 8> input_format_names{
 enum class blank_lines : std::uint8_t { skip, null, empty };
 enum class blank_keys : std::uint8_t { null, empty };
 
-// How a quoted field holds a quote. With `none`, quotes are text like any other.
+// This says how a quote is written inside a quoted field. With `none`, quotes are ordinary text.
 enum class quoting : std::uint8_t { doubled, backslash, none };
 
-// As a value of `count_field` or `null_text`, it turns the default off.
+// This value of `count_field` or `null_text` turns the default off.
 inline constexpr std::string_view none_chosen = "none";
 
-// How to read key files. What is unset gets a default, and a note where the default matters.
+// An option that is unset gets a default. The user gets a note if that default changed the result.
 struct input_options {
   std::optional<input_format> format;
   // Each is a column's name, its number from 1, or a JSON path.
@@ -43,14 +44,14 @@ struct input_options {
   std::optional<std::string> time_field;
   std::optional<char> separator;
   std::optional<quoting> quotes;
-  std::optional<std::uint64_t> header_line;  // from 1; 0 if there is no header
+  std::optional<std::uint64_t> header_line;  // Lines count from 1, and 0 means no header.
   std::optional<blank_lines> blanks;
   std::optional<blank_keys> blank_key;
   std::optional<std::string> null_text;
   std::optional<key_type> type;
   bool skip_bad_rows = false;
-  bool with_sizes = false;  // if set, an input that has no sizes is refused
-  // If set, each row's partition is read, and must be below it.
+  bool with_sizes = false;  // If it is set, an input that has no sizes is refused.
+  // If it is set, each row's partition is read, and must be less than this count.
   std::optional<std::int32_t> places_below;
 };
 

@@ -1,5 +1,4 @@
-#include "keys/json_records.hpp"
-
+// Reads keys from JSON records.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,8 +7,8 @@
 
 #include "base/json_text.hpp"
 #include "keys/field_names.hpp"
+#include "keys/formats.hpp"
 #include "keys/lines.hpp"
-#include "keys/record_format.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -17,19 +16,14 @@ namespace {
 
 enum class json_layout : std::uint8_t { lines, run, array };
 
-struct json_paths {
-  std::optional<std::string> key;  // unset if each record is itself a key
-  std::optional<std::string> count;
-  std::optional<std::string> size;
-  std::optional<std::string> value;
-  std::optional<std::string> partition;
-  std::optional<std::string> time;
-  char opener = '{';           // of each record that has members
-  bool takes_key_hex = false;  // which `scan` adds where "key" is not the exact bytes
+struct json_paths : chosen_fields<std::string> {
+  std::optional<std::string> key;  // It is unset if each record is itself a key.
+  char opener;                     // Each record that has members starts with this.
+  bool takes_key_hex;              // `scan` adds key_hex where "key" is not the exact bytes.
 };
 
-// Takes the next record from `rest`, or the array's closing bracket, or nothing if only spacing is
-// left. Unless `is_all`, it leaves a record that may go on.
+// Takes the next record or the array's closing bracket from `rest`. Returns an empty view if only
+// spacing is left. Unless `is_all` is set, it leaves a record that may be incomplete.
 std::string_view take_json_record(std::string_view& rest, json_layout layout, bool is_all) {
   while (!rest.empty() && (is_json_space(rest[0]) || rest[0] == ',')) rest.remove_prefix(1);
   if (rest.empty()) return {};
@@ -98,7 +92,8 @@ class json_records final : public record_format {
   row_fields fields_of(std::string_view record, const std::vector<json_member>& members,
                        std::deque<std::string>& storage) const {
     if (paths_.key ? record[0] != paths_.opener : record[0] == '{' || record[0] == '[') {
-      throw bad_json(nullptr, "the JSON value is of another kind than the first: correct it");
+      throw bad_json(nullptr,
+                     "this JSON value has a different type from the first record: correct it");
     }
     const std::string_view key = paths_.key ? json_at(members, *paths_.key, storage) : record;
     row_fields fields{.key = json_contents(key, storage)};
@@ -111,12 +106,13 @@ class json_records final : public record_format {
         throw bad_json(&member.value.front(), "key_hex needs pairs of hex digits: correct it");
       fields.key = storage.emplace_back(*std::move(bytes));
     }
-    if (paths_.count)
-      fields.count = json_contents(json_at(members, *paths_.count, storage), storage);
-    if (paths_.size) fields.size = json_contents(json_at(members, *paths_.size, storage), storage);
-    if (paths_.partition)
-      fields.partition = json_contents(json_at(members, *paths_.partition, storage), storage);
-    if (paths_.time) fields.time = json_contents(json_at(members, *paths_.time, storage), storage);
+    const auto text_at = [&](const std::string& path) {
+      return json_contents(json_at(members, path, storage), storage);
+    };
+    if (paths_.count) fields.count = text_at(*paths_.count);
+    if (paths_.size) fields.size = text_at(*paths_.size);
+    if (paths_.partition) fields.partition = text_at(*paths_.partition);
+    if (paths_.time) fields.time = text_at(*paths_.time);
     if (paths_.value) {
       const std::string_view value = json_at(members, *paths_.value, storage);
       if (value != "null") fields.value_size = json_contents(value, storage).size();
@@ -134,21 +130,21 @@ bool starts_object(std::string_view text) {
   return text.starts_with('{') && name != std::string_view::npos && text[name] == '"';
 }
 
-// A tab after the brace makes it a key with its value.
+// If a tab follows the closing brace, the line is a key with its value and not a JSON record.
 bool is_object_line(std::string_view line) {
   line = trim(line);
   if (line.ends_with(',')) line.remove_suffix(1);
   return starts_object(line) && line.ends_with('}') && json_extent(line) == line.size();
 }
 
-bool mostly_object_lines(std::span<const std::string_view> lines) {
+bool mostly_object_lines(sample_lines lines) {
   const auto is_outermost = [](std::string_view line) {
     return line[0] == '{' && is_object_line(line);
   };
   return 2 * static_cast<std::size_t>(std::ranges::count_if(lines, is_outermost)) >= lines.size();
 }
 
-json_layout layout_of(std::span<const std::string_view> lines) {
+json_layout layout_of(sample_lines lines) {
   const std::string_view first = trim(lines[0]);
   const bool is_whole = json_extent(first) == first.size();
   if (first.starts_with('[')) {
@@ -159,7 +155,7 @@ json_layout layout_of(std::span<const std::string_view> lines) {
                                                              : json_layout::run;
 }
 
-// The first records that parse, to choose members by.
+// Fields are chosen from the first records that parse.
 class json_sample {
  public:
   json_sample(std::string_view text, json_layout layout) {
@@ -170,7 +166,7 @@ class json_sample {
         parse_json(record, members);
         for (const json_member& member : members) add_name(member.name);
       } catch (const bad_json&) {
-        continue;  // Reading the rows reports it, with its line.
+        continue;  // The error is reported later with its line, when the rows are read.
       }
       if (records_.empty() || record[0] == '{') opener_ = record[0];
       records_.push_back(members);
@@ -192,7 +188,7 @@ class json_sample {
     });
   }
 
-  // The path as json_at() takes it, from "a.b[0]", ".a.b.0" or "$.a.b[0]".
+  // Converts "a.b[0]", ".a.b.0" or "$.a.b[0]" to the form that json_at() takes.
   [[nodiscard]] std::string path(const char* flag, std::string_view typed,
                                  bool may_be_absent) const {
     if (has(typed)) return std::string(typed);
@@ -202,17 +198,18 @@ class json_sample {
     }
     if (plain.starts_with('.')) plain.erase(0, 1);
     if (may_be_absent || empty() || has(plain)) return plain;
-    throw std::invalid_argument(fmt::format(
-        "{}: none of the first records has \"{}\"; {}: give a path such as value.id{}", flag, typed,
-        described(),
-        flag == std::string_view("--key-field") ? ", or add --blank-keys null if keys are that rare"
-                                                : ""));
+    throw std::invalid_argument(
+        fmt::format("{}: none of the first records has \"{}\"; {}: give a path such as value.id{}",
+                    flag, typed, described(),
+                    flag == std::string_view("--key-field")
+                        ? ". If those records simply have no key, add --blank-keys null"
+                        : ""));
   }
 
   [[nodiscard]] std::string described() const {
     if (opener_ == '[') return "they are arrays, with items numbered from 0";
-    return names_.empty() ? "they have no members"
-                          : "their members are " + listed_names(names_, false);
+    return names_.empty() ? "they have no fields"
+                          : "their fields are " + listed_names(names_, false);
   }
 
  private:
@@ -238,58 +235,38 @@ std::optional<std::string> key_path(const json_sample& sample, const input_optio
   const bool is_kafka_dump = sample.has("topic") && sample.has("partition") && sample.has("offset");
   if (sample.empty() || sample.has("key")) return "key";
   if (const auto key = default_key_field(sample.names(), options)) {
-    notes.push_back(fmt::format("read the keys from member \"{}\"; --key-field chooses another",
-                                sample.names()[*key]));
+    notes.push_back(
+        fmt::format("read the keys from field \"{}\". To choose another field, give --key-field",
+                    sample.names()[*key]));
     return sample.names()[*key];
   }
   if (is_kafka_dump) return "key";
   throw std::invalid_argument(fmt::format(
-      "cannot tell which part of the JSON records is the key; {}: give --key-field with "
-      "a path such as value.id, or --format list if each line is one key. A decoded "
-      "Avro key is not what its producer hashed: export its bytes, and give --key-type hex",
+      "cannot tell which part of the JSON records is the key; {}: give --key-field with a path "
+      "such as value.id, or --format list if each line is one key. Producers hash the encoded "
+      "bytes of an Avro key, so export those bytes and give --key-type hex",
       sample.described()));
 }
 
 json_paths choose_paths(const json_sample& sample, const input_options& options,
                         std::vector<std::string>& notes) {
-  json_paths paths;
-  paths.opener = sample.opener();
-  paths.key = key_path(sample, options, notes);
-  paths.takes_key_hex =
-      paths.key == "key" && options.type.value_or(key_type::string) == key_type::string;
-  if (!options.count_field) {
-    const auto count = default_count_field(sample.names(), paths.key.value_or(""), notes);
-    if (count) paths.count = sample.names()[*count];
-  } else if (options.count_field != none_chosen) {
-    paths.count = sample.path("--count-field", *options.count_field, false);
-  }
-  if (options.size_field) {
-    std::string size = sample.path("--size-field", *options.size_field, false);
-    if (options.with_sizes) paths.size = std::move(size);
-  } else if (options.with_sizes) {
-    const auto value = only_field(sample.names(), field_role::value);
-    if (!value) throw no_sizes("JSON with no member named value or payload");
-    paths.value = sample.names()[*value];
-  }
-  const auto path = [&](const char* flag, const std::optional<std::string>& typed,
-                        field_role role) {
-    if (typed) return std::optional(sample.path(flag, *typed, false));
-    const auto found = only_field(sample.names(), role);
-    return found ? std::optional(sample.names()[*found]) : std::nullopt;
-  };
-  if (options.places_below) {
-    paths.partition = path("--partition-field", options.partition_field, field_role::partition);
-    paths.time = path("--time-field", options.time_field, field_role::time);
-  }
-  return paths;
+  const auto key = key_path(sample, options, notes);
+  const auto fields = choose_fields<std::string>(
+      sample.names(), key.value_or(""), options, notes,
+      [&](const char* flag, const std::string& typed) { return sample.path(flag, typed, false); },
+      [&](std::size_t at) { return sample.names()[at]; });
+  if (options.with_sizes && !fields.size && !fields.value)
+    throw no_sizes("JSON with no field named value or payload");
+  const bool is_string = options.type.value_or(key_type::string) == key_type::string;
+  return {fields, key, sample.opener(), key == "key" && is_string};
 }
 
 }  // namespace
 
-bool looks_like_json(std::string_view sample, std::span<const std::string_view> lines) {
+bool looks_like_json(std::string_view sample, sample_lines lines) {
   if (lines.empty()) return false;
   if (mostly_object_lines(lines)) return true;
-  // Indented, perhaps below a comment or a message.
+  // Indented JSON may start below a comment or a message.
   for (std::size_t at = 0; at + 1 < std::min<std::size_t>(lines.size(), 5); ++at) {
     const std::string_view next = trim(lines[at + 1]);
     if (trim(lines[at]) == "{" && next.starts_with('"')) return true;
@@ -301,15 +278,14 @@ bool looks_like_json(std::string_view sample, std::span<const std::string_view> 
     if (inside > max_json_depth || starts_object(sample.substr(inside))) return true;
     return lines.size() == 1 && sample.find_first_of("\"]-0123456789") == inside;
   }
-  // One record over several lines, or one that is cut short, or many on one line.
+  // The first line may hold part of a record, or many records.
   const std::size_t extent = json_extent(first);
   if (!starts_object(first)) return false;
   return extent == std::string_view::npos || starts_object(first.substr(extent)) ||
          (lines.size() == 1 && first.substr(extent).find('\t') == std::string_view::npos);
 }
 
-std::unique_ptr<row_format> json_format(sampled_text& text, std::span<const std::string_view> lines,
-                                        const input_options& options) {
+format_reader json_format(sampled_text& text, sample_lines lines, const input_options& options) {
   const json_layout layout = layout_of(lines);
   if (layout == json_layout::array) text.start[text.start.find('[')] = ' ';
   form_habits habits;

@@ -8,7 +8,7 @@ namespace keyway {
 
 struct key_cells {
   std::string text;
-  std::string hex;  // empty if the text is exact
+  std::string hex;  // It is empty if the text is the exact key.
 };
 
 [[nodiscard]] key_cells cells_of(std::string_view key);

@@ -1,15 +1,14 @@
-#include "keys/key_list.hpp"
-
+// Reads a plain list, which has one key on each line.
 #include <array>
-#include <utility>
 
+#include "keys/formats.hpp"
 #include "keys/lines.hpp"
-#include "keys/record_format.hpp"
 
 namespace keyway {
 namespace {
 
-// Each doubt has a bit, which a key's first and last bytes must both have.
+// Each reason for a note has one bit. It can apply only if a key's first and last bytes both have
+// that bit.
 using byte_marks = std::array<std::uint8_t, 256>;
 
 constexpr byte_marks marks_for_end(bool is_first) {
@@ -27,7 +26,8 @@ constexpr byte_marks marks_for_end(bool is_first) {
   return marks;
 }
 
-// True for a padded key, each of `null_spellings`, and few others. It has no branch to mispredict.
+// Returns true for a padded key, each of `null_spellings`, and few other keys. It has no branch to
+// mispredict.
 bool may_need_a_note(std::string_view key) noexcept {
   static constexpr byte_marks first = marks_for_end(true);
   static constexpr byte_marks last = marks_for_end(false);
@@ -75,12 +75,10 @@ class key_list final : public record_format {
 
 }  // namespace
 
-std::unique_ptr<row_format> key_list_format(const input_options& options,
-                                            std::vector<std::string> notes) {
+format_reader key_list_format(const input_options& options) {
   if (options.with_sizes) throw no_sizes("a plain list");
-  return std::make_unique<key_list>(options, form_habits{.doubted_spellings = null_spellings.size(),
-                                                         .may_be_edited = true,
-                                                         .notes = std::move(notes)});
+  return std::make_unique<key_list>(
+      options, form_habits{.doubted_spellings = null_spellings.size(), .may_be_edited = true});
 }
 
 }  // namespace keyway

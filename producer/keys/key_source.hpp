@@ -1,3 +1,4 @@
+// Defines the stream of key batches that every input provides.
 #pragma once
 
 #include <cstddef>
@@ -5,25 +6,25 @@
 #include <deque>
 #include <keyway/partitioner.hpp>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace keyway {
 
 inline constexpr std::size_t max_key_size = 1U << 20U;
 
-// The most records, and the most bytes, in all inputs together: no sum of them can overflow.
+// All inputs together may have this many records and this many bytes, so no sum can overflow.
 inline constexpr std::uint64_t max_input_total = 1'000'000'000'000'000'000;
 inline constexpr const char* too_large_a_total =
     "the records or their bytes add up to more than 1e18: check --count-field and --size-field";
 
-// Consecutive rows of an input. Its keys point into its own storage.
+// A batch holds consecutive rows of an input. Its keys point into its own storage.
 struct key_batch {
   std::vector<key_view> keys;
-  std::vector<std::uint64_t> counts;  // records in each row; empty if every row is one record
-  // Bytes of key and value, over all of a row's records; empty unless sizes were asked for.
+  std::vector<std::uint64_t> counts;  // It is empty if every row is one record.
+  // Each is the key and value bytes of all a row's records. It is empty without `with_sizes`.
   std::vector<std::uint64_t> bytes;
-  // Both empty unless places were asked for, and the input has them. A missing timestamp is -1.
+  // Both are empty unless `places_below` is set and the input has partitions. A missing timestamp
+  // is -1.
   std::vector<std::int32_t> partitions;
   std::vector<std::int64_t> timestamps;
   std::vector<char> text;
@@ -33,7 +34,7 @@ struct key_batch {
     return counts.empty() ? 1 : counts[row];
   }
 
-  // For a key that is not in `text` as it stands.
+  // Stores a key whose bytes are not in `text`, such as a key that had escapes.
   [[nodiscard]] key_view keep(std::string key) {
     return key_view(decoded.emplace_back(std::move(key)));
   }
@@ -56,18 +57,18 @@ class key_source {
   virtual ~key_source() = default;
 
   // Refills the batch, perhaps with no rows, or returns false at the end. Throws
-  // std::invalid_argument on bad input.
-  // Threads: any, concurrently, each with its own batch. One thread alone sees the input's order.
+  // std::invalid_argument on bad input. Any threads may call it at once, each with its own batch.
+  // Rows come in the input's order only if one thread reads them.
   virtual bool next(key_batch& batch) = 0;
 
-  // The share that has been read, or 0 where that cannot be known. Threads: any, concurrently.
+  // Returns the share that has been read, or 0 if it is unknown. Any threads may call it at once.
   [[nodiscard]] virtual double progress() const noexcept = 0;
 
-  // Call it once every thread has reached the end. Throws std::invalid_argument if the input as a
-  // whole is of no use.
+  // Call it after every thread has reached the end. Throws std::invalid_argument if the input as a
+  // whole is incomplete or empty.
   virtual void finish() const {}
 
-  // What the user should know about how the input was read. Call it after the end.
+  // Returns what the user should know about how the input was read. Call it after the end.
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
 };
 

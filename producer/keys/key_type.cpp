@@ -3,20 +3,20 @@
 #include <fmt/core.h>
 
 #include <cctype>
-#include <charconv>
 #include <stdexcept>
+
+#include "base/text.hpp"
 
 namespace keyway {
 namespace {
 
 template <class Integer>
 bytes_or_none big_endian(std::string_view text) {
-  Integer value = 0;
-  const auto parsed = std::from_chars(text.begin(), text.end(), value);
-  if (parsed.ec != std::errc() || parsed.ptr != text.end()) return std::nullopt;
+  const auto value = number_in<Integer>(text);
+  if (!value) return std::nullopt;
   std::string bytes;
-  for (std::size_t shift = 8 * sizeof value; shift > 0; shift -= 8) {
-    bytes += static_cast<char>(static_cast<std::uint64_t>(value) >> (shift - 8));
+  for (std::size_t shift = 8 * sizeof(Integer); shift > 0; shift -= 8) {
+    bytes += static_cast<char>(static_cast<std::uint64_t>(*value) >> (shift - 8));
   }
   return bytes;
 }
@@ -30,7 +30,7 @@ bytes_or_none canonical_uuid(std::string_view text) {
   for (std::size_t at = 0; at < shape.size(); ++at) {
     const auto letter = static_cast<unsigned char>(text[at]);
     if (shape[at] == '-' ? letter != '-' : std::isxdigit(letter) == 0) return std::nullopt;
-    lower += static_cast<char>(std::tolower(letter));
+    lower += ascii_lower(text[at]);
   }
   return lower;
 }

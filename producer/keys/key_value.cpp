@@ -1,24 +1,24 @@
-#include "keys/key_value.hpp"
-
+// Reads the formats that print a key, a separator and a value.
 #include <algorithm>
 #include <array>
 #include <utility>
 
+#include "keys/formats.hpp"
 #include "keys/lines.hpp"
-#include "keys/record_format.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
 namespace {
 
-// In the order of printing.
+// The console consumer prints its labels in this order.
 constexpr std::array<std::string_view, 7> console_labels{
     "CreateTime:", "LogAppendTime:", "NO_TIMESTAMP", "Partition:",
     "Offset:",     "Delivery:",      "Epoch:"};
 
-// Removes up to `most` labelled fields, and returns how many. A key may look like one of them.
+// Removes up to `most` labelled fields, and returns how many. The limit matters because a key may
+// look like a label.
 std::size_t drop_labels(std::string_view& line, char separator, std::size_t most,
-                        row_fields* found = nullptr) {
+                        row_fields* fields = nullptr) {
   std::size_t dropped = 0;
   for (const std::string_view label : console_labels) {
     if (dropped == most) break;
@@ -26,8 +26,8 @@ std::size_t drop_labels(std::string_view& line, char separator, std::size_t most
     if (end == std::string_view::npos) continue;
     const std::string_view number = line.substr(0, end).substr(std::min(end, label.size()));
     if (number != "NOT_PRESENT" && number.find_first_not_of("-0123456789") != number.npos) continue;
-    if (found != nullptr && label == "Partition:") found->partition = number;
-    if (found != nullptr && label.ends_with("Time:")) found->time = number;
+    if (fields != nullptr && label == "Partition:") fields->partition = number;
+    if (fields != nullptr && label.ends_with("Time:")) fields->time = number;
     line.remove_prefix(end + 1);
     ++dropped;
   }
@@ -55,8 +55,8 @@ class key_value_lines final : public record_format {
         sink.add(line, *fields);
       } else if (!trim(line).empty()) {
         sink.reject(line,
-                    "the line lacks a separator or a field, as when a value holds a line break: "
-                    "export with kcat -J, or change --format or --separator");
+                    "the line lacks a separator or a field, perhaps because a value contains a "
+                    "line break: export with kcat -J, or change --format or --separator");
       }
     });
     return count_newlines(rows);
@@ -81,7 +81,7 @@ class key_value_lines final : public record_format {
   line_shape shape_;
 };
 
-line_shape console_shape(std::span<const std::string_view> sample, char separator) {
+line_shape console_shape(sample_lines sample, char separator) {
   std::array<std::size_t, console_labels.size() + 1> lines_by_labels{};
   for (std::string_view line : sample) {
     ++lines_by_labels[drop_labels(line, separator, console_labels.size())];
@@ -110,11 +110,9 @@ line_shape console_shape(std::span<const std::string_view> sample, char separato
 
 }  // namespace
 
-std::unique_ptr<row_format> key_value_format(const input_options& options,
-                                             std::vector<std::string> notes) {
+format_reader key_value_format(const input_options& options) {
   return std::make_unique<key_value_lines>(
-      options, form_habits{.doubted_spellings = null_spellings.size(), .notes = std::move(notes)},
-      line_shape{});
+      options, form_habits{.doubted_spellings = null_spellings.size()}, line_shape{});
 }
 
 bool is_console_line(std::string_view line, const input_options& options) {
@@ -122,8 +120,7 @@ bool is_console_line(std::string_view line, const input_options& options) {
          line.starts_with("NO_HEADERS\t");
 }
 
-std::unique_ptr<row_format> console_format(const input_options& options,
-                                           std::span<const std::string_view> sample) {
+format_reader console_format(const input_options& options, sample_lines sample) {
   const line_shape shape = console_shape(sample, options.separator.value_or('\t'));
   if (!shape.has_value && !options.format) {
     throw std::invalid_argument(
@@ -134,8 +131,8 @@ std::unique_ptr<row_format> console_format(const input_options& options,
   form_habits habits{.prints_null = true};
   if (shape.has_headers) {
     habits.notes.emplace_back(
-        "read the field before the key as record headers; --format tsv --key-field N chooses "
-        "another field");
+        "read the field before the key as record headers. To choose the key yourself, give "
+        "--format tsv --key-field N");
   }
   return std::make_unique<key_value_lines>(options, std::move(habits), shape);
 }

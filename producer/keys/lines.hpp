@@ -1,3 +1,4 @@
+// Splits text into lines, and counts them, at the speed that large key files need.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +26,7 @@ namespace keyway {
   return total;
 }
 
-// Where the line after the one at `at` starts, or the text's end.
+// Returns where the line after the line at `at` starts, or else the text's end.
 [[nodiscard]] inline std::size_t next_line(std::string_view text, std::size_t at) noexcept {
   return std::min(text.find('\n', at), text.size() - 1) + 1;
 }

@@ -1,21 +1,18 @@
-#include "keys/numbered_keys.hpp"
-
-#include <utility>
-
+// Reads the formats that put a number and a space before each key.
+#include "keys/formats.hpp"
 #include "keys/lines.hpp"
-#include "keys/record_format.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
 namespace {
 
 struct length_row {
-  std::size_t size = 0;  // with its line end; one line if it is malformed
+  std::size_t size = 0;  // It includes the line end. A malformed row is one line.
   std::optional<row_fields> fields = std::nullopt;
-  bool may_go_on = false;  // more text could change the reading
+  bool may_go_on = false;  // More text could change how the row is read.
 };
 
-// `text` is not empty.
+// `text` must not be empty.
 length_row first_length_row(std::string_view text) {
   const std::size_t line_size = next_line(text, 0);
   std::size_t digits = 0;
@@ -115,10 +112,9 @@ bool starts_with_length_keys(std::string_view sample) {
   return good > 2 * bad;
 }
 
-std::unique_ptr<row_format> length_key_format(const input_options& options,
-                                              std::vector<std::string> notes) {
+format_reader length_key_format(const input_options& options) {
   if (options.with_sizes) throw no_sizes("a list of lengths and keys");
-  return std::make_unique<length_keys>(options, form_habits{.notes = std::move(notes)});
+  return std::make_unique<length_keys>(options, form_habits{});
 }
 
 bool is_uniq_line(std::string_view line) {
@@ -129,11 +125,10 @@ bool is_uniq_line(std::string_view line) {
   return end < line.size() && line.starts_with(' ') && (end == 7 || end == 4);
 }
 
-std::unique_ptr<row_format> uniq_format(const input_options& options,
-                                        std::vector<std::string> notes) {
+format_reader uniq_format(const input_options& options) {
   if (options.with_sizes) throw no_sizes("the output of uniq -c");
-  return std::make_unique<uniq_counts>(
-      options, form_habits{.doubted_spellings = null_spellings.size(), .notes = std::move(notes)});
+  return std::make_unique<uniq_counts>(options,
+                                       form_habits{.doubted_spellings = null_spellings.size()});
 }
 
 }  // namespace keyway

@@ -47,7 +47,7 @@ std::unique_ptr<key_source> open_one(const std::string& input, const input_optio
   return read_any_form(name_of(input), open_file(input), options);
 }
 
-// A sum over all threads, which never passes `max_input_total` unnoticed.
+// All threads add to this sum. add() returns false once the sum exceeds `max_input_total`.
 class bounded_total {
  public:
   [[nodiscard]] bool add(std::span<const std::uint64_t> amounts) noexcept {
@@ -60,7 +60,7 @@ class bounded_total {
   std::atomic<std::uint64_t> total_ = 0;
 };
 
-// Says once what holds for many files, such as the parts of one export.
+// A note that applies to many files, such as the parts of one export, is printed only once.
 class merged_notes {
  public:
   void add(const std::string& name, const key_source& source) {
@@ -150,7 +150,7 @@ class chained_source final : public key_source {
         current_ = std::make_shared<opened_input>(
             opened_input{name_of(input), naming(input, [&] { return open_one(input, options_); })});
       } catch (const std::invalid_argument&) {
-        // Or another thread would go on, and might report a later input's error first.
+        // Otherwise another thread would go on, and might report a later input's error first.
         opened_ = inputs_.size();
         throw;
       }

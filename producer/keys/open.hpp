@@ -1,3 +1,4 @@
+// Opens a command's inputs as one stream of keys.
 #pragma once
 
 #include <memory>
@@ -9,8 +10,8 @@
 
 namespace keyway {
 
-// Files, "-" and generators, one after another, as one source. Its finish() throws if they
-// hold no record. Throws std::invalid_argument at once for an input that is not there.
+// Each input is a file, "-" or a generator. The source's finish() throws if the inputs had no
+// record. Throws std::invalid_argument at once for an input that does not exist.
 [[nodiscard]] std::unique_ptr<key_source> open_keys(const std::vector<std::string>& inputs,
                                                     const input_options& options);
 

@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
-#include <utility>
 
+#include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "keys/lines.hpp"
 #include "options/iso_time.hpp"
@@ -16,32 +15,29 @@ namespace keyway {
 namespace {
 
 // Spreadsheets and data frames write 12 as 12.0 or 1.2E+01.
-std::optional<std::uint64_t> whole_from_decimal(std::string_view text) {
+std::optional<std::uint64_t> whole_number(std::string_view text) {
+  if (const auto plain = parse_unsigned(text)) return plain;
+  text = trim(text);
   // In much of the world 1.000 is a thousand.
   const std::size_t point = text.find('.');
   if (point <= 3 && text.size() == point + 4 && parse_unsigned(text.substr(point + 1))) {
     return std::nullopt;
   }
-  double value = 0;
-  const auto parsed = std::from_chars(text.begin(), text.end(), value);
-  if (parsed.ec != std::errc() || parsed.ptr != text.end()) return std::nullopt;
+  const double value = number_in<double>(text).value_or(-1);
   if (value < 0 || !std::isfinite(value) || value != std::floor(value)) return std::nullopt;
   return static_cast<std::uint64_t>(std::min(value, 2 * static_cast<double>(max_input_total)));
 }
 
 std::uint64_t parse_amount(std::string_view text, const char* what) {
-  auto amount = parse_unsigned(text);
-  if (!amount) amount = whole_from_decimal(trim(text));
-  if (amount) return *amount;
+  if (const auto amount = whole_number(text)) return *amount;
   throw std::invalid_argument(
       fmt::format("the {0} \"{1}\" is not a plain whole number: write it with no sign, unit or "
-                  "thousands mark, or change --{0}-field",
+                  "thousands separator, or change --{0}-field",
                   what, text.substr(0, 60)));
 }
 
 std::int32_t parse_partition(std::string_view text, std::int32_t count) {
-  auto partition = parse_unsigned(text);
-  if (!partition) partition = whole_from_decimal(trim(text));
+  const auto partition = whole_number(text);
   if (!partition) {
     throw std::invalid_argument(fmt::format(
         "the partition \"{}\" is not a whole number: correct it, or change --partition-field",
@@ -65,60 +61,48 @@ std::int64_t milliseconds_in(std::string_view text) {
   return static_cast<std::int64_t>(scaled < 100'000'000'000'000 ? scaled : scaled / 1000);
 }
 
-std::string so_many(std::uint64_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
 }  // namespace
-
-record_format::record_format(input_options options, form_habits habits)
-    : options_(std::move(options)), habits_(std::move(habits)) {}
-
-std::size_t record_format::whole_rows(std::string_view text) const { return text.rfind('\n') + 1; }
-
-std::uint64_t record_format::parse(std::string_view rows, key_batch& batch) {
-  row_sink sink(*this, rows, batch);
-  return read(rows, sink);
-}
 
 std::vector<std::string> record_format::notes() const {
   std::vector<std::string> all = habits_.notes;
-  const auto seen = [&](sighting what) { return seen_[static_cast<std::size_t>(what)].load(); };
+  const auto total = [&](sighting what) {
+    return sightings_[static_cast<std::size_t>(what)].load();
+  };
   const auto note = [&](sighting what, const char* verb, const char* thing, std::string_view rest) {
-    if (seen(what) > 0)
-      all.push_back(fmt::format("{} {}{}", verb, so_many(seen(what), thing), rest));
+    if (total(what) > 0)
+      all.push_back(fmt::format("{} {}{}", verb, counted(total(what), thing), rest));
   };
   if (!options_.blanks) {
     note(sighting::blank_line, "skipped", "blank line",
-         "; --blank-lines skip|null|empty says what a blank line stands for");
+         ". If a blank line is a null or empty key, give --blank-lines null|empty");
   }
-  // A file that has both kinds of blank tells null from empty.
+  // A file that has both kinds of blank key distinguishes null from empty, so it needs no note.
   if (!options_.blank_key &&
-      (seen(sighting::blank_key) == 0 || seen(sighting::quoted_blank_key) == 0)) {
-    note(sighting::blank_key, "read", "blank or absent key",
-         " as null; --blank-keys empty reads them as the empty key");
-    note(sighting::quoted_blank_key, "read", "key",
-         " written \"\" as the empty key; --blank-keys null reads them as null");
+      (total(sighting::blank_key) == 0 || total(sighting::quoted_blank_key) == 0)) {
+    note(sighting::blank_key, "read", "blank or missing key",
+         " as null. If such keys are empty, give --blank-keys empty");
+    note(sighting::quoted_blank_key, "read", "\"\" key",
+         " as empty. If such keys are null, give --blank-keys null");
   }
   for (std::size_t at = 0; at < null_spellings.size(); ++at) {
     note(static_cast<sighting>(at), "read", "key",
-         fmt::format(" written {0} as text; --null-text '{0}' reads them as null",
+         fmt::format(" as the text \"{0}\". If such keys are null, give --null-text '{0}'",
                      null_spellings[at]));
   }
   note(sighting::assumed_null, "read", "key",
-       " written null as null; --null-text none reads them as text");
+       " as null. If such keys are the text \"null\", give --null-text none");
   note(sighting::not_utf8, "hashed", "key",
-       " byte for byte, though not in UTF-8 encoding; if producers send UTF-8, convert the file "
+       " byte for byte. Such keys are not in UTF-8. If your producers send UTF-8, convert the file "
        "with iconv");
   note(sighting::padded_key, "kept the spaces at the start or end of", "key",
-       "; remove them from the file if producers do not send them");
+       ". If your producers do not send these spaces, remove them from the file");
   note(sighting::empty_counted_row, "skipped", "row", " with no key and no count");
   note(sighting::repeated_header, "skipped", "repeat", " of the header");
   note(sighting::totals_row, "read", "row",
-       " labelled Total as data; remove any that only sums up the others");
+       " labelled Total as data. If such a row is the sum of other rows, remove it");
   note(sighting::bad_row, "skipped", "malformed row",
-       fmt::format(" ({}); without --skip-bad-rows, keyway stops at the first and says why",
-                   so_many(seen(sighting::bad_line), "line")));
+       fmt::format(" ({}). To see the first error, run again without --skip-bad-rows",
+                   counted(total(sighting::bad_line), "line")));
   return all;
 }
 
@@ -126,8 +110,8 @@ row_sink::row_sink(record_format& format, std::string_view rows, key_batch& batc
     : format_(&format), options_(&format.options_), rows_(rows), batch_(&batch) {}
 
 row_sink::~row_sink() {
-  for (std::size_t at = 0; at < seen_.size(); ++at) {
-    if (seen_[at] > 0) format_->seen_[at] += seen_[at];
+  for (std::size_t at = 0; at < sightings_.size(); ++at) {
+    if (sightings_[at] > 0) format_->sightings_[at] += sightings_[at];
   }
 }
 
@@ -186,7 +170,7 @@ key_view row_sink::key_from_text(std::string_view text) {
     return {};
   } else if (text.size() <= 4) {
     for (std::size_t at = 0; at < habits.doubted_spellings; ++at) {
-      if (text == null_spellings[at]) ++seen_[at];
+      if (text == null_spellings[at]) ++sightings_[at];
     }
   }
   const key_type type = options_->type.value_or(key_type::string);
@@ -210,7 +194,7 @@ void row_sink::reject(std::string_view row, std::string_view cause, const char* 
   if (!options_->skip_bad_rows) {
     if (row.starts_with("```")) cause = "the line is a Markdown code fence: remove it";
     refuse(fault != nullptr ? std::string_view(fault, row.end()) : row,
-           fmt::format("{}; --skip-bad-rows leaves such rows out", cause));
+           fmt::format("{}. To skip such rows, give --skip-bad-rows", cause));
   }
   count(sighting::bad_row);
   count(sighting::bad_line, count_newlines(row) + (row.ends_with('\n') ? 0 : 1));
@@ -221,10 +205,10 @@ void row_sink::refuse(std::string_view row, const std::string& cause) const {
 }
 
 std::invalid_argument no_sizes(std::string_view what) {
-  return std::invalid_argument(
-      fmt::format("{} has no record sizes to weigh by: give an export that has the values, such as "
-                  "that of kcat -J, or a table with --size-field; or leave out --weight bytes",
-                  what));
+  return std::invalid_argument(fmt::format(
+      "{} has no record sizes, and --weight bytes needs them. Give an export that includes the "
+      "values, such as the output of kcat -J, or give a table and --size-field",
+      what));
 }
 
 }  // namespace keyway

@@ -1,31 +1,32 @@
-// What every form shares once a row is split: null keys, key types, counts, sizes and bad rows.
+// Does what all formats share once a row is split: null keys, key types, counts, sizes and bad
+// rows.
 #pragma once
 
 #include <array>
 #include <atomic>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <stdexcept>
 
 #include "keys/input_options.hpp"
-#include "keys/row_format.hpp"
+#include "keys/key_source.hpp"
 
 namespace keyway {
 
 inline constexpr const char* oversized_key =
-    "the key is over 1 MiB, which is more than a broker takes by default: "
-    "check that the file has one key on each line";
+    "the key is over 1 MiB, which is more than a broker accepts by default: check that the file "
+    "has one key on each line";
 
-enum class key_state : std::uint8_t {
-  text,
-  null,
-  blank,         // null unless the user says otherwise
-  quoted_blank,  // empty unless the user says otherwise
+// A row cannot be read. `line` counts from 0 within the text that was being parsed.
+struct bad_row : std::invalid_argument {
+  bad_row(std::uint64_t at_line, const std::string& cause)
+      : std::invalid_argument(cause), line(at_line) {}
+
+  std::uint64_t line;
 };
 
-// One row, as written. `key` must live as long as the batch.
+// By default, a blank key is null and a quoted blank key is empty.
+enum class key_state : std::uint8_t { text, null, blank, quoted_blank };
+
+// These are one row's fields as they are written. `key` must live as long as the batch.
 struct row_fields {
   std::string_view key;
   key_state state = key_state::text;
@@ -36,7 +37,7 @@ struct row_fields {
   std::string_view time = {};
 };
 
-// What is counted for the notes. The first three follow `null_spellings`.
+// Each of these is counted for a note. The first three are in the order of `null_spellings`.
 enum class sighting : std::uint8_t {
   upper_null,
   backslash_n,
@@ -56,30 +57,43 @@ enum class sighting : std::uint8_t {
 };
 inline constexpr std::array<std::string_view, 3> null_spellings{"NULL", "\\N", "null"};
 
-// What a form leaves in doubt, and how it was chosen.
+// These say what is ambiguous in a format, and what keyway guessed about this input.
 struct form_habits {
-  std::size_t doubted_spellings = 0;  // how many of `null_spellings` get a note
-  bool prints_null = false;           // "null" is a null key by default
-  bool may_be_edited = false;         // so padding and legacy encodings get a note
+  std::size_t doubted_spellings = 0;  // This many of `null_spellings` get a note.
+  bool prints_null = false;           // The text "null" is a null key by default.
+  bool may_be_edited = false;         // Padded keys and keys that are not UTF-8 get a note.
   std::vector<std::string> notes = {};
 };
 
 class row_sink;
 
-class record_format : public row_format {
+// Each subclass reads one way of writing keys as rows of text.
+class record_format {
  public:
-  record_format(input_options options, form_habits habits);
+  record_format(input_options options, form_habits habits)
+      : options_(std::move(options)), habits_(std::move(habits)) {}
+  virtual ~record_format() = default;
 
-  // For forms whose rows are lines.
-  [[nodiscard]] std::size_t whole_rows(std::string_view text) const override;
-  std::uint64_t parse(std::string_view rows, key_batch& batch) final;
-  void add_note(std::string note) final { habits_.notes.push_back(std::move(note)); }
-  [[nodiscard]] std::vector<std::string> notes() const final;
+  // Returns the length of the whole rows at the start of `text`, which may be 0. Throws bad_row if
+  // the first row is over the format's limit, so that a caller never buffers more.
+  [[nodiscard]] virtual std::size_t whole_rows(std::string_view text) const {
+    return text.rfind('\n') + 1;
+  }
 
- protected:
-  // Returns the number of lines.
+  // Gives each row to `sink`, and returns the number of lines. Only an input's last row may lack
+  // its newline. Throws bad_row. Any threads may call it at once.
   virtual std::uint64_t read(std::string_view rows, row_sink& sink) = 0;
 
+  // Call it after the last row. Throws std::invalid_argument if the text is incomplete.
+  virtual void finish() const {}
+
+  // These notes, on how the format was detected, come before the format's own.
+  void prepend_notes(const std::vector<std::string>& notes) {
+    habits_.notes.insert(habits_.notes.begin(), notes.begin(), notes.end());
+  }
+  [[nodiscard]] std::vector<std::string> notes() const;
+
+ protected:
   [[nodiscard]] const input_options& options() const noexcept { return options_; }
 
  private:
@@ -87,10 +101,10 @@ class record_format : public row_format {
 
   input_options options_;
   form_habits habits_;
-  std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(sighting::kinds)> seen_{};
+  std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(sighting::kinds)> sightings_{};
 };
 
-// Takes the rows of one chunk. Each `row` is a part of that chunk.
+// Adds the rows of one chunk to a batch. Each `row` must be a part of that chunk.
 class row_sink {
  public:
   row_sink(record_format& format, std::string_view rows, key_batch& batch);
@@ -101,13 +115,13 @@ class row_sink {
   void add(std::string_view row, const row_fields& fields);
   void add_blank_line();
   void count(sighting what, std::uint64_t times = 1) noexcept {
-    seen_[static_cast<std::size_t>(what)] += times;
+    sightings_[static_cast<std::size_t>(what)] += times;
   }
 
-  // A malformed row: throws bad_row for the line of `fault` or of the row, unless those are
-  // skipped.
+  // Throws bad_row for the line of `fault`, or else of the row. With --skip-bad-rows, it counts
+  // the row instead.
   void reject(std::string_view row, std::string_view cause, const char* fault = nullptr);
-  // A row past a limit, which is never skipped.
+  // Throws bad_row for a row that is over a limit, even with --skip-bad-rows.
   [[noreturn]] void refuse(std::string_view row, const std::string& cause) const;
 
   [[nodiscard]] key_batch& batch() const noexcept { return *batch_; }
@@ -120,10 +134,10 @@ class row_sink {
   const input_options* options_;
   std::string_view rows_;
   key_batch* batch_;
-  std::array<std::uint64_t, static_cast<std::size_t>(sighting::kinds)> seen_{};
+  std::array<std::uint64_t, static_cast<std::size_t>(sighting::kinds)> sightings_{};
 };
 
-// The refusal of an input that has no sizes, when they are needed. `what` is like "a plain list".
+// Returns the error for an input that lacks record sizes. `what` is, for example, "a plain list".
 [[nodiscard]] std::invalid_argument no_sizes(std::string_view what);
 
 }  // namespace keyway

@@ -11,8 +11,9 @@
 namespace keyway {
 namespace {
 
-// Small enough that a chunk and its keys stay in a core's own cache.
+// A chunk is small enough that it and its keys stay in a core's own cache.
 constexpr std::size_t chunk_size = 128U << 10U;
+constexpr std::size_t max_row_size = 64U << 20U;
 
 // Numbers lines across chunks that finish in any order.
 class line_ledger {
@@ -44,7 +45,7 @@ class line_ledger {
 class chunked_rows final : public key_source {
  public:
   chunked_rows(std::string name, std::unique_ptr<byte_source> text,
-               std::unique_ptr<row_format> format, std::uint64_t lines_above)
+               std::unique_ptr<record_format> format, std::uint64_t lines_above)
       : name_(std::move(name)),
         text_(std::move(text)),
         format_(std::move(format)),
@@ -56,10 +57,11 @@ class chunked_rows final : public key_source {
     if (ended_) return false;
     const std::uint64_t chunk = chunks_++;
     try {
-      ended_ = true;  // stays so if reading fails
+      ended_ = true;  // It stays true if reading fails.
       const std::string_view rows = read_rows(batch.text);
       reading.unlock();
-      ledger_.finish(chunk, format_->parse(rows, batch));
+      row_sink sink(*format_, rows, batch);
+      ledger_.finish(chunk, format_->read(rows, sink));
     } catch (const bad_row& failure) {
       const std::uint64_t line = lines_above_ + ledger_.lines_before(chunk) + failure.line + 1;
       fail(chunk, fmt::format("{}, line {}: {}", name_, line, failure.what()));
@@ -94,15 +96,15 @@ class chunked_rows final : public key_source {
     while (true) {
       if (filled > max_row_size) {
         throw bad_row(0,
-                      "the row is over 64 MiB: look there for a quote or bracket that is never "
-                      "closed, or name the form with --format");
+                      "the row is over 64 MiB: look for a quote or bracket that is never closed, "
+                      "or give --format");
       }
-      const std::size_t wanted = std::min(std::max(chunk_size, filled), max_row_size + 1 - filled);
-      buffer.resize(std::max(buffer.size(), filled + wanted));
-      const std::size_t got = text_->read({&buffer[filled], wanted});
-      filled += got;
+      const std::size_t request = std::min(std::max(chunk_size, filled), max_row_size + 1 - filled);
+      buffer.resize(std::max(buffer.size(), filled + request));
+      const std::size_t received = text_->read({&buffer[filled], request});
+      filled += received;
       const std::string_view text(buffer.data(), filled);
-      if (got < wanted) return text;
+      if (received < request) return text;
       if (const std::size_t whole = format_->whole_rows(text); whole > 0) {
         unfinished_row_ = text.substr(whole);
         ended_ = false;
@@ -111,7 +113,8 @@ class chunked_rows final : public key_source {
     }
   }
 
-  // Only once every earlier chunk has finished, which orders the failures.
+  // Call it only after every earlier chunk has finished, so that failures come in the input's
+  // order.
   [[noreturn]] void fail(std::uint64_t chunk, const std::string& message) {
     if (first_failure_.empty()) first_failure_ = message;
     const std::string first = first_failure_;
@@ -121,7 +124,7 @@ class chunked_rows final : public key_source {
 
   std::string name_;
   std::unique_ptr<byte_source> text_;
-  std::unique_ptr<row_format> format_;
+  std::unique_ptr<record_format> format_;
   std::uint64_t lines_above_;
   std::mutex mutex_;
   std::string unfinished_row_;
@@ -134,7 +137,7 @@ class chunked_rows final : public key_source {
 }  // namespace
 
 std::unique_ptr<key_source> row_source(std::string name, std::unique_ptr<byte_source> text,
-                                       std::unique_ptr<row_format> format,
+                                       std::unique_ptr<record_format> format,
                                        std::uint64_t lines_above) {
   return std::make_unique<chunked_rows>(std::move(name), std::move(text), std::move(format),
                                         lines_above);

@@ -1,25 +1,20 @@
-#include "keys/table.hpp"
-
+// Reads keys from the rows of a CSV or TSV table.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
+#include <functional>
 
+#include "base/text.hpp"
 #include "keys/field_names.hpp"
+#include "keys/formats.hpp"
 #include "keys/lines.hpp"
-#include "keys/record_format.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
 namespace {
 
-struct chosen_columns {
+struct chosen_columns : chosen_fields<std::size_t> {
   std::size_t key = 0;
-  std::optional<std::size_t> count;
-  std::optional<std::size_t> size;
-  std::optional<std::size_t> value;
-  std::optional<std::size_t> partition;
-  std::optional<std::size_t> time;
 };
 
 class table_rows final : public record_format {
@@ -56,11 +51,10 @@ class table_rows final : public record_format {
           sink.add_blank_line();
         }
       } else if (!fits_columns(row, needed_, shape_.columns())) {
-        sink.reject(
-            row.text,
-            fmt::format("the row has {} field{} and the table {}: quote fields that "
-                        "hold the separator, or check --separator and --header",
-                        row.cells.size(), row.cells.size() == 1 ? "" : "s", shape_.columns()));
+        sink.reject(row.text,
+                    fmt::format("the row has {}, but the table has {}: quote each field that "
+                                "contains the separator, or check --separator and --header",
+                                counted(row.cells.size(), "field"), shape_.columns()));
       } else if (repeats_header(row.text)) {
         sink.count(sighting::repeated_header);
       } else {
@@ -71,12 +65,13 @@ class table_rows final : public record_format {
   }
 
   [[nodiscard]] bool holds_no_record(const csv_row& row) const {
-    // In one column, spaces are a key.
+    // In a table of one column, a row of spaces is a key.
     if (shape_.columns() == 1) return row.cells[0].text.empty() && !row.cells[0].quoted;
     return is_blank_row(row);
   }
 
-  // As where the parts of an export were joined with cat. In one column it may be a key.
+  // The header repeats where the parts of an export were joined with cat. In a table of one column,
+  // the same text may be a key.
   [[nodiscard]] bool repeats_header(std::string_view row) const {
     if (row.starts_with("\xef\xbb\xbf")) row.remove_prefix(3);
     const std::string& header = shape_.header_text;
@@ -114,7 +109,7 @@ class table_rows final : public record_format {
 
 std::string columns_of(const table_shape& shape) {
   return fmt::format("{} {}",
-                     shape.proof == header_proof::none
+                     !shape.has_header()
                          ? "no header was found (see --header), and the first row is"
                          : "the columns are",
                      listed_names(shape.first_row, true));
@@ -123,7 +118,7 @@ std::string columns_of(const table_shape& shape) {
 std::size_t named_column(const table_shape& shape, const char* flag, const std::string& name) {
   std::vector<std::size_t> exact;
   std::vector<std::size_t> alike;
-  for (std::size_t at = 0; at < shape.columns() && shape.proof != header_proof::none; ++at) {
+  for (std::size_t at = 0; at < shape.columns() && shape.has_header(); ++at) {
     if (shape.first_row[at] == name) exact.push_back(at);
     if (same_name(shape.first_row[at], name)) alike.push_back(at);
   }
@@ -140,11 +135,12 @@ std::size_t key_column(const table_shape& shape, const input_options& options,
                        std::vector<std::string>& notes) {
   if (options.key_field) return named_column(shape, "--key-field", *options.key_field);
   if (shape.columns() == 1) return 0;
-  if (shape.proof != header_proof::none) {
+  if (shape.has_header()) {
     if (const auto key = default_key_field(shape.first_row, options)) {
       if (!same_name(shape.first_row[*key], "key")) {
-        notes.push_back(fmt::format("read the keys from column \"{}\"; --key-field chooses another",
-                                    shape.first_row[*key]));
+        notes.push_back(fmt::format(
+            "read the keys from column \"{}\". To choose another column, give --key-field",
+            shape.first_row[*key]));
       }
       return *key;
     }
@@ -162,65 +158,44 @@ std::size_t key_column(const table_shape& shape, const input_options& options,
 
 chosen_columns choose_columns(const table_shape& shape, const input_options& options,
                               std::vector<std::string>& notes) {
-  const bool has_names = shape.proof != header_proof::none;
-  chosen_columns chosen;
-  chosen.key = key_column(shape, options, notes);
-  if (options.count_field) {
-    if (options.count_field != none_chosen) {
-      chosen.count = named_column(shape, "--count-field", *options.count_field);
-    }
-  } else {
-    if (has_names) {
-      chosen.count = default_count_field(shape.first_row, shape.first_row[chosen.key], notes);
-    }
-    if (!chosen.count && shape.columns() == 2 && chosen.key == 0 && shape.ends_in_numbers) {
-      notes.emplace_back(
-          "read each row as one record; --count-field 2 weighs the rows by column 2");
-    }
+  const std::size_t key = key_column(shape, options, notes);
+  const std::span names(shape.first_row.data(), shape.has_header() ? shape.columns() : 0);
+  const auto fields =
+      choose_fields<std::size_t>(names, shape.first_row[key], options, notes,
+                                 std::bind_front(named_column, shape), std::identity());
+  if (!options.count_field && !fields.count && shape.columns() == 2 && key == 0 &&
+      shape.ends_in_numbers) {
+    notes.emplace_back(
+        "read each row as one record. If column 2 is a record count, give --count-field 2");
   }
-  if (options.size_field) {
-    const std::size_t size = named_column(shape, "--size-field", *options.size_field);
-    if (options.with_sizes) chosen.size = size;
-  } else if (options.with_sizes) {
-    if (has_names) chosen.value = only_field(shape.first_row, field_role::value);
-    if (!chosen.value) throw no_sizes("a table with no column named value or payload");
-  }
-  const auto column = [&](const char* flag, const std::optional<std::string>& name,
-                          field_role role) {
-    if (name) return std::optional(named_column(shape, flag, *name));
-    return has_names ? only_field(shape.first_row, role) : std::nullopt;
-  };
-  if (options.places_below) {
-    chosen.partition = column("--partition-field", options.partition_field, field_role::partition);
-    chosen.time = column("--time-field", options.time_field, field_role::time);
-  }
-  return chosen;
+  if (options.with_sizes && !fields.size && !fields.value)
+    throw no_sizes("a table with no column named value or payload");
+  return {fields, key};
 }
 
 void note_guesses(const table_shape& shape, const input_options& options,
                   std::vector<std::string>& notes) {
-  if (shape.proof == header_proof::none && !options.header_line) {
-    notes.emplace_back("read the first row as data; --header 1 reads it as the header");
+  if (!shape.has_header() && !options.header_line) {
+    notes.emplace_back("read the first row as data. If it is a header, give --header 1");
   }
   if (shape.proof == header_proof::unlike_its_rows) {
-    notes.push_back(
-        fmt::format("read the row that starts \"{}\" as the header; --header none reads "
-                    "it as data",
-                    shape.first_row[0].substr(0, 40)));
+    notes.push_back(fmt::format(
+        "read the row that starts \"{}\" as the header. If it is data, give --header none",
+        shape.first_row[0].substr(0, 40)));
   }
   if (shape.may_have_units) {
     notes.emplace_back(
-        "read the row below the header as data, though it has words where the others have "
-        "numbers; remove it if it holds units");
+        "read the row below the header as data, although it has words where other rows have "
+        "numbers. If it is a row of units, remove it");
   }
   if (shape.dialect.spaced) {
     notes.push_back(
-        fmt::format("read the space after each '{0}' as part of the separator; --separator '{0}' "
-                    "keeps it in the key",
+        fmt::format("read the space after each '{0}' as part of the separator. If the space is "
+                    "part of the key, give --separator '{0}'",
                     shape.dialect.separator));
   }
   if (!options.quotes && shape.dialect.quotes != quoting::doubled) {
-    notes.push_back(fmt::format("read {}; --quotes double|backslash|none changes that",
+    notes.push_back(fmt::format("read {}. To change that, give --quotes double|backslash|none",
                                 shape.dialect.quotes == quoting::none
                                     ? "quotes as part of the text"
                                     : "\\\" as a quote inside a field"));
@@ -229,12 +204,11 @@ void note_guesses(const table_shape& shape, const input_options& options,
 
 }  // namespace
 
-std::unique_ptr<row_format> table_format(const table_shape& shape, const input_options& options,
-                                         std::vector<std::string> notes) {
-  const chosen_columns columns = choose_columns(shape, options, notes);
-  note_guesses(shape, options, notes);
-  // Databases write NULL and \N, but none writes null.
-  form_habits habits{.doubted_spellings = 2, .may_be_edited = true, .notes = std::move(notes)};
+format_reader table_format(const table_shape& shape, const input_options& options) {
+  // Databases write NULL and \N for a null value, but none writes null.
+  form_habits habits{.doubted_spellings = 2, .may_be_edited = true};
+  const chosen_columns columns = choose_columns(shape, options, habits.notes);
+  note_guesses(shape, options, habits.notes);
   return std::make_unique<table_rows>(options, std::move(habits), shape, columns);
 }
 

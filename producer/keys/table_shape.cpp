@@ -24,7 +24,7 @@ bool has_digit(std::string_view text) {
   return text.find_first_of("0123456789") != std::string_view::npos;
 }
 
-// Also a date or a time.
+// A date or a time counts as numeric too.
 bool is_numeric(std::string_view text) {
   return has_digit(text) && text.find_first_not_of("0123456789 +-.,:/eETZ") == text.npos;
 }
@@ -52,7 +52,7 @@ std::size_t fitting(sampled_rows rows, const csv_row& first) {
   }));
 }
 
-// Whether some column of `below` is of a kind that the cell of `row` is not.
+// Returns whether some column of `below` is of a kind that its cell in `row` is not.
 bool stands_out(const csv_row& row, sampled_rows below, bool (*is_of_kind)(std::string_view)) {
   for (std::size_t column = 0; column < row.cells.size(); ++column) {
     if (!is_filled(row.cells[column]) || is_of_kind(row.cells[column].text)) continue;
@@ -76,12 +76,12 @@ bool has_known_name(const csv_row& row, const input_options& options) {
   });
 }
 
-struct found_header {
+struct header_guess {
   std::size_t row = 0;
   header_proof proof = header_proof::none;
 };
 
-found_header find_header(sampled_rows rows, const input_options& options, bool one_column) {
+header_guess find_header(sampled_rows rows, const input_options& options, bool one_column) {
   const bool by_name = options.key_field && !parse_unsigned(*options.key_field);
   const std::size_t candidates =
       std::min(rows.size(), one_column && !by_name ? 1 : most_title_rows);
@@ -124,7 +124,7 @@ table_shape shape_with(std::string_view sample, std::size_t start, const csv_dia
   shape.data_start = start;
   const std::vector<csv_row> all = sample_rows(sample.substr(start), dialect);
   if (all.empty()) return shape;
-  found_header header;
+  header_guess header;
   if (!options.header_line) header = find_header(all, options, dialect.separator == '\n');
   if (options.header_line > 0U) header.proof = header_proof::given;
   const sampled_rows rows = sampled_rows(all).subspan(header.row);
@@ -154,14 +154,13 @@ double fitting_share(const table_shape& shape) {
          static_cast<double>(std::max<std::size_t>(shape.rows, 1));
 }
 
-// Whether a space comes before every bare cell but the first of its row.
+// Returns whether a space comes before every unquoted cell, except the first in each row.
 bool is_spaced(std::string_view sample, const table_shape& shape) {
   if (shape.columns() < 2 || shape.dialect.separator == '\t') return false;
   csv_dialect spaced = shape.dialect;
   spaced.spaced = true;
-  const bool has_header = shape.proof != header_proof::none;
   const std::vector<csv_row> rows =
-      sample_rows(sample.substr(has_header ? shape.titles_end : shape.data_start), spaced);
+      sample_rows(sample.substr(shape.has_header() ? shape.titles_end : shape.data_start), spaced);
   bool has_space = false;
   for (const csv_row& row : rows) {
     for (const csv_cell& cell : std::span(row.cells).subspan(1)) {
@@ -209,7 +208,7 @@ std::size_t start_of_line(std::string_view sample, std::uint64_t line) {
 table_shape find_table_shape(std::string_view sample, const input_options& options, bool is_table) {
   std::size_t start = start_of_line(sample, options.header_line.value_or(0));
   std::string separators = "\t,;|";
-  // Excel's own way to name the separator.
+  // Excel names the separator in a first line such as sep=;
   if (sample.starts_with("sep=") && sample.find_first_of("\r\n") == 5) {
     separators = sample.substr(4, 1);
     start = std::max(start, next_line(sample, 0));

@@ -1,3 +1,4 @@
+// Draws random ranks from a Zipf distribution.
 #pragma once
 
 #include <cstdint>

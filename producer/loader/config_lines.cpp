@@ -10,8 +10,8 @@
 namespace keyway {
 namespace {
 
-// Java reads backslashes in a properties file, and other bytes by its charset. These options take
-// %XX for any byte.
+// Java treats a backslash in a properties file as an escape, and decodes other bytes by its
+// charset. These options accept %XX for any byte, which avoids both.
 std::string portable_value(const std::string& option, const std::string& value) {
   if (option != "pin" && option != "spread" && option != "delimiter") return value;
   std::string text;
@@ -25,9 +25,9 @@ std::string portable_value(const std::string& option, const std::string& value) 
 
 }  // namespace
 
-config_lines config_for(const partitioner& source, const std::optional<std::string>& given_topic) {
+config_lines config_for(const partitioner& source, const std::optional<std::string>& topic_name) {
   // No topic can have this name, so a producer refuses it if it is pasted as it is.
-  const std::string topic = given_topic.value_or("<topic>");
+  const std::string topic = topic_name.value_or("<topic>");
   const std::map<std::string, std::string> java_classes{{"murmur2", "Murmur2"},
                                                         {"round-robin", "RoundRobin"},
                                                         {"sticky", "Sticky"},
@@ -41,7 +41,8 @@ config_lines config_for(const partitioner& source, const std::optional<std::stri
       lines.push_back(fmt::format("keyway.topic.{}.{}={}", topic, name,
                                   is_keyways ? portable_value(name, value) : value));
     }
-    // With no topic named it would serve them all, as it would once a lone hold is removed.
+    // A library with no topic named serves every topic. That would also happen later if `hold` were
+    // the only option and were removed.
     if (source.options().size() == source.options().count("hold"))
       lines.push_back("keyway.topics=" + topic);
     return lines;
@@ -58,11 +59,11 @@ config_lines config_for(const partitioner& source, const std::optional<std::stri
 
   if (lines.librdkafka.front() == "partitioner=consistent_random" &&
       source.options().contains("function")) {
-    lines.cautions.emplace_back("Unlike crc32, librdkafka's own setting scatters empty keys.");
+    lines.cautions.emplace_back("This setting places empty keys at random, but crc32 does not.");
   }
-  if (!given_topic &&
+  if (!topic_name &&
       (lines.librdkafka.size() > 1 || lines.java.value_or(lines.librdkafka).size() > 1)) {
-    lines.cautions.emplace_back("Put the topic's name for <topic>, or give -t.");
+    lines.cautions.emplace_back("Replace <topic> with the topic's name, or give -t.");
   }
   return lines;
 }
@@ -70,8 +71,8 @@ config_lines config_for(const partitioner& source, const std::optional<std::stri
 std::string properties_text(const std::optional<std::vector<std::string>>& lines,
                             std::string_view indent) {
   std::vector<std::string> shown =
-      lines.value_or(std::vector<std::string>{"# it cannot load this library"});
-  if (shown.empty()) shown.emplace_back("# nothing: this is its default");
+      lines.value_or(std::vector<std::string>{"# this client cannot load this library"});
+  if (shown.empty()) shown.emplace_back("# set nothing: this is the default");
   std::string text;
   for (const std::string& line : shown) text.append(indent).append(printable(line)).append("\n");
   return text;

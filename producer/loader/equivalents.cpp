@@ -9,10 +9,10 @@
 #include "strategies/client_presets.hpp"
 
 namespace keyway {
-
 namespace {
 
-// Takes from `options` those that choose the hash, if it is one that elastic and librdkafka have.
+// Removes the options that choose the hash. Returns the hash if both elastic and librdkafka have
+// it.
 std::optional<std::string> take_hash(partitioner_spec& spec) {
   if (spec.name == "murmur2") return "murmur2";
   if (spec.name != "hash") return std::nullopt;
@@ -21,7 +21,7 @@ std::optional<std::string> take_hash(partitioner_spec& spec) {
   for (const client_preset& preset : client_presets) {
     if (client && client.mapped() == preset.name) function = preset.function;
   }
-  if (const auto given = spec.options.extract("function")) function = given.mapped();
+  if (const auto option = spec.options.extract("function")) function = option.mapped();
   if (function != "murmur2" && function != "crc32" && function != "fnv1a") return std::nullopt;
   return function;
 }
@@ -62,8 +62,9 @@ std::optional<std::string> librdkafka_setting_for(const std::string& spec) {
 std::optional<std::string> builtin_advice(const std::string& spec) {
   const auto setting = librdkafka_setting_for(spec);
   if (!setting) return std::nullopt;
-  return fmt::format("librdkafka needs no library to place keys as {} does: set partitioner={}. {}",
-                     spec, *setting, live_topic_warning);
+  return fmt::format(
+      "librdkafka has {} built in, so you can set partitioner={} and load no library. {}", spec,
+      *setting, live_topic_warning);
 }
 
 }  // namespace keyway

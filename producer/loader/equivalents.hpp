@@ -1,4 +1,4 @@
-// Other ways to get the placement that a spec describes.
+// Finds other ways to get the placement that a spec describes.
 #pragma once
 
 #include <optional>
@@ -6,20 +6,20 @@
 
 namespace keyway {
 
-// murmur2, crc32 or fnv1a, if the spec sends every key to that hash modulo the count.
+// Returns murmur2, crc32 or fnv1a if the spec places every key by that hash modulo the count.
 [[nodiscard]] std::optional<std::string> plain_hash_of(const std::string& spec);
 
-// The spec for `elastic` that takes over from this one without moving a key, if there is one.
+// Returns the `elastic` spec that can replace this spec without moving a key, if there is one.
 [[nodiscard]] std::optional<std::string> elastic_successor(const std::string& spec);
 
-// The value of librdkafka's own `partitioner` property that places keys the same, if there is one.
-// For crc32, it differs in scattering empty keys.
+// Returns the value of librdkafka's own `partitioner` property that places keys the same way, if
+// there is one. For crc32 there is one difference: librdkafka places empty keys at random.
 [[nodiscard]] std::optional<std::string> librdkafka_setting_for(const std::string& spec);
 
 inline constexpr const char* live_topic_warning =
     "Changing a live topic's partitioner moves most of its keys.";
 
-// What to say before anyone loads a library for this spec, if librdkafka has it built in.
+// Returns a note for the user if librdkafka has this spec built in.
 [[nodiscard]] std::optional<std::string> builtin_advice(const std::string& spec);
 
 }  // namespace keyway

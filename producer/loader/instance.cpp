@@ -22,7 +22,7 @@ instance::instance(const partitioner& source, std::uint64_t seed)
 void instance::partition(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                          std::span<std::int32_t> partitions) const noexcept {
   if (plugin_->partition_batch != nullptr) {
-    // Counts that a hold lowers are asked for one by one.
+    // If a hold lowers any count, the keys are placed one at a time below.
     const auto is_held = [this](std::int32_t count) { return handle_.held(count) != count; };
     if (std::ranges::none_of(counts, is_held)) {
       plugin_->partition_batch(handle_.get(), keys.data(), keys.size(), counts.data(),
@@ -58,7 +58,7 @@ std::string instance::explain(partition_id answer, partition_count count) const 
                        answer.value(), count.value() - 1);
   }
   const std::string cause = logged_error();
-  return cause.empty() ? "it chose partition -1, which fails the record, and logged no cause"
+  return cause.empty() ? "it failed the record by choosing partition -1, and logged no cause"
                        : cause;
 }
 

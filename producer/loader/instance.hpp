@@ -1,3 +1,4 @@
+// Runs a partitioner outside a producer.
 #pragma once
 
 #include <atomic>
@@ -12,28 +13,29 @@
 
 namespace keyway {
 
-// A partitioner running outside a producer, with a given seed and a clock that moves when told.
-// Threads: any, concurrently.
+// An instance has a fixed seed, and a clock that only advance_clock() moves. Any threads may use it
+// at once.
 class instance {
  public:
   // `source` must outlive it.
   explicit instance(const partitioner& source, std::uint64_t seed = 1);
 
-  // The plugin's own answer, which may be no_partition or out of range.
+  // Returns the plugin's answer unchecked, so it may be no_partition or out of range.
   [[nodiscard]] partition_id partition(key_view key, partition_count count,
                                        const keyway_record& rest = plain_record) const noexcept {
     return partition_id(plugin_->partition(handle_.get(), key.data(), key.size(),
                                            handle_.held(count.value()), &rest));
   }
-  // For keys that alone decide their partition: a row of `partitions` for each count.
+  // Fills one row of `partitions` for each count. Use it only if the key alone decides the
+  // partition.
   void partition(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                  std::span<std::int32_t> partitions) const noexcept;
 
-  // For calls straight to the plugin, with no hold.
+  // Calls that are made directly with this handle ignore any hold.
   [[nodiscard]] void* native_handle() const noexcept { return handle_.get(); }
 
   [[nodiscard]] std::uint32_t traits() const noexcept;
-  // Null keys are not asked about.
+  // The plugin is never asked about a null key.
   [[nodiscard]] bool scatters(key_view key) const noexcept {
     return plugin_->scatters != nullptr && !key.is_null() &&
            plugin_->scatters(handle_.get(), key.data(), key.size()) != 0;
@@ -41,9 +43,9 @@ class instance {
 
   void advance_clock(std::int64_t milliseconds) noexcept { now_ms_ += milliseconds; }
 
-  // The first error that the plugin logged, or nothing.
+  // Returns the first error that the plugin logged, or an empty string.
   [[nodiscard]] std::string logged_error() const;
-  // Why `answer` is no partition of `count`.
+  // Returns why `answer` is not a valid partition for `count`.
   [[nodiscard]] std::string explain(partition_id answer, partition_count count) const;
 
  private:

@@ -45,19 +45,20 @@ library::library(std::string path) : path_(std::move(path)) {
   const keyway_plugin* described = entry == nullptr ? nullptr : entry();
   if (described == nullptr) {
     throw refuse(
-        "it is not a keyway partitioner, as it has no keyway_plugin_entry(): "
-        "see docs/writing-a-partitioner.md");
+        "it is not a keyway partitioner, because it has no keyway_plugin_entry(): see "
+        "docs/writing-a-partitioner.md");
   }
   if (described->abi_version != KEYWAY_ABI_VERSION) {
-    throw refuse(fmt::format(
-        "it has ABI version {}, and this keyway has {}: rebuild it with this keyway's headers",
-        described->abi_version, KEYWAY_ABI_VERSION));
+    throw refuse(
+        fmt::format("it has ABI version {}, but this keyway has version {}: rebuild it with this "
+                    "keyway's headers",
+                    described->abi_version, KEYWAY_ABI_VERSION));
   }
   std::memcpy(&plugin_, described, std::min<std::size_t>(sizeof plugin_, described->struct_size));
   if (!is_complete(plugin_)) {
     throw refuse(
-        "its keyway_plugin is incomplete: set struct_size, name, create, destroy and partition, "
-        "and with options their names and option_size");
+        "its keyway_plugin is incomplete: set struct_size, name, create, destroy and partition. If "
+        "it has options, also set their names and option_size");
   }
 }
 

@@ -1,3 +1,4 @@
+// Turns a spec into a loaded library with checked options.
 #pragma once
 
 #include <cstdint>
@@ -10,18 +11,18 @@
 
 namespace keyway {
 
-// A loaded library with options that it has accepted.
+// The library has accepted these options.
 class partitioner {
  public:
-  // `starting_count` stands in for options such as elastic's base; without it they must be given.
-  // Throws std::invalid_argument with the spec, the cause and the remedy.
+  // `starting_count` is the default for options such as elastic's base. Without it, the spec must
+  // set them. Throws std::invalid_argument with the spec, the cause and the remedy.
   explicit partitioner(const std::string& spec,
                        std::optional<partition_count> starting_count = std::nullopt);
 
-  // As the user typed it.
+  // Returns the spec as the user typed it.
   [[nodiscard]] const std::string& spec() const noexcept { return spec_.typed; }
   [[nodiscard]] const keyway::library& library() const noexcept { return library_; }
-  // With the defaults that a producer's config must spell out.
+  // The result includes the defaults that a producer's config must state.
   [[nodiscard]] const settings& options() const noexcept { return spec_.options; }
 
   [[nodiscard]] bool is_elastic() const noexcept { return spec_.name == "elastic"; }

@@ -41,7 +41,7 @@ std::map<std::string, fs::path> installed_libraries() {
 fs::path find_library(const std::string& name) {
   if (name.find('/') != std::string::npos || name.ends_with(".so")) return fs::absolute(name);
   const auto libraries = installed_libraries();
-  if (const auto found = libraries.find(name); found != libraries.end()) return found->second;
+  if (const auto match = libraries.find(name); match != libraries.end()) return match->second;
   if (libraries.empty()) {
     throw std::invalid_argument(fmt::format(
         "there are no partitioners in {}: install keyway again, or set KEYWAY_PLUGIN_PATH",

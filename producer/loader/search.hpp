@@ -1,4 +1,4 @@
-// Where partitioner libraries are found.
+// Finds partitioner libraries by name.
 #pragma once
 
 #include <filesystem>
@@ -7,15 +7,15 @@
 
 namespace keyway {
 
-// lib/keyway, found from the running program.
+// Returns lib/keyway, relative to the running program.
 [[nodiscard]] std::filesystem::path own_library_directory();
 
-// By name, from the directories in KEYWAY_PLUGIN_PATH and from keyway's own. Its own come first,
-// so that a released name keeps its mapping.
+// Lists the libraries in keyway's own directory and in KEYWAY_PLUGIN_PATH. keyway's own libraries
+// take priority, so that a released name keeps its mapping.
 [[nodiscard]] std::map<std::string, std::filesystem::path> installed_libraries();
 
-// The absolute path for a name, or for a path: anything that has a '/' or ends in .so.
-// Throws std::invalid_argument with the nearest name.
+// Returns the library's absolute path. A name that contains '/' or ends in .so is a path already.
+// Throws std::invalid_argument with the nearest known name.
 [[nodiscard]] std::filesystem::path find_library(const std::string& name);
 
 }  // namespace keyway

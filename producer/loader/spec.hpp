@@ -1,3 +1,4 @@
+// Parses a spec, which is a partitioner's name with its options.
 #pragma once
 
 #include <string>
@@ -8,10 +9,10 @@
 
 namespace keyway {
 
-// NAME[:option=value,...], with a short name such as `crc32` or `sarama` spelled out.
+// A spec is NAME[:option=value,...]. Parsing expands a short name such as `crc32` or `sarama`.
 struct partitioner_spec {
   std::string typed;
-  std::string name;  // a library's name or path
+  std::string name;  // It is a library's name or path.
   settings options;
 
   // Checks the syntax only. Throws std::invalid_argument.
@@ -23,7 +24,7 @@ void append_option(std::string& spec, std::string_view name, std::string_view va
 
 struct short_name {
   std::string_view name;
-  std::string_view option;  // of `hash`, to which `name` is given as the value
+  std::string_view option;  // The short name means `hash` with this option set to `name`.
 };
 
 [[nodiscard]] std::vector<short_name> short_names();

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "keys/key_list.hpp"
+#include "keys/formats.hpp"
 #include "keys/row_source.hpp"
 
 namespace keyway::test {

@@ -15,19 +15,19 @@
 namespace keyway {
 namespace {
 
-bool is_javas_own(const property& each) {
+bool is_java_login_or_store(const property& each) {
   return each.name == "sasl.jaas.config" || each.name.starts_with("ssl.truststore.") ||
          each.name == "ssl.keystore.type";
 }
 
-// kcat has no escapes, so the secrets that both clients take keep their backslashes unless the file
-// is plainly Java's.
+// kcat has no escapes. So a secret that both clients accept keeps its backslashes, unless the file
+// is clearly for Java.
 void remove_escapes(std::vector<property>& properties) {
-  const bool is_java = std::ranges::any_of(properties, is_javas_own);
+  const bool is_java = std::ranges::any_of(properties, is_java_login_or_store);
   for (property& each : properties) {
     const bool is_shared =
         each.name.starts_with("ssl.keystore.") || each.name == "ssl.key.password";
-    if (is_javas_own(each) || each.name == "bootstrap.servers" || (is_java && is_shared))
+    if (is_java_login_or_store(each) || each.name == "bootstrap.servers" || (is_java && is_shared))
       each.value = without_property_escapes(each.value);
   }
 }
@@ -50,7 +50,7 @@ std::vector<property> parse_properties(const std::string& name, std::string_view
       properties.push_back({.name = std::string(key), .value = {}, .origin = origin});
       line = trim(line.substr(separator + 1));
     }
-    // Java has no sasl.password, and kcat no continued lines.
+    // Only kcat has sasl.password, and kcat has no continued lines.
     continues = (line.size() - (line.find_last_not_of('\\') + 1)) % 2 == 1 &&
                 properties.back().name != "sasl.password";
     properties.back().value += line.substr(0, line.size() - (continues ? 1 : 0));
@@ -59,18 +59,18 @@ std::vector<property> parse_properties(const std::string& name, std::string_view
   return properties;
 }
 
-// The value of name="value" in a JAAS login line.
-std::optional<std::string> jaas_field(std::string_view login, std::string_view wanted) {
+// Returns the value of field="value" in a JAAS login line.
+std::optional<std::string> jaas_field(std::string_view login, std::string_view field) {
   for (std::size_t equals = login.find('='); equals != std::string_view::npos;
        equals = login.find('=')) {
-    const bool is_wanted = trim(login.substr(0, equals)).ends_with(wanted);
+    const bool is_field = trim(login.substr(0, equals)).ends_with(field);
     login = trim(login.substr(equals + 1));
     const bool quoted = login.starts_with('"') || login.starts_with('\'');
     const std::string ends = quoted ? std::string(1, login.front()) : " ;";
     std::size_t at = quoted ? 1 : 0;
     while (at < login.size() && ends.find(login[at]) == std::string::npos)
       at = std::min(at + (login[at] == '\\' ? 2 : 1), login.size());
-    if (is_wanted) return without_jaas_escapes(login.substr(0, at).substr(quoted ? 1 : 0));
+    if (is_field) return without_jaas_escapes(login.substr(0, at).substr(quoted ? 1 : 0));
     login.remove_prefix(at);
   }
   return std::nullopt;
@@ -82,7 +82,7 @@ void add_jaas_login(const property& login, client_config& config) {
     config.set("sasl.oauthbearer.config", "principal=" + *subject, login.origin);
     return;
   }
-  // Their tokens come from Java classes, for which --token-command stands in.
+  // These modules get their tokens from Java classes. keyway uses --token-command instead.
   for (const char* module : {"OAuthBearerLoginModule", "IAMLoginModule"}) {
     if (login.value.substr(0, login.value.find(' ')).ends_with(module)) return;
   }
@@ -90,14 +90,14 @@ void add_jaas_login(const property& login, client_config& config) {
   const auto password = jaas_field(login.value, "password");
   if (!username || !password) {
     throw std::invalid_argument(login.origin +
-                                ": sasl.jaas.config works only with a username and a password: "
-                                "for another login, set librdkafka's own sasl.* properties");
+                                ": sasl.jaas.config works only with a username and a password: for "
+                                "another login, set librdkafka's own sasl.* properties");
   }
   config.set("sasl.username", *username, login.origin);
   config.set("sasl.password", *password, login.origin);
 }
 
-// Java's names, which have no bearing on connecting.
+// These Java properties have no effect on how a client connects.
 bool is_for_java_alone(std::string_view name) {
   constexpr std::array starts{
       "key.serializer",    "value.serializer",       "key.deserializer", "value.deserializer",
@@ -108,9 +108,9 @@ bool is_for_java_alone(std::string_view name) {
 }
 
 std::string value_among(const std::vector<property>& properties, std::string_view name) {
-  const auto found =
+  const auto last =
       std::ranges::find(properties.rbegin(), properties.rend(), name, &property::name);
-  return found == properties.rend() ? "" : found->value;
+  return last == properties.rend() ? "" : last->value;
 }
 
 void add_java_store(const property& store, const std::vector<property>& all,
@@ -157,8 +157,8 @@ std::vector<std::string> read_config(const std::string& name, std::string_view t
     if (each.name == "sasl.jaas.config") {
       add_jaas_login(each, config);
     } else if (is_for_java_alone(each.name)) {
-      notes.push_back(
-          fmt::format("{}: left out {}, which librdkafka does not take", each.origin, each.name));
+      notes.push_back(fmt::format("{}: ignored {}, because librdkafka has no such property",
+                                  each.origin, each.name));
     } else if (each.name.starts_with("ssl.truststore.") || each.name == "ssl.keystore.type" ||
                (each.name.starts_with("ssl.keystore.") && !reads_keystore)) {
       add_java_store(each, properties, config);

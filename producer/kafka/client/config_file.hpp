@@ -1,3 +1,4 @@
+// Reads a kcat or Java client's config file, and translates it for librdkafka.
 #pragma once
 
 #include <string>
@@ -8,9 +9,8 @@
 
 namespace keyway {
 
-// Adds the properties of a kcat config, or of a Java client's as --command-config takes it, and
-// returns notes on those that it leaves out. Throws std::invalid_argument with the line, and never
-// with its text.
+// Adds the properties to `config`, and returns a note for each property that it ignores. An error
+// names the line and never quotes it, because it may hold a secret. Throws std::invalid_argument.
 std::vector<std::string> read_config(const std::string& name, std::string_view text,
                                      client_config& config);
 

@@ -1,4 +1,4 @@
-// The two levels of backslashes in a Java client's file.
+// Removes the two levels of backslash escapes in a Java client's config file.
 #pragma once
 
 #include <string>
@@ -6,10 +6,10 @@
 
 namespace keyway {
 
-// A value as java.util.Properties loads it, in UTF-8.
+// Returns the value as java.util.Properties loads it, in UTF-8.
 [[nodiscard]] std::string without_property_escapes(std::string_view value);
 
-// The text between a JAAS value's quotes, as Kafka reads it.
+// Returns the text between a JAAS value's quotes as Kafka reads it.
 [[nodiscard]] std::string without_jaas_escapes(std::string_view value);
 
 }  // namespace keyway

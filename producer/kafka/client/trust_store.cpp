@@ -59,9 +59,10 @@ std::string pkcs12_certificates(std::string_view store, const std::string& passw
   const bool is_read = parsed && PKCS12_parse(parsed.get(), password.c_str(), &key, &own, &others);
   ERR_clear_error();
   if (!is_read) {
-    throw std::invalid_argument(parsed ? "ssl.truststore.password is wrong, or the trust store's "
-                                         "cipher is too old for OpenSSL"
-                                       : "the trust store is neither JKS, PKCS#12 nor PEM");
+    throw std::invalid_argument(
+        parsed
+            ? "ssl.truststore.password is wrong, or the trust store's cipher is too old for OpenSSL"
+            : "the trust store is neither JKS, PKCS#12 nor PEM");
   }
   EVP_PKEY_free(key);
   std::string pem = own == nullptr ? "" : pem_of(certificate(own));

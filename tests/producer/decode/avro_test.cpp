@@ -94,7 +94,7 @@ TEST(AvroSchema, RefusesWhatIsMalformedWithTheCause) {
            {R"({"type": "record", "name": "R"})", "\"fields\" is missing"},
            {R"({"type": "array", "items": "Thing"})", "\"Thing\" is not defined"},
            {R"({"type": "fixed", "name": "F", "size": -1})", "\"size\""},
-           {std::string(100'000, '['), "nested past"}}) {
+           {std::string(100'000, '['), "nested more than 256"}}) {
     const std::vector texts{text};
     EXPECT_THAT([&] { const avro_schema parsed(texts); },
                 testing::ThrowsMessage<std::invalid_argument>(testing::HasSubstr(cause)));

@@ -62,7 +62,8 @@ TEST(JsonRecords, TakesSixtyFourLevelsAndNoMoreEvenWhenSkippingBadRows) {
   input_options options;
   options.skip_bad_rows = true;
   EXPECT_THAT(keys_in(nested(64), options), ElementsAre("a", "b"));
-  EXPECT_THAT(refusal_in(nested(65), options), HasSubstr("line 2: the JSON is nested past 64"));
+  EXPECT_THAT(refusal_in(nested(65), options),
+              HasSubstr("line 2: the JSON is nested more than 64"));
 }
 
 TEST(JsonRecords, APathGoesThroughArraysDottedNamesAndStringsOfJson) {

@@ -1,4 +1,9 @@
 #include "kafka/client/config_file.hpp"
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
 #include "base/small_file.hpp"
 
 #include "kafka/client/client.hpp"
@@ -44,8 +49,25 @@ ssl.endpoint.identification.algorithm=
   EXPECT_EQ(config.get("sasl.username"), "password=x");
   EXPECT_EQ(config.get("sasl.password"), R"(s3 "cr\et)");
   EXPECT_EQ(config.get("ssl.ca.location"), "ca.pem");
-  EXPECT_THAT(notes, ElementsAre(HasSubstr("line 1: left out key.serializer")));
+  EXPECT_THAT(notes, ElementsAre(HasSubstr("line 1: ignored key.serializer")));
   EXPECT_NO_THROW(checked_conf(config));
+}
+
+TEST(ConfigFile, ReadsATrustStoreInUtf16AndRefusesATruncatedOne) {
+  using namespace std::string_literals;
+  const std::string path = testing::TempDir() + "keyway-trust-store-" + std::to_string(getpid());
+  const auto certificates_in = [&](const std::string& store) {
+    std::ofstream(path, std::ios::binary) << store;
+    return config_from("ssl.truststore.location=" + path).get("ssl.ca.pem");
+  };
+  const std::string pem = "-----BEGIN CERTIFICATE-----\n";
+  std::string utf16 = "\xff\xfe";
+  for (const char letter : pem) utf16.append({letter, '\0'});
+  EXPECT_EQ(certificates_in(utf16), pem);
+  // This JKS header declares four billion entries, and none follows.
+  EXPECT_THAT(error_of([&] { certificates_in("\xfe\xed\xfe\xed\0\0\0\2\xff\xff\xff\xff"s); }),
+              HasSubstr("the trust store is truncated"));
+  std::filesystem::remove(path);
 }
 
 TEST(ConfigFile, ReadsWhatJavaHasStored) {
