@@ -98,7 +98,8 @@ def test_the_last_line_accounts_for_everything(scan, topic):
     assert done.stdout == "2\n"
     last = done.stderr.splitlines()[-1]
     assert "7 records read" in last and "2 matched, 3 undecodable" in last
-    assert "partition 0, offset 2; its value: it is not a JSON" in last and "0 ranges not read" in last
+    assert "partition 0, offset 2; its value: it is not a JSON" in last
+    assert "0 ranges not read" in last
 
 
 def test_a_field_that_no_json_record_has_gets_a_note(scan, topic):
