@@ -46,16 +46,9 @@ class bench_partitioners final : public command {
 
     progress_bar bar;
     const interrupt_guard guard;
-    std::optional<embedded_cluster> embedded;
-    const growth_step unchanged{request.count, request.count};
-    const auto warn = [](const std::string& message) { tell("warning", message); };
-    const auto topic = brokers ? real_scratch_topic(config, unchanged, warn)
-                               : embedded_scratch_topic(embedded.emplace(), config, unchanged);
-    const load_target target{.config = topic->where().config,
-                             .topic = topic->where().name_before,
-                             .count = request.count};
-    if (brokers)
-      tell("note", "created the scratch topic " + target.topic + ", to delete at the end");
+    const scratch_topic topic(config, {request.count, request.count}, tell);
+    const load_target target{
+        .config = topic.config(), .topic = topic.name(), .count = request.count};
     const bench_report report{.cluster = brokers,
                               .count = request.count,
                               .records = pool.records_read(),

@@ -17,7 +17,8 @@ class rehearse_growth final : public command {
   command_help describe() override {
     command_help help{
         .name = "rehearse",
-        .summary = "Measure the same through a real producer: produce, grow, produce, read back.",
+        .summary =
+            "Try a growth on a scratch topic with a real producer, and read the records back.",
         .example =
             "keyway rehearse keys.txt --partitions 12 --to 16 --partitioner murmur2 "
             "--partitioner elastic",
@@ -25,13 +26,14 @@ class rehearse_growth final : public command {
             input_.keys_argument().required(),
             single("--partitions", "N", partitions_, "The partition count to start from")
                 .required(),
-            single("--to", "M", target_, "The count to grow to").required(),
+            single("--to", "M", target_, "The partition count to grow to").required(),
             repeated("--partitioner", "SPEC", specs_,
                      "NAME[:option=value,...] (default murmur2), or builtin[:partitioner=NAME] for "
                      "librdkafka's own; may be repeated"),
             toggle("--live", is_live_,
-                   "Grow while producers and a lagging group run, with and without a hold and a "
-                   "gate, and count what is lost or out of order; needs -b")}};
+                   "Grow while producers and a lagging group run, first without and then with a "
+                   "hold and "
+                   "a gate. Count the records that are lost or out of order. Needs -b")}};
     help.add(cluster_.arguments());
     help.add(input_.arguments());
     help.add({producer_.value_size_argument(), json_toggle(json_)});
@@ -65,10 +67,8 @@ class rehearse_growth final : public command {
     rehearsal_report report{.cluster = brokers, .stream = input.summary(), .rehearsals = {}};
     for (const producer_partitioner& choice : choices) {
       const interrupt_guard guard;
-      std::optional<embedded_cluster> embedded;
-      const auto topic = report.cluster ? announced_topic(config, step, bar)
-                                        : embedded_scratch_topic(embedded.emplace(), config, step);
-      report.rehearsals.push_back(rehearse(input, choice, *topic, value_size, bar.handler()));
+      scratch_topic topic(config, step, telling_over(bar));
+      report.rehearsals.push_back(rehearse(input, choice, topic, value_size, bar.handler()));
     }
     bar.clear();
     throw_if_interrupted();
@@ -85,15 +85,16 @@ class rehearse_growth final : public command {
                                        const std::vector<producer_partitioner>& choices) {
     if (!brokers) {
       throw std::invalid_argument(
-          "--live needs a real cluster, as the embedded one cannot grow a topic: give -b");
+          "--live needs a real cluster, because the embedded cluster cannot add partitions: give "
+          "-b");
     }
     if (step.to <= step.from) throw std::invalid_argument("--live: give a --to above --partitions");
     for (const producer_partitioner& choice : choices) {
       const auto& plugin = choice.plugin();
       if (plugin && !plugin->options().contains("hold")) continue;
       throw std::invalid_argument(
-          "--live sets the hold itself, which takes a library: give a "
-          "--partitioner such as murmur2 or crc32, with no hold");
+          "--live sets the hold itself: give a keyway partitioner, such as murmur2 or crc32, "
+          "without the hold option");
     }
   }
 
@@ -105,12 +106,13 @@ class rehearse_growth final : public command {
     setup.on_progress = bar.handler();
     for (const producer_partitioner& choice : choices) {
       const interrupt_guard guard;
-      report.runs.push_back(
-          rehearse_live(setup, choice, *announced_topic(setup.config, setup.step, bar), nullptr));
-      const auto topic = announced_topic(setup.config, setup.step, bar);
-      const auto state =
-          announced_topic(setup.config, {partition_count(1), partition_count(1)}, bar, "-1");
-      report.runs.push_back(rehearse_live(setup, choice, *topic, state.get()));
+      for (const bool is_protected : {false, true}) {
+        scratch_topic topic(setup.config, setup.step, telling_over(bar));
+        std::optional<scratch_topic> state;
+        const growth_step single{partition_count(1), partition_count(1)};
+        if (is_protected) state.emplace(setup.config, single, telling_over(bar), "-1");
+        report.runs.push_back(rehearse_live(setup, choice, topic, state ? &*state : nullptr));
+      }
     }
     bar.clear();
     throw_if_interrupted();
@@ -118,18 +120,11 @@ class rehearse_growth final : public command {
     return std::ranges::any_of(report.runs, &live_rehearsal::has_failed) ? exit_failed : exit_done;
   }
 
-  static std::unique_ptr<scratch_topic> announced_topic(const client_config& config,
-                                                        growth_step step, progress_bar& bar,
-                                                        const char* retention_ms = a_day_in_ms) {
-    const auto say = [&bar](const char* kind, const std::string& message) {
+  static scratch_topic::listener telling_over(progress_bar& bar) {
+    return [&bar](const char* kind, const std::string& message) {
       bar.clear();
       tell(kind, message);
     };
-    auto topic = real_scratch_topic(
-        config, step, [say](const std::string& message) { say("warning", message); }, retention_ms);
-    say("note",
-        "created the scratch topic " + topic->where().name_before + ", to delete at the end");
-    return topic;
   }
 
   input_flags input_;

@@ -15,7 +15,7 @@ namespace {
 [[noreturn]] void fail() {
   throw std::system_error(
       errno, std::generic_category(),
-      "cannot keep the keys' order in a temporary file (set TMPDIR to move it)");
+      "cannot store the keys in a temporary file (set TMPDIR to use another folder)");
 }
 
 std::FILE* nameless_file() {

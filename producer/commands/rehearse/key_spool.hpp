@@ -1,3 +1,4 @@
+// Stores the input so that it can be replayed, even if it came from a pipe.
 #pragma once
 
 #include <cstdio>
@@ -10,8 +11,7 @@
 
 namespace keyway {
 
-// An input that can be replayed, even if it came from a pipe. Distinct keys stay in memory, and
-// their order goes to a nameless file in TMPDIR, at 8 bytes a row.
+// Distinct keys stay in memory. Their order goes to an unlinked file in TMPDIR, at 8 bytes a row.
 class key_spool {
  public:
   // Reads the whole source, so that bad input is found before a cluster is touched.

@@ -1,3 +1,4 @@
+// Runs the consumer group of a live rehearsal, and makes it lag on purpose.
 #pragma once
 
 #include <atomic>
@@ -9,16 +10,11 @@
 
 namespace keyway {
 
-// What a live rehearsal's value starts with.
-struct record_stamp {
-  std::uint64_t record;
-  key_id key;
-};
-
-// Three readers in one group, each on a thread, which take no more than they are allowed to.
+// The group has three readers, each on its own thread. They slow down once they have delivered as
+// many records as allow() permits.
 class lagging_group {
  public:
-  // The group is named as the topic, and starts at offset 0 of its `count` partitions.
+  // The group has the topic's name, and starts at offset 0 of each of the `count` partitions.
   lagging_group(client_config config, std::string topic, partition_count count,
                 order_ledger& ledger);
   lagging_group(const lagging_group&) = delete;
@@ -27,15 +23,16 @@ class lagging_group {
 
   void allow(std::uint64_t deliveries) noexcept { allowed_ = deliveries; }
 
-  // Lets it run until it has committed the ends. Throws std::runtime_error after a minute without a
-  // record.
-  void finish(const client& asker, partition_count count, const std::function<void()>& on_tick);
+  // Lets the group run until it has committed `ends`. Throws std::runtime_error after a minute
+  // without a record.
+  void finish(const std::vector<std::int64_t>& ends, const std::function<void()>& on_tick);
 
  private:
   void consume();
 
   client_config config_;
   std::string topic_;
+  client observer_;  // It reads and writes the group's offsets, and never joins the group.
   order_ledger* ledger_;
   std::atomic<std::uint64_t> allowed_ = 0;
   std::atomic<bool> is_over_ = false;

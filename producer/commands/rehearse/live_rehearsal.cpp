@@ -1,10 +1,10 @@
 #include "commands/rehearse/live_rehearsal.hpp"
 
-#include <cstring>
 #include <deque>
 
 #include "base/clock.hpp"
 #include "commands/rehearse/lagging_group.hpp"
+#include "commands/rehearse/record_stamp.hpp"
 #include "kafka/client/producer.hpp"
 #include "kafka/growth/protocol.hpp"
 #include "loader/instance.hpp"
@@ -15,7 +15,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Short, since all clients are in this process, and their queues are emptied often.
+// The waits can be short, because all clients are in this process and their queues are flushed
+// often.
 constexpr growth_waits rehearsed_waits{
     .metadata_refresh = 1500ms, .clock_skew = 100ms, .delivery_timeout = 3s};
 constexpr std::uint64_t records_between_flushes = 2000;
@@ -25,25 +26,23 @@ class live_run {
   live_run(const live_setup& setup, const partitioner& source, scratch_topic& topic)
       : setup_(&setup),
         source_(&source),
-        asked_(source),
+        placer_(source),
         topic_(&topic),
-        name_(topic.where().name_before),
         passes_(1 + (10'000 / setup.input->summary().total.records)),
         half_(passes_ * setup.input->summary().total.records),
         ledger_(2 * half_, setup.input->keys().size()),
-        value_(std::max(setup.value_size, sizeof(record_stamp)), '.') {}
+        value_(std::max(setup.value_size, record_stamp::size), '.') {}
 
   order_audit run(const scratch_topic* state) {
     stage_ = source_->spec() + (state == nullptr ? ", unprotected" : ", with hold and gate");
     client_config consuming = setup_->config.for_connection_only();
-    const std::string state_name =
-        state == nullptr ? default_state_topic : state->where().name_before;
+    const std::string state_name = state == nullptr ? default_state_topic : state->name();
     if (state != nullptr) {
       consuming.set("keyway.gate", "true");
       consuming.set("keyway.gate.topic", state_name);
     }
-    growing_topic grown(setup_->config, name_, state_name, [](const std::string&) {});
-    lagging_group group(consuming, name_, setup_->step.from, ledger_);
+    growing_topic grown(setup_->config, topic_->name(), state_name, [](const std::string&) {});
+    lagging_group group(consuming, topic_->name(), setup_->step.from, ledger_);
     growth_order order{.terms = {}, .source = *source_};
     // The topics are the rehearsal's own, and showing harm is its purpose.
     for (std::size_t kind = 0; kind < risk_names.size(); ++kind)
@@ -64,35 +63,34 @@ class live_run {
     });
     send_half(group, changeover + 2000 - wall_clock_ms());
     growth.get();
-    group.finish(grown.connection(), setup_->step.to, [&] { report(ledger_.deliveries()); });
+    group.finish(grown.ends(setup_->step.to.value()), [&] { report(ledger_.deliveries()); });
     return ledger_.audit();
   }
 
  private:
-  // They learn of new partitions at different times.
+  // Starts two producers, which learn of new partitions at different times.
   void deploy(const growth_terms& terms) {
     producers_.clear();
     const producer_partitioner held(held_spec(*source_, terms), std::nullopt);
     for (const char* refresh_ms : {"250", "1000"}) {
-      client_config config = held.configure(setup_->config, {name_});
+      client_config config = held.configure(setup_->config, {topic_->name()});
       config.set("topic.metadata.refresh.interval.ms", refresh_ms);
-      // With no hold it may write to a partition that is still being made: see client::wait_for().
+      // Without a hold, a producer may write to a partition that is still being created.
+      // client::wait_for() explains the risk.
       if (!terms.hold_until) config.set_default("max.in.flight", "1");
       producers_.emplace_back(config, [](const acknowledgement&) {})
-          .use_topic(name_, setup_->step.from);
+          .use_topic(topic_->name(), setup_->step.from);
     }
   }
 
-  // Evenly over at least that long.
+  // Spreads the records evenly over at least `duration_ms`.
   void send_half(lagging_group& group, std::int64_t duration_ms) {
     const std::int64_t start = wall_clock_ms();
     const std::uint64_t first = sent_;
     const auto send = [&](key_id id) {
       const key_view key = setup_->input->keys().key(id);
-      const bool has_order = !source_->ignores_keys() && !asked_.scatters(key);
-      const record_stamp stamp{.record = sent_, .key = has_order ? id : null_key_id};
-      std::memcpy(value_.data(), &stamp.record, sizeof stamp.record);
-      std::memcpy(&value_[sizeof stamp.record], &stamp.key, sizeof stamp.key);
+      const bool has_order = !source_->ignores_keys() && !placer_.scatters(key);
+      record_stamp{.number = sent_, .key = has_order ? id : null_key_id}.write_to(value_);
       producers_[id % 2].send(key, value_, sent_++);
       if (sent_ % 100 != 0) return;
       group.allow(sent_ * 3 / 10);
@@ -117,10 +115,10 @@ class live_run {
 
   const live_setup* setup_;
   const partitioner* source_;
-  instance asked_;
+  instance placer_;
   scratch_topic* topic_;
-  std::string name_;
-  std::uint64_t passes_;  // of a small input, in each half
+  // A small input is sent this many times in each half.
+  std::uint64_t passes_;
   std::uint64_t half_;
   order_ledger ledger_;
   std::string value_;
@@ -138,7 +136,7 @@ live_rehearsal rehearse_live(const live_setup& setup, const producer_partitioner
   return {.partitioner = choice.spec(),
           .is_protected = state != nullptr,
           .can_keep_order = gate_keeps_order(*source, setup.step, setup.input->keys()),
-          .found = live_run(setup, *source, topic).run(state)};
+          .audit = live_run(setup, *source, topic).run(state)};
 }
 
 }  // namespace keyway

@@ -1,3 +1,4 @@
+// Grows a scratch topic while producers and consumers run, and checks the order of deliveries.
 #pragma once
 
 #include "commands/rehearse/key_spool.hpp"
@@ -19,16 +20,16 @@ struct live_rehearsal {
   std::string partitioner;
   bool is_protected = false;
   bool can_keep_order = false;
-  order_audit found;
+  order_audit audit;
 
   [[nodiscard]] bool has_failed() const noexcept {
-    return is_protected && (can_keep_order ? !found.is_clean() : found.lost > 0);
+    return is_protected && (can_keep_order ? !audit.is_clean() : audit.lost > 0);
   }
 };
 
-// Two producers send the keys before the growth and again during it, while a group of three lags.
-// With a `state` topic it grows by the protocol, with a hold and gates; without, it only adds the
-// partitions. `choice` is a library.
+// Two producers send the keys before the growth and again during it, while a group of three
+// consumers lags. With a `state` topic, the growth uses a hold and gates. Without it, the
+// partitions are simply added. `choice` must be a library.
 [[nodiscard]] live_rehearsal rehearse_live(const live_setup& setup,
                                            const producer_partitioner& choice, scratch_topic& topic,
                                            const scratch_topic* state);

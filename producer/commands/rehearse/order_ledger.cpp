@@ -20,11 +20,6 @@ void order_ledger::deliver(std::uint64_t record, key_id key) {
   is_disordered_[key] = true;
 }
 
-std::uint64_t order_ledger::deliveries() const {
-  const std::lock_guard lock(mutex_);
-  return deliveries_;
-}
-
 order_audit order_ledger::audit() const {
   const std::lock_guard lock(mutex_);
   order_audit all = faults_;

@@ -1,3 +1,4 @@
+// Rehearses a growth with one producer, and checks every record by reading it back.
 #pragma once
 
 #include <array>
@@ -12,7 +13,8 @@
 namespace keyway {
 
 struct rehearsal_result {
-  scenario measured;  // from where the records were read back
+  // The placements are the partitions from which the records were read back.
+  scenario measured;
   std::array<throughput, 2> runs;
   delivery_audit audit;
 };

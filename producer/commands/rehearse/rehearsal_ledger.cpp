@@ -1,7 +1,5 @@
 #include "commands/rehearse/rehearsal_ledger.hpp"
 
-#include <cstring>
-
 namespace keyway {
 
 rehearsal_ledger::rehearsal_ledger(const key_index& keys, std::uint64_t records,
@@ -13,27 +11,18 @@ rehearsal_ledger::rehearsal_ledger(const key_index& keys, std::uint64_t records,
       read_(2 * records),
       highest_read_(after.unsigned_value()) {}
 
-void rehearsal_ledger::stamp(std::string& value, std::uint64_t number, key_id key) noexcept {
-  std::memcpy(value.data(), &number, sizeof number);
-  std::memcpy(&value[sizeof number], &key, sizeof key);
-}
-
 void rehearsal_ledger::mark_scattered(key_id key) {
   for (landings& phase : landed_) phase.mark_scattered(key);
 }
 
-void rehearsal_ledger::note_read(const fetched_record& record) {
-  std::uint64_t number = read_.size();
-  key_id key = null_key_id;
-  if (record.value.size() >= stamp_size) {
-    std::memcpy(&number, record.value.data(), sizeof number);
-    std::memcpy(&key, &record.value[sizeof number], sizeof key);
-  }
+void rehearsal_ledger::note_read(const consumed_record& record) {
+  const auto [number, key] =
+      record_stamp::of(record).value_or(record_stamp{read_.size(), null_key_id});
+  const partition_id partition(record.source.partition);
   landings& phase = landed_[number < records_ ? 0 : 1];
-  const bool has_its_key = record.key.is_null()
-                               ? key == null_key_id
-                               : key < keys_->size() && keys_->key(key).text() == record.key.text();
-  if (number >= read_.size() || !has_its_key || !phase.count().contains(record.partition)) {
+  const bool has_its_key = record.key ? key < keys_->size() && keys_->key(key).text() == *record.key
+                                      : key == null_key_id;
+  if (number >= read_.size() || !has_its_key || !phase.count().contains(partition)) {
     ++faults_.foreign;
     return;
   }
@@ -42,13 +31,13 @@ void rehearsal_ledger::note_read(const fetched_record& record) {
     return;
   }
   read_[number] = true;
-  std::uint64_t& highest = highest_read_[static_cast<std::size_t>(record.partition.value())];
+  std::uint64_t& highest = highest_read_[static_cast<std::size_t>(partition.value())];
   if (number < highest) {
     ++faults_.reordered;
   } else {
     highest = number;
   }
-  phase.add(key, record.partition);
+  phase.add(key, partition);
 }
 
 delivery_audit rehearsal_ledger::audit(bool keys_must_stay_together) const {

@@ -27,15 +27,17 @@ std::string figures_text(const rehearsal_report& report) {
   text += summary_table(report.stream, rows).text() + summary_legend + '\n';
   if (!has_elastic) return text;
   return text +
-         "Every producer of the topic, and of topics joined with it, must use elastic before it "
-         "grows.\n";
+         paragraph(
+             "Before the topic grows, every producer of it must use elastic. So must the producers "
+             "of topics that are joined with it.");
 }
 
 }  // namespace
 
 std::string faults_text(const delivery_audit& audit) {
   return fmt::format(
-      "of {}, {} were lost, {} duplicated and {} out of order; {} were read that were not sent; "
+      "of {}, {} were lost, {} duplicated and {} out of order. {} records that were read back had "
+      "not been sent. "
       "{} landed on several partitions",
       counted(audit.acknowledged, "acknowledged record"), grouped(audit.lost),
       grouped(audit.duplicated), grouped(audit.reordered), grouped(audit.foreign),
@@ -67,24 +69,24 @@ std::string live_rehearsal_text(const live_rehearsal_report& report) {
       {"partitioner", "protection", "records", "lost", "repeated", "out of order", "their keys"});
   std::string verdicts;
   for (const live_rehearsal& each : report.runs) {
-    const order_audit& found = each.found;
+    const order_audit& audit = each.audit;
     runs.add({shown_spec(each.partitioner), each.is_protected ? "hold and gate" : "none",
-              grouped(found.records), grouped(found.lost), grouped(found.repeated),
-              grouped(found.out_of_order), grouped(found.keys_out_of_order)});
+              grouped(audit.records), grouped(audit.lost), grouped(audit.repeated),
+              grouped(audit.out_of_order), grouped(audit.keys_out_of_order)});
     if (!each.is_protected) continue;
-    const char* verdict = found.is_clean()
+    const char* verdict = audit.is_clean()
                               ? "with the hold and the gate, nothing was lost or out of order."
-                              : "FAILED: the hold and the gate did not protect it.";
+                              : "FAILED: the hold and the gate did not protect the records.";
     verdicts += paragraph(
         shown_spec(each.partitioner) + ": " +
         (each.can_keep_order ? verdict
                              : "keys move between old partitions, so no gate can keep their order. "
-                               "`keyway grow` refuses this growth, and lists the ways out."));
+                               "`keyway grow` refuses this growth, and lists the alternatives."));
   }
   return paragraph(fmt::format(
-             "Grew a scratch topic from {} to {} partitions on Kafka at {}, under two producers "
-             "and "
-             "a lagging group of three. Order is judged by each record's first delivery.",
+             "Grew a scratch topic from {} to {} partitions on Kafka at {}, while two producers "
+             "wrote to it and a lagging group of three consumers read it. Only a record's first "
+             "delivery counts for order.",
              report.step.from.value(), report.step.to.value(), printable(report.cluster))) +
          '\n' + runs.text() + '\n' + verdicts;
 }
@@ -122,11 +124,11 @@ std::string live_rehearsal_json(const live_rehearsal_report& report) {
     object["runs"].push_back({{"partitioner", each.partitioner},
                               {"protected", each.is_protected},
                               {"can_keep_order", each.can_keep_order},
-                              {"records", each.found.records},
-                              {"lost", each.found.lost},
-                              {"repeated", each.found.repeated},
-                              {"out_of_order", each.found.out_of_order},
-                              {"keys_out_of_order", each.found.keys_out_of_order}});
+                              {"records", each.audit.records},
+                              {"lost", each.audit.lost},
+                              {"repeated", each.audit.repeated},
+                              {"out_of_order", each.audit.out_of_order},
+                              {"keys_out_of_order", each.audit.keys_out_of_order}});
   }
   return dump(object);
 }

@@ -25,7 +25,7 @@ struct live_rehearsal_report {
 [[nodiscard]] std::string rehearsal_json(const rehearsal_report& report);
 [[nodiscard]] std::string live_rehearsal_json(const live_rehearsal_report& report);
 
-// What went wrong, for an audit that did not pass.
+// Describes what went wrong, for an audit that did not pass.
 [[nodiscard]] std::string faults_text(const delivery_audit& audit);
 
 }  // namespace keyway

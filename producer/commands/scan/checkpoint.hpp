@@ -1,4 +1,5 @@
-// The stored format, which docs/scanning.md describes. Every later release must read it.
+// Writes and parses a scan's checkpoint. docs/scanning.md describes the format, which every later
+// release must read.
 #pragma once
 
 #include <string>
@@ -12,11 +13,13 @@ namespace keyway {
 struct checkpoint {
   std::string cluster;
   std::string topic;
-  std::string search;  // a digest of the flags that decide what matches
+  // This is a digest of the flags that decide what matches.
+  std::string search;
   scan_tally tally;
-  std::vector<field_finding> findings;  // for the key's conditions, and then the value's
+  // The findings for the key's conditions come before those for the value's.
+  std::vector<field_finding> findings;
   std::vector<offset_range> unread;
-  // Either tells the topic from a recreated one. A file may have neither.
+  // Either field tells the topic from a recreated topic. A file may have neither.
   std::optional<std::string> topic_id = {};
   std::optional<landmark> mark = {};
 };

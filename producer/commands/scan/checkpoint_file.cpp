@@ -19,7 +19,7 @@ std::string cluster_id(const client& connection) {
   return id ? id.get() : "";
 }
 
-// A kill can cut a line short. Its match is printed again, and must not be glued to the stump.
+// A kill can cut a line short. That match is printed again, and must start on a new line.
 void end_cut_line() {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file("/dev/stdout", ignored)) return;
@@ -27,13 +27,12 @@ void end_cut_line() {
   if (char last = '\n'; output.seekg(-1, std::ios::end).get(last) && last != '\n') print("\n");
 }
 
-// False if it cannot be told. Throws topic_replaced.
+// Returns false if the check is impossible. Throws topic_replaced if the topic is not the same.
 bool is_of_same_topic(const checkpoint& stored, const topic_access& topic) {
   if (const auto id = topic.layout().id; id && stored.topic_id) {
     if (id == stored.topic_id) return true;
-    throw topic_replaced(
-        fmt::format("topic {} has been deleted and recreated: its id was {:.22}, and is now {}",
-                    topic.name(), *stored.topic_id, *id));
+    throw topic_replaced::recreated(
+        topic.name(), fmt::format(": its id was {:.22}, and is now {}", *stored.topic_id, *id));
   }
   require_still_held(topic, stored.unread);
   return stored.mark && is_still_there(topic, *stored.mark);
@@ -49,31 +48,35 @@ checkpoint_file::checkpoint_file(std::string path, const topic_access& topic,
   state_.topic_id = topic.layout().id;
   state_.search = digest_of(search_words);
   static_cast<void>(output_file("--checkpoint", path_, {}));
+  const auto refusal = [&](const std::exception& failure) {
+    return fmt::format("--checkpoint {}: {}. To start a new scan, give another path", path_,
+                       failure.what());
+  };
   std::error_code missing;
   try {
     if (std::filesystem::is_other(path_, missing))
-      throw std::invalid_argument("it is not a plain file");
+      throw std::invalid_argument("it is not a regular file");
     // An empty file, as mktemp makes, starts a scan.
     if (const auto size = std::filesystem::file_size(path_, missing); missing || size == 0) return;
     const checkpoint& stored =
         earlier_.emplace(parse_checkpoint(read_small_file(path_, 256U << 20U)));
     if (stored.topic != state_.topic || stored.cluster != state_.cluster)
-      throw std::invalid_argument("it is of topic " + stored.topic + " on cluster " +
+      throw std::invalid_argument("it belongs to topic " + stored.topic + " on cluster " +
                                   stored.cluster);
     if (stored.search != state_.search)
-      throw std::invalid_argument("it is of another search: give the same flags as then");
+      throw std::invalid_argument(
+          "it belongs to another search: give the same flags as in the first run");
     if (!is_of_same_topic(stored, topic)) {
-      tell("note",
-           "cannot check that the topic was not recreated since the checkpoint, as there is no "
-           "topic id or record to compare. If it was, start afresh");
+      tell(
+          "note",
+          "cannot check that the topic was not recreated since the checkpoint, because there is no "
+          "topic id or record to compare. If the topic was recreated, start a new scan");
     }
     if (!state_.topic_id) state_.topic_id = stored.topic_id;
   } catch (const topic_replaced& failure) {
-    throw topic_replaced(fmt::format("--checkpoint {}: {}. To start afresh, give another path",
-                                     path_, failure.what()));
+    throw topic_replaced(refusal(failure));
   } catch (const std::invalid_argument& failure) {
-    throw std::invalid_argument(fmt::format(
-        "--checkpoint {}: {}. To start afresh, give another path", path_, failure.what()));
+    throw std::invalid_argument(refusal(failure));
   }
   end_cut_line();
 }
@@ -94,7 +97,7 @@ void checkpoint_file::save(const scan_account& account, const search& wanted) {
   for (const unread_range& each : account.unread) state_.unread.push_back(each.range);
   state_.findings = wanted.key_format->findings();
   std::ranges::copy(wanted.value_format->findings(), std::back_inserter(state_.findings));
-  // It fails for a pipe or a terminal, which have nothing to keep.
+  // The sync fails harmlessly for a pipe or a terminal.
   fdatasync(STDOUT_FILENO);
   output_file file("--checkpoint", path_, {});
   file.write(checkpoint_text(state_));

@@ -1,3 +1,4 @@
+// Loads and saves the file of --checkpoint, which belongs to one search of one topic.
 #pragma once
 
 #include <chrono>
@@ -9,20 +10,19 @@
 
 namespace keyway {
 
-// --checkpoint FILE, for one search of one topic.
 class checkpoint_file {
  public:
-  // Throws std::invalid_argument if the file cannot be written, or holds anything else, and
-  // topic_replaced if the topic has been recreated since it was written.
+  // Throws std::invalid_argument if the file cannot be written, or is not a checkpoint of this
+  // search. Throws topic_replaced if the topic has been recreated since the file was written.
   checkpoint_file(std::string path, const topic_access& topic,
                   const std::vector<std::string>& search_words);
 
-  // What an earlier run left.
+  // Returns the checkpoint that an earlier run left.
   [[nodiscard]] const std::optional<checkpoint>& earlier() const noexcept { return earlier_; }
-  // Gives `wanted` what that run learnt of its fields.
+  // Tells `wanted` which of its fields the earlier run found.
   void restore(const search& wanted) const;
 
-  // For a topic with no id.
+  // Stores the landmark of a topic that has no id.
   void keep(const std::optional<landmark>& mark) { state_.mark = mark; }
   // Replaces the file whole, once all that was printed is on disk.
   void save(const scan_account& account, const search& wanted);

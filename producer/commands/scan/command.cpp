@@ -24,7 +24,7 @@ class scan_topic final : public command {
   command_help describe() override {
     command_help help{
         .name = "scan",
-        .summary = "Search a topic, with each partition read in several slices at once.",
+        .summary = "Search a topic, reading several slices of each partition at once.",
         .example =
             "keyway scan -b broker:9092 -t orders --schema-registry http://registry:8081 "
             "--match customer.id=42",
@@ -34,11 +34,13 @@ class scan_topic final : public command {
     help.add(ranges_.arguments());
     help.add(
         {toggle("--count", counts_, "Print only the number of matches"),
-         toggle("--first", wants_one_, "Stop at one match: the lowest, with --ordered"),
+         toggle("--first", wants_one_,
+                "Stop after one match. With --ordered, it is the match with the lowest partition "
+                "and offset"),
          toggle("--ordered", keeps_order_,
-                "Print by partition and offset. Without it, parallel slices lose Kafka's order"),
+                "Print matches in order of partition and offset (default: in no fixed order)"),
          single("--checkpoint", "FILE", checkpoint_path_,
-                "Keep progress here, and carry on from it. After a kill, the last second's "
+                "Save progress in this file, and resume from it. After a kill, the last second's "
                 "matches may be printed again")});
     help.add(source_.fetch_arguments());
     return help;
@@ -56,16 +58,15 @@ class scan_topic final : public command {
     ranges_.load(wanted_.keys);
     const std::unique_ptr<topic_access> topic = source_.open(name);
 
-    const checkpoint start = starting_point(*topic);
-    mark_ = start.mark;
+    checkpoint start = starting_point(*topic);
     if (progress_file_) {
-      if (!mark_ && !topic->layout().id) mark_ = landmark_in(*topic, start.unread);
-      progress_file_->keep(mark_);
+      if (!start.mark && !topic->layout().id) start.mark = landmark_in(*topic, start.unread);
+      progress_file_->keep(start.mark);
     }
     ledger account(start.unread, start.tally,
                    {.keeps_order = keeps_order_, .ends_at_first_match = wants_one_},
                    [this](const std::string& lines) { print_matches(lines); });
-    const std::exception_ptr failure = read(*topic, account, offsets_in(start.unread));
+    const std::exception_ptr failure = read(*topic, account, start);
     return conclude(account.account(), start.tally, failure);
   }
 
@@ -82,10 +83,11 @@ class scan_topic final : public command {
       progress_file_.emplace(*checkpoint_path_, topic, words);
       progress_file_->restore(wanted_);
       if (const auto& earlier = progress_file_->earlier()) {
-        tell("note", fmt::format("carrying on from {}, with {} to go; its {} matches so far are "
-                                 "not printed again",
-                                 *checkpoint_path_, counted(offsets_in(earlier->unread), "offset"),
-                                 grouped(earlier->tally.matched)));
+        tell("note",
+             fmt::format(
+                 "resuming from {}, with {} left. The {} earlier matches are not printed again",
+                 *checkpoint_path_, counted(offsets_in(earlier->unread), "offset"),
+                 grouped(earlier->tally.matched)));
         return *earlier;
       }
     }
@@ -108,13 +110,13 @@ class scan_topic final : public command {
     }
   }
 
-  // Returns what ended it early, since the account is due in any case.
-  std::exception_ptr read(const topic_access& topic, ledger& account, std::uint64_t offsets) {
+  // Returns the error that ended the read early, because the summary must be printed in any case.
+  std::exception_ptr read(const topic_access& topic, ledger& account, const checkpoint& start) {
     const interrupt_guard guard;
     if (progress_file_) progress_file_->save(account.account(), wanted_);
     read_options options = source_.options();
-    options.mark = mark_;
-    options.on_tick = [&] {
+    options.mark = start.mark;
+    options.on_tick = [&, offsets = offsets_in(start.unread)] {
       if (progress_file_ && progress_file_->is_due())
         progress_file_->save(account.account(), wanted_);
       const scan_tally tally = account.tally();
@@ -149,7 +151,7 @@ class scan_topic final : public command {
     try {
       if (failure) std::rethrow_exception(failure);
       if (tally.read > 0 && tally.undecodable == tally.read && tally.matched == 0)
-        throw std::runtime_error("no record could be decoded; the last line has the cause");
+        throw std::runtime_error("no record could be decoded; the next line gives the cause");
       if (account.unread.empty() && tally.read > 0) {
         tell_notes(
             judge_fields(*wanted_.key_format, "--match-key", "no schema of the records read"));
@@ -157,14 +159,16 @@ class scan_topic final : public command {
       }
       if (tally.matched == 0 && *wanted_.met_encoded_key) {
         tell("note",
-             "some keys start as a registry's records do. For those, --key needs --schema-registry "
-             "and no --partitioner, or else their key_hex with --key-type hex");
+             "some keys look like Schema Registry records. To match such a key, give "
+             "--schema-registry "
+             "and no --partitioner, or give its key_hex to --key with --key-type hex");
       }
       if (counts_) print(std::to_string(tally.matched) + '\n');
     } catch (const interrupted& stop) {
       signal = stop.signal;
     } catch (const topic_replaced& error) {
-      tell("error", std::string(error.what()) + ". Discard this scan's output, and start afresh");
+      tell("error",
+           std::string(error.what()) + ". Discard this scan's output, and start a new scan");
       status = exit_failed;
       is_complete = false;
     } catch (const std::exception& error) {
@@ -189,7 +193,6 @@ class scan_topic final : public command {
 
   search wanted_;
   std::optional<checkpoint_file> progress_file_;
-  std::optional<landmark> mark_;
   std::mutex terminal_;
   progress_bar bar_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();

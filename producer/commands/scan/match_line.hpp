@@ -1,3 +1,4 @@
+// Prints a matching record as one line of JSON, in the format that docs/json.md describes.
 #pragma once
 
 #include "decode/payload_decoder.hpp"
@@ -6,8 +7,7 @@
 
 namespace keyway {
 
-// One line of JSON, as docs/json.md has it. Returns false if the value should have been Avro and is
-// shown as bytes.
+// Returns false if the value should have been Avro and is shown as bytes.
 bool append_match_line(std::string& text, std::int32_t partition, const record_view& record,
                        std::optional<key_type> shown_key_type, payload_decoder& keys,
                        payload_decoder& values);

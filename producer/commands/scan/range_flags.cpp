@@ -30,19 +30,23 @@ shard parse_shard(std::string_view text) {
 
 std::vector<argument> range_flags::arguments() {
   return {
-      repeated("-p,--partition", "P", partitions_, "Only these: 3, or 3,5, or 0..7"),
+      repeated("-p,--partition", "P", partitions_,
+               "Read only these partitions, such as 3 or 3,5 or 0..7"),
       single("--from", "OFFSET|TIME", from_,
-             "Where to start: 1200, -1000 from the end, 2026-12-25T10:00:00Z, or 15m ago"),
+             "Where to start, such as 1200, -1000 (from the end), 2026-12-25T10:00:00Z or 15m ago"),
       single("--until", "OFFSET|TIME", until_,
-             "What to stop before (default: the end, as it is at the start). A time stands for the "
+             "Where to stop, exclusive (default: the end offset when the scan starts). A time "
+             "means the "
              "first offset with that timestamp or a later one, so a producer whose clock is ahead "
              "can end the scan early"),
-      repeated("--partitioner", "SPEC", specs_,
-               "The one that placed --key, so that only its partition is read; may be repeated"),
-      repeated("--partitions", "N", counts_,
-               "The counts that it placed --key by, as in 12,16 (default: today's)"),
+      repeated(
+          "--partitioner", "SPEC", specs_,
+          "The partitioner that placed --key. Only the key's partition is read; may be repeated"),
+      repeated(
+          "--partitions", "N", counts_,
+          "The partition counts for --partitioner, such as 12,16 (default: the current count)"),
       single("--shard", "I/N", shard_,
-             "Read only the Ith of N parts, from 1, as one of N machines")};
+             "Read only part I of N, counting from 1, to split a scan over N machines")};
 }
 
 void range_flags::load(const std::vector<std::string>& keys) {
@@ -93,29 +97,29 @@ std::vector<std::int32_t> range_flags::homes_of_keys(partition_count count) cons
   std::set<std::int32_t> homes;
   for (const std::string& spec : specs_) {
     const partitioner source(spec);
-    const instance asked(source);
+    const instance placer(source);
     for (const partition_count each : counts) {
       for (const std::string& key : keys_) {
-        const location found = locate(source, asked, key_view(key), each);
-        if (!found.partition) {
-          throw std::invalid_argument("under " + spec +
-                                      " the key has no one partition: leave out --partitioner");
+        const location place = locate(source, placer, key_view(key), each);
+        if (!place.partition) {
+          throw std::invalid_argument(
+              spec + " can place this key on several partitions: leave out --partitioner");
         }
-        homes.insert(found.partition->value());
+        homes.insert(place.partition->value());
       }
     }
   }
   tell("note",
        fmt::format("reading only partition {} of {}. Records placed by another partitioner, "
-                   "or at another count, are not found",
+                   "or at another partition count, will not be found",
                    fmt::join(homes, ", "), count.value()));
   return {homes.begin(), homes.end()};
 }
 
 std::vector<offset_range> range_flags::ranges(const topic_access& topic) const {
-  const bounded_ranges found =
+  const bounded_ranges selection =
       ranges_between(topic, chosen_partitions(topic.layout().count), first_, last_);
-  tell_notes(found.notes);
+  tell_notes(selection.notes);
   for (const std::optional<bound>& each : {first_, last_}) {
     constexpr std::int64_t year_2001 = 1'000'000'000'000;
     if (each && each->type == bound::kind::offset && each->value >= year_2001)
@@ -123,8 +127,9 @@ std::vector<offset_range> range_flags::ranges(const topic_access& topic) const {
            fmt::format("{0} is taken as an offset; for milliseconds since 1970, write s@{0}",
                        each->value));
   }
-  if (offsets_in(found.ranges) == 0) tell("note", "there is nothing to read between these bounds");
-  return ranges_of_shard(found.ranges, own_);
+  if (offsets_in(selection.ranges) == 0)
+    tell("note", "there is nothing to read between these bounds");
+  return ranges_of_shard(selection.ranges, own_);
 }
 
 std::vector<std::string> range_flags::words() const {

@@ -1,3 +1,4 @@
+// These flags choose the partitions and offsets that `scan` reads.
 #pragma once
 
 #include "cli/command.hpp"
@@ -5,16 +6,15 @@
 
 namespace keyway {
 
-// Which offsets of which partitions `scan` reads.
 class range_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments();
 
-  // Checks the flags, and connects to nothing. `keys` are those that are looked for.
+  // Checks the flags without connecting. `keys` are the keys that the scan looks for.
   void load(const std::vector<std::string>& keys);
   [[nodiscard]] std::vector<offset_range> ranges(const topic_access& topic) const;
 
-  // As search_flags::words().
+  // Returns the flags for a checkpoint's digest, under the rule of search_flags::words().
   [[nodiscard]] std::vector<std::string> words() const;
 
  private:

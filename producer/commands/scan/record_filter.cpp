@@ -13,11 +13,11 @@ namespace keyway {
 namespace {
 
 bool has_header(const record_view& record, const header_condition& wanted) {
-  bool found = false;
+  bool is_present = false;
   record.for_each_header([&](std::string_view name, nullable_bytes value) {
-    found = found || (name == wanted.name && (!wanted.value || value == wanted.value));
+    is_present = is_present || (name == wanted.name && (!wanted.value || value == wanted.value));
   });
-  return found;
+  return is_present;
 }
 
 std::shared_ptr<re2::RE2> compile_pattern(const std::string& pattern, bool is_for_bytes) {

@@ -1,3 +1,4 @@
+// Decides which records match a search.
 #pragma once
 
 #include <memory>
@@ -20,8 +21,7 @@ struct header_condition {
   std::optional<std::string> value;
 };
 
-// What a scan looks for. A record must have one of the keys, if there are any, and meet all the
-// rest.
+// A record must have one of the keys, if any are given, and must meet every other condition.
 struct search {
   std::vector<std::string> keys;
   std::vector<std::string> substrings;
@@ -30,19 +30,19 @@ struct search {
   std::unique_ptr<payload_format> key_format;
   std::unique_ptr<payload_format> value_format;
   std::optional<key_type> shown_key_type;
-  // Set when a key that is not among `keys` looks registry-encoded.
+  // This is set when a key that is not among `keys` looks like a registry's record.
   std::unique_ptr<std::atomic<bool>> met_encoded_key = std::make_unique<std::atomic<bool>>(false);
   bool prints = true;
   bool wants_one = false;
 };
 
-// For one thread.
+// Each thread needs its own filter.
 class record_filter {
  public:
-  // `wanted` must outlive it. Throws std::invalid_argument for a bad pattern.
+  // `wanted` must outlive the filter. Throws std::invalid_argument for a bad pattern.
   explicit record_filter(const search& wanted);
 
-  // As a piece_reader.
+  // This makes the filter a piece_reader.
   void operator()(std::span<const record_view> records, piece& result);
 
  private:
@@ -51,11 +51,12 @@ class record_filter {
   [[nodiscard]] bool has_fields(const record_view& record, piece& result);
 
   const search* wanted_;
-  // Its own, because RE2's cache has a lock. In UTF-8 mode nothing matches a byte that is not
-  // UTF-8.
+  // Each filter compiles its own patterns, because RE2's cache has a lock. Binary values need
+  // separate patterns, because in UTF-8 mode nothing matches a byte that is not UTF-8.
   std::vector<std::shared_ptr<re2::RE2>> text_patterns_;
   std::vector<std::shared_ptr<re2::RE2>> byte_patterns_;
-  std::vector<std::string> decoded_keys_;  // as JSON
+  // These are the wanted keys, written as JSON.
+  std::vector<std::string> decoded_keys_;
   std::string decoded_;
   std::shared_ptr<payload_decoder> keys_;
   std::shared_ptr<payload_decoder> values_;

@@ -1,3 +1,4 @@
+// Words the summary that a scan prints at its end.
 #pragma once
 
 #include <string>
@@ -7,10 +8,10 @@
 
 namespace keyway {
 
-// One for each of the first few ranges that were given up.
+// Returns a line for each of the first few ranges that were given up.
 [[nodiscard]] std::vector<std::string> unread_words(const scan_account& account);
 
-// A scan's last line: read, matched, undecodable, and not read.
+// Returns a scan's last line, which counts what was read, matched, undecodable and not read.
 [[nodiscard]] std::string account_words(const scan_account& account, double seconds);
 
 }  // namespace keyway

@@ -30,8 +30,9 @@ std::shared_ptr<const avro_schema> read_schema(std::string_view flag, const std:
     text = read_small_file(path);
     return std::make_shared<avro_schema>(std::vector{text});
   } catch (const std::invalid_argument& failure) {
-    throw std::invalid_argument(fmt::format(
-        "{} {}: {}; give an Avro schema in JSON, as a .avsc has", flag, path, failure.what()));
+    throw std::invalid_argument(
+        fmt::format("{} {}: {}; give an Avro schema in JSON, such as a .avsc file", flag, path,
+                    failure.what()));
   }
 }
 
@@ -50,39 +51,43 @@ void check_subject(payload_format& format, schema_registry& registry, const std:
 
 std::vector<argument> search_flags::arguments() {
   return {
-      repeated("--key", "KEY", keys_, "The record's key; if repeated, any of them"),
+      repeated("--key", "KEY", keys_, "The key to look for; if repeated, any of the keys matches"),
       single("--key-type", "TYPE", key_type_,
              "How --key is serialised: string (default), int32, int64, uuid, hex or base64"),
-      repeated("--contains", "TEXT", substrings_, "Text that the value's bytes hold"),
-      repeated("--regex", "PATTERN", patterns_, "An RE2 pattern that the value's bytes hold"),
-      repeated("--header", "NAME[=VALUE]", headers_, "A header that the record has"),
+      repeated("--contains", "TEXT", substrings_, "Text that the value must contain"),
+      repeated("--regex", "PATTERN", patterns_,
+               "An RE2 pattern that must match in the value's bytes"),
+      repeated("--header", "NAME[=VALUE]", headers_, "A header that the record must have"),
       repeated("--match", "FIELD=VALUE", of_value_.conditions,
                "A field of a JSON or Avro value, as in customer.id=42, items.sku=A7 or "
                "paid=2026-12-25T10:00:00Z. Conditions may be repeated, and all must hold"),
-      repeated("--match-key", "FIELD=VALUE", of_key_.conditions, "The same for the key"),
+      repeated("--match-key", "FIELD=VALUE", of_key_.conditions,
+               "Like --match, for a field of the key"),
       single("--schema", "FILE", of_value_.schema, "The Avro schema that values were written with"),
-      single("--key-schema", "FILE", of_key_.schema, "The same for keys"),
+      single("--key-schema", "FILE", of_key_.schema, "The Avro schema that keys were written with"),
       single("--framing", "FORM", framing_,
-             "What precedes the Avro of a schema file: bare, registry or single-object (default: "
+             "How records are framed when a schema file is given: bare, registry or single-object "
+             "(default: "
              "detect)"),
       single("--subject", "NAME|none", subject_,
-             "The registry's subject that --match is checked against first (default TOPIC-value)")};
+             "The registry subject that --match is checked against before the scan (default "
+             "TOPIC-value)")};
 }
 
-std::unique_ptr<payload_format> search_flags::format_of(payload_flags& given,
+std::unique_ptr<payload_format> search_flags::format_of(payload_flags& flags,
                                                         const schema_lookup& registry) const {
   std::vector<field_condition> conditions;
-  conditions.reserve(given.conditions.size());
-  for (const std::string& text : given.conditions)
-    conditions.push_back(parse_condition(given.match_flag, text));
+  conditions.reserve(flags.conditions.size());
+  for (const std::string& text : flags.conditions)
+    conditions.push_back(parse_condition(flags.match_flag, text));
   auto format = std::make_unique<payload_format>(
       payload_format::sources{
-          .file = given.schema ? read_schema(given.schema_flag, *given.schema, given.schema_text)
+          .file = flags.schema ? read_schema(flags.schema_flag, *flags.schema, flags.schema_text)
                                : nullptr,
           .file_framing = static_cast<framing>(parse_choice("--framing", framing_, framing_names)),
           .registry = registry},
       std::move(conditions));
-  if (given.schema) judge_fields(*format, given.match_flag, "no schema in " + *given.schema);
+  if (flags.schema) judge_fields(*format, flags.match_flag, "no schema in " + *flags.schema);
   return format;
 }
 
@@ -100,7 +105,7 @@ search search_flags::read(const topic_flags& source, const std::string& topic) {
     wanted.headers.push_back({.name = text.substr(0, equals), .value = {}});
     if (equals != std::string::npos) wanted.headers.back().value = text.substr(equals + 1);
   }
-  // An integer key can start as a registry's records do.
+  // An integer key can start with the same bytes as a registry's record.
   const bool has_integer_keys =
       wanted.shown_key_type == key_type::int32 || wanted.shown_key_type == key_type::int64;
   wanted.key_format = format_of(of_key_, has_integer_keys ? schema_lookup() : source.lookup());
@@ -143,18 +148,18 @@ std::vector<std::string> judge_fields(const payload_format& format, std::string_
   for (std::size_t at = 0; at < findings.size(); ++at) {
     if (findings[at] == field_finding::present) continue;
     const auto& [path, value] = format.conditions()[at];
-    const std::string given = fmt::format("{} {:.100}={:.60}: ", flag, path, value);
+    const std::string prefix = fmt::format("{} {:.100}={:.60}: ", flag, path, value);
     if (!format.is_all_avro()) {
-      notes.push_back(given + "no record that could be decoded has a value in this field");
+      notes.push_back(prefix + "no record that could be decoded has a value in this field");
     } else if (findings[at] == field_finding::of_another_type) {
       throw std::invalid_argument(fmt::format(
-          "{}{} lets this field hold such a value: write it as `scan --first` prints it{}", given,
+          "{}{} lets this field hold such a value: write it as `scan --first` prints it{}", prefix,
           schemas, remedy));
     } else {
       const std::vector<std::string_view> names(paths.begin(), paths.end());
       throw std::invalid_argument(
-          fmt::format("{}{} has this field; {:.600}{}", given, schemas,
-                      names.empty() ? "it has none at all" : suggest(path, names), remedy));
+          fmt::format("{}{} has this field; {:.600}{}", prefix, schemas,
+                      names.empty() ? "there are no fields at all" : suggest(path, names), remedy));
     }
   }
   return notes;

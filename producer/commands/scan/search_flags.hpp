@@ -1,3 +1,4 @@
+// These flags say what `scan` looks for, and how records are decoded.
 #pragma once
 
 #include "cli/topic_flags.hpp"
@@ -5,7 +6,6 @@
 
 namespace keyway {
 
-// What `scan` looks for, and how records are decoded for that.
 class search_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments();
@@ -13,12 +13,12 @@ class search_flags {
   // Refuses a field that a schema file, or every version of the topic's subject, lacks.
   [[nodiscard]] search read(const topic_flags& source, const std::string& topic);
 
-  // After read(): what decides a match, for a checkpoint. A later flag must add nothing unless it
-  // is given.
+  // Returns the flags that decide a match, for a checkpoint's digest. Call it after read(). A new
+  // flag must add nothing unless the user gives it, or stored checkpoints would stop matching.
   [[nodiscard]] std::vector<std::string> words() const;
 
  private:
-  // For keys or for values.
+  // One set of these flags is for keys, and one is for values.
   struct payload_flags {
     const char* match_flag;
     const char* schema_flag;
@@ -27,7 +27,7 @@ class search_flags {
     std::string schema_text = {};
   };
 
-  [[nodiscard]] std::unique_ptr<payload_format> format_of(payload_flags& given,
+  [[nodiscard]] std::unique_ptr<payload_format> format_of(payload_flags& flags,
                                                           const schema_lookup& registry) const;
 
   std::vector<std::string> keys_;
@@ -41,8 +41,8 @@ class search_flags {
   std::optional<std::string> subject_;
 };
 
-// For a condition that no schema met so far can meet it throws std::invalid_argument. For one whose
-// field no JSON record had, it returns a note.
+// Throws std::invalid_argument for a condition that no schema seen so far can meet. Returns a note
+// for each condition whose field was in no JSON record.
 std::vector<std::string> judge_fields(const payload_format& format, std::string_view flag,
                                       std::string_view schemas, std::string_view remedy = "");
 

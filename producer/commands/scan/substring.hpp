@@ -1,3 +1,4 @@
+// Searches a record's value for a piece of text, quickly even when values are short.
 #pragma once
 
 #include <algorithm>

@@ -1,12 +1,24 @@
+// Creates, grows and deletes topics through librdkafka's admin API.
 #pragma once
 
 #include <map>
+#include <span>
 #include <stdexcept>
 #include <string>
 
 #include "kafka/client/client.hpp"
 
 namespace keyway {
+
+using admin_options = owned<rd_kafka_AdminOptions_t, rd_kafka_AdminOptions_destroy>;
+
+// Calls one of librdkafka's getters that return a list and its length.
+template <class Item, class Owner>
+std::span<Item> listed_by(Item* (*get)(const Owner*, std::size_t*), const Owner* owner) {
+  std::size_t size = 0;
+  Item* first = get(owner, &size);
+  return {first, size};
+}
 
 struct admin_error : std::runtime_error {
   admin_error(rd_kafka_resp_err_t error, const std::string& message)
@@ -15,8 +27,8 @@ struct admin_error : std::runtime_error {
   rd_kafka_resp_err_t code;
 };
 
-// Changes topics on a real cluster. Each call waits for the answer, even after Ctrl-C, so that the
-// caller knows what there is to undo. They throw admin_error.
+// Each call waits for the response, even after Ctrl-C, so that the caller knows what there is to
+// undo. A call that fails throws admin_error.
 class admin {
  public:
   static constexpr std::chrono::seconds timeout{30};
@@ -25,24 +37,23 @@ class admin {
 
   [[nodiscard]] const client& connection() const noexcept { return client_; }
 
-  // With -1 `replicas`, it gets the broker's default.
+  // If `replicas` is -1, the topic gets the broker's default.
   void create_topic(const std::string& topic, partition_count count,
                     const std::map<std::string, std::string>& topic_config = {}, int replicas = -1);
-  void grow_topic(const std::string& topic, partition_count count);
+  void grow_topic(const std::string& topic, partition_count count) {
+    add_partitions(topic, count, false);
+  }
   // Fails as grow_topic() would, and changes nothing.
-  void try_growing(const std::string& topic, partition_count count);
+  void try_growing(const std::string& topic, partition_count count) {
+    add_partitions(topic, count, true);
+  }
   void delete_topic(const std::string& topic);
 
-  // With the defaults that apply.
+  // The result includes the defaults that apply to the topic.
   [[nodiscard]] std::map<std::string, std::string> topic_config(const std::string& topic);
 
  private:
-  using request = std::function<void(rd_kafka_AdminOptions_t*, rd_kafka_queue_t*)>;
-  using result_reader = const rd_kafka_topic_result_t** (*)(const rd_kafka_event_t*, std::size_t*);
-
   void add_partitions(const std::string& topic, partition_count count, bool only_validates);
-  [[nodiscard]] event_handle ask(const std::string& action, const request& send);
-  void perform(const std::string& action, const request& send, result_reader results_of);
 
   client client_;
 };

@@ -12,6 +12,7 @@
 #include "base/interrupt.hpp"
 #include "kafka/client/login_helper.hpp"
 #include "kafka/client/offsets.hpp"
+#include "kafka/reader/queries.hpp"
 #include "kafka/reader/reader_settings.hpp"
 
 namespace keyway {
@@ -42,7 +43,7 @@ void apply(rd_kafka_conf_t* conf, const property& each) {
   }
   throw std::invalid_argument(
       may_be_secret(each.name)
-          ? fmt::format("{}: librdkafka does not take this {}: check it", each.origin, each.name)
+          ? fmt::format("{}: librdkafka refuses the value of {}", each.origin, each.name)
           : fmt::format("{}: {}", each.origin, cause.data()));
 }
 
@@ -84,11 +85,6 @@ void refuse_topic(const std::string& topic, rd_kafka_resp_err_t error) {
                                        is_denied ? "; ask for the Describe permission on it" : ""));
 }
 
-void refuse_missing_topic(const std::string& topic) {
-  throw std::invalid_argument(
-      fmt::format("there is no topic {}: `kcat -L` lists those that there are", topic));
-}
-
 conf_handle checked_conf(const client_config& config) {
   conf_handle conf(rd_kafka_conf_new());
   // Plugins must be loaded before their own properties are set.
@@ -108,6 +104,8 @@ reader open_reader(const client_config& config, void (*adjust)(rd_kafka_conf_t*)
     if (!is_for_registry(each.name)) settings[each.name] = each.value;
   }
   settings["allow.auto.create.topics"] = "false";
+  // This limit is for producers, but librdkafka refuses a value above the reader's fetch size.
+  settings.erase("message.max.bytes");
   return reader(settings, [&](rd_kafka_conf_t* conf) {
     if (config.helper) config.helper->prepare(conf);
     if (adjust != nullptr) adjust(conf);
@@ -138,13 +136,15 @@ client::client(rd_kafka_type_t type, const client_config& config, delivery_handl
                                 });
   }
   std::array<char, 512> cause{};
-  // Given up even on failure: librdkafka 2.0.2 has then freed parts of a config with interceptors.
+  // The config is released even on failure, because librdkafka 2.0.2 has by then freed parts of a
+  // config with interceptors.
   handle_.reset(rd_kafka_new(type, conf.release(), cause.data(), cause.size()));
   if (!handle_) {
     throw std::invalid_argument(
         fmt::format("librdkafka refuses these settings: {}; check -X and -F", cause.data()));
   }
-  // Many clients are never polled. It fails where there are no tokens to refresh.
+  // Many clients are never polled, so tokens are refreshed in the background. The call fails
+  // harmlessly if the login uses no tokens.
   if (helper_) error_handle(rd_kafka_sasl_background_callbacks_enable(get())).reset();
 }
 
@@ -152,7 +152,7 @@ std::string client::setting(const char* name) const {
   return conf_value(rd_kafka_conf(get()), name);
 }
 
-// librdkafka has no getter for it, but prints it as a property.
+// librdkafka has no getter for the callback, but prints its address as a property.
 partitioner_function client::installed_partitioner() const {
   const std::uintptr_t address = std::strtoull(setting("partitioner_cb").c_str(), nullptr, 16);
   if (address == 0) throw std::runtime_error("the library installed no partitioner");
@@ -168,24 +168,19 @@ topic_handle client::open_topic(const std::string& name) const {
   return topic;
 }
 
-std::optional<topic_description> client::describe(const std::string& topic,
-                                                  std::chrono::seconds patience) const {
-  return view(topic, patience).topic;
-}
-
-broker_view client::view(const std::string& topic, std::chrono::seconds patience) const {
-  const auto deadline = steady_clock::now() + patience;
+broker_view client::view(const std::string& topic) const {
+  const auto deadline = steady_clock::now() + 10s;
   while (true) {
     if (auto answer = try_view(topic, 2s)) return *std::move(answer);
     throw_if_interrupted();
     if (steady_clock::now() > deadline) {
       std::string cause = last_error();
       if (has_faulty_scram() && !helper_ && cause.find("SCRAM") != std::string::npos)
-        cause += ". Kafka 4 refuses the SCRAM of a librdkafka before 2.6.1, as this one is";
+        cause += ". This librdkafka is older than 2.6.1, so Kafka 4 refuses its SCRAM login";
       throw std::runtime_error(
           fmt::format("cannot reach a broker at {}: {}; check the address, and the security "
                       "settings in -X or -F",
-                      brokers_, cause.empty() ? "none answered in time" : cause));
+                      brokers_, cause.empty() ? "no broker answered in time" : cause));
     }
     std::this_thread::sleep_for(20ms);
   }
@@ -200,20 +195,15 @@ std::optional<broker_view> client::try_view(const std::string& topic,
     return std::nullopt;
   }
   const owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> metadata(answer);
-  broker_view seen{.source = metadata->orig_broker_id, .brokers = {}, .topic = {}};
+  broker_view reported{.source = metadata->orig_broker_id, .brokers = {}, .topic = {}};
   for (const auto& each :
        std::span(metadata->brokers, static_cast<std::size_t>(metadata->broker_cnt)))
-    seen.brokers[each.id] = {.host = each.host, .port = each.port};
+    reported.brokers[each.id] = {.host = each.host, .port = each.port};
   if (metadata->topic_cnt > 0 && topic_exists(topic, metadata->topics->err)) {
-    seen.topic = description_of(*metadata->topics);
-    seen.topic->brokers = seen.brokers;
+    reported.topic = description_of(*metadata->topics);
+    reported.topic->brokers = reported.brokers;
   }
-  return seen;
-}
-
-topic_description client::require_topic(const std::string& topic) const {
-  if (auto found = describe(topic)) return *std::move(found);
-  refuse_missing_topic(topic);
+  return reported;
 }
 
 std::vector<std::string> client::all_topics() const {
@@ -230,7 +220,8 @@ std::vector<std::string> client::all_topics() const {
 }
 
 void client::wait_for(const std::string& topic, partition_count count) const {
-  // Brokers learn of a change one by one, and an answer from a late one would undo it here.
+  // Brokers learn of a change one by one, and a late broker's metadata would take this client back
+  // to the old count.
   constexpr int agreeing_answers = 3;
   // A leader is named before it serves. In between, Kafka before 4.5 can refuse an idempotent
   // producer's first batch and store its second, which loses the first (KAFKA-15591).
@@ -241,13 +232,15 @@ void client::wait_for(const std::string& topic, partition_count count) const {
   const auto deadline = steady_clock::now() + 120s;
   for (int agreed = 0; agreed < agreeing_answers;) {
     throw_if_interrupted();
-    const auto seen = describe(topic);
-    agreed = seen && seen->count == count && std::ranges::min(seen->leaders) >= 0 ? agreed + 1 : 0;
+    const auto layout = describe(topic);
+    agreed =
+        layout && layout->count == count && std::ranges::min(layout->leaders) >= 0 ? agreed + 1 : 0;
     if (agreed == agreeing_answers && !leaders_serve()) agreed = 0;
     if (steady_clock::now() > deadline) {
-      throw std::runtime_error(fmt::format(
-          "after two minutes, topic {} does not have {} partitions with leaders: check the brokers",
-          topic, count.value()));
+      throw std::runtime_error(
+          fmt::format("topic {} still does not have {} partitions with leaders after two minutes: "
+                      "check the brokers",
+                      topic, count.value()));
     }
     std::this_thread::sleep_for(agreed == 0 ? 100ms : 10ms);
   }

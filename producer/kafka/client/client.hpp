@@ -1,3 +1,4 @@
+// Owns one librdkafka instance, and gets a topic's metadata through it.
 #pragma once
 
 #include <chrono>
@@ -24,69 +25,69 @@ struct broker_address {
   std::string host;
   int port = 0;
 
-  // As bootstrap.servers takes it.
+  // Returns the address in the form that bootstrap.servers takes.
   [[nodiscard]] std::string text() const;
   friend auto operator<=>(const broker_address&, const broker_address&) = default;
 };
 
 struct topic_description {
   partition_count count;
-  // The next four are by partition.
-  std::vector<std::int32_t> leaders = {};  // negative where there is none
-  std::vector<std::int32_t> epochs = {};   // of the leaders; negative where they are not known
+  // The next four are indexed by partition. A leader is negative if there is none, and a leader
+  // epoch is negative if it is unknown.
+  std::vector<std::int32_t> leaders = {};
+  std::vector<std::int32_t> epochs = {};
   std::vector<std::vector<std::int32_t>> replicas = {};
   std::vector<std::vector<std::int32_t>> in_sync = {};
   std::map<std::int32_t, broker_address> brokers = {};
-  // As Kafka's tools print it. None through librdkafka, and before Kafka 2.8.
+  // The id is written as Kafka's tools print it. It is unknown through librdkafka, and before Kafka
+  // 2.8.
   std::optional<std::string> id = {};
-  // Brokers that topic_access asked in vain, and that might have known of newer leaders.
+  // These brokers did not answer topic_access, and might have known of newer leaders.
   std::vector<std::int32_t> unheard = {};
 };
 
-// What one broker says, which is out of date if it is fenced.
+// This is one broker's metadata, which is stale if that broker is fenced.
 struct broker_view {
-  std::int32_t source = -1;  // that broker; negative if it is not known
+  // This is the id of the broker that answered, or negative if that is unknown.
+  std::int32_t source = -1;
   std::map<std::int32_t, broker_address> brokers;
   std::optional<topic_description> topic;
 };
 
-// One librdkafka instance. Its log is kept for error messages, and printed only under `debug`.
+// A client keeps librdkafka's log for error messages, and prints it only if `debug` is set.
 class client {
  public:
-  // Called from poll(), and must not throw.
+  // The handler is called from a poll, and must not throw.
   using delivery_handler = std::function<void(const rd_kafka_message_t&)>;
 
   // Throws std::invalid_argument if librdkafka refuses the config.
   client(rd_kafka_type_t type, const client_config& config, delivery_handler on_delivery = {});
 
   [[nodiscard]] rd_kafka_t* get() const noexcept { return handle_.get(); }
-  // As librdkafka has it, defaults included. It may be a secret.
+  // Returns the value in effect, which may be a default. It may also be a secret.
   [[nodiscard]] std::string setting(const char* name) const;
-  // The callback that a plugin has installed. Throws std::runtime_error if there is none.
+  // Returns the callback that a plugin has installed. Throws std::runtime_error if there is none.
   [[nodiscard]] partitioner_function installed_partitioner() const;
   [[nodiscard]] topic_handle open_topic(const std::string& name) const;
 
-  // None if there is no such topic, which this never creates. Throws std::runtime_error if no
-  // broker answers within `patience` and two seconds more.
-  [[nodiscard]] std::optional<topic_description> describe(
-      const std::string& topic, std::chrono::seconds patience = std::chrono::seconds(10)) const;
-
-  // The same, with the brokers.
-  [[nodiscard]] broker_view view(const std::string& topic,
-                                 std::chrono::seconds patience = std::chrono::seconds(10)) const;
-  // One try, which gives none if no broker answers in time.
+  // Returns one broker's metadata, and never creates the topic. Throws std::runtime_error if no
+  // broker answers within about ten seconds.
+  [[nodiscard]] broker_view view(const std::string& topic) const;
+  // Returns the topic in view(), or none if the topic does not exist.
+  [[nodiscard]] std::optional<topic_description> describe(const std::string& topic) const {
+    return view(topic).topic;
+  }
+  // Makes one request, and returns none if no broker answers in time.
   [[nodiscard]] std::optional<broker_view> try_view(const std::string& topic,
                                                     std::chrono::milliseconds wait) const;
 
-  // As describe(), but it throws std::invalid_argument if there is no such topic.
-  [[nodiscard]] topic_description require_topic(const std::string& topic) const;
-  // Those that it may describe. Throws std::runtime_error.
+  // Returns the topics that this user may describe. Throws std::runtime_error.
   [[nodiscard]] std::vector<std::string> all_topics() const;
 
-  // Until this client itself sees `count` partitions, all with leaders that serve them.
+  // Waits until this client sees `count` partitions, all with leaders that serve them.
   void wait_for(const std::string& topic, partition_count count) const;
 
-  // What librdkafka or a keyway plugin last logged as an error, or nothing.
+  // These return the last error that librdkafka or a keyway plugin logged, which may be empty.
   [[nodiscard]] std::string last_error() const;
   [[nodiscard]] std::string last_plugin_error() const;
 
@@ -103,17 +104,16 @@ class client {
   owned<rd_kafka_t, rd_kafka_destroy> handle_;
 };
 
-// By a topic's error in a broker's metadata. Throws as refuse_topic() if that does not tell.
+// Interprets a topic's error code in metadata. Any code that leaves the question open goes to
+// refuse_topic().
 [[nodiscard]] bool topic_exists(const std::string& topic, rd_kafka_resp_err_t error);
 // Throws std::runtime_error.
 [[noreturn]] void refuse_topic(const std::string& topic, rd_kafka_resp_err_t error);
-// Throws std::invalid_argument.
-[[noreturn]] void refuse_missing_topic(const std::string& topic);
 
-// Throws as a client's constructor would for one bad property, without connecting.
+// Checks each property without connecting, and throws as a client's constructor would.
 conf_handle checked_conf(const client_config& config);
 
-// It logs only under `debug`, and creates no topic. `config` must outlive it.
+// The reader logs only if `debug` is set, and never creates a topic. `config` must outlive it.
 [[nodiscard]] reader open_reader(const client_config& config,
                                  void (*adjust)(rd_kafka_conf_t*) = nullptr);
 

@@ -16,8 +16,8 @@ std::string_view canonical(std::string_view name) noexcept {
       alias{"queue.buffering.max.ms", "linger.ms"},
       alias{"max.in.flight.requests.per.connection", "max.in.flight"}};
   if (name.starts_with("topic.")) name.remove_prefix(6);
-  const auto* found = std::ranges::find(aliases, name, &alias::first);
-  return found == aliases.end() ? name : found->second;
+  const auto* entry = std::ranges::find(aliases, name, &alias::first);
+  return entry == aliases.end() ? name : entry->second;
 }
 
 }  // namespace
@@ -52,6 +52,14 @@ client_config client_config::for_connection_only() const {
     rest.erase(name);
   }
   return rest;
+}
+
+client_config client_config::for_commits_of(const std::string& group) const {
+  client_config config = for_connection_only();
+  config.set("group.id", group);
+  config.set("enable.auto.commit", "false");
+  config.set("isolation.level", "read_uncommitted");
+  return config;
 }
 
 }  // namespace keyway

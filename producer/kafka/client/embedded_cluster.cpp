@@ -23,7 +23,7 @@ client_config embedded_cluster::connect(const client_config& config) const {
     }
   }
   local.set("bootstrap.servers", rd_kafka_mock_cluster_bootstraps(get()));
-  // It answers an empty fetch only when the whole wait is over.
+  // The mock answers an empty fetch only when the whole wait is over.
   local.set_default("fetch.wait.max.ms", "2");
   local.set_default("socket.nagle.disable", "true");
   return local;

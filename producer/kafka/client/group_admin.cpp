@@ -39,9 +39,9 @@ void group_admin::describe_all(std::vector<topic_group>& listed,
   for (std::future<void>& worker : workers) worker.get();
 }
 
-int group_admin::listings_needed(const std::set<std::string>& seen) const {
+int group_admin::listings_needed(const std::set<std::string>& listed_names) const {
   if (!last_readers_) return 20;
-  return std::ranges::includes(seen, *last_readers_) ? 1 : 50;
+  return std::ranges::includes(listed_names, *last_readers_) ? 1 : 50;
 }
 
 group_survey group_admin::survey(const std::optional<std::set<std::string>>& only) {

@@ -1,3 +1,4 @@
+// Finds the groups that read a topic, even while their coordinators move.
 #pragma once
 
 #include <functional>
@@ -12,37 +13,44 @@
 
 namespace keyway {
 
-// By the group's protocol. A Streams application on the classic protocol is a `consumer`.
+// The kind follows the group's protocol, so a Streams application on the classic protocol is a
+// `consumer`.
 enum class group_kind : std::uint8_t { consumer, streams, share, unknown };
 
 struct group_members {
   std::string assignor = {};
   std::vector<std::string> names = {};
-  std::map<std::int32_t, std::size_t> owners = {};  // of the topic's partitions, in `names`
-  bool is_settled = false;                          // no rebalance is under way
+  // This maps each assigned partition of the topic to an index in `names`.
+  std::map<std::int32_t, std::size_t> owners = {};
+  // A group is settled while no rebalance is under way.
+  bool is_settled = false;
 };
 
-// One group, as it bears on one topic.
+// This holds what is known of one group's use of one topic.
 struct topic_group {
   std::string name;
   group_kind kind = group_kind::consumer;
   std::optional<broker_address> coordinator = {};
-  std::vector<std::int64_t> commits = {};         // by partition; negative where there is none
-  std::optional<group_members> members = {};      // none if the cluster does not tell
-  bool declares_topic = false;                    // in a share group's state, or in a topology
-  std::vector<std::string> internal_topics = {};  // of that topology
+  // Commits are indexed by partition, and are negative where the group has none.
+  std::vector<std::int64_t> commits = {};
+  // The members are absent if the cluster does not report them.
+  std::optional<group_members> members = {};
+  // A share group declares the topic in its state, and a Streams group in its topology.
+  bool declares_topic = false;
+  std::vector<std::string> internal_topics = {};
 
   [[nodiscard]] bool reads_topic() const;
 };
 
 struct group_listing {
-  std::vector<topic_group> groups;  // with their names, kinds and coordinators
+  // Only the names, kinds and coordinators are filled in.
+  std::vector<topic_group> groups;
   // A group is in no broker's list while its coordinator moves, and no error says so.
   bool is_known_whole = false;
 };
 
-// One way to ask about groups, for one thread. Both calls throw std::runtime_error where asking
-// again may help.
+// A source asks about groups, for one thread. Both calls throw std::runtime_error if a retry may
+// help.
 class group_source {
  public:
   group_source() = default;
@@ -50,7 +58,7 @@ class group_source {
   group_source& operator=(const group_source&) = delete;
   virtual ~group_source() = default;
 
-  // The groups that this user may list.
+  // Returns the groups that this user may list.
   [[nodiscard]] virtual group_listing list() = 0;
   // Fills in the rest of a listed group, whose `commits` have the topic's size. Its kind becomes
   // `unknown` if the cluster will not say whether it reads the topic.
@@ -58,15 +66,18 @@ class group_source {
 };
 
 struct group_survey {
-  std::vector<topic_group> readers = {};  // that commit offsets, by name
+  // These groups commit offsets on the topic. They are sorted by name.
+  std::vector<topic_group> readers = {};
   std::vector<std::string> share_groups = {};
-  std::vector<std::string> unknown = {};  // which may or may not read the topic
-  std::set<std::string> all_names = {};   // on the cluster
-  std::optional<std::string> gap = {};    // why some groups may be missing
+  // The cluster does not say whether these groups read the topic.
+  std::vector<std::string> unknown = {};
+  // This names every group on the cluster.
+  std::set<std::string> all_names = {};
+  // If some groups may be missing, this says why.
+  std::optional<std::string> gap = {};
 };
 
-// Asks about the groups of one topic, and changes nothing. It tries for 30 seconds, so coordinators
-// may move meanwhile.
+// A survey changes nothing. It retries for 30 seconds, so it outlasts a coordinator's move.
 class group_admin {
  public:
   using source_factory = std::function<std::unique_ptr<group_source>()>;
@@ -74,13 +85,13 @@ class group_admin {
   group_admin(source_factory make_source, partition_count count)
       : make_source_(std::move(make_source)), count_(count) {}
 
-  // Of all groups, or only of those named.
+  // Surveys all groups, or only the groups that are named.
   [[nodiscard]] group_survey survey(const std::optional<std::set<std::string>>& only = {});
 
  private:
-  // Where no listing is known to be whole. They are a tenth of a second apart, and one that fails
-  // does not count.
-  [[nodiscard]] int listings_needed(const std::set<std::string>& seen) const;
+  // Returns how many listings to take when none is known to be whole. They are a tenth of a second
+  // apart, and a failed listing does not count.
+  [[nodiscard]] int listings_needed(const std::set<std::string>& listed_names) const;
   // Adds to `described` the groups that it could describe, and then throws if any is left.
   void describe_all(std::vector<topic_group>& listed,
                     std::map<std::string, topic_group>& described);

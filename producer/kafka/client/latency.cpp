@@ -33,10 +33,10 @@ void latency_histogram::add(std::chrono::microseconds latency) {
 
 std::chrono::microseconds latency_histogram::percentile(double share) const noexcept {
   const auto rank = static_cast<std::uint64_t>(std::ceil(share * static_cast<double>(total_)));
-  std::uint64_t seen = 0;
+  std::uint64_t total_so_far = 0;
   for (std::size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
-    seen += buckets_[bucket];
-    if (seen >= rank) return std::chrono::microseconds(std::min(top_of(bucket), highest_));
+    total_so_far += buckets_[bucket];
+    if (total_so_far >= rank) return std::chrono::microseconds(std::min(top_of(bucket), highest_));
   }
   return {};
 }

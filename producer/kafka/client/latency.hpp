@@ -1,3 +1,4 @@
+// Measures a producer's throughput and latency from its delivery reports.
 #pragma once
 
 #include <chrono>
@@ -6,12 +7,13 @@
 
 namespace keyway {
 
-// Percentiles in constant memory, never low, and high by less than 1%.
+// The histogram takes constant memory. A percentile is never too low, and is too high by less than
+// 1%.
 class latency_histogram {
  public:
   void add(std::chrono::microseconds latency);
 
-  // `share` is in (0, 1]. Zero if nothing was added.
+  // `share` is in (0, 1]. Returns zero if nothing was added.
   [[nodiscard]] std::chrono::microseconds percentile(double share) const noexcept;
 
  private:
@@ -20,7 +22,6 @@ class latency_histogram {
   std::uint64_t highest_ = 0;
 };
 
-// One run of a producer, from its delivery reports.
 struct throughput {
   std::uint64_t records = 0;
   double seconds = 0;

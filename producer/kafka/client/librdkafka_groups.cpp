@@ -3,6 +3,7 @@
 #include <span>
 
 #include "base/interrupt.hpp"
+#include "kafka/client/admin.hpp"
 #include "kafka/reader/queries.hpp"
 
 namespace keyway {
@@ -10,39 +11,37 @@ namespace {
 
 constexpr int group_request_ms = 10'000;
 
-// For librdkafka's getters of a list and its length.
-template <class Item>
-std::span<Item> listed_by(Item* (*get)(const rd_kafka_event_t*, std::size_t*),
-                          const rd_kafka_event_t* answer) {
-  std::size_t size = 0;
-  Item* first = get(answer, &size);
-  return {first, size};
-}
-
 class librdkafka_group_source final : public group_source {
  public:
-  librdkafka_group_source(const client& asker, client_config config, std::string topic)
-      : client_(&asker), config_(std::move(config)), topic_(std::move(topic)) {}
+  librdkafka_group_source(const client& connection, client_config config, std::string topic)
+      : client_(&connection), config_(std::move(config)), topic_(std::move(topic)) {}
 
   group_listing list() override {
-    // A group's kind follows from which list lacks it, so the lists must be of one moment.
+    // A group's kind follows from which list lacks it, so no group may come or go between the
+    // lists.
     const std::set<std::string> consumers = consumer_groups();
     const std::set<std::string> others = groups_without_description();
-    if (consumer_groups() != consumers) throw std::runtime_error("the groups keep changing");
-    std::vector<topic_group> groups;
-    groups.reserve(consumers.size() + others.size());
-    for (const std::string& name : consumers) groups.push_back({.name = name});
+    if (consumer_groups() != consumers)
+      throw std::runtime_error("the list of groups keeps changing");
+    group_listing listing{.groups = {},
+                          .is_known_whole = client_->view(topic_).brokers.size() == 1};
+    for (const std::string& name : consumers) listing.groups.push_back({.name = name});
     for (const std::string& name : others) {
-      if (!consumers.contains(name)) groups.push_back({.name = name, .kind = group_kind::unknown});
+      if (!consumers.contains(name))
+        listing.groups.push_back({.name = name, .kind = group_kind::unknown});
     }
-    return {.groups = std::move(groups),
-            .is_known_whole = client_->view(topic_).brokers.size() == 1};
+    return listing;
   }
 
   void describe(topic_group& group) override {
     try {
-      const partition_count count(static_cast<std::int32_t>(group.commits.size()));
-      group.commits = commits_of_group(config_, group.name, topic_, count);
+      // librdkafka's ListConsumerGroupOffsets would need no client for each group, but it crashes
+      // when a coordinator moves.
+      const client observer(RD_KAFKA_CONSUMER, config_.for_commits_of(group.name));
+      // Without a request for metadata, the client waits a second before it finds the coordinator.
+      static_cast<void>(count_partitions(observer.get(), topic_));
+      group.commits =
+          first_commits(observer.get(), topic_, static_cast<std::int32_t>(group.commits.size()));
     } catch (const reader_error& failure) {
       if (failure.code() != RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED) throw;
       group.kind = group_kind::unknown;
@@ -59,8 +58,7 @@ class librdkafka_group_source final : public group_source {
  private:
   template <class Send>
   [[nodiscard]] event_handle ask(const Send& send) const {
-    const owned<rd_kafka_AdminOptions_t, rd_kafka_AdminOptions_destroy> options(
-        rd_kafka_AdminOptions_new(client_->get(), RD_KAFKA_ADMIN_OP_ANY));
+    const admin_options options(rd_kafka_AdminOptions_new(client_->get(), RD_KAFKA_ADMIN_OP_ANY));
     rd_kafka_AdminOptions_set_request_timeout(options.get(), group_request_ms, nullptr, 0);
     const queue_handle queue(rd_kafka_queue_new(client_->get()));
     send(options.get(), queue.get());
@@ -83,7 +81,7 @@ class librdkafka_group_source final : public group_source {
     return names;
   }
 
-  // The older call lists groups of every kind, and calls those dead that are not classic.
+  // The older call lists groups of every kind, and reports each group that is not classic as dead.
   [[nodiscard]] std::set<std::string> groups_without_description() const {
     const rd_kafka_group_list* answer = nullptr;
     const rd_kafka_resp_err_t error =
@@ -111,7 +109,7 @@ class librdkafka_group_source final : public group_source {
       if (const auto* error = rd_kafka_ConsumerGroupDescription_error(each))
         throw std::runtime_error(rd_kafka_error_string(error));
       const auto state = rd_kafka_ConsumerGroupDescription_state(each);
-      // This is also what a librdkafka before 2.10 is told of a KIP-848 group.
+      // A librdkafka before 2.10 is also told that a KIP-848 group is dead.
       if (state == RD_KAFKA_CONSUMER_GROUP_STATE_DEAD) return;
       const char* assignor = rd_kafka_ConsumerGroupDescription_partition_assignor(each);
       group_members members{.assignor = assignor == nullptr ? "" : assignor,
@@ -142,22 +140,9 @@ class librdkafka_group_source final : public group_source {
 
 }  // namespace
 
-std::unique_ptr<group_source> librdkafka_groups(const client& asker, const client_config& config,
-                                                std::string topic) {
-  return std::make_unique<librdkafka_group_source>(asker, config, std::move(topic));
-}
-
-// librdkafka's ListConsumerGroupOffsets would need no client for each group, but it crashes when a
-// coordinator moves.
-std::vector<std::int64_t> commits_of_group(client_config config, const std::string& group,
-                                           const std::string& topic, partition_count count) {
-  config.set("group.id", group);
-  config.set("enable.auto.commit", "false");
-  config.set("isolation.level", "read_uncommitted");
-  const client asker(RD_KAFKA_CONSUMER, config);
-  // Or it looks for the coordinator only at its next second.
-  static_cast<void>(count_partitions(asker.get(), topic));
-  return first_commits(asker.get(), topic, count.value());
+std::unique_ptr<group_source> librdkafka_groups(const client& connection,
+                                                const client_config& config, std::string topic) {
+  return std::make_unique<librdkafka_group_source>(connection, config, std::move(topic));
 }
 
 }  // namespace keyway

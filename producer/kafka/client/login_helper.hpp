@@ -1,3 +1,4 @@
+// A login helper does the part of a login that properties cannot express.
 #pragma once
 
 #include <librdkafka/rdkafka.h>
@@ -10,7 +11,7 @@ namespace keyway {
 // librdkafka before 2.6.1 repeats its SCRAM nonce, which Kafka 4 refuses.
 [[nodiscard]] inline bool has_faulty_scram() noexcept { return rd_kafka_version() < 0x02060100; }
 
-// The part of a login that properties cannot express. Threads: any, concurrently.
+// Threads: any, concurrently.
 class login_helper {
  public:
   login_helper() = default;
@@ -18,10 +19,10 @@ class login_helper {
   login_helper& operator=(const login_helper&) = delete;
   virtual ~login_helper() = default;
 
-  // For the config of each client, once its properties are set.
+  // This is called on each client's config, once its properties are set.
   virtual void prepare(rd_kafka_conf_t* conf) = 0;
 
-  // Empty unless the last attempt failed.
+  // The result is empty unless the last attempt failed.
   [[nodiscard]] std::string last_failure() const {
     const std::lock_guard lock(mutex_);
     return last_failure_;

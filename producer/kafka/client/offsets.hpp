@@ -1,19 +1,16 @@
+// Lists a topic's partitions, for requests about offsets.
 #pragma once
 
-#include <cstdint>
-#include <string>
+#include <keyway/partitioner.hpp>
+#include <numeric>
 #include <vector>
-
-#include "kafka/client/client.hpp"
-#include "kafka/reader/queries.hpp"
 
 namespace keyway {
 
-[[nodiscard]] std::vector<std::int32_t> all_partitions(partition_count count);
-
-// As try_offsets_at(), but it tries for 15 seconds, and then throws std::runtime_error.
-[[nodiscard]] std::vector<std::int64_t> offsets_at(const client& asker, const std::string& topic,
-                                                   const std::vector<std::int32_t>& partitions,
-                                                   std::int64_t time);
+[[nodiscard]] inline std::vector<std::int32_t> all_partitions(partition_count count) {
+  std::vector<std::int32_t> partitions(count.unsigned_value());
+  std::iota(partitions.begin(), partitions.end(), 0);
+  return partitions;
+}
 
 }  // namespace keyway

@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 
 client_config with_defaults(client_config config) {
   config.set_default("enable.idempotence", "true");
-  // As in Java. librdkafka would wait five minutes.
+  // This is Java's default. librdkafka would wait five minutes.
   config.set_default("delivery.timeout.ms", "120000");
   // Every record must be accounted for.
   config.erase("delivery.report.only.error");
@@ -82,7 +82,7 @@ void producer::on_delivery(const rd_kafka_message_t& message) noexcept {
 
 void producer::note_failure(rd_kafka_resp_err_t error) noexcept {
   if (failed_++ == 0) first_error_ = error;
-  // Each further queueful would wait out the whole timeout again.
+  // After these errors, every further queue of records would wait out the whole timeout again.
   hopeless_ =
       hopeless_ || error == RD_KAFKA_RESP_ERR__MSG_TIMED_OUT || error == RD_KAFKA_RESP_ERR__FATAL;
 }

@@ -1,3 +1,4 @@
+// An idempotent producer sends records here, and accounts for every one of them.
 #pragma once
 
 #include <chrono>
@@ -13,13 +14,14 @@ namespace keyway {
 struct acknowledgement {
   std::uint64_t tag;
   partition_id partition;
-  std::chrono::microseconds latency;  // from send() to the broker's answer
+  // The latency runs from send() to the broker's response.
+  std::chrono::microseconds latency;
 };
 
-// An idempotent producer that accounts for every record. For one thread.
+// A producer is for one thread.
 class producer {
  public:
-  // Called from within the other functions, and must not throw.
+  // The handler is called from within the other functions, and must not throw.
   using acknowledgement_handler = std::function<void(const acknowledgement&)>;
 
   producer(client_config config, acknowledgement_handler on_acknowledged);

@@ -22,7 +22,8 @@ void check_builtin_option(const std::string& name, const std::string& value) {
   described.option_size = sizeof builtin_option;
   try {
     if (name == hold_option.name)
-      throw std::invalid_argument("only a library can hold: use murmur2, crc32 or fnv1a");
+      throw std::invalid_argument(
+          "a hold needs a keyway partitioner, such as murmur2, crc32 or fnv1a");
     option_table(described).check(name, value);
   } catch (const std::invalid_argument& failure) {
     throw std::invalid_argument(
@@ -36,7 +37,8 @@ void require_loadable(const library& plugin) {
   if (!plugin.loads_into_librdkafka()) {
     throw std::invalid_argument(
         plugin.path() +
-        ": a producer cannot load it, as it has no conf_init(): build it with CMake's "
+        ": a producer cannot load this library, because it has no conf_init(). Build it with "
+        "CMake's "
         "keyway_add_partitioner(), or with the flags from `pkg-config --libs keyway`");
   }
   if (plugin.path().find(';') != std::string::npos) {

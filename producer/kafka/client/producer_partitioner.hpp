@@ -1,3 +1,5 @@
+// Chooses a producer's partitioner: a library, or `builtin[:partitioner=NAME]` for librdkafka's
+// own.
 #pragma once
 
 #include <optional>
@@ -9,29 +11,28 @@
 
 namespace keyway {
 
-// What a producer partitions with: a library, or `builtin[:partitioner=NAME]` for librdkafka's own.
 class producer_partitioner {
  public:
   // Throws std::invalid_argument.
   producer_partitioner(std::string spec, std::optional<partition_count> starting_count);
 
   [[nodiscard]] const std::string& spec() const noexcept { return spec_; }
-  // None for a built-in one.
+  // A built-in partitioner has no plugin.
   [[nodiscard]] const std::optional<partitioner>& plugin() const noexcept { return plugin_; }
-  // For a built-in one.
+  // This is only for a built-in partitioner.
   [[nodiscard]] partitioner_function builtin_function() const;
 
-  // Adds the very properties that a user's own producer would need for these topics.
+  // Adds the same properties that a user's own producer would need for these topics.
   [[nodiscard]] client_config configure(client_config config,
                                         const std::vector<std::string>& topics) const;
 
-  // Does it promise to keep each key on one partition, scattered keys apart?
+  // Says whether the partitioner promises one partition for each key that it does not scatter.
   [[nodiscard]] bool keeps_keys_together() const noexcept;
   [[nodiscard]] bool ignores_keys() const noexcept;
-  // For a built-in one. A library is asked itself.
+  // This answers only for a built-in partitioner. Ask a library's instance instead.
   [[nodiscard]] bool scatters_empty_keys() const noexcept;
 
-  // The spec that leaves the choice to `config`, if that makes one.
+  // Returns the spec for the `partitioner` property, if `config` sets that.
   [[nodiscard]] static std::optional<std::string> spec_in(const client_config& config);
 
  private:
@@ -40,7 +41,7 @@ class producer_partitioner {
   std::string builtin_ = "consistent_random";
 };
 
-// Throws std::invalid_argument unless librdkafka can load it.
+// Throws std::invalid_argument unless librdkafka can load the library.
 void require_loadable(const library& plugin);
 
 }  // namespace keyway

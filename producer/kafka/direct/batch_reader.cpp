@@ -76,10 +76,9 @@ void batch_reader::read(std::string_view batches, std::int64_t offset,
     if (body.size() > format_position && body[format_position] != 2) {
       hand_over();
       if (!is_wanted_) return;
-      throw fetch_failure(
-          fetch_failure::kind::bad_batch,
-          "a batch is not in the format of Kafka 0.11 and later: try --fetcher librdkafka",
-          INT64_MAX);
+      throw fetch_failure(fetch_failure::kind::bad_batch,
+                          "a batch is in a format from before Kafka 0.11: try --fetcher librdkafka",
+                          INT64_MAX);
     }
     std::optional<batch_header> batch;
     try {
@@ -91,7 +90,7 @@ void batch_reader::read(std::string_view batches, std::int64_t offset,
       const auto following = input.big_endian<std::int64_t>();
       const std::int64_t end = batch ? batch->end() : following;
       throw fetch_failure(fetch_failure::kind::bad_batch,
-                          std::string("a batch cannot be read, as ") + failure.what(),
+                          std::string("a batch cannot be read, because ") + failure.what(),
                           std::max({end, base + 1, next_offset_ + 1}));
     }
   }
@@ -126,7 +125,7 @@ void batch_reader::read_compressed(const batch_header& batch) {
   source->start(batch.records);
   if (inflated_.size() != inflated_piece) inflated_ = std::vector<char>(inflated_piece);
   for (std::size_t held = 0; records_left_ > 0 && is_wanted_;) {
-    // It grows with the bytes that really come, and not with a declared length.
+    // The buffer grows with the bytes that really arrive, and never with a declared length.
     if (held == inflated_.size()) inflated_.resize(held + (held / 2));
     const std::size_t added = source->read(std::span(inflated_).subspan(held));
     if (added == 0) return;
@@ -153,7 +152,7 @@ std::size_t batch_reader::take_records(const batch_header& batch, std::string_vi
     const auto time = static_cast<std::uint64_t>(batch.base_timestamp) +
                       static_cast<std::uint64_t>(input.zigzag());
     const std::int64_t delta = input.zigzag();
-    // Filled in place, since a copy would wait for each of these stores.
+    // The record is filled in place, because a copy would wait for each of these stores.
     record_view& record = run_[run_size_];
     take_nullable(input, record.key);
     take_nullable(input, record.value);

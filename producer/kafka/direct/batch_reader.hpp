@@ -1,4 +1,4 @@
-// Kafka's record batches, version 2: https://kafka.apache.org/documentation/#recordbatch
+// Reads Kafka's record batches, version 2: https://kafka.apache.org/documentation/#recordbatch
 #pragma once
 
 #include <array>
@@ -20,11 +20,12 @@ struct aborted_transaction {
   friend auto operator<=>(const aborted_transaction&, const aborted_transaction&) = default;
 };
 
-// Keeps its buffers from one fetch to the next.
+// A batch reader keeps its buffers from one fetch to the next.
 class batch_reader {
  public:
-  // Hands over the records from `offset` on, without markers and aborted ones. The last batch may
-  // be cut short. Throws fetch_failure at a bad batch, after all that came before it.
+  // Hands over the records from `offset` on, without transaction markers and aborted records. The
+  // last batch may be cut short. At a bad batch it throws fetch_failure, after handing over all
+  // earlier records.
   void read(std::string_view batches, std::int64_t offset, std::vector<aborted_transaction> aborted,
             const record_sink& sink);
 
@@ -41,8 +42,9 @@ class batch_reader {
   bool is_wanted_ = true;
   std::int64_t next_offset_ = 0;
   std::int64_t handed_up_to_ = 0;
-  std::int32_t records_left_ = 0;             // in this batch
-  std::vector<aborted_transaction> to_come_;  // the latest first
+  std::int32_t records_left_ = 0;
+  // These are sorted with the latest first.
+  std::vector<aborted_transaction> to_come_;
   std::set<std::int64_t> aborting_producers_;
   std::array<record_view, 512> run_;
   std::size_t run_size_ = 0;

@@ -7,7 +7,7 @@ namespace keyway {
 std::future<broker_view> broker_line::ask_view(const std::string& topic) {
   if (settings_ == nullptr) return start([this, topic] { return view_through_librdkafka(topic); });
   return ask([topic](broker_link& link) {
-    if (!link.supports(fetch_api)) link.fail("it lacks version 10 of Fetch");
+    if (!link.supports(fetch_api)) link.fail("it does not support version 10 of Fetch");
     return request_view(link, topic);
   });
 }

@@ -1,3 +1,4 @@
+// Sends requests to one broker in the background, so that a hung broker delays no other.
 #pragma once
 
 #include <chrono>
@@ -10,13 +11,12 @@
 
 namespace keyway {
 
-// Puts one question at a time to one broker, in the background, so that a broker that hangs holds
-// up no other. It keeps the connection for the next question. For one thread.
+// A line runs one request at a time, and keeps the connection for the next. It is for one thread.
 class broker_line {
  public:
   using clock = std::chrono::steady_clock;
 
-  // With no `settings`, librdkafka connects. Both must outlive it.
+  // If `settings` is null, librdkafka connects. `config` and `settings` must outlive the line.
   broker_line(broker_address address, const client_config& config, const link_settings* settings)
       : address_(std::move(address)), config_(&config), settings_(settings) {}
   broker_line(const broker_line&) = delete;
@@ -24,18 +24,19 @@ class broker_line {
   ~broker_line() { hang_up(); }
 
   [[nodiscard]] bool is_busy() const noexcept { return is_busy_; }
-  // When the last question was put.
+  // Returns the time at which the last request started.
   [[nodiscard]] clock::time_point asked_at() const noexcept { return asked_at_; }
-  // Makes the question that is under way, and every later one, fail soon.
+  // Makes the current request, and every later request, fail soon.
   void hang_up() noexcept { stop_ = true; }
 
-  // These two are for a line that is not busy. A future may be dropped without waiting.
+  // The next two first wait for any request that is under way. A future may be dropped without
+  // waiting.
   [[nodiscard]] std::future<broker_view> ask_view(const std::string& topic);
-  // It needs `settings`. `question` gets the link, and must own all else that it uses.
+  // This needs `settings`. `question` gets the link, and must own everything else that it uses.
   template <class Question>
   [[nodiscard]] auto ask(Question question) {
     return start([this, question = std::move(question)] {
-      // A broker closes a connection that has been idle, so an old one gets a second try.
+      // A broker closes idle connections, so a failure on a reused connection gets a second try.
       for (bool is_old = link_ != nullptr;; is_old = false) {
         try {
           if (!link_) link_ = std::make_unique<broker_link>(address_, *settings_, stop_);

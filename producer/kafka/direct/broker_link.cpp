@@ -20,9 +20,9 @@ cursor broker_link::ask(api kind, const request_body& body) {
   cursor fields({head.data(), head.size()});
   const auto size = fields.big_endian<std::uint32_t>();
   if (fields.big_endian<std::int32_t>() != requests_ || size < sizeof(requests_))
-    fail("its answer is not Kafka's: check security.protocol");
+    fail("its response is not in Kafka's protocol: check security.protocol");
   if (size > settings_->largest_response)
-    fail("its answer is larger than receive.message.max.bytes: raise that");
+    fail("its response is too large: raise receive.message.max.bytes");
   const std::size_t left = size - sizeof(requests_);
   if (left > response_.size()) response_ = std::vector<char>(left + (left / 16));
   stream_.receive({response_.data(), left});
@@ -47,13 +47,13 @@ bool broker_link::supports(api kind) {
 void broker_link::authenticate(const sasl_login& login) {
   if (ask(sasl_handshake_api, request_body().put_string(login.mechanism))
           .big_endian<std::int16_t>() != 0) {
-    fail("it does not take " + login.mechanism + ": check sasl.mechanism");
+    fail("it does not accept " + login.mechanism + ": check sasl.mechanism");
   }
   log_in(login, [&](const std::string& message) {
     cursor answer = ask(sasl_authenticate_api, request_body().put_bytes(message));
     if (answer.big_endian<std::int16_t>() != 0)
       fail("it refused the login: check sasl.username and sasl.password");
-    static_cast<void>(take_sized<std::int16_t>(answer));  // the error's text
+    take_string(answer);  // the error's text
     return std::string(take_sized<std::int32_t>(answer));
   });
 }

@@ -1,3 +1,4 @@
+// A link is a logged-in connection to one broker, for one request at a time.
 #pragma once
 
 #include <map>
@@ -16,11 +17,10 @@ struct link_settings {
   std::size_t largest_response = 0;
 };
 
-// A logged-in connection to one broker, for one request at a time. Throws fetch_failure, after
-// which it is of no more use.
+// Each call may throw fetch_failure, after which the link cannot be used.
 class broker_link {
  public:
-  // `settings` and `stop` must outlive it.
+  // `settings` and `stop` must outlive the link.
   broker_link(const broker_address& address, const link_settings& settings,
               const std::atomic<bool>& stop);
 
@@ -29,6 +29,10 @@ class broker_link {
   [[nodiscard]] bool supports(api kind);
   void relay(int socket) { stream_.relay(socket); }
 
+  // Fails if `answer` could not be parsed.
+  void require_well_formed(const cursor& answer) const {
+    if (answer.has_failed()) fail("its response is malformed");
+  }
   [[noreturn]] void fail(std::string_view cause) const { stream_.fail(cause); }
 
  private:

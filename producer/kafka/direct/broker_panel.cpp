@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// At most this many, spread over the list, since neighbours often share a rack.
+// Picks at most five items, spread over the list, because neighbouring brokers often share a rack.
 template <class Item>
 std::vector<Item> a_few_of(const std::vector<Item>& all) {
   const std::size_t count = std::min<std::size_t>(all.size(), 5);
@@ -37,7 +37,7 @@ void pause_briefly(broker_line::clock::time_point since) {
 
 }  // namespace
 
-// One round of asking for views. Each answer may name more brokers to ask.
+// A survey is one round of asking for views. Each answer may name more brokers to ask.
 class broker_panel::survey {
  public:
   explicit survey(broker_panel& panel) : panel_(&panel) {
@@ -49,14 +49,15 @@ class broker_panel::survey {
 
   broker_view run() {
     while (advance()) pause_briefly(started_);
-    // An address that no broker advertises cannot be told from a fenced broker's. If no other
-    // answers keyway's own links, librdkafka may still connect.
+    // An address that no broker advertises may be a fenced broker's, so its view is dropped. That
+    // holds even if no other broker answers keyway's own links, because librdkafka may still
+    // connect.
     if (!sources_.empty() || panel_->has_own_links())
       std::erase_if(views_, [](const broker_view& view) { return view.source < 0; });
     if (views_.empty()) throw fetch_failure(failure_);
     panel_->has_been_answered_ = true;
     const broker_view* newest = newest_view(views_);
-    if (newest == nullptr) throw fetch_failure("the brokers disagree about it");
+    if (newest == nullptr) throw fetch_failure("the brokers disagree about the topic");
     broker_view current = *newest;
     for (const auto& [address, each] : inquiries_) {
       if (current.topic && !each.has_answered && is_listed(current, address))
@@ -165,16 +166,17 @@ broker_line& broker_panel::line_to(const broker_address& address) {
 
 broker_view broker_panel::current_view() {
   broker_view view = survey(*this).run();
-  // With no id, what looks older from a broker in good standing is a recreated topic.
+  // Without a topic id, an older-looking view from an unfenced broker means that the topic was
+  // recreated.
   const bool may_be_recreated =
       view.topic && !view.topic->id && last_.brokers.contains(view.source);
   if (is_last_current_ && !may_be_recreated && outdates(last_, view))
-    throw fetch_failure("only brokers with old metadata answer");
+    throw fetch_failure("every broker that answers has stale metadata");
   is_last_current_ = true;
   return last_ = std::move(view);
 }
 
-std::optional<offsets_by_partition> broker_panel::ask_leaders(
+std::optional<std::vector<std::int64_t>> broker_panel::ask_leaders(
     const topic_description& layout, const std::vector<std::int32_t>& partitions,
     const leader_question& question) {
   std::map<broker_address, led_partitions> led;
@@ -209,7 +211,9 @@ std::optional<offsets_by_partition> broker_panel::ask_leaders(
       throw fetch_failure("broker " + led.begin()->first.text() + " does not answer");
     pause_briefly(started);
   }
-  return offsets;
+  std::vector<std::int64_t> ordered(partitions.size());
+  std::ranges::transform(partitions, ordered.begin(), [&](auto each) { return offsets.at(each); });
+  return ordered;
 }
 
 std::vector<broker_address> addresses_in(std::string_view bootstrap) {

@@ -1,3 +1,4 @@
+// Asks several brokers about one topic at once, so that no fenced broker is believed alone.
 #pragma once
 
 #include <map>
@@ -8,14 +9,15 @@
 
 namespace keyway {
 
-// Asks several brokers about one topic at once. Each call is one try of a few seconds, which
-// throws fetch_failure where another try may succeed. For one thread at a time.
+// Each call is one try of a few seconds, and throws fetch_failure if another try may succeed. A
+// panel is for one thread at a time.
 class broker_panel {
  public:
   using leader_question =
       std::function<std::optional<offsets_by_partition>(broker_link&, const led_partitions&)>;
 
-  // `first` is any broker's view, and tells whom to ask. With no `settings`, librdkafka connects.
+  // `first` is any broker's view, and names the brokers to ask. Without `settings`, librdkafka
+  // connects.
   broker_panel(client_config config, std::optional<link_settings> settings, std::string topic,
                broker_view first);
   broker_panel(const broker_panel&) = delete;
@@ -25,12 +27,13 @@ class broker_panel {
   [[nodiscard]] bool has_own_links() const noexcept { return settings_.has_value(); }
   [[nodiscard]] bool has_been_answered() const noexcept { return has_been_answered_; }
 
-  // The newest view among those of the topic's replicas, where a new leader would be, and of a
-  // few other brokers. It is never older than the last one.
+  // Returns the newest view among the topic's replicas, where a new leader would be, and a few
+  // other brokers. The result is never older than the previous result.
   [[nodiscard]] broker_view current_view();
 
-  // It needs links of its own. None if a leader gives none.
-  [[nodiscard]] std::optional<offsets_by_partition> ask_leaders(
+  // Returns offsets in the order of `partitions`, or none if `question` returns none for any
+  // leader. This needs has_own_links().
+  [[nodiscard]] std::optional<std::vector<std::int64_t>> ask_leaders(
       const topic_description& layout, const std::vector<std::int32_t>& partitions,
       const leader_question& question);
 
@@ -48,7 +51,7 @@ class broker_panel {
   std::map<broker_address, broker_line> lines_;
 };
 
-// The addresses in a value of bootstrap.servers.
+// Parses a value of bootstrap.servers.
 [[nodiscard]] std::vector<broker_address> addresses_in(std::string_view bootstrap);
 
 }  // namespace keyway

@@ -1,3 +1,4 @@
+// Computes the checksum of a record batch.
 #pragma once
 
 #include <cstdint>
@@ -5,7 +6,7 @@
 
 namespace keyway {
 
-// The checksum of a record batch, by the processor's instruction where it has one.
+// This uses the processor's CRC instruction if there is one, and otherwise the table.
 [[nodiscard]] std::uint32_t crc32c(std::string_view bytes) noexcept;
 [[nodiscard]] std::uint32_t crc32c_by_table(std::string_view bytes) noexcept;
 

@@ -16,7 +16,7 @@ tls_settings tls_settings_in(
                    .key = pem("key"),
                    .key_password = text("key.password"),
                    .revocations_path = text("crl.location")};
-  // librdkafka's word for the system's own.
+  // In librdkafka, "probe" means the system's certificate authorities.
   if (tls.authorities.path == "probe") tls.authorities.path.clear();
   return tls;
 }
@@ -37,10 +37,10 @@ void curl_handle::require_taken(CURLcode result) {
                              curl_easy_strerror(result));
 }
 
-void curl_handle::use(const tls_settings::pem& given, CURLoption for_path, CURLoption for_text) {
-  if (!given.path.empty()) set(for_path, given.path);
-  if (given.text.empty()) return;
-  std::string text = given.text;
+void curl_handle::use(const tls_settings::pem& source, CURLoption for_path, CURLoption for_text) {
+  if (!source.path.empty()) set(for_path, source.path);
+  if (source.text.empty()) return;
+  std::string text = source.text;
   const curl_blob blob{.data = text.data(), .len = text.size(), .flags = CURL_BLOB_COPY};
   set(for_text, &blob);
 }
@@ -56,7 +56,7 @@ void curl_handle::use(const tls_settings& tls) {
   use(tls.authorities, is_folder ? CURLOPT_CAPATH : CURLOPT_CAINFO, CURLOPT_CAINFO_BLOB);
   use(tls.certificate, CURLOPT_SSLCERT, CURLOPT_SSLCERT_BLOB);
   use(tls.key, CURLOPT_SSLKEY, CURLOPT_SSLKEY_BLOB);
-  // Also when empty, or OpenSSL would ask on the terminal.
+  // The password is set even when it is empty, or OpenSSL would ask for it on the terminal.
   set(CURLOPT_KEYPASSWD, tls.key_password);
   if (!tls.revocations_path.empty()) set(CURLOPT_CRLFILE, tls.revocations_path);
   set(CURLOPT_SSL_VERIFYPEER, tls.verifies_peer ? 1L : 0L);

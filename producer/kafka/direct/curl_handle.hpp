@@ -1,3 +1,4 @@
+// Owns a libcurl handle, and gives it the TLS settings from librdkafka's properties.
 #pragma once
 
 #include <curl/curl.h>
@@ -12,7 +13,7 @@
 
 namespace keyway {
 
-// Empty where it is not set.
+// A string is empty if its property is not set.
 struct tls_settings {
   struct pem {
     std::string path;
@@ -28,7 +29,7 @@ struct tls_settings {
   bool verifies_host = true;
 };
 
-// From librdkafka's ssl.* properties.
+// Reads librdkafka's ssl.* properties.
 [[nodiscard]] tls_settings tls_settings_in(
     const std::function<std::optional<std::string>(const std::string&)>& property);
 
@@ -51,12 +52,12 @@ class curl_handle {
   }
   void use(const tls_settings& tls);
 
-  // Returns why it failed.
+  // Returns the cause if the transfer fails.
   [[nodiscard]] std::optional<std::string> perform();
 
  private:
   static void require_taken(CURLcode result);
-  void use(const tls_settings::pem& given, CURLoption for_path, CURLoption for_text);
+  void use(const tls_settings::pem& source, CURLoption for_path, CURLoption for_text);
 
   std::array<char, CURL_ERROR_SIZE> error_{};
   owned<CURL, curl_easy_cleanup> handle_;

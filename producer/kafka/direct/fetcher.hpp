@@ -1,6 +1,7 @@
-// Reading one range of one partition, with no group and no prefetch past what is asked for.
+// A fetcher reads one range of one partition, without joining a group.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -16,7 +17,7 @@ namespace keyway {
 
 using nullable_bytes = std::optional<std::string_view>;
 
-// A length of -1, or a length and its bytes, as inside a record.
+// Reads a field of a record: either the length -1 for null, or a length and its bytes.
 inline void take_nullable(cursor& input, nullable_bytes& taken) noexcept {
   if (const std::int64_t size = input.zigzag(); size == -1) {
     taken.reset();
@@ -30,9 +31,14 @@ struct record_view {
   std::int64_t timestamp = -1;
   nullable_bytes key;
   nullable_bytes value;
-  std::string_view encoded_headers;  // as in Kafka's record format
+  // The headers stay in Kafka's record format.
+  std::string_view encoded_headers;
 
-  // visit(name, nullable value)
+  [[nodiscard]] std::size_t size() const noexcept {
+    return key.value_or("").size() + value.value_or("").size();
+  }
+
+  // Calls visit(name, value) for each header. A value may be null.
   template <class Visit>
   void for_each_header(const Visit& visit) const {
     cursor input(encoded_headers);
@@ -46,8 +52,8 @@ struct record_view {
   }
 };
 
-// Gets the next records, valid during the call, and the offset below which no other is left.
-// Returns whether it wants more.
+// A sink gets the next records, which are valid during the call. Every record below `next_offset`
+// has then been handed over. It returns whether it wants more.
 using record_sink = std::function<bool(std::span<const record_view>, std::int64_t next_offset)>;
 
 struct fetch_failure : std::runtime_error {
@@ -58,10 +64,14 @@ struct fetch_failure : std::runtime_error {
   explicit fetch_failure(const std::string& message) : fetch_failure(kind::passing, message) {}
 
   kind cause;
-  std::int64_t next_offset;  // after a bad batch
+  // After a bad batch, reading can continue from this offset.
+  std::int64_t next_offset;
 };
 
-// For one thread.
+// This stands in for the stop flag where nothing needs to end a wait early.
+inline const std::atomic<bool> never_stopped = false;
+
+// Each thread needs its own fetcher.
 class fetcher {
  public:
   fetcher() = default;
@@ -69,12 +79,15 @@ class fetcher {
   fetcher& operator=(const fetcher&) = delete;
   virtual ~fetcher() = default;
 
-  // Hands over what one fetch brings, which may be nothing. Throws fetch_failure, or
-  // std::runtime_error where trying again is of no use.
+  // Hands over the records of one fetch, which may be none. Throws fetch_failure, or
+  // std::runtime_error if a retry cannot help.
   virtual void fetch(std::int32_t partition, std::int64_t offset, const record_sink& sink) = 0;
 
-  // The end of the last pause that a broker has imposed for a quota, or long ago.
-  [[nodiscard]] virtual std::chrono::steady_clock::time_point throttled_until() const noexcept = 0;
+  // Returns when the last quota throttle ends. It is long past if there was no throttle.
+  [[nodiscard]] auto throttled_until() const noexcept { return throttled_until_; }
+
+ protected:
+  std::chrono::steady_clock::time_point throttled_until_;
 };
 
 }  // namespace keyway

@@ -1,4 +1,4 @@
-// A coordinator's answers about one group. Each throws fetch_failure where asking again may help.
+// Asks a coordinator about its groups. Each function throws fetch_failure if a retry may help.
 #pragma once
 
 #include "kafka/client/group_admin.hpp"
@@ -6,14 +6,16 @@
 
 namespace keyway {
 
-// The groups that this broker coordinates, apart from those of Connect's workers and the like.
+// Returns the groups that this broker coordinates, except for Connect's workers and the like.
 [[nodiscard]] std::vector<topic_group> groups_listed_by(broker_link& link);
 
-// Asks about made-up groups that fall on every partition of the offsets topic, and tells for each
-// whether this broker is serving as its coordinator. None if such groups may not be described.
+// Asks about made-up groups that fall on every partition of the offsets topic, and returns for each
+// whether this broker serves as its coordinator. Returns none if this user may not describe such
+// groups.
 [[nodiscard]] std::optional<std::vector<bool>> served_probes(broker_link& link);
 
-// As group_source::describe().
-void describe_group(broker_link& coordinator, const std::string& topic, topic_group& group);
+// Returns `group`, filled in as group_source::describe() requires.
+[[nodiscard]] topic_group describe_group(broker_link& coordinator, const std::string& topic,
+                                         topic_group group);
 
 }  // namespace keyway

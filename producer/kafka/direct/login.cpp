@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "kafka/direct/fetcher.hpp"
 #include "kafka/direct/scram_relay.hpp"
 #include "kafka/direct/token_command.hpp"
 #include "kafka/reader/reader_settings.hpp"
@@ -32,8 +31,8 @@ void use_token_command(client_config& config, const std::string& command) {
   const auto login = link_settings_of(config).login;
   if (!login || login->mechanism != "OAUTHBEARER") {
     throw std::invalid_argument(
-        "--token-command is for sasl.mechanism=OAUTHBEARER over SASL_SSL or SASL_PLAINTEXT: "
-        "change those properties, or leave it out");
+        "--token-command needs sasl.mechanism=OAUTHBEARER over SASL_SSL or SASL_PLAINTEXT: "
+        "change those properties, or leave out the flag");
   }
   config.helper = token_command::start(command);
 }
@@ -48,13 +47,11 @@ void arrange_login(client_config& config, const std::optional<std::string>& comm
   if (config.get("sasl.mechanism") == "OAUTHBEARER" && !config.get("sasl.oauthbearer.method") &&
       !config.get("enable.sasl.oauthbearer.unsecure.jwt") && !config.get("plugin.library.paths")) {
     throw std::invalid_argument(
-        "OAUTHBEARER needs tokens: give --token-command with a command "
-        "that prints one");
+        "OAUTHBEARER needs tokens: give --token-command with a command that prints a token");
   }
   link_settings settings = link_settings_of(config);
   if (settings.login && settings.login->mechanism.starts_with("SCRAM") &&
-      is_known_mechanism(settings.login->mechanism) && !unknown_tls_property(config) &&
-      has_faulty_scram()) {
+      obstacle_to_links(config).empty() && has_faulty_scram()) {
     config.helper = scram_relay::start(std::move(settings));
   }
 }
@@ -82,10 +79,10 @@ link_settings link_settings_of(const client_config& config) {
 }
 
 std::string obstacle_to_links(const client_config& config) {
-  if (const auto name = unknown_tls_property(config)) return "only librdkafka follows " + *name;
+  if (const auto name = unknown_tls_property(config)) return "only librdkafka supports " + *name;
   const auto login = link_settings_of(config).login;
   if (login && !login->bearer_message && !is_known_mechanism(login->mechanism))
-    return "only librdkafka logs in with " + login->mechanism;
+    return "only librdkafka can log in with " + login->mechanism;
   return {};
 }
 

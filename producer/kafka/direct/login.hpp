@@ -1,3 +1,4 @@
+// Works out from the client properties how keyway and librdkafka log in to brokers.
 #pragma once
 
 #include <optional>
@@ -11,9 +12,9 @@ namespace keyway {
 // property, and std::runtime_error if the command gives no token.
 void arrange_login(client_config& config, const std::optional<std::string>& command_for_tokens);
 
-// For keyway's own connections, as librdkafka would make them.
+// Returns the settings with which keyway connects in the same way as librdkafka.
 [[nodiscard]] link_settings link_settings_of(const client_config& config);
-// Why only librdkafka can connect as `config` says, or nothing.
+// Returns the reason why only librdkafka can connect with `config`, or an empty string.
 [[nodiscard]] std::string obstacle_to_links(const client_config& config);
 
 }  // namespace keyway

@@ -13,7 +13,7 @@ bool is_ahead_somewhere(const topic_description& one, const topic_description& o
   return false;
 }
 
-// Positive if `one` is the newer, negative if `other` is, and zero if this does not tell.
+// The result is positive if `one` is newer, negative if `other` is newer, and otherwise zero.
 int order_by_epochs(const topic_description& one, const topic_description& other) {
   return static_cast<int>(is_ahead_somewhere(one, other)) -
          static_cast<int>(is_ahead_somewhere(other, one));
@@ -51,7 +51,7 @@ const broker_view* newest_view(std::span<const broker_view> views) {
     if (std::ranges::any_of(views, [&](const broker_view& each) { return outdates(each, view); }))
       continue;
     if (newest != nullptr && !views_agree(*newest, view)) return nullptr;
-    // Of two that agree, one from a later release of Kafka has the id.
+    // When two views agree, the view with a topic id is preferred. Older brokers report no id.
     if (newest == nullptr || (has_topic_id(view) && !has_topic_id(*newest))) newest = &view;
   }
   return newest;

@@ -19,7 +19,7 @@ unsigned char* room_in(std::string& text) { return reinterpret_cast<unsigned cha
 int length_of(std::string_view text) { return static_cast<int>(text.size()); }
 
 void require_scram(bool holds) {
-  if (!holds) throw fetch_failure("the broker's side of the SCRAM login is wrong");
+  if (!holds) throw fetch_failure("the broker's SCRAM response is not valid");
 }
 
 std::string_view scram_field(std::string_view message, std::string_view start) {
@@ -34,20 +34,20 @@ class scram_hash {
   explicit scram_hash(const EVP_MD* digest) : digest_(digest) {}
 
   [[nodiscard]] std::string of(std::string_view text) const {
-    std::string out = blank();
+    std::string out = blank_;
     require_scram(EVP_Digest(text.data(), text.size(), room_in(out), nullptr, digest_, nullptr) ==
                   1);
     return out;
   }
   [[nodiscard]] std::string signed_by(std::string_view key, std::string_view text) const {
-    std::string out = blank();
+    std::string out = blank_;
     require_scram(HMAC(digest_, octets(key), length_of(key), octets(text), text.size(),
                        room_in(out), nullptr) != nullptr);
     return out;
   }
   [[nodiscard]] std::string salted(const std::string& password, std::string_view salt,
                                    int rounds) const {
-    std::string out = blank();
+    std::string out = blank_;
     require_scram(PKCS5_PBKDF2_HMAC(password.c_str(), length_of(password), octets(salt),
                                     length_of(salt), rounds, digest_, length_of(out),
                                     room_in(out)) == 1);
@@ -55,12 +55,8 @@ class scram_hash {
   }
 
  private:
-  [[nodiscard]] std::string blank() const {
-    std::string zeros(static_cast<std::size_t>(EVP_MD_size(digest_)), '\0');
-    return zeros;
-  }
-
   const EVP_MD* digest_;
+  std::string blank_ = std::string(static_cast<std::size_t>(EVP_MD_size(digest_)), '\0');
 };
 
 std::string scram_name(std::string_view username) {
@@ -81,7 +77,7 @@ void log_in(const sasl_login& login, const std::function<std::string(const std::
   if (login.bearer_message) {
     // A broker answers a good token with nothing, and a bad one with its reason.
     if (exchange(login.bearer_message()).empty()) return;
-    throw fetch_failure("the broker refused the token of --token-command");
+    throw fetch_failure("the broker refused the token from --token-command");
   }
   if (login.mechanism == "PLAIN") {
     exchange('\0' + login.username + '\0' + login.password);

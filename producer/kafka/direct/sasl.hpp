@@ -1,3 +1,4 @@
+// Logs in to a broker with SASL: PLAIN, SCRAM or OAUTHBEARER.
 #pragma once
 
 #include <functional>
@@ -10,10 +11,11 @@ struct sasl_login {
   std::string mechanism;
   std::string username;
   std::string password;
-  std::function<std::string()> bearer_message = {};  // for OAUTHBEARER
+  // This is set only for OAUTHBEARER.
+  std::function<std::string()> bearer_message = {};
 };
 
-// PLAIN, SCRAM-SHA-256 and SCRAM-SHA-512.
+// The known mechanisms are PLAIN, SCRAM-SHA-256 and SCRAM-SHA-512.
 [[nodiscard]] bool is_known_mechanism(std::string_view mechanism) noexcept;
 
 // `exchange` sends one message and returns the server's. Throws fetch_failure if the server does

@@ -23,8 +23,8 @@ std::string without_credentials(const std::string& url) {
   return at == std::string::npos ? url : url.substr(at + 1);
 }
 
-std::string checked_url(std::string_view given) {
-  std::string url(trim(given));
+std::string checked_url(std::string_view text) {
+  std::string url(trim(text));
   if (url.find("://") == std::string::npos) url.insert(0, "http://");
   while (url.ends_with('/')) url.pop_back();
   const owned<CURLU, curl_url_cleanup> parts(curl_url());
@@ -75,18 +75,19 @@ schema_registry::answer schema_registry::get(const std::string& path) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
   for (std::size_t attempt = 1; !breakdown_; ++attempt) {
     throw_if_interrupted();
-    answer got;
+    answer response;
     curl_.set(CURLOPT_URL, urls_.front() + path);
-    curl_.set(CURLOPT_WRITEDATA, &got.body);
+    curl_.set(CURLOPT_WRITEDATA, &response.body);
     const auto failure = curl_.perform();
-    curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &got.status);
-    const bool may_pass = failure || got.status == 429 || got.status >= 500;
-    // Subjects are asked for only to catch a mistyped field early.
-    if (!may_pass || (!failure && path.ends_with("/versions"))) return got;
+    curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &response.status);
+    const bool may_pass = failure || response.status == 429 || response.status >= 500;
+    // A subject is requested only to catch a mistyped field early, so an error status for it is not
+    // retried.
+    if (!may_pass || (!failure && path.ends_with("/versions"))) return response;
     if (attempt >= urls_.size() && std::chrono::steady_clock::now() > deadline) {
-      breakdown_ = fmt::format("cannot ask the schema registry at {}: {}; check its URL",
+      breakdown_ = fmt::format("cannot query the schema registry at {}: {}; check its URL",
                                without_credentials(urls_.front()),
-                               failure.value_or(fmt::format("HTTP status {}", got.status)));
+                               failure.value_or(fmt::format("HTTP status {}", response.status)));
     }
     std::ranges::rotate(urls_, urls_.begin() + 1);
     if (attempt >= urls_.size()) std::this_thread::sleep_for(std::chrono::milliseconds(250));
@@ -95,14 +96,14 @@ schema_registry::answer schema_registry::get(const std::string& path) {
 }
 
 registry_json schema_registry::get_json(const std::string& path) {
-  const answer got = get(path);
-  if (got.status == 404) return {};
-  registry_json parsed = registry_json::parse(got.body, nullptr, false);
-  if (got.status == 200 && parsed.is_object()) return parsed;
-  const bool is_refusal = got.status == 401 || got.status == 403;
+  const answer response = get(path);
+  if (response.status == 404) return {};
+  registry_json parsed = registry_json::parse(response.body, nullptr, false);
+  if (response.status == 200 && parsed.is_object()) return parsed;
+  const bool is_refusal = response.status == 401 || response.status == 403;
   throw std::runtime_error(fmt::format(
       "the schema registry at {} answers {} with HTTP status {}{}",
-      without_credentials(urls_.front()), path, got.status,
+      without_credentials(urls_.front()), path, response.status,
       is_refusal ? ": check the credentials, in the URL or as basic.auth.user.info in -X or -F"
                  : " and no schema: check its URL"));
 }
@@ -113,17 +114,17 @@ std::string schema_registry::versions_path(const std::string& subject) {
   return fmt::format("/subjects/{}/versions", escaped.get());
 }
 
-void schema_registry::add_texts(const registry_json& entry, std::set<std::string>& seen,
+void schema_registry::add_texts(const registry_json& entry, std::set<std::string>& visited,
                                 std::vector<std::string>& texts) {
   if (const auto references = entry.find("references"); references != entry.end()) {
     for (const registry_json& each : *references) {
       const std::string path = fmt::format("{}/{}?deleted=true", versions_path(each.at("subject")),
                                            each.at("version").get<int>());
-      if (!seen.insert(path).second) continue;
+      if (!visited.insert(path).second) continue;
       const registry_json referred =
-          seen.size() > most_references ? registry_json() : get_json(path);
+          visited.size() > most_references ? registry_json() : get_json(path);
       if (referred.is_null()) throw std::invalid_argument("a schema that it refers to is missing");
-      add_texts(referred, seen, texts);
+      add_texts(referred, visited, texts);
     }
   }
   texts.push_back(entry.at("schema"));
@@ -136,9 +137,9 @@ registered_schema schema_registry::schema_in(const registry_json& entry) {
     if (type == "JSON") return {};
     if (!type.is_null() && type != "AVRO")
       throw std::invalid_argument("it is neither Avro nor JSON");
-    std::set<std::string> seen;
+    std::set<std::string> visited;
     std::vector<std::string> texts;
-    add_texts(entry, seen, texts);
+    add_texts(entry, visited, texts);
     return {.avro = std::make_shared<avro_schema>(texts), .failure = {}};
   } catch (const std::invalid_argument& failure) {
     cause = failure.what();
@@ -150,10 +151,10 @@ registered_schema schema_registry::schema_in(const registry_json& entry) {
 
 registered_schema schema_registry::by_id(std::uint32_t id) {
   const std::lock_guard lock(mutex_);
-  if (const auto found = by_id_.find(id); found != by_id_.end()) return found->second;
+  if (const auto cached = by_id_.find(id); cached != by_id_.end()) return cached->second;
   if (unknown_ids_ >= most_unknown_ids) {
     return {.avro = {},
-            .failure = "its schema was not asked for, after 1,000 ids that the registry lacks"};
+            .failure = "keyway stopped looking up schemas after 1,000 ids that the registry lacks"};
   }
   const registry_json entry =
       id > INT32_MAX ? registry_json() : get_json(fmt::format("/schemas/ids/{}", id));
@@ -171,9 +172,9 @@ std::vector<registered_schema> schema_registry::versions_of(const std::string& s
   std::vector<registered_schema> versions;
   for (const registry_json& number : numbers) {
     if (!number.is_number_integer()) return {};
-    const answer got = get(path + '/' + number.dump());
-    if (got.status != 200) return {};
-    versions.push_back(schema_in(registry_json::parse(got.body, nullptr, false)));
+    const answer response = get(path + '/' + number.dump());
+    if (response.status != 200) return {};
+    versions.push_back(schema_in(registry_json::parse(response.body, nullptr, false)));
   }
   return versions;
 }

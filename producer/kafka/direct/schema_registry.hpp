@@ -1,3 +1,4 @@
+// Fetches schemas from a registry with Confluent's REST API.
 #pragma once
 
 #include <map>
@@ -11,17 +12,16 @@
 
 namespace keyway {
 
-// A registry with Confluent's REST API. Each id is asked for once. All throw std::runtime_error if
-// it cannot be reached or refuses the credentials, which no message shows. Threads: any,
-// concurrently.
+// Each schema id is requested once. Every call throws std::runtime_error if the registry cannot be
+// reached or refuses the credentials. No message shows the credentials. Threads: any, concurrently.
 class schema_registry {
  public:
-  // `urls` has one or several, with commas between. `config` may have Confluent's basic.auth.*,
-  // bearer.auth.token and schema.registry.ssl.* properties.
+  // `urls` is a comma-separated list. `config` may have Confluent's basic.auth.*, bearer.auth.token
+  // and schema.registry.ssl.* properties.
   schema_registry(const std::string& urls, const client_config& config);
 
   [[nodiscard]] registered_schema by_id(std::uint32_t id);
-  // Every version, or none if the registry does not tell them all.
+  // Returns every version, or none if the registry does not return them all.
   [[nodiscard]] std::vector<registered_schema> versions_of(const std::string& subject);
 
  private:
@@ -31,15 +31,16 @@ class schema_registry {
   };
 
   [[nodiscard]] answer get(const std::string& path);
-  // Null if there is nothing at the path.
+  // Returns null if there is nothing at the path.
   [[nodiscard]] nlohmann::json get_json(const std::string& path);
   [[nodiscard]] registered_schema schema_in(const nlohmann::json& entry);
-  void add_texts(const nlohmann::json& entry, std::set<std::string>& seen,
+  void add_texts(const nlohmann::json& entry, std::set<std::string>& visited,
                  std::vector<std::string>& texts);
   [[nodiscard]] std::string versions_path(const std::string& subject);
 
   std::mutex mutex_;
-  std::vector<std::string> urls_;  // the one that last answered first
+  // The URL that answered last comes first.
+  std::vector<std::string> urls_;
   curl_handle curl_;
   std::map<std::uint32_t, registered_schema> by_id_;
   std::size_t unknown_ids_ = 0;

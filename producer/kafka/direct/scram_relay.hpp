@@ -1,3 +1,4 @@
+// Logs in with SCRAM on behalf of a librdkafka whose own SCRAM login Kafka 4 refuses.
 #pragma once
 
 #include <atomic>
@@ -10,8 +11,8 @@
 
 namespace keyway {
 
-// Where has_faulty_scram(), keyway connects and logs in for librdkafka, which speaks plain Kafka to
-// a thread of this process, over a socket pair. A process has one at a time.
+// keyway connects to the broker and logs in. librdkafka speaks plaintext Kafka over a socket pair
+// to a thread of this process, which relays the bytes. A process has one relay at a time.
 class scram_relay final : public login_helper {
  public:
   [[nodiscard]] static std::shared_ptr<scram_relay> start(link_settings settings);

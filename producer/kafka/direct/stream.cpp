@@ -11,12 +11,13 @@
 namespace keyway {
 namespace {
 
-// One direction of a relay.
+// A buffer carries one direction of a relay.
 class relay_buffer {
  public:
   [[nodiscard]] bool is_empty() const noexcept { return waiting_.empty(); }
 
-  // Moves bytes until a side would block. False once one has closed. Both act as recv() and send().
+  // Moves bytes until either side would block. Returns false once either side has closed. The
+  // arguments act like recv() and send().
   template <class Receive, class Send>
   bool pass(const Receive& receive, const Send& send) {
     while (true) {

@@ -1,3 +1,4 @@
+// A stream is a TCP or TLS connection, which libcurl makes and verifies.
 #pragma once
 
 #include <atomic>
@@ -9,8 +10,7 @@
 
 namespace keyway {
 
-// A TCP or TLS connection, which libcurl makes and verifies. All but the destructor throw
-// fetch_failure, also soon after `stop` is set.
+// Every call may throw fetch_failure. A call that is waiting throws soon after `stop` is set.
 class stream {
  public:
   stream(const broker_address& address, const std::optional<tls_settings>& tls,

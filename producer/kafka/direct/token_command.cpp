@@ -19,44 +19,31 @@ namespace {
 // librdkafka's callbacks have no pointer of their own.
 std::weak_ptr<token_command> running_token_command;
 
-class json_object {
- public:
-  // Anything but an object has no members.
-  explicit json_object(std::string text) : text_(std::move(text)) {
-    try {
-      if (text_.starts_with('{')) parse_json(text_, members_);
-    } catch (const bad_json&) {
-      members_.clear();
-    }
-  }
-  json_object(const json_object&) = delete;
-  json_object& operator=(const json_object&) = delete;
+using token_fields = std::map<std::string, std::string>;
 
-  // Of the first that is there.
-  std::string field(std::initializer_list<const char*> names) {
-    for (const char* name : names) {
-      const std::string_view value = json_at(members_, name, storage_);
-      if (!value.empty()) return std::string(json_contents(value, storage_));
-    }
+// Any text that is not a JSON object has no fields.
+token_fields fields_of(std::string_view text) {
+  token_fields fields;
+  std::vector<json_member> members;
+  std::deque<std::string> storage;
+  try {
+    if (text.starts_with('{')) parse_json(text, members);
+    for (const auto& [name, value] : members)
+      fields.emplace(json_contents(name, storage), json_contents(value, storage));
+  } catch (const bad_json&) {
     return {};
   }
+  return fields;
+}
 
-  std::vector<std::string> names_and_values() {
-    std::vector<std::string> texts;
-    for (const json_member& member : members_) {
-      texts.emplace_back(json_contents(member.name, storage_));
-      texts.emplace_back(json_contents(member.value, storage_));
-    }
-    return texts;
+std::string first_field(const token_fields& fields, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (fields.contains(name)) return fields.at(name);
   }
+  return {};
+}
 
- private:
-  std::string text_;
-  std::vector<json_member> members_;
-  std::deque<std::string> storage_;
-};
-
-// Seconds or milliseconds since 1970, or ISO 8601.
+// An expiry is in seconds or milliseconds since 1970, or in ISO 8601.
 std::optional<std::int64_t> expiry_in(std::string_view text) {
   if (const auto time = parse_timestamp(text)) return 1000 * time->seconds;
   const auto number = parse_unsigned(text.substr(0, text.find('.')));
@@ -67,7 +54,7 @@ std::optional<std::int64_t> expiry_in(std::string_view text) {
 std::string jwt_expiry(std::string_view token) {
   const std::vector<std::string_view> parts = split(token, '.');
   if (parts.size() != 3) return {};
-  return json_object(from_base64(parts[1]).value_or("")).field({"exp"});
+  return fields_of(from_base64(parts[1]).value_or(""))["exp"];
 }
 
 std::string output_of(const std::string& command) {
@@ -78,10 +65,10 @@ std::string output_of(const std::string& command) {
   const std::size_t size = std::fread(output.data(), 1, output.size(), pipe);
   const int status = pclose(pipe);
   if (size == output.size())
-    throw std::runtime_error("--token-command printed over 64 KiB: make it print the token alone");
+    throw std::runtime_error("--token-command printed over 64 KiB: make it print only the token");
   if (status != 0) {
     throw std::runtime_error(
-        fmt::format("--token-command failed with status {}: try it by itself",
+        fmt::format("--token-command failed with status {}: run it in a shell to see why",
                     WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)));
   }
   return output.substr(0, size);
@@ -91,8 +78,7 @@ std::string output_of(const std::string& command) {
 
 std::string bearer_token::sasl_message() const {
   std::string message = "n,,\001auth=Bearer " + value + '\001';
-  for (std::size_t at = 0; at < extensions.size(); at += 2)
-    message += extensions[at] + '=' + extensions[at + 1] + '\001';
+  for (const auto& [name, text] : extensions) message += fmt::format("{}={}\001", name, text);
   return message + '\001';
 }
 
@@ -104,12 +90,11 @@ bearer_token parse_token(std::string_view output, std::int64_t now_ms) {
   bearer_token token{.value = text.substr(0, text.find(' '))};
   std::string expiry(trim(std::string_view(text).substr(token.value.size())));
   if (text.starts_with('{')) {
-    json_object object(text);
-    token.value = object.field({"token", "access_token", "accessToken"});
-    token.extensions = json_object(object.field({"extensions"})).names_and_values();
-    expiry = object.field({"expires_at", "expiry_ms", "expires_on"});
-    if (const auto seconds = parse_unsigned(object.field({"expires_in"}));
-        seconds && expiry.empty())
+    token_fields fields = fields_of(text);
+    token.value = first_field(fields, {"token", "access_token", "accessToken"});
+    token.extensions = fields_of(fields["extensions"]);
+    expiry = first_field(fields, {"expires_at", "expiry_ms", "expires_on"});
+    if (const auto seconds = parse_unsigned(fields["expires_in"]); seconds && expiry.empty())
       expiry = std::to_string(now_ms + (1000 * static_cast<std::int64_t>(*seconds % UINT32_MAX)));
   }
   if (expiry.empty()) expiry = jwt_expiry(token.value);
@@ -161,14 +146,14 @@ void token_command::hand_to(rd_kafka_t* client) noexcept {
   try {
     const bearer_token token = current();
     std::vector<const char*> extensions;
-    extensions.reserve(token.extensions.size());
-    for (const std::string& each : token.extensions) extensions.push_back(each.c_str());
+    for (const auto& [name, text] : token.extensions)
+      extensions.insert(extensions.end(), {name.c_str(), text.c_str()});
     std::array<char, 256> may_quote_a_secret{};
     if (rd_kafka_oauthbearer_set_token(client, token.value.c_str(), token.expires_ms, "keyway",
                                        extensions.data(), extensions.size(),
                                        may_quote_a_secret.data(),
                                        may_quote_a_secret.size()) != RD_KAFKA_RESP_ERR_NO_ERROR) {
-      throw std::runtime_error("librdkafka refuses the token of --token-command, or an extension");
+      throw std::runtime_error("librdkafka refuses the token or an extension from --token-command");
     }
   } catch (const std::exception& failure) {
     note_failure(failure.what());

@@ -1,9 +1,10 @@
+// Gets OAUTHBEARER tokens from the user's shell command.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "kafka/client/login_helper.hpp"
 
@@ -11,20 +12,22 @@ namespace keyway {
 
 struct bearer_token {
   std::string value;
-  std::int64_t expires_ms = 0;               // since 1970
-  std::vector<std::string> extensions = {};  // names and values in turn
+  // The expiry counts from 1970.
+  std::int64_t expires_ms = 0;
+  std::map<std::string, std::string> extensions = {};
 
-  // The client's one message, by RFC 7628.
+  // Returns the client's only message, as RFC 7628 defines it.
   [[nodiscard]] std::string sasl_message() const;
 };
 
-// Takes `TOKEN`, `TOKEN EXPIRY` or a JSON object. Throws std::runtime_error, never with the text.
+// Parses `TOKEN`, `TOKEN EXPIRY` or a JSON object. Throws std::runtime_error, which never quotes
+// the output.
 [[nodiscard]] bearer_token parse_token(std::string_view output, std::int64_t now_ms);
 
-// OAUTHBEARER tokens from a shell command, shared by all clients. A process has one at a time.
+// All clients share the tokens. A process has one token command at a time.
 class token_command final : public login_helper {
  public:
-  // Runs it once, and throws std::runtime_error if that gives no token.
+  // Runs the command once, and throws std::runtime_error if it gives no token.
   [[nodiscard]] static std::shared_ptr<token_command> start(std::string command);
 
   explicit token_command(std::string command) : command_(std::move(command)) {}

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <array>
 
-#include "kafka/direct/fetcher.hpp"
-
 namespace keyway {
 namespace {
 
@@ -48,11 +46,11 @@ class metadata_parser {
       broker_address& address = view.brokers[number()];
       address.host = text();
       address.port = number();
-      static_cast<void>(text());  // the rack
+      text();  // the rack
       end_structure();
     });
-    static_cast<void>(text());  // the cluster's id
-    input_->skip(4);            // the controller
+    text();           // the cluster's id
+    input_->skip(4);  // the controller
     take_each([&] { view.topic = take_topic(); });
     if (view.topic) view.topic->brokers = view.brokers;
     return view;
@@ -67,7 +65,7 @@ class metadata_parser {
   };
 
   std::optional<topic_description> take_topic() {
-    const auto error = static_cast<rd_kafka_resp_err_t>(input_->big_endian<std::int16_t>());
+    const auto error = take_error(*input_);
     const std::string name(text());
     const auto id = topic_id_text(input_->bytes(is_compact_ ? topic_id_size : 0));
     input_->skip(1);  // whether it is internal
@@ -79,7 +77,7 @@ class metadata_parser {
       if (has_epochs_) row.epoch = number();
       row.replicas = numbers();
       row.in_sync = numbers();
-      if (has_epochs_) static_cast<void>(numbers());  // the offline replicas
+      if (has_epochs_) numbers();  // the offline replicas
       end_structure();
     });
     if (input_->has_failed() || !topic_exists(name, error) || rows.empty()) return std::nullopt;
@@ -106,7 +104,7 @@ class metadata_parser {
     return all;
   }
   std::string_view text() {
-    return is_compact_ ? take_compact_string(*input_) : take_sized<std::int16_t>(*input_);
+    return is_compact_ ? take_compact_string(*input_) : take_string(*input_);
   }
   void end_structure() {
     if (is_compact_) skip_tags(*input_);
@@ -118,7 +116,7 @@ class metadata_parser {
 };
 
 struct offset_row {
-  std::int16_t error = 0;
+  rd_kafka_resp_err_t error = {};
   std::int32_t partition = 0;
   std::int64_t offset = 0;
 };
@@ -129,18 +127,17 @@ offsets_by_partition take_offsets(broker_link& link, cursor input, const led_par
   offsets_by_partition offsets;
   input.skip(4);  // the throttle
   take_array(input, [&] {
-    const std::string topic(take_sized<std::int16_t>(input));
+    const std::string topic(take_string(input));
     take_array(input, [&] {
-      const offset_row row = take_row(input);
-      const auto error = static_cast<rd_kafka_resp_err_t>(row.error);
+      const auto [error, partition, offset] = take_row(input);
       if (error == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) refuse_topic(topic, error);
       if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
-        link.fail(fmt::format("partition {}: {}", row.partition, rd_kafka_err2str(error)));
-      if (partitions.contains(row.partition)) offsets[row.partition] = row.offset;
+        link.fail(fmt::format("partition {}: {}", partition, rd_kafka_err2str(error)));
+      if (partitions.contains(partition)) offsets[partition] = offset;
     });
   });
-  if (input.has_failed() || offsets.size() != partitions.size())
-    link.fail("its answer about offsets is malformed");
+  if (offsets.size() != partitions.size()) input.fail("");
+  link.require_well_formed(input);
   return offsets;
 }
 
@@ -173,7 +170,7 @@ broker_view request_view(broker_link& link, const std::string& topic) {
   }
   cursor input = link.ask(kind, body);
   broker_view view = metadata_parser(input, kind.version).take_view();
-  if (input.has_failed()) link.fail("its metadata is malformed");
+  link.require_well_formed(input);
   return view;
 }
 
@@ -193,7 +190,7 @@ offsets_by_partition request_offsets(broker_link& link, const std::string& topic
   offsets_by_partition offsets = take_offsets(link, answer, partitions, [&](cursor& input) {
     offset_row row;
     row.partition = input.big_endian<std::int32_t>();
-    row.error = input.big_endian<std::int16_t>();
+    row.error = take_error(input);
     input.skip(8);  // the timestamp
     row.offset = input.big_endian<std::int64_t>();
     if (sends_epochs) input.skip(4);
@@ -214,7 +211,7 @@ std::optional<offsets_by_partition> request_log_ends(broker_link& link, const st
   offsets_by_partition ends =
       take_offsets(link, link.ask(epoch_end_api, body), partitions, [](cursor& input) {
         offset_row row;
-        row.error = input.big_endian<std::int16_t>();
+        row.error = take_error(input);
         row.partition = input.big_endian<std::int32_t>();
         input.skip(4);  // the epoch
         row.offset = input.big_endian<std::int64_t>();

@@ -1,6 +1,8 @@
-// Kafka's fields. Later versions of a request have compact lengths, and tagged fields after each
-// structure and in both headers.
+// Writes and reads the fields of Kafka's protocol. Later versions of a request have compact
+// lengths, and have tagged fields after each structure and in both headers.
 #pragma once
+
+#include <librdkafka/rdkafka.h>
 
 #include <algorithm>
 #include <concepts>
@@ -26,10 +28,11 @@ class request_body {
   request_body& put_bytes(std::string_view text) {
     return put(static_cast<std::int32_t>(text.size())).put_raw(text);
   }
-  request_body& put_compact_length(std::size_t length) {
-    for (++length; length >= 0x80; length >>= 7U) put(static_cast<std::uint8_t>(length | 0x80U));
-    return put(static_cast<std::uint8_t>(length));
+  request_body& put_varint(std::size_t number) {
+    for (; number >= 0x80; number >>= 7U) put(static_cast<std::uint8_t>(number | 0x80U));
+    return put(static_cast<std::uint8_t>(number));
   }
+  request_body& put_compact_length(std::size_t length) { return put_varint(length + 1); }
   request_body& put_compact_string(std::string_view text) {
     return put_compact_length(text.size()).put_raw(text);
   }
@@ -45,11 +48,19 @@ class request_body {
   std::string bytes_;
 };
 
-// Empty if it is null.
+// A null field is returned as empty.
 template <std::signed_integral Length>
-[[nodiscard]] std::string_view take_sized(cursor& input) noexcept {
+std::string_view take_sized(cursor& input) noexcept {
   const auto size = input.big_endian<Length>();
   return size == -1 ? std::string_view() : input.bytes(size);
+}
+
+inline std::string_view take_string(cursor& input) noexcept {
+  return take_sized<std::int16_t>(input);
+}
+
+inline rd_kafka_resp_err_t take_error(cursor& input) noexcept {
+  return static_cast<rd_kafka_resp_err_t>(input.big_endian<std::int16_t>());
 }
 
 template <class Take>
@@ -58,15 +69,15 @@ void take_array(cursor& input, const Take& take_item) {
     take_item();
 }
 
-[[nodiscard]] inline std::int64_t take_varint(cursor& input) noexcept {
-  // Undoes the sign that records put in the lowest bit.
+inline std::int64_t take_varint(cursor& input) noexcept {
+  // This varint is unsigned, so the zigzag decoding is undone.
   const std::int64_t number = input.zigzag();
   if (number < INT32_MIN || number > INT32_MAX) input.fail("");
   return input.has_failed() ? 0 : std::max(2 * number, (-2 * number) - 1);
 }
 
-// Empty if it is null.
-[[nodiscard]] inline std::string_view take_compact_string(cursor& input) noexcept {
+// A null string is returned as empty.
+inline std::string_view take_compact_string(cursor& input) noexcept {
   return input.bytes(std::max<std::int64_t>(take_varint(input) - 1, 0));
 }
 
@@ -77,12 +88,12 @@ void take_compact_array(cursor& input, const Take& take_item) {
 }
 
 inline void skip_compact_strings(cursor& input, int count) noexcept {
-  while (count-- > 0) static_cast<void>(take_compact_string(input));
+  while (count-- > 0) take_compact_string(input);
 }
 
 inline void skip_tags(cursor& input) noexcept {
   for (std::int64_t left = take_varint(input); left > 0 && !input.has_failed(); --left) {
-    static_cast<void>(take_varint(input));
+    take_varint(input);
     input.skip(take_varint(input));
   }
 }

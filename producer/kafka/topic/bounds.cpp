@@ -7,18 +7,18 @@
 namespace keyway {
 namespace {
 
-// Within each range.
-std::vector<std::int64_t> offsets_of(bound wanted, const topic_access& topic,
+// Returns the bound's offset in each range, clamped to that range.
+std::vector<std::int64_t> offsets_of(bound limit, const topic_access& topic,
                                      const std::vector<offset_range>& ranges) {
-  std::vector<std::int64_t> offsets(ranges.size(), wanted.value);
-  if (wanted.type == bound::kind::time) {
+  std::vector<std::int64_t> offsets(ranges.size(), limit.value);
+  if (limit.type == bound::kind::time) {
     std::vector<std::int32_t> partitions(ranges.size());
     std::ranges::transform(ranges, partitions.begin(), &offset_range::partition);
-    offsets = topic.known_offsets_at(partitions, std::max<std::int64_t>(wanted.value, 0));
+    offsets = topic.known_offsets_at(partitions, std::max<std::int64_t>(limit.value, 0));
   }
   for (std::size_t at = 0; at < ranges.size(); ++at) {
     if (offsets[at] < 0) offsets[at] = ranges[at].end;
-    if (wanted.type == bound::kind::before_end) offsets[at] = ranges[at].end - wanted.value;
+    if (limit.type == bound::kind::before_end) offsets[at] = ranges[at].end - limit.value;
     offsets[at] = std::clamp(offsets[at], ranges[at].begin, ranges[at].end);
   }
   return offsets;
@@ -35,7 +35,8 @@ std::string in_partitions(const std::vector<std::int32_t>& partitions) {
 bounded_ranges ranges_between(const topic_access& topic,
                               const std::vector<std::int32_t>& partitions,
                               std::optional<bound> from, std::optional<bound> until) {
-  // Before the ends, so that only a transaction can leave an end below it.
+  // High watermarks are read before the ends, so only an open transaction can leave an end below
+  // its high watermark.
   const std::vector<std::int64_t> highest = topic.high_watermarks(partitions);
   const auto starts = topic.known_offsets_at(partitions, RD_KAFKA_OFFSET_BEGINNING);
   const auto ends = topic.known_offsets_at(partitions, RD_KAFKA_OFFSET_END);
@@ -47,32 +48,34 @@ bounded_ranges ranges_between(const topic_access& topic,
   const auto firsts = offsets_of(from.value_or(bound()), topic, held);
   const auto lasts =
       offsets_of(until.value_or(bound{.type = bound::kind::before_end}), topic, held);
-  bounded_ranges found;
-  std::vector<std::int32_t> beheaded;
+  bounded_ranges selection;
+  std::vector<std::int32_t> start_deleted;
   std::vector<std::int32_t> blocked;
   for (std::size_t at = 0; at < held.size(); ++at) {
-    found.ranges.push_back({partitions[at], firsts[at], std::max(firsts[at], lasts[at])});
+    selection.ranges.push_back({partitions[at], firsts[at], std::max(firsts[at], lasts[at])});
     if (from && from->type == bound::kind::offset && from->value < starts[at])
-      beheaded.push_back(partitions[at]);
+      start_deleted.push_back(partitions[at]);
     if (lasts[at] == ends[at] && ends[at] < highest[at]) blocked.push_back(partitions[at]);
   }
   if (const std::vector<std::int32_t> unheard = topic.layout().unheard; !unheard.empty()) {
-    found.notes.push_back(
+    selection.notes.push_back(
         fmt::format("broker {} did not answer, so keyway could not ask it for newer leaders. If "
                     "the brokers that answered are cut off from the controller, the newest "
                     "records are missing",
                     fmt::join(unheard, " and broker ")));
   }
-  if (!beheaded.empty()) {
-    found.notes.push_back(in_partitions(beheaded) +
-                          ", the offset of --from has been deleted: starting at the oldest");
+  if (!start_deleted.empty()) {
+    selection.notes.push_back(
+        in_partitions(start_deleted) +
+        ", the --from offset has been deleted, so reading starts at the oldest record");
   }
   if (!blocked.empty()) {
-    found.notes.push_back(in_partitions(blocked) +
-                          ", reading ends where a transaction is still open, as for a consumer; "
-                          "-X isolation.level=read_uncommitted reads on");
+    selection.notes.push_back(
+        in_partitions(blocked) +
+        ", a transaction is still open, so reading stops there, as it does for a consumer. "
+        "-X isolation.level=read_uncommitted reads past it");
   }
-  return found;
+  return selection;
 }
 
 std::vector<offset_range> ranges_since(const topic_access& topic, std::vector<offset_range> ranges,

@@ -1,3 +1,4 @@
+// Turns the bounds of a read, such as --from and --until, into ranges of offsets.
 #pragma once
 
 #include <string>
@@ -11,21 +12,23 @@ struct bound {
   enum class kind : std::uint8_t { offset, before_end, time };
 
   kind type = kind::offset;
-  std::int64_t value = 0;  // a time is in milliseconds since 1970
+  // A time is in milliseconds since 1970.
+  std::int64_t value = 0;
 };
 
 struct bounded_ranges {
-  std::vector<offset_range> ranges;  // one for each partition, perhaps empty
+  // Each partition has one range, which may be empty.
+  std::vector<offset_range> ranges;
   std::vector<std::string> notes;
 };
 
-// What the partitions hold now between two bounds. A time stands for the first offset with that
-// timestamp or a later one, as in Kafka's own tools.
+// Returns the ranges that the partitions now hold between two bounds. A time means the first offset
+// with that timestamp or a later one, as in Kafka's own tools.
 [[nodiscard]] bounded_ranges ranges_between(const topic_access& topic,
                                             const std::vector<std::int32_t>& partitions,
                                             std::optional<bound> from, std::optional<bound> until);
 
-// Narrows each range, one for each partition, to start at `time`.
+// Narrows each range to start at `time`. No two ranges may be of the same partition.
 [[nodiscard]] std::vector<offset_range> ranges_since(const topic_access& topic,
                                                      std::vector<offset_range> ranges,
                                                      std::int64_t time);

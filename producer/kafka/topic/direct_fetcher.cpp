@@ -7,7 +7,8 @@
 namespace keyway {
 namespace {
 
-// Since Kafka 3.1. It names the topic by its id, so it never brings a recreated topic's records.
+// This version came with Kafka 3.1. It names the topic by id, so it never returns a recreated
+// topic's records.
 constexpr api fetch_by_id_api{.key = 1, .version = 13};
 
 struct fetch_answer {
@@ -40,18 +41,16 @@ class direct_fetcher final : public fetcher {
       throw;
     }
     pace(answer.throttle);
-    // A broker's replica selector can send a fetch by id to a follower, but not an older one.
+    // A broker's replica selector can redirect a fetch by id to a follower, but not a fetch by
+    // name.
     if (answer.is_redirected) topic_id_.clear();
     if (answer.error != RD_KAFKA_RESP_ERR_NO_ERROR) refuse(answer.error);
     batches_.read(answer.batches, offset, std::move(answer.aborted), sink);
   }
 
-  [[nodiscard]] std::chrono::steady_clock::time_point throttled_until() const noexcept override {
-    return throttled_until_;
-  }
-
  private:
-  // A broker refuses a fetch whole if it would pass the quota, so smaller ones get through sooner.
+  // A broker refuses a whole fetch that would exceed the quota, so smaller fetches get through
+  // sooner.
   void pace(std::chrono::milliseconds throttle) {
     constexpr std::int32_t least_bytes = 32 << 10;
     if (throttle.count() <= 0) {
@@ -73,7 +72,7 @@ class direct_fetcher final : public fetcher {
     cursor input = is_by_id ? link_->ask(fetch_by_id_api, request_by_id(partition, offset))
                             : link_->ask(fetch_api, request_by_name(partition, offset));
     fetch_answer answer = parse(input, partition, is_by_id);
-    if (input.has_failed()) link_->fail("its answer to a fetch is malformed");
+    link_->require_well_formed(input);
     return answer;
   }
 
@@ -113,14 +112,14 @@ class direct_fetcher final : public fetcher {
     fetch_answer answer;
     if (is_by_id) skip_tags(input);
     answer.throttle = std::chrono::milliseconds(input.big_endian<std::int32_t>());
-    answer.error = static_cast<rd_kafka_resp_err_t>(input.big_endian<std::int16_t>());
+    answer.error = take_error(input);
     input.skip(4);  // the session
     // A client over its quota gets no topic.
     if (length() == 0) return answer;
     const bool is_ours = is_by_id ? input.bytes(std::ssize(topic_id_)) == topic_id_
-                                  : take_sized<std::int16_t>(input) == topic_->name();
+                                  : take_string(input) == topic_->name();
     if (!is_ours || length() != 1 || input.big_endian<std::int32_t>() != partition) input.fail("");
-    answer.error = static_cast<rd_kafka_resp_err_t>(input.big_endian<std::int16_t>());
+    answer.error = take_error(input);
     input.skip(24);  // the high watermark, the last stable offset and the log's start
     for (auto left = length(); left > 0 && !input.has_failed(); --left) {
       const auto producer = input.big_endian<std::int64_t>();
@@ -150,13 +149,13 @@ class direct_fetcher final : public fetcher {
   const topic_access* topic_;
   const link_settings* settings_;
   const std::atomic<bool>* stop_;
-  std::string topic_id_;  // its 16 bytes, or empty
+  // The id has 16 bytes, or is empty if it is unknown.
+  std::string topic_id_;
   std::int32_t most_bytes_;
   std::int32_t fetch_bytes_;
   bool reads_committed_;
   std::unique_ptr<broker_link> link_;
   broker_address linked_to_;
-  std::chrono::steady_clock::time_point throttled_until_;
   batch_reader batches_;
 };
 

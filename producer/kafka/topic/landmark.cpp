@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <ranges>
+#include <thread>
 
 #include "base/encoding.hpp"
 #include "base/interrupt.hpp"
@@ -15,8 +17,7 @@ namespace {
 
 std::optional<landmark> first_record_in(const topic_access& topic, offset_range range) {
   using namespace std::chrono_literals;
-  const std::atomic<bool> never = false;
-  const std::unique_ptr<fetcher> source = topic.make_fetcher(never);
+  const std::unique_ptr<fetcher> source = topic.make_fetcher();
   std::optional<landmark> mark;
   const record_sink take = [&](std::span<const record_view> records, std::int64_t next) {
     range.begin = next;
@@ -29,7 +30,7 @@ std::optional<landmark> first_record_in(const topic_access& topic, offset_range 
                              std::string(record.value.value_or(""))})};
     return false;
   };
-  // It outlasts the window of a fetch quota, which is 11 seconds by default.
+  // The deadline outlasts the window of a fetch quota, which is 11 seconds by default.
   const auto deadline = std::chrono::steady_clock::now() + 15s;
   while (!mark && range.size() > 0 && std::chrono::steady_clock::now() < deadline) {
     throw_if_interrupted();
@@ -59,31 +60,29 @@ bool is_still_there(const topic_access& topic, const landmark& mark) {
   require_still_held(topic, std::span(&place, 1));
   const std::optional<landmark> now = first_record_in(topic, place);
   if (!now || now->digest == mark.digest) return now.has_value();
-  throw topic_replaced(
-      fmt::format("topic {} has been deleted and recreated, or truncated: partition {} now has "
-                  "another record at offset {}",
-                  topic.name(), mark.partition, mark.offset));
+  throw topic_replaced::recreated(
+      topic.name(),
+      fmt::format(", or truncated: partition {} now has a different record at offset {}",
+                  mark.partition, mark.offset));
 }
 
 void require_still_held(const topic_access& topic, std::span<const offset_range> ranges) {
   std::map<std::int32_t, std::int64_t> ends;
   for (const offset_range& range : ranges)
     ends[range.partition] = std::max(ends[range.partition], range.end);
-  std::vector<std::int32_t> partitions;
-  partitions.reserve(ends.size());
-  for (const auto& [partition, end] : ends) partitions.push_back(partition);
+  const auto keys = std::views::keys(ends);
+  const std::vector<std::int32_t> partitions(keys.begin(), keys.end());
   if (!partitions.empty() && partitions.back() >= topic.layout().count.value()) {
-    throw topic_replaced(
-        fmt::format("topic {} has been deleted and recreated: it no longer has partition {}",
-                    topic.name(), partitions.back()));
+    throw topic_replaced::recreated(
+        topic.name(), fmt::format(": it no longer has partition {}", partitions.back()));
   }
   const std::vector<std::int64_t> now = topic.high_watermarks(partitions);
   for (std::size_t at = 0; at < partitions.size(); ++at) {
     if (now[at] >= ends[partitions[at]]) continue;
-    throw topic_replaced(
-        fmt::format("topic {} has been deleted and recreated, or truncated: partition {} reached "
-                    "offset {}, and now ends at {}",
-                    topic.name(), partitions[at], ends[partitions[at]], now[at]));
+    throw topic_replaced::recreated(
+        topic.name(),
+        fmt::format(", or truncated: partition {} reached offset {}, and now ends at {}",
+                    partitions[at], ends[partitions[at]], now[at]));
   }
 }
 

@@ -1,3 +1,4 @@
+// The ledger prints the results of a parallel read, and tracks which ranges are still unread.
 #pragma once
 
 #include <atomic>
@@ -26,12 +27,13 @@ struct scan_tally {
   std::uint64_t read = 0;
   std::uint64_t matched = 0;
   std::uint64_t undecodable = 0;
-  std::optional<undecodable_record> first_undecodable;  // the lowest
+  // This is the record with the lowest partition and offset.
+  std::optional<undecodable_record> first_undecodable;
 
   scan_tally& operator+=(const scan_tally& other);
 };
 
-// A range that has been read, and what there is to print for it.
+// A piece is a range that has been read, with the text to print for it.
 struct piece {
   offset_range range;
   scan_tally tally;
@@ -40,16 +42,18 @@ struct piece {
 
 struct unread_range {
   offset_range range;
-  std::string cause;  // empty if it was not reached
+  // The cause is empty if the read never reached the range.
+  std::string cause;
 };
 
-// The tally counts exactly what is in no unread range, and all of that has been printed.
+// The tally counts exactly the records outside the unread ranges, and all their matches have been
+// printed.
 struct scan_account {
   scan_tally tally;
-  std::vector<unread_range> unread;  // in order
+  // These are sorted by partition and offset.
+  std::vector<unread_range> unread;
 };
 
-// Prints pieces, and keeps the account.
 // Threads: any, concurrently.
 class ledger {
  public:
@@ -74,7 +78,7 @@ class ledger {
   [[nodiscard]] std::vector<offset_range> pending() const;
   [[nodiscard]] scan_account account() const;
   [[nodiscard]] scan_tally tally() const;
-  // With what is held back.
+  // The count includes pieces that are held back to keep the order.
   [[nodiscard]] std::uint64_t offsets_passed() const noexcept { return offsets_passed_; }
 
  private:
@@ -82,7 +86,8 @@ class ledger {
 
   [[nodiscard]] bool has_room() const noexcept { return held_bytes_ <= rules_.most_held_bytes; }
   [[nodiscard]] bool is_next(const offset_range& range) const;
-  void strike(const offset_range& range);  // under both mutexes
+  // The caller must hold both mutexes.
+  void strike(const offset_range& range);
   void settle(const piece& done);
   void hold(piece done);
   void release_held();
@@ -91,10 +96,11 @@ class ledger {
   std::function<void(const std::string&)> print_;
   std::mutex mutex_;
   std::condition_variable moved_;
-  // To change the next three takes both mutexes, and to read them either.
+  // Changing the next three needs both mutexes. Reading them needs either mutex.
   mutable std::mutex account_mutex_;
   scan_tally tally_;
-  std::map<position, std::int64_t> pending_;  // the end of each range, by its start
+  // This maps the start of each pending range to its end.
+  std::map<position, std::int64_t> pending_;
   std::map<position, unread_range> given_up_;
   std::map<position, piece> held_;
   std::set<position> waiting_;

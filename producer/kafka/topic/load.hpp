@@ -1,3 +1,4 @@
+// Produces a stream of keys to a topic, and reports where the records landed.
 #pragma once
 
 #include <cstddef>
@@ -13,13 +14,15 @@ namespace keyway {
 
 struct load_target {
   client_config config;
-  std::string topic;  // which exists
+  // The topic must exist.
+  std::string topic;
   partition_count count;
 };
 
 struct load_result {
   std::uint64_t null_keys = 0;
-  placement landed;  // from the delivery reports
+  // The placement comes from the delivery reports.
+  placement landed;
   throughput run;
 };
 

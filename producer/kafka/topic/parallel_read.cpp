@@ -66,7 +66,7 @@ class slice_worker {
     prepare_fetcher();
     const steady_clock::time_point earlier_pause = fetcher_->throttled_until();
     const steady_clock::time_point start = steady_clock::now();
-    std::string cause = "the broker sends nothing for it";
+    std::string cause = "the broker sends no records";
     try {
       fetcher_->fetch(rest.partition, rest.begin,
                       [this](auto records, std::int64_t next) { return take(records, next); });
@@ -95,7 +95,7 @@ class slice_worker {
       shared_->last_look = steady_clock::now();
       topic.refresh_leaders();
     }
-    // It may also be taking its leaders from a broker that has been fenced since.
+    // librdkafka may also be taking its leaders from a broker that has since been fenced.
     if (fetcher_ && (topic.link() || silence_ < 1s || topic.layout().brokers == brokers_)) return;
     brokers_ = topic.layout().brokers;
     fetcher_ = topic.make_fetcher(shared_->is_stopped);
@@ -148,7 +148,8 @@ class slice_worker {
     shared_->account.give_up(shared_->work.claim(own_, offset), cause);
   }
 
-  // Returns the cause, for when nothing can be passed: a new leader may only be behind.
+  // Skips the offsets that retention has deleted. Returns the cause to report if none can be
+  // skipped, which may only mean that a new leader is behind.
   std::string pass_deleted(std::int32_t partition) {
     try {
       give_up_to(shared_->topic.offsets_at({partition}, RD_KAFKA_OFFSET_BEGINNING).front(),
@@ -158,16 +159,19 @@ class slice_worker {
     } catch (const std::runtime_error& failure) {
       return failure.what();
     }
-    return "the partition now ends before it, so it was truncated, or the topic was recreated";
+    return "the partition now ends before this offset: it was truncated, or the topic was "
+           "recreated";
   }
 
   shared_read* shared_;
   piece_reader read_piece_;
   std::unique_ptr<fetcher> fetcher_;
   schedule::ticket own_;
-  std::map<std::int32_t, broker_address> brokers_;  // when the fetcher was made
+  // These were the brokers when the fetcher was made.
+  std::map<std::int32_t, broker_address> brokers_;
   steady_clock::duration silence_{};
-  int refusals_ = 0;  // for a quota, since any worker made progress
+  // This counts the quota's refusals since any worker last made progress.
+  int refusals_ = 0;
   steady_clock::time_point seen_progress_;
 };
 
@@ -223,8 +227,8 @@ void read_in_parallel(const topic_access& topic, ledger& account, const read_opt
       const bool is_over = reading.wait_for(50ms) == std::future_status::ready;
       if (shared.is_throttled && !std::exchange(has_told, true)) {
         options.on_note(
-            "the read is throttled: a broker holds this client to a quota, such as "
-            "consumer_byte_rate, so it will take longer");
+            "the read is throttled, so it will take longer: a broker applies a quota, such as "
+            "consumer_byte_rate, to this client");
       }
       if (is_over) break;
       throw_if_interrupted();

@@ -1,3 +1,4 @@
+// Reads ranges of a topic on many threads, with several slices of each partition at once.
 #pragma once
 
 #include <chrono>
@@ -13,24 +14,26 @@ inline constexpr unsigned max_slices = 64;
 inline constexpr const char* deleted_cause = "deleted before it was read";
 
 struct read_options {
-  std::optional<unsigned> slices;  // of each partition
+  // This is the number of slices of each partition.
+  std::optional<unsigned> slices;
   // A range is given up after this long without an answer that moves it on.
   std::chrono::seconds patience{60};
-  // Called about twenty times a second, on the caller's thread. What it throws ends the read.
+  // This is called about twenty times a second, on the caller's thread. If it throws, the read
+  // ends.
   std::function<void()> on_tick = [] {};
-  // Called on the caller's thread, with what the user should know.
+  // This is called on the caller's thread, with a note for the user.
   std::function<void(const std::string&)> on_note = [](const std::string&) {};
-  // For a topic with no id. Without it, the read picks its own.
+  // The landmark identifies a topic that has no id. If none is given, the read picks its own.
   std::optional<landmark> mark = {};
 };
 
-// Fills in a piece's tally and text, and may shorten its range. `records` are all that the range
-// has. Each worker makes its own.
+// A piece reader fills in a piece's tally and text, and may shorten its range. `records` are all
+// the records in that range. Each worker makes its own piece reader.
 using piece_reader = std::function<void(std::span<const record_view> records, piece&)>;
 
-// Reads what `account` has pending, until that is nothing or it closes. It joins no group and
-// commits nothing. Throws `interrupted`, topic_replaced, and what a fetcher or a piece_reader
-// cannot get over.
+// Reads the ranges that `account` has pending, until none is left or `account` closes. It joins no
+// group and commits nothing. Throws `interrupted`, topic_replaced, and any error that a fetcher or
+// a piece reader cannot recover from.
 void read_in_parallel(const topic_access& topic, ledger& account, const read_options& options,
                       const std::function<piece_reader()>& make_reader);
 

@@ -1,3 +1,4 @@
+// Divides ranges of offsets into shards for machines and slices for threads.
 #pragma once
 
 #include <compare>
@@ -7,7 +8,7 @@
 
 namespace keyway {
 
-// From `begin` up to but not including `end`.
+// `begin` is inclusive, and `end` is exclusive.
 struct offset_range {
   std::int32_t partition = 0;
   std::int64_t begin = 0;
@@ -19,14 +20,14 @@ struct offset_range {
 
 [[nodiscard]] std::uint64_t offsets_in(std::span<const offset_range> ranges) noexcept;
 
-// The `index`th of `count`, from 1.
+// Shards are numbered from 1 to `count`.
 struct shard {
   std::int64_t index = 1;
   std::int64_t count = 1;
 };
 
-// An offset's shard depends on its partition and itself alone, so machines that saw other bounds
-// still agree. It is a promise, as mappings are: machines may run different releases.
+// An offset's shard depends only on the partition and the offset, so machines that saw different
+// bounds still agree. This rule must never change, because the machines may run different releases.
 [[nodiscard]] std::vector<offset_range> ranges_of_shard(std::span<const offset_range> ranges,
                                                         shard own);
 

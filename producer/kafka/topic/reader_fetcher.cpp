@@ -24,22 +24,15 @@ reader open_fetching_reader(client_config config) {
   });
 }
 
-void append_length(std::string& bytes, std::int64_t length) {
-  auto rest = static_cast<std::uint64_t>(length < 0 ? 1 : 2 * length);
-  for (; rest > 0x7f; rest >>= 7U) bytes += static_cast<char>(rest | 0x80U);
-  bytes += static_cast<char>(rest);
-}
-
+// A record's lengths are signed varints, in which N is written as 2N and null (-1) as 1.
 std::string encode_headers(const std::vector<record_header>& headers) {
-  std::string bytes;
-  append_length(bytes, std::ssize(headers));
-  for (const record_header& header : headers) {
-    append_length(bytes, std::ssize(header.name));
-    bytes += header.name;
-    append_length(bytes, header.value ? std::ssize(*header.value) : -1);
-    bytes += header.value.value_or("");
+  request_body encoded;
+  encoded.put_varint(2 * headers.size());
+  for (const auto& [name, value] : headers) {
+    encoded.put_varint(2 * name.size()).put_raw(name);
+    encoded.put_varint(value ? 2 * value->size() : 1).put_raw(value.value_or(""));
   }
-  return bytes;
+  return encoded.bytes();
 }
 
 class reader_fetcher final : public fetcher {
@@ -78,10 +71,6 @@ class reader_fetcher final : public fetcher {
     refuse_fetch(error, assigned_.topic, failure->what());
   }
 
-  [[nodiscard]] std::chrono::steady_clock::time_point throttled_until() const noexcept override {
-    return throttled_until_;
-  }
-
  private:
   std::optional<reader_error> poll_run() {
     constexpr std::size_t most_records = 1024;
@@ -103,7 +92,6 @@ class reader_fetcher final : public fetcher {
   reader reader_;
   topic_partition assigned_;
   std::vector<consumed_record> records_;
-  std::chrono::steady_clock::time_point throttled_until_;
 };
 
 }  // namespace

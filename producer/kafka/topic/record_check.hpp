@@ -1,3 +1,4 @@
+// Checks whether a range of offsets holds a record that a consumer would receive.
 #pragma once
 
 #include <chrono>
@@ -8,16 +9,16 @@
 
 namespace keyway {
 
-// Most consumers never commit past a last marker, or aborted records, and are not behind for that.
+// Most consumers never commit past a final transaction marker or aborted records. That gap is not
+// lag.
 class record_check {
  public:
-  explicit record_check(const topic_access& topic) : fetcher_(topic.make_fetcher(never_)) {}
+  explicit record_check(const topic_access& topic) : fetcher_(topic.make_fetcher()) {}
 
-  // True also where it cannot tell, as once it is 15 seconds old.
+  // Also returns true if it cannot tell, as happens once this object is 15 seconds old.
   [[nodiscard]] bool has_record(std::int32_t partition, std::int64_t begin, std::int64_t end);
 
  private:
-  std::atomic<bool> never_ = false;
   std::chrono::steady_clock::time_point deadline_ =
       std::chrono::steady_clock::now() + std::chrono::seconds(15);
   std::unique_ptr<fetcher> fetcher_;

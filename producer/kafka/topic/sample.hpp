@@ -1,18 +1,22 @@
+// Chooses the recent records of a topic that stand for the whole topic.
 #pragma once
 
 #include "kafka/topic/bounds.hpp"
 
 namespace keyway {
 
-// The newest offsets of `whole`, which has one range for each partition: at most `most_offsets`,
-// and about a gibibyte. All partitions start at one time, or a busy one would look like the rest.
+// Returns the newest offsets of `whole`, which has one range for each partition. The sample has at
+// most `most_offsets` offsets and about a gibibyte. All partitions start at the same time, or a
+// busy partition would look like the rest.
 [[nodiscard]] std::vector<offset_range> recent_sample(const topic_access& topic,
                                                       const std::vector<offset_range>& whole,
                                                       std::uint64_t most_offsets);
 
 struct sample_choice {
-  std::optional<std::int64_t> since;                      // in milliseconds since 1970
-  std::optional<std::uint64_t> most_offsets = 1'000'000;  // none for all
+  // The time is in milliseconds since 1970.
+  std::optional<std::int64_t> since;
+  // Without a limit, every offset is read.
+  std::optional<std::uint64_t> most_offsets = 1'000'000;
 };
 
 struct topic_sample {

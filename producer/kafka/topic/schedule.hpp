@@ -1,3 +1,4 @@
+// Hands out ranges to the workers of a parallel read, so that every offset is claimed once.
 #pragma once
 
 #include <chrono>
@@ -11,7 +12,6 @@
 
 namespace keyway {
 
-// Who reads what. Every offset is claimed once.
 // Threads: any, concurrently.
 class schedule {
   using clock = std::chrono::steady_clock;
@@ -25,20 +25,21 @@ class schedule {
  public:
   using ticket = std::list<slice>::iterator;
 
-  // `ranges` are in order. A slice is halved for an idle worker if it has over `worth_sharing` to
-  // go, but no partition is read in more than `slices` places at once.
+  // `ranges` must be sorted. An idle worker takes half of a slice that needs longer than
+  // `worth_sharing` to finish. No partition is read in more than `slices` places at once.
   schedule(std::span<const offset_range> ranges, std::size_t slices,
            std::chrono::milliseconds worth_sharing = std::chrono::milliseconds(200));
 
-  // The lowest range that is free, or else half of the slowest. It waits while either may yet come.
+  // Takes the lowest free range, or else half of the slowest slice. It waits while either may still
+  // become available.
   [[nodiscard]] std::optional<ticket> take();
 
   [[nodiscard]] offset_range unclaimed(ticket own);
-  // What is still the worker's below `offset`, which no other can take from then on.
+  // Claims the part of the worker's range below `offset`. No other worker can then take that part.
   [[nodiscard]] offset_range claim(ticket own, std::int64_t offset);
   void hand_back(ticket own);
 
-  // Takes out a partition's ranges that no worker has.
+  // Removes and returns a partition's ranges that no worker has taken.
   [[nodiscard]] std::vector<offset_range> drop_free(std::int32_t partition);
   // Until then, no worker takes over half of another's range.
   void share_nothing_until(std::chrono::steady_clock::time_point time);

@@ -1,51 +1,51 @@
+// A scratch topic exists for one rehearsal or benchmark.
 #pragma once
 
-#include <cstddef>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 
-#include "kafka/client/client_config.hpp"
+#include "kafka/client/admin.hpp"
 #include "kafka/client/embedded_cluster.hpp"
 #include "placement/order_probe.hpp"
 
 namespace keyway {
 
-// A topic that exists for one rehearsal.
+// The topic has a random name, and is deleted with this object. If the config names no brokers,
+// the topic is on an embedded cluster of its own.
 class scratch_topic {
  public:
-  struct address {
-    client_config config;
-    std::string name_before;
-    std::string name_after;
-    growth_step counts;
-    // Set if the cluster forgets records, which must then be read while others are produced.
-    std::optional<std::size_t> max_unread_bytes;
-  };
+  // The listener gets a "note" when a real topic is created, and a "warning" if the topic cannot be
+  // deleted.
+  using listener = std::function<void(const char* kind, const std::string& message)>;
 
-  explicit scratch_topic(address where) : address_(std::move(where)) {}
+  scratch_topic(const client_config& config, growth_step counts, listener tell,
+                const char* retention_ms = "86400000");
   scratch_topic(const scratch_topic&) = delete;
   scratch_topic& operator=(const scratch_topic&) = delete;
-  virtual ~scratch_topic() = default;
+  ~scratch_topic() { remove(); }
 
-  [[nodiscard]] const address& where() const noexcept { return address_; }
-  virtual void grow() = 0;
+  [[nodiscard]] const client_config& config() const noexcept { return config_; }
+  [[nodiscard]] growth_step counts() const noexcept { return counts_; }
+  [[nodiscard]] const std::string& name() const noexcept { return name_; }
+  // The embedded cluster cannot add partitions, so there grow() creates a second topic.
+  [[nodiscard]] std::string grown_name() const { return embedded_ ? name_ + "-grown" : name_; }
+  // Returns null for a topic on a real cluster.
+  [[nodiscard]] const embedded_cluster* embedded() const noexcept {
+    return embedded_ ? &*embedded_ : nullptr;
+  }
+
+  void grow();
 
  private:
-  address address_;
+  void remove();
+
+  client_config config_;
+  growth_step counts_;
+  std::string name_;
+  listener tell_;
+  std::optional<embedded_cluster> embedded_;
+  std::optional<admin> admin_;
 };
-
-// The embedded cluster cannot grow a topic, so this is two.
-[[nodiscard]] std::unique_ptr<scratch_topic> embedded_scratch_topic(embedded_cluster& cluster,
-                                                                    const client_config& config,
-                                                                    growth_step counts);
-
-inline constexpr const char* a_day_in_ms = "86400000";
-
-// Made under a random name, and deleted with the object. `warn` is told if it is left behind.
-[[nodiscard]] std::unique_ptr<scratch_topic> real_scratch_topic(
-    const client_config& config, growth_step counts, std::function<void(const std::string&)> warn,
-    const char* retention_ms = a_day_in_ms);
 
 }  // namespace keyway

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/interrupt.hpp"
@@ -12,13 +13,12 @@
 namespace keyway {
 namespace {
 
-client_config for_topic_access(const client_config& given) {
-  client_config config = given.for_connection_only();
+client_config for_topic_access(client_config config) {
   config.set_default("socket.nagle.disable", "true");
-  return config;
+  return config.for_connection_only();
 }
 
-// The patience outlasts the nine seconds in which the controller fences a broker by default.
+// The deadline outlasts the nine seconds in which the controller fences a broker by default.
 template <class Attempt>
 auto keep_trying(const char* subject, const std::string& topic, const Attempt& attempt) {
   using namespace std::chrono_literals;
@@ -39,23 +39,6 @@ auto keep_trying(const char* subject, const std::string& topic, const Attempt& a
   }
 }
 
-std::vector<std::int64_t> in_order_of(const std::vector<std::int32_t>& partitions,
-                                      const offsets_by_partition& offsets) {
-  std::vector<std::int64_t> ordered;
-  ordered.reserve(partitions.size());
-  for (const std::int32_t partition : partitions) ordered.push_back(offsets.at(partition));
-  return ordered;
-}
-
-std::vector<broker_address> brokers_in_good_standing(const topic_description& layout) {
-  std::vector<broker_address> addresses;
-  for (const auto& [broker, address] : layout.brokers) {
-    if (std::ranges::find(layout.unheard, broker) == layout.unheard.end())
-      addresses.push_back(address);
-  }
-  return addresses;
-}
-
 }  // namespace
 
 topic_access::topic_access(const client_config& config, std::string topic, fetcher_choice choice)
@@ -65,7 +48,7 @@ topic_access::topic_access(const client_config& config, std::string topic, fetch
       reads_committed_(client_->setting("isolation.level") == "read_committed") {
   layout_ = open(client_->view(name_), choice);
   if (choice == fetcher_choice::direct && !link_)
-    throw std::invalid_argument("--fetcher direct: " + fallback_reason_ + "; leave the flag out");
+    throw std::invalid_argument("--fetcher direct: " + fallback_reason_ + "; leave out the flag");
   const client_config current = current_config();
   if (current.get("bootstrap.servers") == config_.get("bootstrap.servers")) return;
   config_ = current;
@@ -73,8 +56,8 @@ topic_access::topic_access(const client_config& config, std::string topic, fetch
   static_cast<void>(client_->view(name_));
 }
 
-// Only keyway's own requests show leader epochs and the topic's id, so it makes them whoever is
-// to fetch.
+// Only keyway's own requests show leader epochs and the topic's id, so keyway makes them even when
+// librdkafka does the fetching.
 topic_description topic_access::open(const broker_view& first, fetcher_choice choice) {
   std::string obstacle = obstacle_to_links(config_);
   std::optional<link_settings> settings;
@@ -91,9 +74,10 @@ topic_description topic_access::open(const broker_view& first, fetcher_choice ch
     panel_ = std::make_unique<broker_panel>(config_, settings, name_, first);
     return panel_->current_view();
   });
-  if (!view.topic) refuse_missing_topic(name_);
+  if (!view.topic)
+    throw std::invalid_argument("there is no topic " + name_ + ": `kcat -L` lists the topics");
   if (obstacle.empty() && config_.get("client.rack"))
-    obstacle = "only librdkafka follows client.rack";
+    obstacle = "only librdkafka supports client.rack";
   if (choice != fetcher_choice::librdkafka) {
     fallback_reason_ = obstacle;
     if (obstacle.empty()) link_ = std::move(settings);
@@ -107,14 +91,13 @@ topic_description topic_access::look_again() const {
   const std::lock_guard lock(layout_mutex_);
   const std::optional<std::string> id = layout_.id ? layout_.id : view.topic->id;
   if (view.topic->id && view.topic->id != id) {
-    throw topic_replaced(
-        fmt::format("topic {} has been deleted and recreated: its id was {}, and is now {}", name_,
-                    id.value_or(""), view.topic->id.value_or("")));
+    throw topic_replaced::recreated(
+        name_, fmt::format(": its id was {}, and is now {}", id.value_or(""), *view.topic->id));
   }
   if (view.topic->count < layout_.count) {
-    throw topic_replaced(
-        fmt::format("topic {} has been deleted and recreated: it had {} partitions, and now has {}",
-                    name_, layout_.count.value(), view.topic->count.value()));
+    throw topic_replaced::recreated(
+        name_, fmt::format(": it had {} partitions, and now has {}", layout_.count.value(),
+                           view.topic->count.value()));
   }
   if (view.topic->leaders != layout_.leaders || view.topic->brokers != layout_.brokers)
     offset_clients_.clear();
@@ -154,12 +137,11 @@ std::vector<std::int64_t> topic_access::offsets_for(const std::vector<std::int32
   };
   return keep_trying("offsets", name_, [&] {
     const std::lock_guard lock(panel_mutex_);
-    const topic_description seen =
+    const topic_description known_layout =
         std::exchange(query.trusts_layout, false) ? layout() : look_again();
     if (!panel_->has_own_links()) return offsets_through_librdkafka(partitions, query);
-    return in_order_of(
-        partitions,
-        panel_->ask_leaders(seen, partitions, question).value_or(offsets_by_partition()));
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): request_offsets() always returns offsets.
+    return panel_->ask_leaders(known_layout, partitions, question).value();
   });
 }
 
@@ -167,9 +149,9 @@ std::vector<std::int64_t> topic_access::offsets_through_librdkafka(
     const std::vector<std::int32_t>& partitions, offsets_query query) const {
   client_config config = current_config();
   config.set("isolation.level", query.reads_committed ? "read_committed" : "read_uncommitted");
-  const client& asker =
+  const client& connection =
       offset_clients_.try_emplace(query.reads_committed, RD_KAFKA_CONSUMER, config).first->second;
-  auto [offsets, error] = try_offsets_at(asker.get(), name_, partitions, query.time);
+  auto [offsets, error] = try_offsets_at(connection.get(), name_, partitions, query.time);
   if (error == RD_KAFKA_RESP_ERR_NO_ERROR) return std::move(offsets);
   offset_clients_.clear();
   if (error == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) refuse_topic(name_, error);
@@ -182,24 +164,26 @@ std::optional<std::vector<std::int64_t>> topic_access::log_ends(
   const auto question = [topic = name_](broker_link& link, const led_partitions& led) {
     return request_log_ends(link, topic, led);
   };
-  const std::optional<offsets_by_partition> ends = keep_trying("log ends", name_, [&] {
+  return keep_trying("log end offsets", name_, [&] {
     const std::lock_guard lock(panel_mutex_);
     return panel_->ask_leaders(look_again(), partitions, question);
   });
-  return ends ? std::optional(in_order_of(partitions, *ends)) : std::nullopt;
 }
 
 client_config topic_access::current_config() const {
-  const std::vector<broker_address> good = brokers_in_good_standing(layout());
-  const auto is_good = [&](const broker_address& address) {
-    return std::ranges::find(good, address) != good.end();
-  };
-  client_config config = config_;
-  const std::string given = config.get("bootstrap.servers").value_or("");
-  if (good.empty() || std::ranges::all_of(addresses_in(given), is_good)) return config;
+  const topic_description last = layout();
+  std::set<broker_address> answering;
   std::string list;
-  for (const broker_address& address : good) list += (list.empty() ? "" : ",") + address.text();
-  config.set("bootstrap.servers", list);
+  for (const auto& [broker, address] : last.brokers) {
+    if (std::ranges::count(last.unheard, broker) > 0) continue;
+    answering.insert(address);
+    list += (list.empty() ? "" : ",") + address.text();
+  }
+  client_config config = config_;
+  for (const broker_address& address :
+       addresses_in(config_.get("bootstrap.servers").value_or(""))) {
+    if (!answering.empty() && !answering.contains(address)) config.set("bootstrap.servers", list);
+  }
   return config;
 }
 
@@ -214,9 +198,9 @@ std::unique_ptr<fetcher> topic_access::make_fetcher(const std::atomic<bool>& sto
 
 broker_address topic_access::leader_of(std::int32_t partition) const {
   const std::lock_guard lock(layout_mutex_);
-  const auto found = layout_.brokers.find(layout_.leaders.at(static_cast<std::size_t>(partition)));
-  if (found == layout_.brokers.end()) throw fetch_failure("the partition has no leader");
-  return found->second;
+  const auto leader = layout_.brokers.find(layout_.leaders.at(static_cast<std::size_t>(partition)));
+  if (leader == layout_.brokers.end()) throw fetch_failure("the partition has no leader");
+  return leader->second;
 }
 
 void topic_access::refresh_leaders() const {

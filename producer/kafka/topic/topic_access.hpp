@@ -1,3 +1,4 @@
+// Gives read-only access to one topic: its leaders, its offsets, and fetchers for its records.
 #pragma once
 
 #include <array>
@@ -15,53 +16,63 @@ namespace keyway {
 enum class fetcher_choice : std::uint8_t { automatic, direct, librdkafka };
 inline constexpr std::array<std::string_view, 3> fetcher_names{"auto", "direct", "librdkafka"};
 
-// The topic has been deleted, and perhaps recreated, so trying again is of no use.
+// The topic has been deleted, and perhaps recreated, so a retry cannot help.
 struct topic_replaced : std::runtime_error {
   using std::runtime_error::runtime_error;
+
+  // `evidence` continues the sentence, so it starts with punctuation.
+  static topic_replaced recreated(const std::string& topic, const std::string& evidence) {
+    return topic_replaced{"topic " + topic + " has been deleted and recreated" + evidence};
+  }
 };
 
-// One topic, read-only: its leaders, its offsets, and fetchers for it.
 // Threads: any, concurrently.
 class topic_access {
  public:
-  // Throws std::invalid_argument if there is no such topic, or `direct` cannot be had.
+  // Throws std::invalid_argument if the topic does not exist, or if `direct` is chosen and is not
+  // possible.
   topic_access(const client_config& config, std::string topic, fetcher_choice choice);
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
   // These two bootstrap only from brokers that were not fenced when the topic was opened.
   [[nodiscard]] const client& connection() const noexcept { return *client_; }
   [[nodiscard]] const client_config& config() const noexcept { return config_; }
-  // As it was last seen.
+  // Returns the layout that was last seen, without a request.
   [[nodiscard]] topic_description layout() const;
-  // None if librdkafka fetches.
+  // Returns none if librdkafka does the fetching.
   [[nodiscard]] const std::optional<link_settings>& link() const noexcept { return link_; }
-  // Why librdkafka fetches although that was not asked for, or nothing.
+  // Returns why librdkafka does the fetching although the user did not choose it, or an empty
+  // string.
   [[nodiscard]] const std::string& fallback_reason() const noexcept { return fallback_reason_; }
 
-  // The next four ask several brokers afresh, and go by the newest answer. They throw
-  // topic_replaced, or else std::runtime_error once they have tried for 15 seconds.
+  // The next four ask several brokers again, and use the newest metadata. They throw
+  // topic_replaced, or std::runtime_error after 15 seconds of retries.
   [[nodiscard]] topic_description current_layout() const;
-  // As try_offsets_at(), at the config's isolation.level.
+  // `time` means the same as in try_offsets_at(). The config's isolation.level applies.
   [[nodiscard]] std::vector<std::int64_t> offsets_at(const std::vector<std::int32_t>& partitions,
                                                      std::int64_t time) const;
   [[nodiscard]] std::vector<std::int64_t> high_watermarks(
       const std::vector<std::int32_t>& partitions) const;
-  // With the records that followers lack. None if only librdkafka connects, or before Kafka 2.3.
+  // Log end offsets include records that followers still lack. Returns none if only librdkafka can
+  // connect, or before Kafka 2.3.
   [[nodiscard]] std::optional<std::vector<std::int64_t>> log_ends(
       const std::vector<std::int32_t>& partitions) const;
-  // As offsets_at(), but it asks who leads only if one of the leaders last seen fails. That is
-  // enough to search among offsets that those leaders have already reported.
+  // This is like offsets_at(), but it refreshes the leaders only after a request fails. That is
+  // enough for a search among offsets that those leaders have already reported.
   [[nodiscard]] std::vector<std::int64_t> known_offsets_at(
       const std::vector<std::int32_t>& partitions, std::int64_t time) const;
 
-  // It gives up a wait once `stop` is set, which must outlive it.
-  [[nodiscard]] std::unique_ptr<fetcher> make_fetcher(const std::atomic<bool>& stop) const;
+  // The fetcher stops waiting once `stop` is set. `stop` must outlive the fetcher.
+  [[nodiscard]] std::unique_ptr<fetcher> make_fetcher(
+      const std::atomic<bool>& stop = never_stopped) const;
 
-  // Throws fetch_failure if it has none.
+  // Throws fetch_failure if the partition has no leader.
   [[nodiscard]] broker_address leader_of(std::int32_t partition) const;
-  // Does nothing if another thread is at it, or no broker answers. Throws topic_replaced.
+  // Does nothing if another thread is already asking, or if no broker answers. Throws
+  // topic_replaced.
   void refresh_leaders() const;
-  // config(), with the brokers that were last seen in good standing.
+  // Returns config(), changed to bootstrap only from brokers that were last seen unfenced and did
+  // not fail to answer.
   [[nodiscard]] client_config current_config() const;
 
  private:
@@ -74,7 +85,7 @@ class topic_access {
   [[nodiscard]] topic_description open(const broker_view& first, fetcher_choice choice);
   [[nodiscard]] std::vector<std::int64_t> offsets_for(const std::vector<std::int32_t>& partitions,
                                                       offsets_query query) const;
-  // The next two are one try each, under panel_mutex_.
+  // The next two make one try each. The caller must hold panel_mutex_.
   [[nodiscard]] topic_description look_again() const;
   [[nodiscard]] std::vector<std::int64_t> offsets_through_librdkafka(
       const std::vector<std::int32_t>& partitions, offsets_query query) const;
@@ -87,7 +98,8 @@ class topic_access {
   std::string fallback_reason_;
   mutable std::mutex panel_mutex_;
   std::unique_ptr<broker_panel> panel_;
-  mutable std::map<bool, client> offset_clients_;  // by whether they read committed
+  // The key says whether the client reads only committed records.
+  mutable std::map<bool, client> offset_clients_;
   mutable std::mutex layout_mutex_;
   mutable topic_description layout_{.count = partition_count(1)};
 };

@@ -1,7 +1,6 @@
 #include "kafka/topic/topic_groups.hpp"
 
 #include <future>
-#include <memory>
 #include <ranges>
 
 #include "kafka/client/librdkafka_groups.hpp"
@@ -13,8 +12,9 @@ namespace {
 
 struct broker_listing {
   std::vector<topic_group> groups;
-  // Of served_probes(), those that it served both before and after it listed its groups. A broker's
-  // metadata would not do, as that names it the leader a while before it serves.
+  // These are the probes that the broker served both before and after it listed its groups.
+  // Metadata would not do, because it names a broker as the leader some time before that broker
+  // serves.
   std::optional<std::vector<bool>> served;
 };
 
@@ -28,14 +28,15 @@ broker_listing listing_of(broker_link& link, bool probes) {
   return listing;
 }
 
-// A cluster makes it for its first group.
+// A cluster creates the offsets topic for its first group.
 bool has_offsets_topic(broker_link& link) {
   try {
     return request_view(link, "__consumer_offsets").topic.has_value();
   } catch (const fetch_failure&) {
     throw;
   } catch (const std::runtime_error&) {
-    // It is denied, so nothing tells a new cluster from one whose every coordinator is away.
+    // Access is denied, so a new cluster cannot be told from a cluster whose coordinators are all
+    // offline.
     return false;
   }
 }
@@ -47,11 +48,19 @@ class direct_group_source final : public group_source {
 
   group_listing list() override {
     const auto brokers = topic_->current_layout().brokers;
-    group_listing all;
     std::map<std::string, topic_group> groups;
+    std::map<broker_address, std::future<broker_listing>> answers;
+    for (const auto& [id, broker] : brokers) {
+      answers[broker] = line_to(broker).ask(
+          [probes = may_probe_](broker_link& link) { return listing_of(link, probes); });
+    }
     std::vector<bool> served;
-    for (const broker_listing& listing : listings_of(brokers)) {
-      for (const topic_group& group : listing.groups) groups.emplace(group.name, group);
+    for (auto& [broker, answer] : answers) {
+      broker_listing listing = answer.get();
+      for (topic_group& group : listing.groups) {
+        group.coordinator = broker;
+        groups.emplace(group.name, group);
+      }
       may_probe_ = may_probe_ && listing.served;
       if (!listing.served) continue;
       served.resize(listing.served->size());
@@ -59,61 +68,37 @@ class direct_group_source final : public group_source {
                      std::logical_or());
     }
     if (may_probe_) require_every_coordinator(served, brokers.begin()->second);
-    for (auto& [name, group] : groups) all.groups.push_back(std::move(group));
-    all.is_known_whole = may_probe_ || brokers.size() == 1;
-    return all;
+    const auto all = std::views::values(groups);
+    return {.groups = {all.begin(), all.end()},
+            .is_known_whole = may_probe_ || brokers.size() == 1};
   }
 
   void describe(topic_group& group) override {
     if (!group.coordinator) throw std::logic_error("the group was not listed");
-    over_link(links_[*group.coordinator], *group.coordinator,
-              [&](broker_link& link) { describe_group(link, topic_->name(), group); });
+    const auto question = [group, topic = topic_->name()](broker_link& link) {
+      return describe_group(link, topic, group);
+    };
+    group = line_to(*group.coordinator).ask(question).get();
   }
 
  private:
-  template <class Question>
-  void over_link(std::unique_ptr<broker_link>& link, const broker_address& broker,
-                 const Question& question) {
-    try {
-      if (!link) link = std::make_unique<broker_link>(broker, *settings_, never_);
-      question(*link);
-    } catch (const fetch_failure&) {
-      link.reset();
-      throw;
-    }
-  }
-
-  std::vector<broker_listing> listings_of(const std::map<std::int32_t, broker_address>& brokers) {
-    std::vector<broker_listing> listings(brokers.size());
-    std::vector<std::future<void>> answers;
-    for (const broker_address& broker : std::views::values(brokers)) {
-      const auto ask = [this, &broker, &link = links_[broker],
-                        &listing = listings[answers.size()]] {
-        over_link(link, broker, [&](broker_link& open) { listing = listing_of(open, may_probe_); });
-        for (topic_group& group : listing.groups) group.coordinator = broker;
-      };
-      answers.push_back(std::async(std::launch::async, ask));
-    }
-    for (std::future<void>& answer : answers) answer.get();
-    return listings;
+  broker_line& line_to(const broker_address& broker) {
+    return lines_.try_emplace(broker, broker, topic_->config(), settings_).first->second;
   }
 
   void require_every_coordinator(const std::vector<bool>& served,
                                  const broker_address& any_broker) {
     const auto missing = std::count(served.begin(), served.end(), false);
-    bool is_expected = missing > 0;
-    if (missing == std::ssize(served)) {
-      over_link(links_[any_broker], any_broker,
-                [&](broker_link& link) { is_expected = has_offsets_topic(link); });
-    }
+    const bool is_expected = missing == std::ssize(served)
+                                 ? line_to(any_broker).ask(has_offsets_topic).get()
+                                 : missing > 0;
     if (is_expected) throw fetch_failure("a group coordinator is moving or offline");
   }
 
   const topic_access* topic_;
   const link_settings* settings_;
   bool may_probe_ = true;
-  std::atomic<bool> never_ = false;
-  std::map<broker_address, std::unique_ptr<broker_link>> links_;
+  std::map<broker_address, broker_line> lines_;
 };
 
 }  // namespace

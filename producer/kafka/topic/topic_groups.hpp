@@ -1,3 +1,4 @@
+// Chooses how to ask about the groups that read a topic.
 #pragma once
 
 #include "kafka/client/group_admin.hpp"
@@ -5,8 +6,8 @@
 
 namespace keyway {
 
-// Over keyway's own connections where it can make them, since librdkafka leaves out some kinds of
-// group. `topic` must outlive it.
+// keyway's own connections are preferred, because librdkafka leaves out some kinds of group.
+// `topic` must outlive the result.
 [[nodiscard]] group_admin groups_of(const topic_access& topic, partition_count count);
 
 }  // namespace keyway

@@ -18,8 +18,8 @@ struct look {
   group_survey groups;
 
   [[nodiscard]] std::int64_t commit_of(const std::string& group, std::size_t partition) const {
-    const auto found = std::ranges::lower_bound(groups.readers, group, {}, &topic_group::name);
-    return found == groups.readers.end() || found->name != group ? -1 : found->commits[partition];
+    const auto entry = std::ranges::lower_bound(groups.readers, group, {}, &topic_group::name);
+    return entry == groups.readers.end() || entry->name != group ? -1 : entry->commits[partition];
   }
 
   [[nodiscard]] bool has_lag(const std::string& group) const {
@@ -91,26 +91,26 @@ watch_result watch_topic(const topic_access& topic,
   }
   const look second = take_look(names);
 
-  live_topic seen;
-  seen.name = topic.name();
-  seen.brokers = std::max<std::size_t>(layout.brokers.size(), 1);
-  seen.watched_seconds = std::chrono::duration<double>(second.time - first.time).count();
+  live_topic observed;
+  observed.name = topic.name();
+  observed.brokers = std::max<std::size_t>(layout.brokers.size(), 1);
+  observed.watched_seconds = std::chrono::duration<double>(second.time - first.time).count();
   for (std::size_t at = 0; at < layout.leaders.size(); ++at) {
-    live_partition& partition = seen.partitions.emplace_back();
+    live_partition& partition = observed.partitions.emplace_back();
     partition.leader = layout.leaders[at];
     partition.rate =
         static_cast<double>(std::max<std::int64_t>(second.ends[at] - first.ends[at], 0)) /
-        seen.watched_seconds;
+        observed.watched_seconds;
   }
   const std::vector<std::int64_t> starts = offsets(RD_KAFKA_OFFSET_BEGINNING);
   record_check check(topic);
   for (const topic_group& reader : second.groups.readers) {
     live_group& group =
-        seen.groups.emplace_back(group_between(reader.name, first, second, starts, check));
+        observed.groups.emplace_back(group_between(reader.name, first, second, starts, check));
     if (reader.members) add_members(group, *reader.members);
   }
-  std::ranges::stable_sort(seen.groups, std::greater(), &live_group::lag);
-  watch_result result{.topic = std::move(seen), .notes = {}};
+  std::ranges::stable_sort(observed.groups, std::greater(), &live_group::lag);
+  watch_result result{.topic = std::move(observed), .notes = {}};
   if (const auto gap = first.groups.gap ? first.groups.gap : second.groups.gap)
     result.notes.push_back(*gap);
   return result;

@@ -1,3 +1,4 @@
+// Watches a topic for a few seconds, to measure its rates and its groups' lag.
 #pragma once
 
 #include <chrono>
@@ -9,12 +10,14 @@
 namespace keyway {
 
 struct watch_result {
-  live_topic topic;  // without what a sample tells
+  // The fields that come from a sample are left empty.
+  live_topic topic;
   std::vector<std::string> notes;
 };
 
-// Looks at the topic's ends and its groups' commits twice. By default it waits two seconds between,
-// or six if a group has lag, which is longer than consumers usually go between commits.
+// Reads the topic's end offsets and its groups' commits twice. By default the readings are two
+// seconds apart. If a group has lag they are six seconds apart, which is longer than the usual
+// commit interval.
 [[nodiscard]] watch_result watch_topic(const topic_access& topic,
                                        std::optional<std::chrono::milliseconds> duration,
                                        const progress_handler& on_progress);

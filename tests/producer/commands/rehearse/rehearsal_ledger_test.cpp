@@ -13,11 +13,11 @@ class RehearsalLedger : public testing::Test {
   }
 
   void read(std::initializer_list<std::uint64_t> numbers, int partition,
-            key_view key = key_view("a")) {
-    std::string value(rehearsal_ledger::stamp_size, ' ');
+            const std::optional<std::string>& key = "a") {
+    std::string value(record_stamp::size, ' ');
     for (const std::uint64_t number : numbers) {
-      rehearsal_ledger::stamp(value, number, id);
-      ledger.note_read({.partition = partition_id(partition), .key = key, .value = value});
+      record_stamp{number, id}.write_to(value);
+      ledger.note_read({.source = {"topic", partition}, .key = key, .value = value, .headers = {}});
     }
   }
 
@@ -56,8 +56,8 @@ TEST_F(RehearsalLedger, FindsASwap) {
 
 TEST_F(RehearsalLedger, FindsRecordsThatWereNotSent) {
   read({0, 1, 2, 3, 4}, 1);
-  read({0}, 1, key_view("b"));
-  read({0}, 1, key_view());
+  read({0}, 1, "b");
+  read({0}, 1, std::nullopt);
   EXPECT_THAT(faults(), ElementsAre(0, 0, 0, 3, 0));
 }
 

@@ -37,7 +37,7 @@ class Rehearsal : public testing::Test {
   rehearsal_result run(const std::string& spec, std::size_t value_size,
                        const progress_handler& on_progress) {
     const key_spool spool(*open_generator(input), [](const progress&) {});
-    topic = embedded_scratch_topic(cluster, config, step);
+    topic = std::make_unique<scratch_topic>(config, step, nullptr);
     return rehearse(spool, producer_partitioner(spec, step.from), *topic, value_size, on_progress);
   }
 
@@ -64,21 +64,21 @@ class Rehearsal : public testing::Test {
     config.set("max.in.flight", "1");
     config.set("batch.num.messages", "500");
     config.set("reconnect.backoff.max.ms", "200");
-    const client observer(RD_KAFKA_PRODUCER, cluster.connect({}));
     int faults = 0;
     // Values this large make the run wait for the cluster, so a fault meets records in flight.
     expect_as_planned(run("elastic", 500, [&](const progress& now) {
       if (now.records != 8192) return;
-      const std::string& name =
-          faults++ == 0 ? topic->where().name_before : topic->where().name_after;
-      fault(name, observer.require_topic(name).leaders.at(0));
+      const std::string name = faults++ == 0 ? topic->name() : topic->grown_name();
+      const client observer(RD_KAFKA_PRODUCER, topic->config());
+      fault(name, observer.describe(name).value().leaders.at(0));
     }));
     EXPECT_EQ(faults, 2);
   }
 
+  [[nodiscard]] rd_kafka_mock_cluster_t* cluster() const { return topic->embedded()->get(); }
+
   std::string input = "gen:zipf:keys=500,records=2e4";
   client_config config;
-  embedded_cluster cluster;
   std::unique_ptr<scratch_topic> topic;
 };
 
@@ -87,10 +87,16 @@ TEST_F(Rehearsal, ReadsBackFarMoreThanTheEmbeddedClusterKeeps) {
   expect_as_planned(run("elastic", 2000, [](const progress&) {}));
 }
 
+TEST_F(Rehearsal, ReadsBackUnderAProducersLargeMessageLimit) {
+  input = "gen:sequence:keys=4,records=100";
+  config.set("message.max.bytes", "50000000");
+  expect_as_planned(run("murmur2", 12, [](const progress&) {}));
+}
+
 TEST_F(Rehearsal, LosesAndMovesNothingThroughAnOutage) {
   std::jthread outage;
   expect_as_planned_through([&](const std::string& /*name*/, std::int32_t leader) {
-    outage = fail_with_a_batch_in_flight(cluster.get(), leader);
+    outage = fail_with_a_batch_in_flight(cluster(), leader);
   });
 }
 
@@ -99,14 +105,14 @@ TEST_F(Rehearsal, LosesAndMovesNothingThroughALeaderChange) {
   config.set("retry.backoff.ms", "1000");
   config.set("topic.metadata.refresh.fast.interval.ms", "10");
   expect_as_planned_through([&](const std::string& name, std::int32_t leader) {
-    rd_kafka_mock_partition_set_leader(cluster.get(), name.c_str(), 0, 1 + (leader % 3));
+    rd_kafka_mock_partition_set_leader(cluster(), name.c_str(), 0, 1 + (leader % 3));
   });
 }
 
 TEST_F(Rehearsal, LosesAndMovesNothingThroughRetries) {
   expect_as_planned_through([&](const std::string& /*name*/, std::int32_t /*leader*/) {
     rd_kafka_mock_push_request_errors(
-        cluster.get(), produce_request, 3, RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS,
+        cluster(), produce_request, 3, RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS,
         RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION, RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT);
   });
 }

@@ -201,7 +201,7 @@ def test_credentials_work_and_are_never_shown(scan, orders, tmp_path):
     assert "HTTP status 401" in refused.stderr and "s3cret" not in refused.stderr
     registry.close()
     down = scan.run(orders, *search, "--schema-registry", in_url, status=1)
-    assert "cannot ask the schema registry" in down.stderr and "s3cret" not in down.stderr
+    assert "cannot query the schema registry" in down.stderr and "s3cret" not in down.stderr
 
 
 def test_a_pattern_crosses_the_bytes_between_fields(scan, orders):
@@ -214,7 +214,7 @@ def test_an_encoded_key_is_found_as_it_is_printed(kafka, scan, registry):
     topic = kafka.create_topic(1)
     kafka.write(topic, [{"key": b"\0\0\0\0\x01\x04" + key} for key in (b"u4", b"u5")])
     assert scan.offsets(topic, "--key", "u5", "--schema-registry", registry.url) == [1]
-    assert "--key needs --schema-registry" in scan.run(topic, "--key", "u5").stderr
+    assert "such a key, give --schema-registry" in scan.run(topic, "--key", "u5").stderr
 
 
 def test_a_checkpoint_made_without_a_schema_is_not_carried_on_with_one(

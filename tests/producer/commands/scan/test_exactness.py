@@ -235,8 +235,8 @@ def test_a_checkpoint_is_refused_and_kept_if_it_is_not_this_scans(scan, kafka, l
     assert scan.run(large, "--checkpoint", path, "--count").stdout == f"{LARGE}\n"
     for text, topic, flags, cause in [
         (saved, large, ["--contains", "7"], "another search"),
-        (saved, kafka.create_topic(1), [], f"of topic {large}"),
-        (saved.replace('"version":1', '"version":2'), large, [], "use a later keyway"),
+        (saved, kafka.create_topic(1), [], f"belongs to topic {large}"),
+        (saved.replace('"version":1', '"version":2'), large, [], "Use a newer keyway"),
         (saved[:40], large, [], "cut short"),
         (saved.replace('"unread":[]', '"unread":[[0,9,3]]'), large, [], "damaged"),
     ]:

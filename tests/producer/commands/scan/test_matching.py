@@ -168,4 +168,4 @@ def test_a_missing_topic_is_named_and_not_made(kafka, scan):
 
 
 def test_the_help_says_that_order_is_lost(keyway):
-    assert "lose Kafka's order" in " ".join(keyway("scan", "--help").stdout.split())
+    assert "default: in no fixed order" in " ".join(keyway("scan", "--help").stdout.split())
