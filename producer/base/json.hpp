@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 namespace keyway {
@@ -19,5 +20,14 @@ template <class Value>
 
 // Rounds to three decimal places.
 [[nodiscard]] double rounded(double value);
+
+// Returns a parser callback that throws std::invalid_argument past `most` levels. Copying or
+// printing a value that is nested very deeply would overflow the stack.
+[[nodiscard]] inline auto depth_limit(int most, const char* cause) {
+  return [=](int depth, auto /*event*/, const auto& /*value*/) {
+    if (depth > most) throw std::invalid_argument(cause);
+    return true;
+  };
+}
 
 }  // namespace keyway

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "base/json.hpp"
 #include "decode/decimal.hpp"
 
 namespace keyway {
@@ -15,7 +15,6 @@ namespace {
 
 using schema_json = nlohmann::json;
 
-constexpr int max_schema_depth = 256;
 // These names are in the order of avro_type.
 constexpr std::array<std::string_view, 13> avro_type_names{
     "null",   "boolean", "int",  "long",  "float", "double", "bytes",
@@ -152,12 +151,8 @@ class schema_parser {
 };
 
 schema_json parse_schema_json(const std::string& text) {
-  const auto limit_depth = [](int depth, schema_json::parse_event_t, schema_json&) {
-    if (depth > max_schema_depth)
-      throw std::invalid_argument("it is nested more than 256 levels deep");
-    return true;
-  };
-  schema_json parsed = schema_json::parse(text, limit_depth, true, true);
+  schema_json parsed = schema_json::parse(
+      text, depth_limit(256, "it is nested more than 256 levels deep"), true, true);
   // A schema registry returns the schema as a string inside an object.
   if (!parsed.contains("type") && parsed.contains("schema") && parsed["schema"].is_string())
     return parse_schema_json(parsed["schema"]);

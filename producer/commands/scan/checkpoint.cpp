@@ -83,11 +83,7 @@ std::string checkpoint_text(const checkpoint& state) {
 }
 
 checkpoint parse_checkpoint(const std::string& text) {
-  const auto limit_depth = [](int depth, json::parse_event_t, json&) {
-    if (depth > 8) throw std::invalid_argument("it is not a scan's checkpoint");
-    return true;
-  };
-  const json stored = json::parse(text, limit_depth, false);
+  const json stored = json::parse(text, depth_limit(8, "it is not a scan's checkpoint"), false);
   if (!stored.is_object() || stored.value("format", json()) != checkpoint_format)
     throw std::invalid_argument("it is not a scan's checkpoint, or it is cut short");
   if (const json version = stored.value("version", json()); version != checkpoint_version) {

@@ -117,7 +117,8 @@ def test_a_key_is_looked_for_on_its_own_partition_alone(kafka, scan):
     assert done.stdout == "10\n"
     assert f"{sum(record.partition == home for record in consumed)} records read" in done.stderr
     assert {each["partition"] for each in scan(topic, "-p", "1..2", "-p", 5)} == {1, 2, 5}
-    assert "no one partition" in scan.run(topic, "--key=k", "--partitioner=sticky", status=2).stderr
+    refused = scan.run(topic, "--key=k", "--partitioner=sticky", status=2)
+    assert "on several partitions" in refused.stderr
 
 
 def test_an_age_counts_back_from_now(kafka, scan):
