@@ -1,4 +1,5 @@
-// Reads Kafka's record batches, version 2: https://kafka.apache.org/documentation/#recordbatch
+// Reads version 2 of Kafka's record batches.
+// The format is at https://kafka.apache.org/documentation/#recordbatch
 #pragma once
 
 #include <array>

@@ -106,7 +106,8 @@ def test_rehearse_deletes_its_topic_and_no_other(keyway, kafka):
     kafka.create_topic(1, name="keyway-rehearsal-0000000000000000")
     before = kafka.topics()
     keyway("rehearse", "gen:uuid:records=100", *GROW, "--bootstrap-server", kafka.bootstrap)
-    wait_until(lambda: kafka.topics().keys() <= before.keys())
+    # A new cluster creates its offsets topic when the first consumer looks for a coordinator.
+    wait_until(lambda: kafka.topics().keys() <= {*before, "__consumer_offsets"})
     assert "keyway-rehearsal-0000000000000000" in kafka.topics()
 
 
