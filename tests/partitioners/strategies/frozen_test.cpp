@@ -42,5 +42,21 @@ TEST(FrozenMappings, AreUnchanged) {
   for (const auto& [spec, sum] : frozen) EXPECT_EQ(checksum(spec), sum) << spec;
 }
 
+// These two share a checksum above, because they differ only where String.hashCode() is
+// Integer.MIN_VALUE, as it is for this key. The expected values are Java's: Math.abs(hash % count),
+// and Math.abs(hash) % count, which is negative, and so no partition, unless the count divides it.
+TEST(FrozenMappings, TellHashCodeAbsFromRemAbs) {
+  constexpr std::string_view key = "polygenelubricants";
+  const loaded rem_abs("hash:function=hashcode-rem-abs");
+  const loaded plain_abs("hash:function=hashcode-abs");
+  const std::vector<std::pair<int, int>> placed{{3, 2}, {12, 8}, {100, 48}, {2'000'000, 1'483'648}};
+  for (const auto& [count, partition] : placed) {
+    EXPECT_EQ(rem_abs(key, count), partition) << count;
+    EXPECT_EQ(plain_abs(key, count), KEYWAY_NO_PARTITION) << count;
+  }
+  EXPECT_EQ(rem_abs(key, 8), 0);
+  EXPECT_EQ(plain_abs(key, 8), 0);
+}
+
 }  // namespace
 }  // namespace keyway::test
