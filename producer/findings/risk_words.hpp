@@ -1,16 +1,16 @@
-// The risks of a growth as sentences, for `plan` and `grow` alike.
+// Puts the risks of a growth into sentences, for both `plan` and `grow`.
 #pragma once
 
 #include "findings/risks.hpp"
 
 namespace keyway {
 
-// What was seen, what harm it does, and the way on if there is one. It is not yet printable().
+// Says what was found, what harm it does, and what to do. Pass the text through printable().
 [[nodiscard]] std::string risk_text(const growth_risk& risk, const growth_facts& facts);
 
-// For a terminal: the risks that were observed, with !! before each that stops the growth.
+// Lists the observed risks for a terminal, with !! before each risk that stops the growth.
 [[nodiscard]] std::string observed_risks_text(const growth_facts& facts);
-// For a terminal: those that no cluster can show.
+// Lists the risks that keyway cannot observe on any cluster.
 [[nodiscard]] std::string standing_risks_text(const growth_facts& facts);
 
 }  // namespace keyway

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <ranges>
 
 #include "loader/equivalents.hpp"
@@ -28,7 +29,7 @@ bool places_alike(const partitioner& one, const partitioner& other, partition_co
 
 void find_other_writers(change_facts& change, const audit_result& written, const key_index& keys,
                         topic_times times) {
-  constexpr std::int64_t an_hour_ms = 3'600'000;
+  constexpr std::chrono::milliseconds recent = std::chrono::hours(1);
   const auto is_foreign = [&](const auto& each) {
     return !places_alike(change.source, each.source, each.count, keys);
   };
@@ -41,13 +42,13 @@ void find_other_writers(change_facts& change, const audit_result& written, const
     const bool is_stale = !each.has_ended && !each.source.ignores_keys() &&
                           each.uses_old_count(written.count) &&
                           each.active_until > times.last_sealed;
-    // One on an earlier count may have stopped at that growth.
+    // A writer on an earlier count may have stopped when the topic grew.
     const bool is_past =
         &each != leader && leader != nullptr && (each.has_ended || each.count < leader->count);
     const bool is_other = is_foreign(each);
     if (is_other && !is_past) {
       change.foreign_writers.push_back(name_of(each));
-    } else if (is_stale && (each.is_quiet || each.active_until > times.now - an_hour_ms)) {
+    } else if (is_stale && (each.is_quiet || each.active_until > times.now - recent.count())) {
       change.stale_writers.push_back(name_of(each));
     } else if (is_other || is_stale) {
       change.past_writers.push_back(name_of(each));
@@ -97,7 +98,7 @@ change_facts assess_change(const partitioner& source, growth_step step, const au
     change.has_unknown_writer = has_unknown_writer(written);
   }
   change.is_keyless = written.records > 0 && written.keyless.records == written.records;
-  // These ways hold only for keys that are where the partitioner puts them.
+  // These remedies work only for keys that are where the partitioner puts them.
   if (!change.keeps_order && change.places_todays_keys()) find_ways_out(change, keys);
   return change;
 }

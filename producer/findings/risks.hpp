@@ -1,4 +1,4 @@
-// What can go wrong in a growth. `plan`, `grow`'s plan and the growth itself all go by these.
+// Judges what can go wrong in a growth. `plan`, `grow` and the growth itself use the same rules.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@
 
 namespace keyway {
 
-// The replicas that the state topic should have, where the cluster has that many brokers.
+// The state topic should have this many replicas, if the cluster has enough brokers.
 inline constexpr std::size_t state_topic_replicas = 3;
 
 struct streams_application {
@@ -21,7 +21,7 @@ struct streams_application {
   std::vector<std::string> internal_topics;
 };
 
-// What the cluster says of a topic, whatever it is to be grown to.
+// These facts about a topic do not depend on the new partition count.
 struct topic_conditions {
   std::string name;
   std::vector<std::int32_t> brokers = {};
@@ -33,7 +33,7 @@ struct topic_conditions {
   std::string state_topic = {};
   std::vector<std::int32_t> state_replicas = {};  // empty if that topic does not exist yet
 
-  // What could not be checked.
+  // The rest say what could not be checked.
   std::vector<std::string> unanswered = {};      // the cause of each failed question
   std::vector<std::string> unknown_groups = {};  // which may or may not read the topic
   bool hides_log_ends = false;                   // only high watermarks can be asked for
@@ -43,12 +43,12 @@ struct topic_conditions {
   }
 };
 
-// How one partitioner and one new count go with the records that the topic has.
+// These facts compare one partitioner and one new count with the topic's records.
 struct change_facts {
   partitioner source;
   growth_step step;
   bool keeps_order = false;
-  // If it does not: an `elastic` that moves no key today, and a count, with which it would.
+  // If order is not kept, either of these would keep it. Adopting that `elastic` moves no key.
   std::optional<std::string> elastic_spec = {};
   std::optional<partition_count> safe_count = {};
   std::vector<std::string> foreign_writers = {};  // that still write, as "SPEC on N partitions"
@@ -65,25 +65,24 @@ struct change_facts {
   }
 };
 
-// Are the unexplained records only a handful, such as a test record or a heartbeat? False if there
-// are none.
+// True if there are unexplained records, but only a handful, such as a test record or a heartbeat.
 [[nodiscard]] bool has_only_strays(const audit_result& written) noexcept;
 
-// Are they more than that, and from a writer that has not ended?
+// True if more than a handful of records are unexplained, and their writer has not stopped.
 [[nodiscard]] bool has_unknown_writer(const audit_result& written) noexcept;
 
-// In milliseconds since 1970.
+// Both times are in milliseconds since 1970.
 struct topic_times {
   std::int64_t now = 0;
-  std::int64_t last_sealed = -1;  // a writer on an old count was in order until then
+  std::int64_t last_sealed = -1;  // until then, a writer was right to use an old count
 };
 
-// `keys` are those that `written` was found from.
+// `keys` must be the keys that the audit `written` read.
 [[nodiscard]] change_facts assess_change(const partitioner& source, growth_step step,
                                          const audit_result& written, const key_index& keys,
                                          topic_times times);
 
-// How the operator means to go about it.
+// The operator chooses these.
 struct growth_way {
   bool drains = false;
   bool is_external = false;
@@ -143,7 +142,7 @@ struct growth_risk {
   [[nodiscard]] bool was_observed() const noexcept { return kind < risk_kind::latest_consumers; }
 };
 
-// Those that stop the growth come first.
+// The risks that stop the growth come first.
 [[nodiscard]] std::vector<growth_risk> risks_of(const growth_facts& facts);
 
 }  // namespace keyway

@@ -19,17 +19,17 @@
 #include "commands/grow/status_words.hpp"
 #include "findings/risk_words.hpp"
 #include "kafka/growth/protocol.hpp"
+#include "kafka/growth/step.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
 namespace {
 
-// On the hour, with an hour or more to deploy.
+// The example is on the hour, and leaves at least an hour to deploy.
 std::int64_t example_changeover(const growth_waits& waits) {
-  constexpr std::int64_t an_hour_ms = 3'600'000;
-  const std::int64_t earliest =
-      wall_clock_ms() + (waits.metadata_refresh + waits.clock_skew).count();
-  return ((earliest / an_hour_ms) + 2) * an_hour_ms;
+  using namespace std::chrono;
+  const auto earliest = milliseconds(wall_clock_ms()) + waits.metadata_refresh + waits.clock_skew;
+  return milliseconds(floor<hours>(earliest) + 2h).count();
 }
 
 growth_terms run_until_stopped(growing_topic& topic, const growth_order& order) {
@@ -37,16 +37,16 @@ growth_terms run_until_stopped(growing_topic& topic, const growth_order& order) 
   try {
     return run_growth(topic, order);
   } catch (const interrupted&) {
-    topic.tell("stopped, with the growth unfinished: run it again to carry on, or see --status");
+    topic.tell("stopped before the growth was finished. To continue, run it again");
     throw;
   } catch (const growth_stopped& stopped) {
     std::string message;
     for (const growth_risk& risk : stopped.risks) message += risk_text(risk, stopped.facts) + ' ';
     throw std::runtime_error(
         message + (stopped.is_recorded
-                       ? "No partition was added. Run it again once that is mended, or end it with "
-                         "--abort; --force grows anyway."
-                       : "Nothing was changed; --force grows anyway."));
+                       ? "No partition was added. Fix the cause and run the command again, or end "
+                         "the growth with --abort. To grow anyway, add --force."
+                       : "Nothing was changed. To grow anyway, add --force."));
   }
 }
 
@@ -57,32 +57,32 @@ class grow_topic final : public command {
         .name = "grow",
         .summary = "Add partitions without losing records or order. By default it only plans.",
         .example = "keyway grow -b broker:9092 -t orders --to 16 --partitioner elastic",
-        .arguments = {
-            single("-t,--topic", "TOPIC", topic_, "The topic to grow").required(),
-            single("--to", "M", target_, "The count to grow to"),
-            single("--partitioner", "SPEC", spec_,
-                   "The one that every producer will use. Required: no data can tell elastic from "
-                   "its hash before a growth"),
-            toggle("--execute", executes_, "Make the growth, or carry on with it")}};
+        .arguments = {single("-t,--topic", "TOPIC", topic_, "The topic to grow").required(),
+                      single("--to", "M", target_, "The new partition count"),
+                      single("--partitioner", "SPEC", spec_,
+                             "The partitioner that every producer will use. Required, because "
+                             "elastic and its hash place keys alike until the topic grows"),
+                      toggle("--execute", executes_, "Start the growth, or continue it")}};
     help.add(growth_.arguments());
     help.add(
         {toggle("--yes", is_confirmed_,
-                "Do not ask: the hold and the gates are deployed, or "
-                "for --drain the producers are stopped"),
+                "Confirm that the hold and the gates are deployed or, with --drain, that the "
+                "producers are stopped"),
          toggle("--force", is_forced_,
-                "Grow despite the risks that stop it, or correct the --hold-until of added "
-                "partitions"),
+                "Grow despite the risks. After the partitions are added, correct --hold-until"),
          repeated("--ignore-group", "GROUP", ignored_groups_,
-                  "One that is not waited for, stops no growth, and may read new partitions early"),
+                  "Do not wait for this group, stop for it, or report it if it reads early"),
          single("--watch", "DURATION", watch_,
-                "How long to measure groups (default 2s to 6s), and to watch for records that "
-                "should not come (default 10s)"),
+                "How long to measure the groups (default 2s to 6s), and to watch for late records "
+                "(default 10s)"),
          toggle("--status", shows_status_,
-                "Show what each group has done; with --partitioner, stragglers too"),
+                "Show each group's progress. With --partitioner, also check the producers"),
          toggle("--abort", aborts_, "End a growth whose partitions have not been added"),
-         toggle("--release", releases_, "Open the gates now, at the price of order"),
+         toggle("--release", releases_,
+                "Open the gates now. Moved keys may then be consumed out of order"),
          single("--state-topic", "TOPIC", state_topic_,
-                "Where growths are recorded (default _keyway-growth); gates must name the same"),
+                "The topic that records growths (default _keyway-growth). The gates must use the "
+                "same topic"),
          json_toggle(json_)});
     help.add(source_.arguments());
     help.add(sample_.arguments());
@@ -91,7 +91,7 @@ class grow_topic final : public command {
 
   int run() override {
     const bool grows = check_flags();
-    growing_topic topic(source_.config(), topic_, state_topic_,
+    growing_topic topic(source_.open(topic_), state_topic_,
                         [](const std::string& message) { tell("grow", message); });
     if (aborts_) abort_growth(topic);
     if (releases_) release_growth(topic);
@@ -104,7 +104,7 @@ class grow_topic final : public command {
   }
 
  private:
-  // True for a plan or its execution.
+  // Returns true if the flags ask for a plan or its execution.
   bool check_flags() {
     const int modes = (shows_status_ ? 1 : 0) + (aborts_ ? 1 : 0) + (releases_ ? 1 : 0);
     if (modes + (executes_ ? 1 : 0) > 1)
@@ -113,8 +113,8 @@ class grow_topic final : public command {
       throw std::invalid_argument("--to is required (see keyway grow --help)");
     if (modes == 0 && !spec_) {
       throw std::invalid_argument(
-          "--partitioner is required, as no data can tell elastic from its hash before a growth: "
-          "`keyway audit` finds the hash");
+          "--partitioner is required, because elastic and its hash place keys alike until the "
+          "topic grows. `keyway audit` shows which hash the producers use");
     }
     topic_ = parse_topic(topic_);
     if (!is_topic_name(state_topic_) || state_topic_ == topic_)
@@ -143,7 +143,7 @@ class grow_topic final : public command {
         to_.value(), topic_, count));
   }
 
-  // The growth to carry on with, as the flags would have it.
+  // Returns the recorded growth that this run continues, with the flags applied to it.
   std::optional<growth_terms> begun(growing_topic& topic) const {
     const std::vector<growth_terms> all = topic.growths();
     if (all.empty()) return std::nullopt;
@@ -158,19 +158,19 @@ class grow_topic final : public command {
     growth_.apply(terms);
     const partitioner source = partitioner_of(terms);
     terms.partitioner = recorded_name(source);
-    // Another tool may have made another count than was planned.
+    // Another tool may have set a different count from the planned count.
     if (executes_ && last.to != to_.value() && topic.count() == to_.value() && !terms.drains() &&
         !is_forced_ && !gate_keeps_order(source, {partition_count(last.from), to_}, key_index())) {
       throw std::runtime_error(
-          "at this count no gate can keep order: add --force, or use --release");
+          "at this partition count, a gate cannot keep order. Add --force to seal anyway, or open "
+          "the gates with --release");
     }
     return terms;
   }
 
   // Shows the plan, and returns its terms if they are to be executed.
   std::optional<growth_terms> plan_new(growing_topic& topic) {
-    const auto records = source_.open(topic_);
-    const partition_count from = records->layout().count;
+    const partition_count from(topic.count());
     if (to_ <= from) {
       if (auto terms = begun(topic)) return terms;
       refuse_shrinking(from.value());
@@ -181,17 +181,15 @@ class grow_topic final : public command {
     terms.state = {.from = from.value(), .to = to_.value()};
     growth_.apply(terms);
     if (!growth_.names_a_way()) terms.hold_until = example_changeover(terms.waits);
-    require_time_to_add(terms);
+    require_time_to_add(terms, wall_clock_ms());
 
     progress_bar bar;
-    const growth_plan plan = plan_growth(topic, *records,
+    const growth_plan plan = plan_growth(topic,
                                          {.spec = spec_.value_or(""),
-                                          .to = to_,
+                                          .step = {from, to_},
                                           .sample = sample(),
                                           .watch_time = watch_time_,
-                                          .way = {.drains = terms.drains(),
-                                                  .is_external = terms.is_external,
-                                                  .ignored_groups = ignored()}},
+                                          .way = terms.way(ignored())},
                                          bar.handler());
     bar.clear();
     if (auto other = executes_ ? begun(topic) : std::nullopt) return other;
@@ -223,15 +221,15 @@ class grow_topic final : public command {
       print(growth_plan_json(plan, terms));
     } else if (risks_of(plan.facts).front().stops) {
       print(growth_plan_text(plan, terms) +
-            paragraph("Nothing was changed. --execute would refuse this growth, for each risk "
-                      "marked !! above."));
+            paragraph("Nothing was changed. --execute would refuse this growth because of the "
+                      "risks marked !! above."));
     } else {
       const std::string way =
           growth_.names_a_way() ? "" : " --hold-until " + utc_text(terms.hold_until.value_or(0));
       print(growth_plan_text(plan, terms) +
             deployment_text(plan.source(), terms, topic_, state_topic_) +
             paragraph("Nothing was changed. To grow, add --execute" + way +
-                      (way.empty() ? "." : ", or another time.")));
+                      (way.empty() ? "." : " (or a time of your choice).")));
     }
   }
 
@@ -248,7 +246,7 @@ class grow_topic final : public command {
                                                          .confirm = [&] { confirm(terms); }});
     const std::chrono::milliseconds watched(wall_clock_ms() - ended.sealed_at.value_or(0));
     if (!ended.drains() && watched < watch_time) {
-      topic.tell("looking for producers that did not change over");
+      topic.tell("checking for producers that did not change over");
       sleep_for(watch_time - std::max(watched, 0ms));
     }
     return show_status(topic);
@@ -257,17 +255,16 @@ class grow_topic final : public command {
   void confirm(const growth_terms& terms) const {
     say(deployment_text(partitioner_of(terms), terms, topic_, state_topic_));
     if (is_confirmed_) return;
-    tell("grow", terms.drains()
-                     ? "type yes once every producer is stopped"
-                     : "type yes once every producer has that config, and every consumer "
-                       "the gate; the time for that ends at " +
-                           utc_text(terms.add_by()));
+    tell("grow", terms.drains() ? "type yes once every producer is stopped"
+                                : "type yes once every producer has the config above and every "
+                                  "consumer has a gate. The deadline is " +
+                                      utc_text(terms.add_by()));
     std::string answer;
     if (std::getline(std::cin, answer) && (trim(answer) == "yes" || trim(answer) == "y")) return;
     throw_if_interrupted();
     throw std::runtime_error(
-        "not confirmed, so no partition was added, and the growth stays pending: run it again, "
-        "with --yes if all is ready, or end it with --abort");
+        "not confirmed, so no partition was added and the growth stays pending. When everything is "
+        "ready, run the command again with --yes. To cancel the growth, use --abort");
   }
 
   int show_status(growing_topic& topic) const {
@@ -278,7 +275,8 @@ class grow_topic final : public command {
     growth_status status = status_of(topic, source && !is_other ? &*source : nullptr, ignored());
     if (is_other) {
       status.notes.push_back(
-          "not looking for stragglers: give the --partitioner that the growth was made under, " +
+          "the producers were not checked, because --partitioner differs from the growth's "
+          "partitioner, " +
           last->partitioner);
     }
     tell_notes(status.notes);
@@ -287,7 +285,7 @@ class grow_topic final : public command {
     return status.problems().empty() || aborts_ || releases_ ? exit_done : exit_failed;
   }
 
-  // Under --json, stdout has the one object alone.
+  // With --json, stdout must hold only the JSON object.
   void say(const std::string& text) const {
     if (json_) {
       std::cerr << text;

@@ -10,19 +10,20 @@ namespace keyway {
 std::vector<argument> growth_flags::arguments() {
   return {
       single("--hold-until", "TIME", hold_until_,
-             "When all producers change over, as in 2027-01-15T03:00:00Z. Leave time to deploy"),
+             "When producers start to use the new partitions, such as 2027-01-15T03:00:00Z. Leave "
+             "time to deploy"),
       toggle("--drain", drains_,
-             "In place of a hold and gates: stop the producers, and let every group catch up"),
+             "Grow without a hold and gates. You stop the producers, and every group catches up"),
       toggle("--external", is_external_,
              "Wait for Terraform, Strimzi or another tool to add the partitions"),
       single("--metadata-refresh", "DURATION", metadata_refresh_,
-             "The longest that a producer takes to see new partitions: over twice its refresh "
-             "interval (default 11m)"),
+             "How long a producer can take to notice new partitions. Give more than twice its "
+             "refresh interval (default 11m)"),
       single("--clock-skew", "DURATION", clock_skew_,
-             "The most that a producer's clock differs from this one (default 10s)"),
+             "How far a producer's clock can differ from this machine's clock (default 10s)"),
       single("--delivery-timeout", "DURATION", delivery_timeout_,
-             "The longest that a record is in a producer: its delivery timeout, and in Java "
-             "max.block.ms on top (default 5m)")};
+             "How long a record can stay in a producer: delivery.timeout.ms, plus max.block.ms in "
+             "Java (default 5m)")};
 }
 
 void growth_flags::apply(growth_terms& terms) const {

@@ -1,3 +1,4 @@
+// Parses the flags that say when and how a growth happens.
 #pragma once
 
 #include "cli/command.hpp"
@@ -5,12 +6,11 @@
 
 namespace keyway {
 
-// When and how a growth is made.
 class growth_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments();
 
-  // Changes what a flag was given for, so that a second run needs none of them.
+  // Changes only the terms whose flag was given, so a second run need not repeat the flags.
   void apply(growth_terms& terms) const;
   [[nodiscard]] bool names_a_way() const noexcept { return hold_until_ || drains_; }
 

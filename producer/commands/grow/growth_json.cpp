@@ -56,9 +56,7 @@ std::string growth_status_json(const growth_status& status) {
     object["phase"] = state.phase_name();
     object.update(terms_fields(*status.growth));
     object["barrier"] = state.barrier.empty() ? json() : json(state.barrier);
-    object["forced"] = json::array();
-    for (const risk_kind kind : status.growth->forced_risks)
-      object["forced"].push_back(growth_risk{kind}.name());
+    object["forced"] = status.growth->forced_names();
   }
   json groups = json::array();
   for (const group_progress& group : status.groups) {

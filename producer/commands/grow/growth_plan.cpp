@@ -5,7 +5,8 @@
 namespace keyway {
 namespace {
 
-// What an `elastic` with no base is taken to have. After a growth, it is not the topic's count.
+// Returns the base for an `elastic` that was given none. After an earlier growth, the base is lower
+// than the topic's count.
 partition_count likely_base(const audit_result& written, const std::vector<growth_terms>& earlier) {
   if (const topic_writer* leader = written.leader();
       leader != nullptr && leader->count == written.count) {
@@ -30,20 +31,21 @@ std::optional<std::string> refusal_to_grow(growing_topic& topic, partition_count
 
 }  // namespace
 
-growth_plan plan_growth(growing_topic& topic, const topic_access& records,
-                        const growth_question& asked, const progress_handler& on_progress) {
-  const growth_step step{.from = records.layout().count, .to = asked.to};
+growth_plan plan_growth(growing_topic& topic, const growth_question& question,
+                        const progress_handler& on_progress) {
+  const topic_access& records = topic.records();
+  const growth_step step = question.step;
   const std::vector<growth_terms> earlier = topic.growths();
   audited_sample sample =
-      audit_newest(records, partitioner(asked.spec, step.from), asked.sample, on_progress);
-  watch_result watched = watch_topic(records, asked.watch_time, on_progress);
+      audit_newest(records, partitioner(question.spec, step.from), question.sample, on_progress);
+  watch_result watched = watch_topic(records, question.watch_time, on_progress);
   watched.topic.is_sample_whole = sample.is_whole;
-  const partitioner source(asked.spec, likely_base(sample.written, earlier));
+  const partitioner source(question.spec, likely_base(sample.written, earlier));
   const key_index& keys = sample.places->keys();
   growth_facts facts{.topic = conditions_of(records, topic.state_topic_name()),
                      .change = assess_change(source, step, sample.written, keys, topic.times()),
-                     .way = asked.way};
-  if (!asked.way.is_external) facts.refusal = refusal_to_grow(topic, step.to);
+                     .way = question.way};
+  if (!question.way.is_external) facts.refusal = refusal_to_grow(topic, step.to);
   return {.facts = std::move(facts),
           .written = std::move(sample.written),
           .live = std::move(watched.topic),

@@ -1,3 +1,4 @@
+// Gathers what `grow` shows before a growth. It changes nothing on the cluster.
 #pragma once
 
 #include "findings/live_topic.hpp"
@@ -8,13 +9,12 @@ namespace keyway {
 
 struct growth_question {
   std::string spec;
-  partition_count to;
+  growth_step step;
   sampling sample;
   std::optional<std::chrono::milliseconds> watch_time;
   growth_way way;
 };
 
-// What was seen before a growth. Finding it out changes nothing.
 struct growth_plan {
   growth_facts facts;
   audit_result written;
@@ -25,8 +25,7 @@ struct growth_plan {
   [[nodiscard]] const partitioner& source() const noexcept { return facts.change.source; }
 };
 
-[[nodiscard]] growth_plan plan_growth(growing_topic& topic, const topic_access& records,
-                                      const growth_question& asked,
+[[nodiscard]] growth_plan plan_growth(growing_topic& topic, const growth_question& question,
                                       const progress_handler& on_progress);
 
 }  // namespace keyway

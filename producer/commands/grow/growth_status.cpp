@@ -18,7 +18,8 @@ bool has_expected_count(std::int32_t count, const growth_state& growth) {
          (growth.phase < growth_phase::added && count == growth.from);
 }
 
-// The groups' commits beside the topic's offsets. Those are read after the commits.
+// Compares the groups' commits with the topic's offsets. It reads the commits first, so that no
+// commit is past the end offset that it is compared with.
 class group_reviewer {
  public:
   group_reviewer(growing_topic& topic, std::int32_t count)
@@ -50,6 +51,7 @@ class group_reviewer {
         !std::equal(barrier.begin(), barrier.end(), starts_.begin(), std::less_equal());
     status.is_compacted = conditions.is_compacted && has_old_records;
     if (state.is_under_way()) status.below_min_in_sync = conditions.below_min_in_sync;
+    if (has_old_records) status.unanswered = conditions.unanswered;
     status.share_groups = survey_.share_groups;
     status.groups_gap = survey_.gap;
     if (!survey_.unknown.empty()) {
@@ -86,7 +88,7 @@ class group_reviewer {
   // A group that catches up leaves no trace in its commits, so the seal's record counts too.
   void find_early_readers(const growth_terms& growth, const growth_terms& last,
                           growth_status& status) {
-    if (growth.topic_id && last.topic_id && growth.topic_id != last.topic_id) return;
+    if (growth.is_of_other_topic(last.topic_id)) return;
     std::vector<const topic_group*> early;
     std::vector<group_progress*> shown;
     for (std::size_t at = 0; at < survey_.readers.size(); ++at) {
@@ -157,15 +159,15 @@ bool growth_status::has_missed_its_time() const noexcept {
 }
 
 std::vector<growth_problem> growth_status::problems() const {
-  std::vector<growth_problem> found;
-  if (!growth) return found;
+  std::vector<growth_problem> present;
+  if (!growth) return present;
   const auto add = [&](problem_kind kind, bool is_present, const group_progress* group = nullptr) {
-    if (is_present) found.push_back({.kind = kind, .group = group});
+    if (is_present) present.push_back({.kind = kind, .group = group});
   };
   const growth_state& state = growth->state;
   if (is_recreated) {
     add(problem_kind::recreated, state.phase <= growth_phase::sealed);
-    return found;
+    return present;
   }
   add(problem_kind::other_count, !has_expected_count(count, state));
   add(problem_kind::missed_time, has_missed_its_time());
@@ -180,16 +182,18 @@ std::vector<growth_problem> growth_status::problems() const {
   add(problem_kind::below_min_insync, !below_min_in_sync.empty());
   add(problem_kind::unreplicated_barrier, growth->is_barrier_doubtful);
   add(problem_kind::unreachable_barrier, is_barrier_past_end && count >= state.to);
+  add(problem_kind::unchecked,
+      !unanswered.empty() && !growth->forced_risks.contains(risk_kind::unchecked));
   add(problem_kind::groups_unseen, groups_gap.has_value());
   for (const group_progress& group : groups) {
     if (group.is_ignored) continue;
     add(problem_kind::read_early, group.read_early.has_value(), &group);
     add(problem_kind::unowned_partitions, !group.unowned.empty(), &group);
-    // After a hold, the group may well have a gate, which starts those partitions rightly.
+    // After a hold, the group may have a gate, which starts those partitions at their beginning.
     add(problem_kind::may_skip,
         growth->drains() && group.is_stopped() && group.has_unstarted_records, &group);
   }
-  return found;
+  return present;
 }
 
 growth_status status_of(growing_topic& topic, const partitioner* source,
@@ -200,13 +204,13 @@ growth_status status_of(growing_topic& topic, const partitioner* source,
                        .count = last ? topic.count_after(*last) : topic.count(),
                        .seen_at = wall_clock_ms()};
   if (all.empty()) return status;
-  // An aborted growth must not hide an earlier one, whose gates may still be shut.
+  // An aborted growth must not hide an earlier growth, whose gates may still be closed.
   const growth_terms& growth = status.growth.emplace(last.value_or(all.back()));
   const growth_state& state = growth.state;
   if (state.from != all.back().state.from)
     status.notes.push_back(
-        fmt::format("the later growth to {} partitions is aborted", all.back().state.to));
-  status.is_recreated = topic.is_recreated_since(growth);
+        fmt::format("a later growth, to {} partitions, was aborted", all.back().state.to));
+  status.is_recreated = growth.is_of_other_topic(topic.records().layout().id);
   if (state.phase == growth_phase::aborted || status.is_recreated) return status;
 
   group_reviewer(topic, status.count).review(all, growth, status);

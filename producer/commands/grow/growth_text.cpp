@@ -18,16 +18,19 @@ std::string list_item(const std::string& mark, const std::string& text) {
 
 std::string moves_words(const growth_plan& plan) {
   const relocation& moved = plan.moves.moved;
-  if (plan.source().ignores_keys()) return "It ignores keys, so there is no order by key to keep.";
-  const char* verdict =
-      plan.facts.change.keeps_order ? "A gate can keep order." : "A gate cannot keep order.";
+  if (plan.source().ignores_keys())
+    return "This partitioner ignores keys, so there is no key order to keep.";
+  const char* verdict = plan.facts.change.keeps_order
+                            ? "A gate in each consumer can keep each key's records in order, by "
+                              "pausing the new partitions until its group has read the old records."
+                            : "Gates cannot keep each key's records in order.";
   if (plan.moves.keys == 0)
     return std::string(verdict) +
            " The topic has no keyed record, so keyway cannot check that the producers use this "
            "partitioner.";
   return fmt::format(
-      "{} of {} move ({}), {} of them between old partitions. They have {} of the records whose "
-      "key has one partition. {}",
+      "{} of {} ({}) move to another partition, and {} of them move between old partitions. Among "
+      "the records whose key maps to one partition, {} have a moved key. {}",
       grouped(moved.keys), counted(plan.moves.keys, "key"), percent(moved.keys, plan.moves.keys),
       moved.keys_between_old == 0 ? "none" : grouped(moved.keys_between_old),
       percent(moved.records, plan.moves.records), verdict);
@@ -37,10 +40,10 @@ std::string draining_groups_text(const live_topic& topic, const topic_conditions
   if (topic.groups.empty()) {
     const bool may_be_read = !conditions.share_groups.empty() || !conditions.streams.empty() ||
                              !conditions.unknown_groups.empty() || !conditions.unanswered.empty();
-    return may_be_read ? "" : "No group was seen to read the topic.\n\n";
+    return may_be_read ? "" : "keyway found no consumer group that reads the topic.\n\n";
   }
   table rows("lrrl");
-  rows.add({"group", "members", "lag", "time to drain"});
+  rows.add({"group", "members", "lag", "time to catch up"});
   std::string footnote;
   for (const live_group& group : topic.groups) {
     const auto seconds = seconds_to_drain(group, topic);
@@ -48,13 +51,23 @@ std::string draining_groups_text(const live_topic& topic, const topic_conditions
     if (group.uncommitted() > 0) {
       lag += " + " + grouped(group.uncommitted());
       footnote =
-          "After the + are the records on partitions with no commit. `latest` may have skipped "
-          "them.\n";
+          "The number after + counts the records on partitions where the group has no committed "
+          "offset.\nWith auto.offset.reset=latest, the group may have skipped those records.\n";
     }
     rows.add({shown_key(group.name), group.members ? grouped(group.members->size()) : "?", lag,
-              seconds ? duration_text(*seconds) : "unknown: it did not commit"});
+              seconds ? duration_text(*seconds) : "unknown (no new commits)"});
   }
   return rows.text() + footnote + '\n';
+}
+
+std::string streams_config_text(const growth_facts& facts) {
+  const std::vector<std::string> lines = streams_config(facts);
+  if (lines.empty()) return "";
+  std::string text = paragraph(
+      "If you still grow with elastic, Kafka Streams needs keyway's jar. It also needs these lines "
+      "for each repartition topic that is joined with this topic:");
+  for (const std::string& line : lines) text += "  " + printable(line) + '\n';
+  return text + '\n';
 }
 
 }  // namespace
@@ -66,7 +79,7 @@ std::string growth_plan_text(const growth_plan& plan, const growth_terms& terms)
         "Who wrote {}{} of topic {}:\n{}\n", plan.live.is_sample_whole ? "the " : "the newest ",
         counted(plan.written.records, "record"), plan.live.name, writers_text(plan.written));
   }
-  text += paragraph(fmt::format("From {} to {} partitions under {}: {}", terms.state.from,
+  text += paragraph(fmt::format("From {} to {} partitions with {}: {}", terms.state.from,
                                 terms.state.to, shown_spec(held_spec(plan.source(), {}), 80),
                                 moves_words(plan)));
   text += '\n' + draining_groups_text(plan.live, plan.facts.topic);
@@ -84,21 +97,11 @@ std::string deployment_text(const partitioner& source, const growth_terms& terms
   std::string text = producer_config_text(source.spec(), held_config(source, terms, topic));
   if (terms.drains()) return text + '\n';
   text +=
-      "Consumers: keyway.gate=true in keyway::reader, io.keyway.GrowthGate in Java, or the Python\n"
-      "recipe (docs/gates.md)";
+      "Consumers need a gate (docs/gates.md). Set keyway.gate=true in keyway::reader, use\n"
+      "io.keyway.GrowthGate in Java, or use the Python gate";
   return text +
-         (state_topic == default_state_topic ? "" : ", with the state topic " + state_topic) +
+         (state_topic == default_state_topic ? "" : ". Give it the state topic " + state_topic) +
          ".\n\n";
-}
-
-std::string streams_config_text(const growth_facts& facts) {
-  const std::vector<std::string> lines = streams_config(facts);
-  if (lines.empty()) return "";
-  std::string text = paragraph(
-      "If you grow under elastic all the same, Kafka Streams needs the jar and these lines, for "
-      "each repartition topic that is joined with this topic:");
-  for (const std::string& line : lines) text += "  " + printable(line) + '\n';
-  return text + '\n';
 }
 
 }  // namespace keyway

@@ -22,24 +22,28 @@ std::vector<std::string> growth_steps(const growth_terms& terms) {
                   state.from, state.to - 1);
   if (terms.drains()) {
     return {"You stop every producer, and confirm.",
-            "grow waits until no record arrives, and every group has committed every record.",
-            adds + ", and grow waits until each running group has taken them.",
-            "You start the producers again, which makes them read the new count."};
+            "grow waits until records stop arriving and every group has committed every record.",
+            adds + ". grow then waits until each running group is assigned them.",
+            "You start the producers again, so that they use the new partition count."};
   }
-  return {
-      fmt::format(
-          "grow records the growth as pending, so that gates keep partitions from {} up shut.",
-          state.from),
-      "You deploy the gate on every consumer and the config below on every producer, and confirm.",
-      fmt::format("{} before {}, which leaves {} for --metadata-refresh and {} for --clock-skew.",
-                  adds, utc_text(terms.add_by()), wait_text(terms.waits.metadata_refresh),
-                  wait_text(terms.waits.clock_skew)),
-      fmt::format("At {} all producers change over.", utc_text(terms.hold_until.value_or(0), true)),
-      fmt::format(
-          "At {}, after the skew and {} for --delivery-timeout, grow records the old "
-          "partitions' ends as the barrier, and looks for producers that did not change over.",
-          utc_text(terms.seal_at()), wait_text(terms.waits.delivery_timeout)),
-      "A group's gates open once it is at the barrier. Until then, moved keys' records wait."};
+  return {fmt::format("grow records the growth as pending. From then on, gates keep partitions {} "
+                      "and higher paused.",
+                      state.from),
+          "You deploy a gate on every consumer and the config below on every producer. The "
+          "config's hold keeps the producers on the old partition count for now. Then you confirm.",
+          fmt::format("{} before {}. That gives the producers {} to notice them "
+                      "(--metadata-refresh), plus {} for --clock-skew.",
+                      adds, utc_text(terms.add_by()), wait_text(terms.waits.metadata_refresh),
+                      wait_text(terms.waits.clock_skew)),
+          fmt::format("At {}, the hold ends and all producers change over to the new count.",
+                      utc_text(terms.hold_until.value_or(0), true)),
+          fmt::format(
+              "At {}, records that were placed on the old count have had {} to arrive "
+              "(--delivery-timeout). grow then seals the growth: it records the old partitions' "
+              "end offsets as the barrier. It also checks for producers that did not change over.",
+              utc_text(terms.seal_at()), wait_text(terms.waits.delivery_timeout)),
+          "A group's gates open when it has committed up to the barrier. Until then, the group "
+          "receives no new records for the moved keys."};
 }
 
 config_lines held_config(const partitioner& source, const growth_terms& terms,

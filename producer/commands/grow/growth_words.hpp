@@ -1,4 +1,4 @@
-// What `grow` has to say of a plan, in sentences that its reports share.
+// Provides the parts of a growth's plan that the text and the JSON share.
 #pragma once
 
 #include "commands/grow/growth_plan.hpp"
@@ -8,15 +8,15 @@ namespace keyway {
 
 [[nodiscard]] std::vector<std::string> growth_steps(const growth_terms& terms);
 
-// With the hold.
+// Returns the producers' config, including the hold.
 [[nodiscard]] config_lines held_config(const partitioner& source, const growth_terms& terms,
                                        const std::string& topic);
 
-// The config that makes Streams place keys in its repartition topics as `elastic` does in the
-// topic. Empty for any other partitioner, and where there is no such topic.
+// Returns the config that makes Streams place keys in its repartition topics as `elastic` places
+// them in this topic. It is empty for other partitioners, and if there is no repartition topic.
 [[nodiscard]] std::vector<std::string> streams_config(const growth_facts& facts);
 
-// How long the group would take over its lag, at the rate that was seen. None if it stood still.
+// Estimates from the measured commit rate. Returns none if the group lags and did not commit.
 [[nodiscard]] std::optional<double> seconds_to_drain(const live_group& group,
                                                      const live_topic& topic);
 

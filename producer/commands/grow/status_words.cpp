@@ -14,33 +14,34 @@ std::string straggler_words(const stragglers& late, const growth_state& growth) 
   keys.reserve(late.examples.size());
   for (const hot_key& each : late.examples) keys.push_back(quoted_key(each.key));
   return fmt::format(
-      "a producer {}: past the barrier, the old partitions have {} of {} that belong elsewhere, "
-      "such as {}{}. Those keys may be out of order. Find who writes them, and give it the config",
+      "a producer {}. Past the barrier, the old partitions have {} of {} that belong on other "
+      "partitions, such as {}.{} Those keys may be out of order. Find that producer, and give it "
+      "the growth's config",
       late.on_old_count == late.records
           ? fmt::format("is still on the old count of {}", growth.from)
           : "uses another partitioner",
       counted(late.records, "record"), counted(late.keys, "key"), listed(keys),
-      late.when.is_known() ? ", last at " + utc_text(late.when.last) : "");
+      late.when.is_known() ? " The last was written at " + utc_text(late.when.last) + '.' : "");
 }
 
 std::string other_count_words(std::int32_t count, const growth_state& growth) {
   const bool has_shrunk = count < (growth.phase >= growth_phase::added ? growth.to : growth.from);
-  return fmt::format(
-      "the topic has {} partitions, and not the {} of this growth, so {}{}", count, growth.to,
-      has_shrunk ? "it was made anew" : "another tool has added some. Keys may be out of order",
-      growth.is_under_way() && !has_shrunk
-          ? fmt::format(". To finish it, run --execute with --to {}", count)
-          : "");
+  return fmt::format("the topic has {} partitions, but this growth is to {}. {}{}", count,
+                     growth.to,
+                     has_shrunk ? "The topic was deleted and recreated"
+                                : "Another tool has added partitions, so keys may be out of order",
+                     growth.is_under_way() && !has_shrunk
+                         ? fmt::format(". To finish the growth, run --execute with --to {}", count)
+                         : "");
 }
 
 std::string early_reader_words(const group_progress& group, const growth_terms& growth) {
   const keys_at_risk risk = group.read_early.value_or(keys_at_risk());
   return fmt::format(
-      "group {} has read past the gate: it took records from the new partitions before it was "
-      "through the old ones. {}{} may have been reordered. {}If it needs no order, add "
-      "--ignore-group {}",
+      "group {} read the new partitions too early, before it had finished the old partitions. {}{} "
+      "may have been reordered. {}If the group does not need order, add --ignore-group {}",
       quoted_key(group.name), risk.is_whole ? "" : "At least ", counted(risk.keys, "key"),
-      growth.drains() ? "" : "Give each of its members the gate (docs/gates.md). ",
+      growth.drains() ? "" : "Give each member of the group a gate (docs/gates.md). ",
       shell_word(group.name));
 }
 
@@ -57,22 +58,21 @@ std::string unowned_words(const std::string& topic, const group_progress& group)
   std::vector<std::int32_t> uncommitted;
   std::ranges::set_intersection(group.unowned, group.unstarted, std::back_inserter(uncommitted));
   return fmt::format(
-      "no member of group {} owns {} with records to read, so its client has not noticed the "
-      "growth. {}",
+      "no member of group {} owns {} with records to read. The group's client has not noticed the "
+      "new partitions. {}",
       quoted_key(group.name), counted(group.unowned.size(), "partition"),
       uncommitted.empty()
-          ? "Restart its members"
-          : "If it has the gate or auto.offset.reset=earliest, restart its members. If not, a "
-            "restart would skip those "
-            "records: stop every member, run " +
+          ? "Restart the group's members"
+          : "If the group has a gate or auto.offset.reset=earliest, restart its members. Otherwise "
+            "a restart would skip those records, so stop every member, run " +
                 rewind_command(topic, group, uncommitted) + ", and start them again");
 }
 
 std::string may_skip_words(const std::string& topic, const group_progress& group) {
   return fmt::format(
-      "group {} is stopped, and has no commit on {}. Without the gate, and under "
-      "auto.offset.reset=latest, it will skip what reaches "
-      "them before it starts. To prevent that, run {}",
+      "group {} is stopped, and has no committed offset on {}. If it has no gate and uses "
+      "auto.offset.reset=latest, it will skip the records that arrive there before it starts. To "
+      "prevent that, run {}",
       quoted_key(group.name), counted(group.unstarted.size(), "new partition"),
       rewind_command(topic, group, group.unstarted));
 }
@@ -84,48 +84,52 @@ std::string words_for(const growth_problem& problem, const growth_status& status
       return other_count_words(status.count, growth.state);
     case problem_kind::recreated:
       return std::string(
-                 "the topic was deleted and made anew since this growth, whose record can still "
-                 "keep gates shut: end it with ") +
+                 "the topic was deleted and recreated after this growth began. The growth's record "
+                 "can still keep gates closed, so end the growth with ") +
              (growth.state.is_under_way() && status.count <= growth.state.from ? "--abort"
                                                                                : "--release");
     case problem_kind::missed_time:
-      return "the time to add the partitions has passed: run --execute with a later --hold-until, "
-             "and deploy that, or --abort";
+      return "the deadline for adding the partitions has passed. Run --execute with a later "
+             "--hold-until and deploy the new config, or end the growth with --abort";
     case problem_kind::stragglers:
       return straggler_words(status.late.value_or(stragglers()), growth.state);
     case problem_kind::no_hold:
       return fmt::format(
-          "a producer has no hold, or a fast clock: {} reached the new partitions before the "
-          "hold's end. Keys that it shares with other producers may be out of order",
+          "{} reached the new partitions before the changeover, so a producer has no hold or its "
+          "clock is fast. Keys that other producers also write may be out of order",
           counted(static_cast<std::uint64_t>(growth.early_records.value_or(0)), "record"));
     case problem_kind::added_late:
       return fmt::format(
-          "the partitions were not seen until {}, perhaps too late for all producers to change "
-          "over together. The barrier waited for them, so only keys with several producers may be "
-          "out of order",
+          "grow first saw the new partitions at {}, which may be too late for all producers to "
+          "change over together. The seal is delayed to allow for that, so only keys that several "
+          "producers write may be out of order",
           utc_text(growth.added_at.value_or(0)));
     case problem_kind::not_drained:
-      return "the topic was not drained, or records arrived after it was. Their keys may be out "
+      return "the topic was not drained, or more records arrived after the drain. Keys may be out "
              "of order";
     case problem_kind::compacted:
       return growth.state.phase < growth_phase::added
-                 ? "the topic is compacted now, which stops the growth: change cleanup.policy "
-                   "back, or --abort"
+                 ? "the topic is compacted now, which stops the growth. Change cleanup.policy "
+                   "back, or end the growth with --abort"
                  : "the topic is compacted, and its old partitions still have records from before "
                    "the growth. A consumer that reads from the start can get stale values and "
                    "deleted keys";
     case problem_kind::below_min_insync:
       return fmt::format(
-          "partition {} is below min.insync.replicas, so the growth cannot go on: bring its "
-          "replicas back",
+          "partition {} is below min.insync.replicas, so the growth cannot continue. Bring the "
+          "partition's replicas back",
           status.below_min_in_sync.front());
     case problem_kind::unreplicated_barrier:
-      return "a partition was below min.insync.replicas at the seal, and with that login keyway "
-             "could not see the leaders' log ends. If a producer has acks=0 or acks=1, the barrier "
-             "may be too low, and keys may be out of order";
+      return "the barrier may be too low if a producer uses acks=0 or acks=1, and keys may then be "
+             "out of order. At the seal, a partition was below min.insync.replicas, or keyway "
+             "could not check that. With this login, keyway also could not read the leaders' log "
+             "end offsets";
     case problem_kind::unreachable_barrier:
       return "the barrier is past the end of a partition, so the topic was recreated or has lost "
-             "records. Gates wait until that partition is as long again; --release opens them";
+             "records. The gates stay closed until that partition reaches the barrier again. To "
+             "open them now, use --release";
+    case problem_kind::unchecked:
+      return "compaction and the in-sync replicas were not checked: " + status.unanswered.front();
     case problem_kind::groups_unseen:
       return status.groups_gap.value_or("") + "; run --status again";
     case problem_kind::read_early:
@@ -142,14 +146,14 @@ std::string sealed_words(const growth_status& status, const growth_terms& growth
   std::string text = "The barrier was set at " + utc_text(growth.sealed_at.value_or(0)) + '.';
   if (!status.problems().empty()) return text;
   if (!growth.drains())
-    return text +
-           " Producers no longer need the hold's line, but must keep the rest of the config.";
+    return text + " You can remove the hold from the producers' config, but keep the other lines.";
   const bool is_any_stopped = std::ranges::any_of(status.groups, [](const group_progress& group) {
     return group.is_stopped() && !group.is_ignored && !group.unstarted.empty();
   });
-  return text + (is_any_stopped
-                     ? " See to the stopped groups below. Then start the producers again."
-                     : " Start the producers again.");
+  return text +
+         (is_any_stopped
+              ? " Follow the advice below for the stopped groups. Then start the producers again."
+              : " Start the producers again.");
 }
 
 std::string phase_words(const growth_status& status, const growth_terms& growth) {
@@ -157,54 +161,53 @@ std::string phase_words(const growth_status& status, const growth_terms& growth)
       growth.drains()
           ? ""
           : " Producers change over at " + utc_text(growth.hold_until.value_or(0), true) + '.';
-  if (status.is_recreated) return "The topic has been deleted and made anew since.";
+  if (status.is_recreated) return "The topic has since been deleted and recreated.";
   switch (growth.state.phase) {
     case growth_phase::pending:
     case growth_phase::adding:
       if (status.count != growth.state.from)
-        return fmt::format("Unless grow is running, run it again with --execute --to {}.",
+        return fmt::format("If grow is not running, run it again with --execute --to {}.",
                            status.count);
       if (status.has_missed_its_time()) return "No partition was added in time.";
-      return "The partitions are yet to be added" +
-             (growth.drains() ? "." : ", before " + utc_text(growth.add_by()) + '.') + changeover +
-             " Unless grow is running, run it again with --execute.";
+      return "The partitions have not been added yet." +
+             (growth.drains() ? ""
+                              : " The deadline for that is " + utc_text(growth.add_by()) + '.') +
+             changeover + " If grow is not running, run it again with --execute.";
     case growth_phase::added:
-      return std::string("The partitions are there") +
-             (growth.drains() ? "." : ", and gates keep them shut.") + changeover +
-             " Unless grow is running, run it again with --execute" +
-             (growth.drains() ? "." : ", to seal at " + utc_text(growth.seal_at()) + '.');
+      return std::string("The new partitions exist") +
+             (growth.drains() ? "." : ", and gates keep them paused.") + changeover +
+             " If grow is not running, run it again with --execute" +
+             (growth.drains() ? "." : ". The seal is due at " + utc_text(growth.seal_at()) + '.');
     case growth_phase::sealed:
       return sealed_words(status, growth);
     case growth_phase::aborted:
-      return growth.is_external ? "Make sure that your tool does not add the partitions now."
-                                : "No partition was added. Any hold may be removed.";
+      return growth.is_external
+                 ? "Make sure that your tool does not add the partitions now."
+                 : "No partition was added. You can remove any hold from the producers' config.";
     default:
-      return "Its gates are open, whatever the groups have committed.";
+      return "The gates are open, whatever the groups have committed.";
   }
 }
 
 std::string forced_words(const growth_terms& growth) {
-  std::vector<std::string> kinds;
-  kinds.reserve(growth.forced_risks.size());
-  for (const risk_kind kind : growth.forced_risks) kinds.emplace_back(growth_risk{kind}.name());
-  if (kinds.empty()) return "";
-  return " It was forced past these risks, whose harm keyway does not check: " + listed(kinds) +
-         '.';
+  if (growth.forced_risks.empty()) return "";
+  return " --force overrode these risks, and keyway does not check whether they did harm: " +
+         listed(growth.forced_names()) + '.';
 }
 
 std::string progress_words(const group_progress& group, const growth_state& state) {
   std::vector<std::string> parts;
-  if (group.read_early) parts.emplace_back("read past the gate");
+  if (group.read_early) parts.emplace_back("read the new partitions too early");
   if (!group.unowned.empty())
     parts.push_back("has no owner for " + counted(group.unowned.size(), "partition"));
   if (group.has_unstarted_records && group.total() == 0 && group.unowned.empty())
     parts.push_back("has no commit on " + counted(group.unstarted.size(), "new partition"));
   if (group.total() > 0) {
     parts.push_back(
-        fmt::format("is most behind on partition {}",
+        fmt::format("is furthest behind on partition {}",
                     std::ranges::max_element(group.offsets_to_go) - group.offsets_to_go.begin()));
   } else if (parts.empty()) {
-    parts.emplace_back(state.barrier.empty() ? "is at the end" : "has reached the barrier");
+    parts.emplace_back(state.barrier.empty() ? "has caught up" : "has reached the barrier");
   }
   return fmt::format("{}{}", fmt::join(parts, "; "), group.is_ignored ? " (ignored)" : "");
 }
@@ -212,8 +215,8 @@ std::string progress_words(const group_progress& group, const growth_state& stat
 std::string progress_text(const growth_status& status, const growth_terms& growth) {
   const growth_state& state = growth.state;
   table rows("lrrl");
-  rows.add({"group", "members", state.barrier.empty() ? "to the end" : "to the barrier",
-            "what it has done"});
+  rows.add(
+      {"group", "members", state.barrier.empty() ? "lag" : "offsets to the barrier", "progress"});
   for (const group_progress& group : status.groups) {
     rows.add({shown_key(group.name), group.members ? grouped(*group.members) : "?",
               grouped(group.total()), progress_words(group, state)});
@@ -221,11 +224,13 @@ std::string progress_text(const growth_status& status, const growth_terms& growt
   std::string text = status.groups.empty() ? "" : '\n' + rows.text();
   if (!status.groups.empty() && state.phase == growth_phase::sealed && !growth.drains()) {
     text += paragraph(
-        "Gates open once their group has reached the barrier. This goes by commits, so it misses "
-        "a group without the gate that ran ahead after the seal and has caught up since.");
+        "A group's gates open when it reaches the barrier. This table is based on committed "
+        "offsets, so it can miss a group that has no gate. If such a group started to read the new "
+        "partitions just after the seal, its offsets show that only until it catches up.");
   }
   for (const group_progress& group : status.groups) {
-    // After a drain with records there, it is among the problems.
+    // After a drain, such a group is listed as a problem instead once those partitions have
+    // records.
     if (group.is_stopped() && !group.is_ignored && !group.unstarted.empty() &&
         group.has_unstarted_records != growth.drains())
       text += '\n' + paragraph("The " + may_skip_words(status.topic, group) + '.');
@@ -250,24 +255,29 @@ std::vector<std::string> problem_words(const growth_status& status) {
 std::string growth_status_text(const growth_status& status) {
   std::string text = fmt::format("Topic {} has {}. ", status.topic,
                                  counted(static_cast<std::uint64_t>(status.count), "partition"));
-  if (!status.growth) return text + "No growth of it is on record.\n";
+  if (!status.growth) return text + "No growth is recorded for it.\n";
   const growth_terms& growth = *status.growth;
   const std::size_t problems = status.problems().size();
   text = paragraph(fmt::format(
       "{}Its growth from {} to {} is {}{}{}. {}{}", text, growth.state.from, growth.state.to,
-      growth.state.phase == growth_phase::adding ? "in the phase " : "", growth.state.phase_name(),
-      problems == 0 ? "" : ", with " + counted(problems, "problem"), phase_words(status, growth),
-      forced_words(growth)));
+      growth.state.phase == growth_phase::adding || growth.state.phase == growth_phase::added
+          ? "in the phase "
+          : "",
+      growth.state.phase_name(), problems == 0 ? "" : ", with " + counted(problems, "problem"),
+      phase_words(status, growth), forced_words(growth)));
   text += progress_text(status, growth);
   if (!status.late && growth.state.phase == growth_phase::sealed && !status.is_recreated) {
     text += '\n' + paragraph(
-                       "Producers were not checked. That takes the --partitioner and the count of "
-                       "the growth.");
+                       "Producers were not checked. That check needs the growth's --partitioner, "
+                       "and the topic must still have the growth's partition count.");
   } else if (status.late && status.late->checked_records == 0) {
-    text += "\nNo record has passed the barrier yet: look for stragglers later, with --status.\n";
+    text +=
+        "\nThe old partitions have no record past the barrier yet, so the producers could not be "
+        "checked.\nRun --status later, with --partitioner.\n";
   } else if (status.late && status.late->records == 0) {
-    text += fmt::format("\nNo misplaced key is among the {} past the barrier.\n",
-                        counted(status.late->checked_records, "record"));
+    text += fmt::format(
+        "\nkeyway checked {} past the barrier, and found no key on a wrong partition.\n",
+        counted(status.late->checked_records, "record"));
   }
   return text;
 }

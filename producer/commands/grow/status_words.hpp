@@ -1,4 +1,4 @@
-// How a growth stands, in sentences that the text and the JSON share.
+// Puts a growth's status into sentences, which the text and the JSON share.
 #pragma once
 
 #include "commands/grow/growth_status.hpp"

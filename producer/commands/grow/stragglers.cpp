@@ -13,27 +13,27 @@ stragglers find_stragglers(const topic_access& topic, const growth_state& sealed
   std::vector<offset_range> ranges = ranges_between(topic, all_partitions(before), {}, {}).ranges;
   for (std::size_t at = 0; at < ranges.size(); ++at)
     ranges[at].begin = std::clamp(sealed.barrier.at(at), ranges[at].begin, ranges[at].end);
-  key_places seen;
-  read_places(topic, recent_sample(topic, ranges, 1'000'000), {}, [](const progress&) {}, seen);
+  key_places places;
+  read_places(topic, recent_sample(topic, ranges, 1'000'000), {}, [](const progress&) {}, places);
 
-  const instance asked(source);
-  stragglers found;
-  for (const key_place& place : seen.all()) {
-    found.checked_records += place.records;
-    const key_view key = seen.keys().key(place.key);
+  const instance placer(source);
+  stragglers late;
+  for (const key_place& place : places.all()) {
+    late.checked_records += place.records;
+    const key_view key = places.keys().key(place.key);
     // Clients differ on whether an empty key is a key.
-    if (key.size() == 0 || source.ignores_keys() || asked.scatters(key)) continue;
+    if (key.size() == 0 || source.ignores_keys() || placer.scatters(key)) continue;
     const partition_id here(place.partition);
-    if (asked.partition(key, partition_count(sealed.to)) == here) continue;
-    found.records += place.records;
-    found.on_old_count += asked.partition(key, before) == here ? place.records : 0;
-    ++found.keys;
-    found.when.add(place.when);
-    if (found.examples.size() < most_examples)
-      found.examples.push_back(
+    if (placer.partition(key, partition_count(sealed.to)) == here) continue;
+    late.records += place.records;
+    late.on_old_count += placer.partition(key, before) == here ? place.records : 0;
+    ++late.keys;
+    late.when.add(place.when);
+    if (late.examples.size() < most_examples)
+      late.examples.push_back(
           {.key = std::string(key.text()), .size = {place.records, place.records}});
   }
-  return found;
+  return late;
 }
 
 }  // namespace keyway

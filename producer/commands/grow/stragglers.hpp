@@ -1,3 +1,4 @@
+// Finds records that a producer wrote to the wrong partition after the seal.
 #pragma once
 
 #include "kafka/growth/growth_terms.hpp"
@@ -5,17 +6,17 @@
 
 namespace keyway {
 
-// Records past the barrier whose key belongs elsewhere.
+// A straggler is a record past the barrier whose key belongs on another partition.
 struct stragglers {
   std::uint64_t checked_records = 0;
   std::uint64_t records = 0;
-  std::uint64_t on_old_count = 0;  // of those; the others are of another partitioner
+  std::uint64_t on_old_count = 0;  // the other stragglers come from another partitioner
   std::uint64_t keys = 0;
   time_span when;
   std::vector<hot_key> examples;
 };
 
-// Among the newest million offsets of the old partitions.
+// It reads at most the newest million offsets of the old partitions.
 [[nodiscard]] stragglers find_stragglers(const topic_access& topic, const growth_state& sealed,
                                          const partitioner& source);
 

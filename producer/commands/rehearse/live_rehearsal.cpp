@@ -41,7 +41,9 @@ class live_run {
       consuming.set("keyway.gate", "true");
       consuming.set("keyway.gate.topic", state_name);
     }
-    growing_topic grown(setup_->config, topic_->name(), state_name, [](const std::string&) {});
+    growing_topic grown(
+        std::make_unique<topic_access>(setup_->config, topic_->name(), fetcher_choice::automatic),
+        state_name, [](const std::string&) {});
     lagging_group group(consuming, topic_->name(), setup_->step.from, ledger_);
     growth_order order{.terms = {}, .source = *source_};
     // The topics are the rehearsal's own, and showing harm is its purpose.

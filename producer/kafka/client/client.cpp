@@ -80,9 +80,9 @@ bool topic_exists(const std::string& topic, rd_kafka_resp_err_t error) {
 }
 
 void refuse_topic(const std::string& topic, rd_kafka_resp_err_t error) {
-  const bool is_denied = error == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED;
-  throw std::runtime_error(fmt::format("topic {}: {}{}", topic, rd_kafka_err2str(error),
-                                       is_denied ? "; ask for the Describe permission on it" : ""));
+  const std::string cause = fmt::format("topic {}: {}", topic, rd_kafka_err2str(error));
+  if (error != RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) throw std::runtime_error(cause);
+  throw permission_denied(cause + "; ask for the Describe permission on it");
 }
 
 conf_handle checked_conf(const client_config& config) {

@@ -21,6 +21,11 @@ inline constexpr std::int32_t max_client_partitions = 100'000;
 
 using partitioner_function = decltype(&rd_kafka_msg_partitioner_random);
 
+// An ACL forbids the request, so a retry would fail too.
+struct permission_denied : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 struct broker_address {
   std::string host;
   int port = 0;

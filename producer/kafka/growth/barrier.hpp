@@ -1,3 +1,4 @@
+// Finds the offsets that become a growth's barrier.
 #pragma once
 
 #include "kafka/growth/growing_topic.hpp"
@@ -6,17 +7,18 @@ namespace keyway {
 
 struct replicated_ends {
   std::vector<std::int64_t> offsets;
-  // The high watermarks had stood still, and how far they must go could not be asked.
+  // The leaders' log end offsets could not be read, and a partition was below min.insync.replicas
+  // or could not be checked.
   bool may_be_low = false;
 };
 
-// The ends of the first `partitions`, once they are past every record that a leader has now. With
-// acks=1 a leader acknowledges records above its high watermark, which stands still while the
-// partition is below min.insync.replicas.
+// Waits until the high watermarks of the first `partitions` are past every record that a leader has
+// now, and returns them. With acks=1, a leader acknowledges records above its high watermark, and
+// that watermark stops while the partition is below min.insync.replicas.
 [[nodiscard]] replicated_ends await_replication(growing_topic& topic, std::int32_t partitions);
 
-// `ends` less the transaction markers that the partitions end in. A program that keeps committing
-// its last record's offset would never pass those.
+// Lowers `ends` to just before any transaction markers that the partitions end in. A consumer that
+// commits only its last record's offset would never pass those markers.
 [[nodiscard]] std::vector<std::int64_t> find_barrier(growing_topic& topic,
                                                      const std::vector<std::int64_t>& ends);
 

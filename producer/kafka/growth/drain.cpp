@@ -15,7 +15,7 @@
 namespace keyway {
 namespace {
 
-// A share group is not among them: one that is not ignored stops the growth, unless that is forced.
+// The result has no share groups. A share group stops the growth unless it is ignored or forced.
 group_survey groups_to_await(group_admin& groups, const growth_order& order) {
   group_survey survey = groups.survey();
   std::erase_if(survey.readers, [&](const topic_group& group) {
@@ -24,21 +24,22 @@ group_survey groups_to_await(group_admin& groups, const growth_order& order) {
   return survey;
 }
 
-// A group never commits on a partition from which `latest` has given it nothing.
+// If `latest` made a group skip all of a partition's records, the group never commits there.
 std::string skipping_hint(const std::string& topic, const std::string& group,
                           const std::vector<std::size_t>& partitions) {
   return fmt::format(
-      ". {} has no commit on some partitions. If auto.offset.reset=latest skipped their records, "
+      ". {} has no committed offset on some partitions. If auto.offset.reset=latest skipped their "
+      "records, "
       "stop the group, run kafka-consumer-groups.sh with --group {} --reset-offsets --to-latest "
       "--topic {}:{} --execute, and start it again",
       quoted_key(group), shell_word(group), topic, fmt::join(partitions, ","));
 }
 
-// Empty if every group is through.
+// Says what the drain still waits for. The text is empty if every group has caught up.
 std::string undrained_groups(growing_topic& topic, group_admin& groups,
                              const std::vector<std::int64_t>& ends, const growth_order& order) {
   const group_survey survey = groups_to_await(groups, order);
-  if (survey.gap) return "the cluster, as " + *survey.gap;
+  if (survey.gap) return "the cluster, because " + *survey.gap;
   const std::vector<std::int64_t> starts = topic.starts(static_cast<std::int32_t>(ends.size()));
   record_check check(topic.records());
   std::vector<std::string> behind;
@@ -58,7 +59,7 @@ std::string undrained_groups(growing_topic& topic, group_admin& groups,
     if (!lags && !uncommitted.empty()) hint = skipping_hint(topic.name(), name, uncommitted);
   }
   if (behind.empty()) return {};
-  return listed(behind) + " to commit every record; --ignore-group leaves a group out" + hint;
+  return listed(behind) + " to commit every record (--ignore-group skips a group)" + hint;
 }
 
 }  // namespace
@@ -106,16 +107,16 @@ void await_owners(growing_topic& topic, const growth_terms& added, const growth_
       }
     }
     if (survey.gap) {
-      voice.wait_for("the cluster, as " + *survey.gap);
+      voice.wait_for("the cluster, because " + *survey.gap);
     } else if (!unaware.empty()) {
       voice.wait_for(listed(unaware) +
-                     " to take the new partitions, at a metadata refresh or a restart; "
-                     "--ignore-group leaves a group out");
+                     " to be assigned the new partitions, which takes a metadata refresh or a "
+                     "restart (--ignore-group skips a group)");
     } else if (!unseen.empty() && wall_clock_ms() < known_to_all) {
-      voice.wait_for(fmt::format(
-          "--metadata-refresh to pass, at {}, as the members of {} cannot be seen: a librdkafka of "
-          "2.10 or later sees those of a KIP-848 group",
-          utc_text(known_to_all), listed(unseen)));
+      voice.wait_for(
+          fmt::format("--metadata-refresh to pass, at {}, because keyway cannot see the members of "
+                      "{}. For a KIP-848 group, that needs librdkafka 2.10 or later",
+                      utc_text(known_to_all), listed(unseen)));
     } else {
       return;
     }

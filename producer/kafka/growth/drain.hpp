@@ -1,17 +1,17 @@
-// The waits of a growth for which producers stop, so that consumers need no gate.
+// Waits for producers and consumers during a drain.
 #pragma once
 
 #include "kafka/growth/protocol.hpp"
 
 namespace keyway {
 
-// Until nothing has arrived for the quiet time, and every group has committed every record.
-// Returns the sum of the partitions' ends.
+// Waits until no record has arrived for the quiet time, and every group has committed every record.
+// Returns the sum of the partitions' end offsets.
 [[nodiscard]] std::int64_t await_drained(growing_topic& topic, std::int32_t count,
                                          const growth_order& order);
 
-// Until each group that has members has taken the new partitions, so that `latest` skips nothing.
-// For a group whose members cannot be seen, until a metadata refresh has passed.
+// Waits until each running group has been assigned the new partitions, so that `latest` skips no
+// record. If a group's members cannot be seen, it waits for one metadata refresh instead.
 void await_owners(growing_topic& topic, const growth_terms& added, const growth_order& order);
 
 }  // namespace keyway

@@ -6,27 +6,6 @@
 #include "kafka/topic/sample.hpp"
 
 namespace keyway {
-namespace {
-
-constexpr std::uint64_t most_offsets_to_count = 1'000'000;
-
-// visit(key, partition, offset), for one record at a time.
-template <class Visit>
-void for_each_key(const topic_access& topic, const std::vector<offset_range>& ranges,
-                  const Visit& visit) {
-  ledger account(ranges, {}, {}, {});
-  std::mutex mutex;
-  const auto take = [&](std::span<const record_view> records, const piece& result) {
-    const std::lock_guard lock(mutex);
-    for (const record_view& record : records) {
-      if (record.key) visit(*record.key, result.range.partition, record.offset);
-    }
-  };
-  read_in_parallel(topic, account, {}, [&] { return piece_reader(take); });
-  require_all_read(account.account(), topic.name());
-}
-
-}  // namespace
 
 bool has_read_from(const topic_group& group, std::int32_t from,
                    const std::vector<std::int64_t>& starts) {
@@ -55,6 +34,7 @@ std::vector<keys_at_risk> count_keys_at_risk(const topic_access& topic,
         {partition, starts[at], is_old ? starts[at] : std::min(read_to, ends[at])});
     (is_old ? has_every_old_record : has_every_new_record) &= starts[at] == 0;
   }
+  constexpr std::uint64_t most_offsets_to_count = 1'000'000;
   const auto sample = [&](std::vector<offset_range>& ranges) {
     const std::uint64_t all = offsets_in(ranges);
     ranges = recent_sample(topic, ranges, most_offsets_to_count);
@@ -68,17 +48,19 @@ std::vector<keys_at_risk> count_keys_at_risk(const topic_access& topic,
     bool has_old_record = false;
   };
   std::unordered_map<std::string, key_reading> readings;
-  for_each_key(topic, new_ranges, [&](std::string_view key, std::int32_t at, std::int64_t offset) {
-    std::vector<bool>& by_group = readings[std::string(key)].by_group;
+  for_each_record(topic, new_ranges, [&](std::int32_t at, const record_view& record) {
+    if (!record.key) return;
+    std::vector<bool>& by_group = readings[std::string(*record.key)].by_group;
     by_group.resize(groups.size());
     for (std::size_t group = 0; group < groups.size(); ++group) {
-      if (offset < groups[group]->commits[static_cast<std::size_t>(at)]) by_group[group] = true;
+      if (record.offset < groups[group]->commits[static_cast<std::size_t>(at)])
+        by_group[group] = true;
     }
   });
   if (has_every_old_record) {
-    for_each_key(topic, old_ranges, [&](std::string_view key, std::int32_t, std::int64_t) {
-      if (const auto read = readings.find(std::string(key)); read != readings.end())
-        read->second.has_old_record = true;
+    for_each_record(topic, old_ranges, [&](std::int32_t, const record_view& record) {
+      const auto read = record.key ? readings.find(std::string(*record.key)) : readings.end();
+      if (read != readings.end()) read->second.has_old_record = true;
     });
   }
   std::vector<keys_at_risk> counts(groups.size(), {.is_whole = has_every_new_record});

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <thread>
 #include <utility>
 
 #include "base/clock.hpp"
@@ -15,12 +14,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-client_config reading_uncommitted(client_config config) {
-  config.set("isolation.level", "read_uncommitted");
-  return config;
-}
-
 client_config for_reading_state(client_config config) {
+  config.set("isolation.level", "read_uncommitted");
   config.set("enable.partition.eof", "true");
   config.set("enable.auto.commit", "false");
   config.set("enable.sparse.connections", "true");
@@ -41,12 +36,10 @@ void waiting_voice::wait_for(const std::string& what) {
   sleep_for(250ms);
 }
 
-growing_topic::growing_topic(const client_config& config, std::string name,
-                             std::string state_topic_name, teller tell)
-    : name_(std::move(name)),
+growing_topic::growing_topic(std::unique_ptr<topic_access> topic, std::string state_topic_name,
+                             teller tell)
+    : records_(std::move(topic)),
       tell_(std::move(tell)),
-      records_(config, name_, fetcher_choice::automatic),
-      whole_log_(reading_uncommitted(config), name_, fetcher_choice::automatic),
       state_([this](const std::string& servers) { return connect_for_state(servers); },
              std::move(state_topic_name)) {}
 
@@ -58,80 +51,73 @@ auto growing_topic::patiently(const Query& query) {
       return query();
     } catch (const topic_replaced&) {
       throw;
+    } catch (const permission_denied&) {
+      throw;
     } catch (const std::runtime_error& failure) {
       throw_if_interrupted();
       const auto* coded = dynamic_cast<const reader_error*>(&failure);
-      if (coded != nullptr && coded->code() == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) {
+      if (coded != nullptr && (coded->code() == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED ||
+                               coded->code() == RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED)) {
         throw std::runtime_error(
             fmt::format("{}; ask for Describe and Read on both topics, and Write on {}",
                         failure.what(), state_.name()));
       }
       const auto waited = std::chrono::steady_clock::now() - start;
       if (waited > 5min)
-        throw std::runtime_error(std::string(failure.what()) + "; run it again to carry on");
+        throw std::runtime_error(std::string(failure.what()) +
+                                 ". Run the command again to continue");
       if (waited > 3s && !std::exchange(has_told, true))
-        tell_(std::string(failure.what()) + "; trying again for five minutes");
+        tell_(std::string(failure.what()) + "; retrying for up to five minutes");
     }
   }
 }
 
 std::int32_t growing_topic::count() {
-  return patiently([&] {
-    const partition_count count = whole_log_.current_layout().count;
-    if (records_.layout().count != count) static_cast<void>(records_.current_layout());
-    return count.value();
-  });
+  return patiently([&] { return records_->current_layout().count.value(); });
 }
 
 std::int32_t growing_topic::count_after(const growth_terms& growth) {
-  constexpr std::int64_t most_delay_ms = 10'000;
   const std::int64_t known_by =
-      std::min(growth.added_at.value_or(0), wall_clock_ms()) + most_delay_ms;
+      std::min(growth.added_at.value_or(0), wall_clock_ms()) + broker_lag.count();
   while (true) {
-    const std::int32_t found = count();
-    if (found >= growth.state.to || wall_clock_ms() > known_by) return found;
+    const std::int32_t current = count();
+    if (current >= growth.state.to || wall_clock_ms() > known_by) return current;
     sleep_for(250ms);
   }
 }
 
 std::vector<std::int64_t> growing_topic::starts(std::int32_t partitions) {
   return patiently([&] {
-    return whole_log_.offsets_at(all_partitions(partition_count(partitions)),
-                                 RD_KAFKA_OFFSET_BEGINNING);
+    return records_->offsets_at(all_partitions(partition_count(partitions)),
+                                RD_KAFKA_OFFSET_BEGINNING);
   });
 }
 
 std::vector<std::int64_t> growing_topic::ends(std::int32_t partitions) {
-  return patiently([&] {
-    return whole_log_.offsets_at(all_partitions(partition_count(partitions)), RD_KAFKA_OFFSET_END);
-  });
+  return patiently(
+      [&] { return records_->high_watermarks(all_partitions(partition_count(partitions))); });
 }
 
 std::optional<std::vector<std::int64_t>> growing_topic::log_ends(std::int32_t partitions) {
-  return patiently(
-      [&] { return whole_log_.log_ends(all_partitions(partition_count(partitions))); });
-}
-
-bool growing_topic::is_recreated_since(const growth_terms& growth) const {
-  const std::optional<std::string> id = whole_log_.layout().id;
-  return id && growth.topic_id && id != growth.topic_id;
+  return patiently([&] { return records_->log_ends(all_partitions(partition_count(partitions))); });
 }
 
 std::shared_ptr<rd_kafka_t> growing_topic::connect_for_state(const std::string& servers) const {
-  client_config config = for_reading_state(whole_log_.current_config());
+  client_config config = for_reading_state(records_->current_config());
   if (!servers.empty()) config.set("bootstrap.servers", servers);
   const auto owner = std::make_shared<client>(RD_KAFKA_CONSUMER, config);
   return {owner, owner->get()};
 }
 
-// The broker at the other end may be fenced at any time, and would then never tell of a new record.
+// A broker may be fenced at any time, and would then never return a new record. So the state is
+// read over a new connection every 20 seconds, after a write, and when the count changes.
 void growing_topic::read_state() {
-  const std::int32_t count = whole_log_.layout().count.value();
+  const std::int32_t count = records_->layout().count.value();
   const auto now = std::chrono::steady_clock::now();
   if (std::exchange(state_count_, std::nullopt) == count && now - state_connected_at_ < 20s) {
     state_.read_to_end();
   } else {
-    state_.read_as_new_as(name_, whole_log_.current_layout().count.value());
+    state_.read_as_new_as(name(), records_->current_layout().count.value());
     state_connected_at_ = now;
   }
   state_count_ = count;
@@ -141,7 +127,7 @@ std::vector<growth_terms> growing_topic::growths() {
   patiently([&] { read_state(); });
   std::vector<growth_terms> all;
   try {
-    for (const growth_state& each : state_.history_of(name_).growths())
+    for (const growth_state& each : state_.history_of(name()).growths())
       all.push_back(growth_terms::from(each));
   } catch (const std::runtime_error& failure) {
     throw std::runtime_error(fmt::format("topic {}: {}", state_.name(), failure.what()));
@@ -151,28 +137,29 @@ std::vector<growth_terms> growing_topic::growths() {
 
 topic_times growing_topic::times() {
   topic_times times{.now = wall_clock_ms()};
-  for (const growth_state& each : state_.history_of(name_).growths())
+  for (const growth_state& each : state_.history_of(name()).growths())
     times.last_sealed = growth_terms::from(each).sealed_at.value_or(times.last_sealed);
   return times;
 }
 
-// A broker that is down is not listed but can be given a replica, so the cluster is left to refuse.
+// A broker that is down is not listed, but can still be given a replica. So this asks for three
+// replicas first, and for fewer only if the cluster refuses.
 void growing_topic::create_state_topic(const std::map<std::string, std::string>& topic_config) {
   for (std::size_t replicas = state_topic_replicas;; --replicas) {
     try {
       controller().create_topic(state_.name(), partition_count(1), topic_config,
                                 static_cast<int>(replicas));
-      tell_("created topic " + state_.name() + ", which keeps the state of growths");
+      tell_("created topic " + state_.name() + ", where grow records growths for the gates");
       return;
     } catch (const admin_error& failure) {
       if (failure.code == RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS) return;
       if (failure.code == RD_KAFKA_RESP_ERR_INVALID_REPLICATION_FACTOR &&
-          replicas > whole_log_.layout().brokers.size() && replicas > 1)
+          replicas > records_->layout().brokers.size() && replicas > 1)
         continue;
       throw std::runtime_error(
           std::string(failure.what()) +
-          "; have it made with one partition, three replicas, cleanup.policy=delete, "
-          "retention.ms=-1 and retention.bytes=-1, or name another with --state-topic");
+          ". Create the topic with one partition, three replicas, cleanup.policy=delete, "
+          "retention.ms=-1 and retention.bytes=-1, or choose another topic with --state-topic");
     }
   }
 }
@@ -190,17 +177,17 @@ void growing_topic::prepare_state_topic() {
   std::map<std::string, std::string> config = controller().topic_config(topic);
   for (const auto& [setting, value] : kept_for_ever) {
     if (config[setting] == value) continue;
-    throw std::runtime_error(fmt::format(
-        "topic {} has {}={}, so a gate could miss a growth: set it to {}, or name another with "
-        "--state-topic",
-        topic, setting, config[setting], value));
+    throw std::runtime_error(
+        fmt::format("the state topic {} has {}={}, so it could lose records that the gates need. "
+                    "Change that setting to {}, or choose another topic with --state-topic",
+                    topic, setting, config[setting], value));
   }
 }
 
 void growing_topic::propose(const growth_state& next) {
   // A second copy has no effect, so a write whose outcome is unknown can be repeated.
-  const std::string record = state_.history_of(name_).record_for(next);
-  // One that gates could not read would shut them for good, so this throws on it.
+  const std::string record = state_.history_of(name()).record_for(next);
+  // A record that the gates cannot parse would close them permanently, so parse it here first.
   growth_history trial;
   trial.apply(0, record);
   static_cast<void>(trial.growths());
@@ -209,7 +196,7 @@ void growing_topic::propose(const growth_state& next) {
 }
 
 void growing_topic::write_state(const std::string& record) {
-  client_config config = whole_log_.current_config();
+  client_config config = records_->current_config();
   config.set("acks", "all");
   config.set("linger.ms", "0");
   config.set("delivery.timeout.ms", "10000");
@@ -218,10 +205,10 @@ void growing_topic::write_state(const std::string& record) {
   const client writer(RD_KAFKA_PRODUCER, config,
                       [&](const rd_kafka_message_t& report) { outcome = report.err; });
   const topic_handle topic = writer.open_topic(state_.name());
-  // Asking now spares the wait for librdkafka's own next look at the metadata.
+  // Asking now avoids waiting for librdkafka's next metadata refresh.
   static_cast<void>(count_partitions(writer.get(), state_.name()));
   if (rd_kafka_produce(topic.get(), 0, RD_KAFKA_MSG_F_COPY, const_cast<char*>(record.data()),
-                       record.size(), name_.data(), name_.size(), nullptr) != 0) {
+                       record.size(), name().data(), name().size(), nullptr) != 0) {
     outcome = rd_kafka_last_error();
   }
   while (!outcome) rd_kafka_poll(writer.get(), 100);

@@ -1,3 +1,4 @@
+// Reads a growing topic and its recorded growths from a cluster, and writes growth records.
 #pragma once
 
 #include <functional>
@@ -14,43 +15,38 @@ namespace keyway {
 
 using teller = std::function<void(const std::string&)>;
 
-// A topic and the state of its growths, asked afresh at each call. A cluster that does not answer
-// is tried again for five minutes. For one thread.
+// Each call asks the cluster again. If the cluster does not answer, the call retries for five
+// minutes. A denied permission fails at once. Threads: one.
 class growing_topic {
  public:
-  // Throws std::invalid_argument if there is no such topic. `tell` hears of waits.
-  growing_topic(const client_config& config, std::string name, std::string state_topic_name,
-                teller tell);
+  // `tell` receives progress messages for the operator.
+  growing_topic(std::unique_ptr<topic_access> topic, std::string state_topic_name, teller tell);
 
-  [[nodiscard]] const std::string& name() const noexcept { return name_; }
+  [[nodiscard]] const std::string& name() const noexcept { return records_->name(); }
   [[nodiscard]] const std::string& state_topic_name() const noexcept { return state_.name(); }
-  // At the config's isolation level, and with aborted records and open transactions.
-  [[nodiscard]] const topic_access& records() const noexcept { return records_; }
-  [[nodiscard]] const topic_access& whole_log() const noexcept { return whole_log_; }
-  [[nodiscard]] const client& connection() const noexcept { return whole_log_.connection(); }
-  // A new client each time, since an older one may ask a broker that has been fenced since, which
-  // cannot pass a request on to the controller.
-  [[nodiscard]] admin controller() const { return admin(whole_log_.current_config()); }
+  [[nodiscard]] const topic_access& records() const noexcept { return *records_; }
+  [[nodiscard]] const client& connection() const noexcept { return records_->connection(); }
+  // Each call makes a new client. An older client may be connected to a broker that has since been
+  // fenced, and a fenced broker cannot forward a request to the controller.
+  [[nodiscard]] admin controller() const { return admin(records_->current_config()); }
   void tell(const std::string& message) const { tell_(message); }
 
   [[nodiscard]] std::int32_t count();
   // A broker may hear of new partitions late, so this waits for any that `growth` has just added.
   [[nodiscard]] std::int32_t count_after(const growth_terms& growth);
-  // Of the first `partitions`. The ends are past open transactions.
+  // These cover the first `partitions` partitions. The ends are high watermarks.
   [[nodiscard]] std::vector<std::int64_t> starts(std::int32_t partitions);
   [[nodiscard]] std::vector<std::int64_t> ends(std::int32_t partitions);
-  // Past the high watermarks too. None where only librdkafka can log in.
+  // Returns the leaders' log end offsets, or none if only librdkafka can log in.
   [[nodiscard]] std::optional<std::vector<std::int64_t>> log_ends(std::int32_t partitions);
-  // False also where either id is unknown.
-  [[nodiscard]] bool is_recreated_since(const growth_terms& growth) const;
 
-  // Oldest first. Only the last can be aborted or under way.
+  // Returns the oldest growth first. Only the last growth can be aborted or under way.
   [[nodiscard]] std::vector<growth_terms> growths();
-  // By the growths as they were last read.
+  // This uses the growths as they were last read.
   [[nodiscard]] topic_times times();
-  // Creates the state topic if need be, and throws if it could lose a record.
+  // Creates the state topic if it is missing. Throws if its config could delete a record.
   void prepare_state_topic();
-  // It has no effect if another record has come since growths() was last called.
+  // The write has no effect if another record has been written since growths() was last called.
   void propose(const growth_state& next);
 
  private:
@@ -61,17 +57,15 @@ class growing_topic {
   void create_state_topic(const std::map<std::string, std::string>& topic_config);
   void write_state(const std::string& record);
 
-  std::string name_;
+  std::unique_ptr<topic_access> records_;
   teller tell_;
-  topic_access records_;
-  topic_access whole_log_;
   state_topic state_;
-  // The count that the state's connection was made for, and when.
+  // The state's connection was made for this partition count, at this time.
   std::optional<std::int32_t> state_count_;
   std::chrono::steady_clock::time_point state_connected_at_;
 };
 
-// Says what it waits for when that changes, and every half minute.
+// Tells the operator what a run waits for, whenever that changes and every half minute.
 class waiting_voice {
  public:
   explicit waiting_voice(const growing_topic& topic) : topic_(&topic) {}

@@ -23,7 +23,7 @@ constexpr std::array wait_details{std::pair{"refresh", &growth_waits::metadata_r
                                   std::pair{"skew", &growth_waits::clock_skew},
                                   std::pair{"delivery", &growth_waits::delivery_timeout}};
 
-// A record has no spaces in its values. `more` are escaped too.
+// A record's values cannot have spaces. The characters in `more` are escaped too.
 std::string escaped_for_record(std::string_view plain, std::string_view more = {}) {
   std::string text;
   for (const char letter : plain) {
@@ -36,9 +36,9 @@ std::string escaped_for_record(std::string_view plain, std::string_view more = {
 
 std::set<std::string> names_in(const growth_state& recorded, const char* field) {
   std::set<std::string> names;
-  const auto found = recorded.details.find(field);
-  if (found == recorded.details.end()) return names;
-  for (const auto name : std::views::split(found->second, ','))
+  const auto entry = recorded.details.find(field);
+  if (entry == recorded.details.end()) return names;
+  for (const auto name : std::views::split(entry->second, ','))
     names.emplace(name.begin(), name.end());
   return names;
 }
@@ -50,9 +50,9 @@ growth_terms growth_terms::from(const growth_state& recorded) {
   terms.state = recorded;
   terms.partitioner = terms.state.details["partitioner"];
   const auto number = [&](const char* name) -> std::optional<std::int64_t> {
-    const auto found = recorded.details.find(name);
+    const auto entry = recorded.details.find(name);
     const auto value =
-        found == recorded.details.end() ? std::nullopt : parse_unsigned(found->second);
+        entry == recorded.details.end() ? std::nullopt : parse_unsigned(entry->second);
     if (!value || *value > INT64_MAX / 8) return std::nullopt;
     return static_cast<std::int64_t>(*value);
   };
@@ -80,9 +80,8 @@ growth_state growth_terms::in_phase(growth_phase phase) const {
   if (is_barrier_doubtful) next.details["doubtful"] = "1";
   if (topic_id) next.details["id"] = *topic_id;
   if (!early_groups.empty()) next.details["ungated"] = fmt::to_string(fmt::join(early_groups, ","));
-  const auto forced =
-      std::views::transform(forced_risks, [](risk_kind kind) { return growth_risk{kind}.name(); });
-  if (!forced.empty()) next.details["forced"] = fmt::to_string(fmt::join(forced, ","));
+  if (!forced_risks.empty())
+    next.details["forced"] = fmt::to_string(fmt::join(forced_names(), ","));
   for (const auto& [name, field] : optional_details) {
     next.details.erase(name);
     if (const std::optional<std::int64_t> value = this->*field)
@@ -91,6 +90,12 @@ growth_state growth_terms::in_phase(growth_phase phase) const {
   for (const auto& [name, field] : wait_details)
     next.details[name] = std::to_string((waits.*field).count());
   return next;
+}
+
+std::vector<std::string> growth_terms::forced_names() const {
+  const auto names =
+      std::views::transform(forced_risks, [](risk_kind kind) { return growth_risk{kind}.name(); });
+  return {names.begin(), names.end()};
 }
 
 std::int64_t growth_terms::add_by() const noexcept {

@@ -1,4 +1,4 @@
-// The steps of a growth. docs/growth-protocol.md says why each is as it is.
+// Runs a growth, an abort or a release on a real cluster. step.hpp makes the decisions.
 #pragma once
 
 #include <set>
@@ -9,25 +9,26 @@
 namespace keyway {
 
 struct growth_order {
-  growth_terms terms;  // with `from` and `to`, and nothing that the steps fill in
+  growth_terms terms;  // with `from` and `to`, but with nothing that the steps fill in
   partitioner source;
-  sampling sample = {};  // of the records whose writers must agree with `source`
-  // What a plan has just found from such a sample. It spares the growth a read, for a minute.
+  sampling sample = {};  // chooses the records whose writers must agree with `source`
+  // A plan's findings from such a sample. For a minute, the growth uses them instead of a new read.
   std::optional<change_facts> planned_change = {};
-  std::chrono::milliseconds quiet_time{};  // for a drain: how long nothing must arrive
+  std::chrono::milliseconds quiet_time{};  // how long no record may arrive in a drain
   std::set<std::string> ignored_groups = {};
-  // It accepts the risks that are there at the start, and corrects the time of a growth whose
-  // partitions are there.
+  // Force accepts the risks that exist at the start. It also lets `terms` correct the changeover of
+  // a growth whose partitions have been added.
   bool is_forced = false;
-  // Returns once the operator has done their part, or throws. Not called once partitions exist.
+  // Returns once the operator has done their part, or throws. It is called only while the growth is
+  // pending.
   std::function<void()> confirm = [] {};
 };
 
 // No partition was added, because of `risks`.
 struct growth_stopped : std::runtime_error {
-  growth_stopped(growth_facts seen, std::vector<growth_risk> stopping, bool is_on_record)
+  growth_stopped(growth_facts observed, std::vector<growth_risk> stopping, bool is_on_record)
       : std::runtime_error("a risk stops the growth"),
-        facts(std::move(seen)),
+        facts(std::move(observed)),
         risks(std::move(stopping)),
         is_recorded(is_on_record) {}
 
@@ -36,17 +37,13 @@ struct growth_stopped : std::runtime_error {
   bool is_recorded;
 };
 
-// Takes the growth from wherever it stands until it is sealed or released, and returns it. Each
-// step starts from the recorded state, so a second run, later or meanwhile, does no harm. It looks
-// for risks before it records the growth and again before it adds partitions, and throws
-// growth_stopped.
+// Continues the growth from its recorded state until it is sealed or released, and returns it. A
+// second run, later or at the same time, does no harm. It checks for risks before it records the
+// growth and again before it adds partitions, and throws growth_stopped if it finds any.
 [[nodiscard]] growth_terms run_growth(growing_topic& topic, const growth_order& order);
 
-// Throws std::invalid_argument if partitions that are added now could not be known in time.
-void require_time_to_add(const growth_terms& terms);
-
-// Both return the growth that they ended, and throw std::runtime_error if there is none to end.
-growth_terms abort_growth(growing_topic& topic);
-growth_terms release_growth(growing_topic& topic);
+// Both throw std::runtime_error if there is no growth that they can end.
+void abort_growth(growing_topic& topic);
+void release_growth(growing_topic& topic);
 
 }  // namespace keyway

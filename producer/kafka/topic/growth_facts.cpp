@@ -23,8 +23,8 @@ void ask_or_note(topic_conditions& conditions, const Question& question) {
       const auto* refusal = dynamic_cast<const admin_error*>(&failure);
       if (refusal != nullptr && refusal->code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) {
         conditions.unanswered.push_back(
-            "the topic may be compacted, as its config cannot be read; ask for the "
-            "DescribeConfigs permission on it");
+            "keyway is not allowed to read the topic's cleanup.policy and min.insync.replicas. Ask "
+            "for the DescribeConfigs permission on the topic");
         return;
       }
       if (tries == 2) {
@@ -36,8 +36,8 @@ void ask_or_note(topic_conditions& conditions, const Question& question) {
   }
 }
 
-// Streams starts an internal topic's name with the application's, and one application's name may
-// start with another's.
+// Streams starts an internal topic's name with the application's name, and one application's name
+// may start with another application's name.
 std::map<std::string, std::vector<std::string>> internal_topics_by_group(
     const std::vector<std::string>& topics, const std::set<std::string>& groups) {
   std::map<std::string, std::vector<std::string>> owned;

@@ -1,4 +1,4 @@
-// Asks the cluster for what advice/risks.hpp judges. It changes nothing.
+// Asks the cluster for the facts that findings/risks.hpp judges. It changes nothing.
 #pragma once
 
 #include <memory>
@@ -9,10 +9,11 @@
 
 namespace keyway {
 
-// A question that is refused or goes unanswered is listed in the result, and is no error.
+// A request that fails is no error. Its cause goes in the result's `unanswered`, which the caller
+// must report.
 [[nodiscard]] topic_conditions conditions_of(const topic_access& topic,
                                              const std::string& state_topic);
-// The same without the groups and the state topic.
+// This is like conditions_of(), but it leaves out the groups and the state topic.
 [[nodiscard]] topic_conditions replication_of(const topic_access& topic);
 
 struct sampling {
@@ -27,7 +28,7 @@ struct audited_sample {
   bool is_whole = false;
 };
 
-// `own` is tried beside the partitioners that an audit knows.
+// The audit tries `own` as well as the partitioners that keyway knows.
 [[nodiscard]] audited_sample audit_newest(const topic_access& topic, const partitioner& own,
                                           const sampling& how, const progress_handler& on_progress);
 

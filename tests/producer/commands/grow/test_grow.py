@@ -95,7 +95,7 @@ def test_a_pending_growth_waits_for_confirmation_and_can_be_aborted(kafka, grow,
     assert f"keyway.topic.{topic}.hold=12@" in asked.stdout and "not confirmed" in asked.stderr
     assert grow.phase(topic) == ("pending", 12)
     for other in (["--to", 24, *flags[2:]], [*ELASTIC, *executing(grow, 900)]):
-        assert "finish that first" in grow(topic, *other, "--yes", status=1).stderr
+        assert "Finish that growth first" in grow(topic, *other, "--yes", status=1).stderr
     assert "can only add" in grow(topic, "--to", 12, *flags[2:], status=2).stderr
     assert "use --abort" in grow(topic, "--release", status=1).stderr
     asking = grow.start(topic, *flags, stdin=subprocess.PIPE)
@@ -239,7 +239,7 @@ def test_a_mistyped_time_can_be_corrected_once_the_partitions_are_there(grow, to
 def test_a_count_that_another_tool_changes_is_reported(kafka, grow, topic):
     added = "phase=added added=1 hold=1000 refresh=0 skew=0 delivery=0"
     record_growth(grow, topic, added)
-    assert "made anew" in grow.json(topic, "--status", status=1)["problems"][0]
+    assert "deleted and recreated" in grow.json(topic, "--status", status=1)["problems"][0]
     assert "end this growth with --abort" in grow(topic, *ELASTIC, "--execute", status=1).stderr
     grow(topic, "--abort")
     assert grow.phase(topic) == ("aborted", 12)
@@ -249,7 +249,7 @@ def test_a_count_that_another_tool_changes_is_reported(kafka, grow, topic):
     assert "with --to 14" in grow.json(early, "--status", status=1)["problems"][0]
     record_growth(grow, larger, added)
     status = grow.json(larger, *ELASTIC, "--execute", status=1)
-    assert status["phase"] == "sealed" and "another tool has added" in status["problems"][0]
+    assert status["phase"] == "sealed" and "Another tool has added" in status["problems"][0]
     record_growth(grow, other, added)
     status = grow.json(other, "--to", 20, "--partitioner", "elastic", "--execute", status=1)
     assert (status["phase"], status["to"]) == ("sealed", 20) and "too late" in status["problems"][0]

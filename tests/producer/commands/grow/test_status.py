@@ -49,7 +49,7 @@ def test_a_group_that_reads_past_the_gate_is_named(kafka, keyway, grow, topic):
     [problem] = status["problems"]
     assert ungated in problem and f"{at_risk} keys may have been reordered" in problem
     rows = grow(topic, "--status", status=1).stdout.splitlines()
-    assert [ungated in row for row in rows if "read past the gate" in row] == [True]
+    assert [ungated in row for row in rows if "read the new partitions too early" in row] == [True]
     grow(topic, "--status", "--ignore-group", ungated)
 
     kafka.commit(gated, topic, ends)
@@ -95,7 +95,7 @@ def test_partitions_with_records_and_no_owner_are_a_problem(kafka, keyway, grow,
 def test_a_stopped_group_that_would_skip_records_after_a_drain_is_a_problem(kafka, grow, topic):
     kafka.commit(topic, topic, kafka.ends(topic))
     ended = grow(topic, "--to", 16, "--partitioner", "murmur2", "--drain", "--execute", "--yes")
-    assert "See to the stopped groups below" in " ".join(ended.stdout.split())
+    assert "advice below for the stopped groups" in " ".join(ended.stdout.split())
     kafka.write(topic, [{"value": "v", "partition": 13}])
     [problem] = grow.json(topic, "--status", status=1)["problems"]
     follow_remedy(kafka, problem)
@@ -129,7 +129,7 @@ def test_a_recreated_topic_is_noticed_though_it_has_the_same_count(kafka, grow, 
     kafka.admin.delete_topics([topic])[topic].result(30)
     wait_until(lambda: topic not in kafka.topics())
     kafka.create_topic(12, topic)
-    assert "made anew" in grow.json(topic, "--status", status=1)["problems"][0]
+    assert "deleted and recreated" in grow.json(topic, "--status", status=1)["problems"][0]
     assert "--abort" in grow(topic, *flags, "--yes", status=1).stderr
     grow(topic, "--abort")
     grow(topic, *ELASTIC, *executing(grow, 8), "--yes")
