@@ -125,6 +125,10 @@ std::string some_of(std::vector<std::string> items) {
 }
 
 std::string shell_word(std::string_view text) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,:=/@";
+  if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos)
+    return std::string(text);
   // Only $'...' reads the escapes that printable() writes.
   const bool has_escapes = printable(text) != text;
   std::string word = has_escapes ? "$'" : "'";

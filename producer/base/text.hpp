@@ -54,7 +54,7 @@ template <class Number>
 // Writes at most six entries, as in "a, b, c, d, e and 12 more".
 [[nodiscard]] std::string some_of(std::vector<std::string> items);
 
-// Quotes the text so that it is printable and bash reads it as one word.
+// Returns printable text that bash reads as one word. It is quoted only if it has to be.
 [[nodiscard]] std::string shell_word(std::string_view text);
 
 // Draws a bar that fills `share` of `width` cells. Any share above 0 is visible.

@@ -11,7 +11,7 @@ std::uint32_t quota_of(std::uint32_t rank, std::uint32_t partitions,
   return (partitions / members) + (rank < partitions % members ? 1 : 0);
 }
 
-// Deals the partitions that have no owner yet: in turn, or in one block for each member.
+// Assigns the partitions that have no owner yet, either in turn or in one block for each member.
 void deal(ownership& owners, group_shape group, partition_count count) {
   const auto dealt = static_cast<std::uint32_t>(owners.size());
   const std::uint32_t total = count.unsigned_value();
@@ -35,8 +35,8 @@ std::vector<std::int32_t> differences(const ownership& before, const ownership& 
   return changed;
 }
 
-// Between a group and the same with one more member, whose rank may be any. Members below that rank
-// keep theirs, and the others move up by one.
+// Compares a group with the same group plus one member, which may have any rank. Members below that
+// rank keep their rank, and the others move up by one.
 handover by_rank(group_shape smaller, partition_count count) {
   const ownership without = assign(smaller, count, count);
   const ownership with =
@@ -58,7 +58,7 @@ handover by_rank(group_shape smaller, partition_count count) {
   return range;
 }
 
-// One member's partitions.
+// Returns the handover of one member's share of the partitions.
 handover one_share(partition_count count, std::uint32_t members) {
   const std::uint32_t total = count.unsigned_value();
   return {.least = total / members, .most = quota_of(0, total, members), .partitions = {}};
@@ -94,9 +94,9 @@ handover on_leave(group_shape group, partition_count count) {
 
 std::optional<assignor> assignor_called(std::string_view name) noexcept {
   if (name == "roundrobin") return assignor::round_robin;
-  const auto* found = std::ranges::find(assignor_names, name);
-  if (found == assignor_names.end()) return std::nullopt;
-  return static_cast<assignor>(found - assignor_names.begin());
+  const auto* known = std::ranges::find(assignor_names, name);
+  if (known == assignor_names.end()) return std::nullopt;
+  return static_cast<assignor>(known - assignor_names.begin());
 }
 
 }  // namespace keyway

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "findings/chance.hpp"
 #include "findings/suspects.hpp"
 
 namespace keyway {
@@ -17,17 +18,9 @@ constexpr double false_alarms = 1e-3;
 struct lead {
   const suspect* who;
   std::int32_t count;
-  double share = 0;  // of a sample, less what chance would give
+  double share = 0;  // This is the share of a sample that it explains, beyond chance.
   bool fits_whole_sample = false;
 };
-
-// Minus the log of Hoeffding's bound on that many hits by chance.
-double surprise_of(double hits, double expected, double tries) {
-  if (hits <= expected) return 0;
-  const double misses = tries - hits;
-  return (hits * std::log(hits / expected)) +
-         (misses > 0 ? misses * std::log(misses / (tries - expected)) : 0);
-}
 
 class writer_search {
  public:
@@ -60,11 +53,11 @@ class writer_search {
  private:
   template <class Test>
   [[nodiscard]] std::vector<std::size_t> where(const Test& test) const {
-    std::vector<std::size_t> found;
+    std::vector<std::size_t> indexes;
     for (std::size_t at = 0; at < places_.size(); ++at) {
-      if (test(explained_by_[at])) found.push_back(at);
+      if (test(explained_by_[at])) indexes.push_back(at);
     }
-    return found;
+    return indexes;
   }
 
   [[nodiscard]] bool agrees(std::int32_t answer, std::size_t at) const {
@@ -77,7 +70,8 @@ class writer_search {
     return answers;
   }
 
-  // Every suspect at every count, on a sample of `among`, in the order of preference.
+  // Tries every suspect at every count on a sample of `among`. The leads are in order of
+  // preference.
   std::vector<lead> survey(const std::vector<std::size_t>& among) {
     std::vector<std::size_t> sample(std::min(among.size(), most_sampled));
     std::vector<keyway_key> keys;
@@ -90,7 +84,7 @@ class writer_search {
     const std::vector<std::int32_t> counts = counts_to_try(count_, highest);
     std::vector<std::int32_t> answers(counts.size() * sample.size());
     std::vector<lead> leads;
-    // The list grows meanwhile.
+    // The list of suspects grows during this loop.
     for (std::size_t next = 0; next < suspects_.all().size() && !sample.empty(); ++next) {
       const suspect& who = suspects_.all()[next];
       who.place(keys, counts, answers);
@@ -127,18 +121,20 @@ class writer_search {
     for (const lead& each : of_one_suspect) suspects_.add_elastic(*each.who, each.count);
   }
 
-  // Does it explain more than chance would of the places that none of `others` explains?
+  // Returns true if the lead explains more than chance would, among the places that none of
+  // `others` explains.
   [[nodiscard]] bool stands_out(const lead& tried, const std::vector<std::int32_t>& answers,
                                 unsigned others) const {
     const auto count = static_cast<std::size_t>(tried.count);
     const auto is_within = [&](std::int32_t partition) {
       return static_cast<std::size_t>(partition) < count;
     };
-    std::vector<double> favour(count, 1);  // of the suspect for each partition, over all keys
+    // This counts the suspect's answers for each partition, over all keys.
+    std::vector<double> favour(count, 1);
     for (const std::int32_t answer : answers) {
       if (is_within(answer)) ++favour[static_cast<std::size_t>(answer)];
     }
-    std::vector<double> by_miss(count);  // how far a place is from the answer
+    std::vector<double> by_miss(count);  // This counts places by their distance from the answer.
     double expected = 0;
     double tries = 0;
     for (std::size_t at = 0; at < answers.size(); ++at) {
@@ -150,22 +146,24 @@ class writer_search {
       if (is_within(answers[at]))
         ++by_miss[(partition + count - static_cast<std::size_t>(answers[at])) % count];
     }
-    // A topic that grew twice has few keys left on the count between. Their places are no chance,
-    // since `elastic` has hardly any key that another count would put elsewhere.
+    // After two growths, few keys are left that only the middle count explains. They are still not
+    // chance, because `elastic` places almost every key the same way at the other counts.
     const auto is_other_step = [&](const lead& each) {
       return each.who == tried.who && each.count != tried.count;
     };
     if (tried.who->source.is_elastic() && 2 * by_miss[0] > tries &&
         std::ranges::any_of(chosen_, is_other_step))
       return true;
-    // What was written on a lower count makes the partitions below it fuller than the others.
+    // Records that were written on a lower count make the partitions below it fuller than the
+    // others.
     const double within = std::reduce(by_miss.begin(), by_miss.end());
     if (tried.count < count_.value() &&
         within - ((tries - within) * tried.count / (count_.value() - tried.count)) <
             (by_miss[0] - expected) / 2) {
       return false;
     }
-    // Patterned keys can tie a weak hash to another placement, but then some misses are as common.
+    // With patterned keys, a weak hash can correlate with another placement. But then some misses
+    // are as common as the hits.
     const double commonest_miss = *std::max_element(by_miss.begin() + 1, by_miss.end());
     const double rivals = tried.who->is_likely && tried.count == count_.value()
                               ? 10
@@ -242,7 +240,7 @@ class writer_search {
   std::span<const key_place> places_;
   partition_count count_;
   suspect_list suspects_;
-  std::vector<keyway_key> keys_;  // of each place
+  std::vector<keyway_key> keys_;  // These are the keys of the places.
   std::vector<lead> chosen_;
   std::vector<writer_set> explained_by_;
 };

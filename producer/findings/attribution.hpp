@@ -17,17 +17,17 @@ struct explanation {
 
 struct attribution {
   struct writer {
-    explanation found;
-    std::vector<explanation> alike;  // which explain all that it does
+    explanation best;
+    std::vector<explanation> alike;  // These also explain everything that the writer does.
   };
 
   std::vector<writer> writers;
-  std::vector<writer_set> explained_by;  // for each place
-  // If there is no writer: what fits every key, although that may be chance.
+  std::vector<writer_set> explained_by;  // There is one for each place.
+  // If there is no writer, these fit every key, although that may be chance.
   std::vector<explanation> possible;
 };
 
-// `places` have no null keys.
+// `places` must have no null keys.
 [[nodiscard]] attribution attribute(const key_index& keys, std::span<const key_place> places,
                                     partition_count count, const std::vector<partitioner>& own);
 

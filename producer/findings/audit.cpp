@@ -10,8 +10,6 @@
 namespace keyway {
 namespace {
 
-constexpr std::int64_t an_hour_ms = 3'600'000;
-
 record_group group_of(std::span<const key_place> places) {
   record_group group;
   std::set<std::int32_t> partitions;
@@ -34,7 +32,7 @@ std::int64_t end_of(std::span<const key_place> places) {
   return *late;
 }
 
-// The middle partition decides, so that one record from a fast clock does not.
+// The median over the partitions is used, so that one record from a fast clock does not decide.
 std::int64_t last_append_of(std::span<const key_place> places) {
   std::map<std::int32_t, std::int64_t> by_partition;
   std::int64_t stamped = -1;
@@ -50,14 +48,14 @@ std::int64_t last_append_of(std::span<const key_place> places) {
   return times.empty() ? stamped : std::max(stamped, times[times.size() / 2]);
 }
 
-// The records that no hash explains, beside those that one does.
+// This compares the times of the records that no hash explains with those that a hash does explain.
 struct unhashed_records {
   std::int64_t active_until = -1;
   bool ran_beside_a_hash = false;
 };
 
-// A hash agrees with some of any other writer's records by chance, so its first record alone does
-// not show that it was there at the time.
+// A hash agrees with some of any other writer's records by chance. So one early record does not
+// show that the hash was in use at that time.
 unhashed_records compare_unhashed(std::span<const key_place> unhashed,
                                   std::span<const std::int64_t> hashed_firsts,
                                   partition_count count) {
@@ -70,73 +68,69 @@ unhashed_records compare_unhashed(std::span<const key_place> unhashed,
   return {.active_until = last_append_of(unhashed),
           .ran_beside_a_hash = hashed_before(when.first) > 10 ||
                                hashed_before(when.first - (when.last - when.first)) > 0 ||
-                               hashed_before(when.last - an_hour_ms) > (2 * by_chance) + 10};
+                               hashed_before(when.last - long_silence_ms) > (2 * by_chance) + 10};
 }
 
-// What the unexplained places say of their writer.
-class leftovers {
- public:
+// Gathers what the unexplained places show about their writer.
+struct leftovers {
   explicit leftovers(std::span<const key_place> places) {
-    std::unordered_map<key_id, volume> keys;  // with the number of places as the load
+    std::unordered_map<key_id, volume> sizes;  // The load is the key's number of places.
     for (const key_place& place : places) {
-      keys[place.key] += {.records = place.records, .load = 1};
-      loads_.resize(std::max(loads_.size(), static_cast<std::size_t>(place.partition) + 1));
-      loads_[static_cast<std::size_t>(place.partition)] += static_cast<double>(place.records);
+      sizes[place.key] += {.records = place.records, .load = 1};
+      loads.resize(std::max(loads.size(), static_cast<std::size_t>(place.partition) + 1));
+      loads[static_cast<std::size_t>(place.partition)] += static_cast<double>(place.records);
     }
-    keys_ = keys.size();
-    for (const auto& [key, size] : keys) {
-      if (size.load >= 3) scattered_ += size.records;
-      if (size.records >= 2) ++(size.load == 1 ? keys_together_ : keys_apart_);
+    keys = sizes.size();
+    for (const auto& [key, size] : sizes) {
+      if (size.load >= 3) scattered += size.records;
+      if (size.records >= 2) ++(size.load == 1 ? keys_together : keys_apart);
     }
   }
 
-  [[nodiscard]] std::uint64_t keys() const noexcept { return keys_; }
-  [[nodiscard]] std::uint64_t scattered() const noexcept { return scattered_; }
-
-  // The count of a rotation, if the load is more even than one random run in 10,000 is.
+  // Returns the partition count of a round-robin writer, if the load is so even that random
+  // placement would match it less than once in 10,000 times.
   [[nodiscard]] std::optional<partition_count> rotation() const {
-    if (loads_.size() < 2 || keys_together_ > keys_apart_) return std::nullopt;
-    const auto count = static_cast<double>(loads_.size());
-    const double mean = std::reduce(loads_.begin(), loads_.end()) / count;
-    double squares = count / 4;  // whole numbers are even more often than the chi-square law says
-    for (const double load : loads_) squares += (load - mean) * (load - mean);
+    if (loads.size() < 2 || keys_together > keys_apart) return std::nullopt;
+    const auto count = static_cast<double>(loads.size());
+    const double mean = std::reduce(loads.begin(), loads.end()) / count;
+    // Whole numbers come out even more often than the chi-square law says.
+    double squares = count / 4;
+    for (const double load : loads) squares += (load - mean) * (load - mean);
     const double ratio = squares / mean / (count - 1);
     if (ratio >= 1 || (count - 1) / 2 * (std::log(ratio) + 1 - ratio) > std::log(1e-4))
       return std::nullopt;
-    return partition_count(static_cast<std::int32_t>(loads_.size()));
+    return partition_count(static_cast<std::int32_t>(loads.size()));
   }
 
- private:
-  std::vector<double> loads_;
-  std::uint64_t keys_ = 0;
-  std::uint64_t scattered_ = 0;
-  std::uint64_t keys_together_ = 0;
-  std::uint64_t keys_apart_ = 0;
+  std::vector<double> loads;
+  std::uint64_t keys = 0;
+  std::uint64_t scattered = 0;
+  std::uint64_t keys_together = 0;
+  std::uint64_t keys_apart = 0;
 };
 
-// Whole numbers that add up as the amounts do.
+// Rounds the amounts to whole records, and keeps their total.
 void share_out(std::span<const double> amounts, std::vector<topic_writer>& writers) {
   double due = 0;
-  std::uint64_t given = 0;
+  std::uint64_t shared = 0;
   for (std::size_t at = 0; at < writers.size(); ++at) {
     due += amounts[at];
-    writers[at].records = static_cast<std::uint64_t>(std::llround(due)) - given;
-    given += writers[at].records;
+    writers[at].records = static_cast<std::uint64_t>(std::llround(due)) - shared;
+    shared += writers[at].records;
   }
 }
 
-unhashed_records add_writers(attribution found, std::span<const key_place> keyed,
+unhashed_records add_writers(attribution attributed, std::span<const key_place> keyed,
                              audit_result& result) {
   std::vector<topic_writer>& writers = result.writers;
-  for (attribution::writer& each : found.writers)
-    writers.push_back(
-        {.source = each.found.source, .count = each.found.count, .alike = each.alike});
+  for (attribution::writer& each : attributed.writers)
+    writers.push_back({.source = each.best.source, .count = each.best.count, .alike = each.alike});
   std::map<writer_set, double> observed;
   std::vector<key_place> unexplained;
   std::vector<std::vector<key_place>> own(writers.size());
   std::vector<std::int64_t> hashed_firsts;
   for (std::size_t at = 0; at < keyed.size(); ++at) {
-    const writer_set agreeing = found.explained_by[at];
+    const writer_set agreeing = attributed.explained_by[at];
     observed[agreeing] += static_cast<double>(keyed[at].records);
     if (agreeing == 0) unexplained.push_back(keyed[at]);
     if (agreeing != 0) hashed_firsts.push_back(keyed[at].when.first);
@@ -153,7 +147,7 @@ unhashed_records add_writers(attribution found, std::span<const key_place> keyed
   const leftovers rest(unexplained);
   const record_group left = group_of(unexplained);
   // One key on every partition, among keys that are hashed, is a heartbeat.
-  const auto rotation = rest.keys() > 1 || writers.empty() ? rest.rotation() : std::nullopt;
+  const auto rotation = rest.keys > 1 || writers.empty() ? rest.rotation() : std::nullopt;
   const mixture with_chance =
       fit_mixture(observed, writers.size(), 1.0 / rotation.value_or(result.count).value());
   if (rotation) {
@@ -167,9 +161,9 @@ unhashed_records add_writers(attribution found, std::span<const key_place> keyed
   }
   share_out(fit_mixture(observed, writers.size(), 0).amounts, writers);
   result.unexplained = left;
-  result.unexplained_keys = rest.keys();
-  result.scattered_records = rest.scattered();
-  result.possible = std::move(found.possible);
+  result.unexplained_keys = rest.keys;
+  result.scattered_records = rest.scattered;
+  result.possible = std::move(attributed.possible);
   if (left.records == 0) return unhashed;
   result.chance_records = static_cast<std::uint64_t>(std::max(
       std::llround(with_chance.amounts.back()) - static_cast<long long>(left.records), 0LL));
@@ -187,30 +181,31 @@ bool is_too_soon_to_tell(const topic_writer& later, const topic_writer& earlier)
   constexpr std::int64_t least_silence_ms = 5000;
   return later.count == earlier.count &&
          later.when.last - earlier.active_until <
-             std::clamp(least_pauses * usual_pause_of(earlier), least_silence_ms, an_hour_ms);
+             std::clamp(least_pauses * usual_pause_of(earlier), least_silence_ms, long_silence_ms);
 }
 
-// Was `present` there before `stopped`, or with it for longer than a rolling restart takes?
+// Returns true if `present` started before `stopped`, or overlapped with it for longer than a
+// rolling restart takes.
 bool ran_beside(const topic_writer& stopped, const topic_writer& present) {
   if (!present.when.is_known()) return false;
   const std::int64_t overlap = stopped.active_until - present.when.first;
   const std::int64_t lead = present.when.first - stopped.when.first;
-  return lead < 0 || overlap > std::max(lead, an_hour_ms);
+  return lead < 0 || overlap > std::max(lead, long_silence_ms);
 }
 
 // `end` is the time of the newest keyed records.
 bool took_over(const topic_writer& later, const topic_writer& earlier, std::int64_t end) {
   if (!later.when.is_known() || !earlier.when.is_known()) return false;
   const std::int64_t overlap = earlier.active_until - later.when.first;
-  // A few records from far in the future are a fast clock's, and no new writer's.
-  if (overlap < 0) return earlier.active_until < end || -overlap < an_hour_ms;
+  // A few records from far in the future come from a fast clock, and not from a new writer.
+  if (overlap < 0) return earlier.active_until < end || -overlap < long_silence_ms;
   // Producers are restarted one by one, so both may write for a moment.
   return later.when.first - earlier.when.first > overlap &&
          (end - earlier.active_until) / 10 > std::max(overlap, usual_pause_of(earlier));
 }
 
 void mark_ended(audit_result& result, unhashed_records unhashed, std::int64_t end) {
-  const auto is_old = [&](std::int64_t time) { return time >= 0 && time < end - an_hour_ms; };
+  const auto is_old = [&](std::int64_t time) { return time >= 0 && time < end - long_silence_ms; };
   std::vector<topic_writer>& writers = result.writers;
   for (topic_writer& each : writers) {
     for (std::size_t at = 0; at < writers.size(); ++at) {
@@ -242,20 +237,20 @@ void mark_ended(audit_result& result, unhashed_records unhashed, std::int64_t en
 }
 
 // librdkafka places an empty key as a null one, and the other clients hash it.
-bool is_scattered(key_id empty, const key_places& seen, const audit_request& request) {
+bool is_scattered(key_id empty, const key_places& places, const audit_request& request) {
   if (empty == null_key_id) return false;
-  const auto places = std::ranges::count(seen.all(), empty, &key_place::key);
-  if (places > 2) return true;
-  // A short run of them stays on one partition, and then only the other keys show the client.
+  if (std::ranges::count(places.all(), empty, &key_place::key) > 2) return true;
+  // A short run of empty keys stays on one partition. Then only the other keys show which client
+  // wrote them.
   const partitioner crc32("crc32");
-  const instance asked(crc32);
+  const instance placer(crc32);
   bool has_strayed = false;
   std::uint64_t keyed = 0;
   std::uint64_t by_crc32 = 0;
-  for (const key_place& place : seen.all()) {
+  for (const key_place& place : places.all()) {
     if (place.key == null_key_id) continue;
     const bool fits =
-        asked.partition(seen.keys().key(place.key), request.count).value() == place.partition;
+        placer.partition(places.keys().key(place.key), request.count).value() == place.partition;
     has_strayed = has_strayed || (place.key == empty && !fits);
     keyed += place.key == empty ? 0 : 1;
     by_crc32 += place.key != empty && fits ? 1 : 0;
@@ -274,17 +269,17 @@ const topic_writer* audit_result::leader() const noexcept {
   return best == writers.end() || best->source.ignores_keys() ? nullptr : &*best;
 }
 
-audit_result audit(const key_places& seen, const audit_request& request) {
-  const record_group all = group_of(seen.all());
+audit_result audit(const key_places& places, const audit_request& request) {
+  const record_group all = group_of(places.all());
   audit_result result{.count = request.count,
                       .records = all.records,
-                      .distinct_keys = seen.keys().size(),
+                      .distinct_keys = places.keys().size(),
                       .when = all.when};
-  const key_id empty = seen.keys().find(key_view(""));
-  result.scatters_empty_key = is_scattered(empty, seen, request);
+  const key_id empty = places.keys().find(key_view(""));
+  result.scatters_empty_key = is_scattered(empty, places, request);
   std::vector<key_place> keyed;
   std::vector<key_place> keyless;
-  for (const key_place& place : seen.all())
+  for (const key_place& place : places.all())
     (place.key == null_key_id || (place.key == empty && result.scatters_empty_key) ? keyless
                                                                                    : keyed)
         .push_back(place);
@@ -301,10 +296,10 @@ audit_result audit(const key_places& seen, const audit_request& request) {
     return result;
   }
   const unhashed_records unhashed =
-      add_writers(attribute(seen.keys(), keyed, request.count, request.own), keyed, result);
+      add_writers(attribute(places.keys(), keyed, request.count, request.own), keyed, result);
   std::ranges::stable_sort(result.writers, std::greater(), &topic_writer::records);
   mark_ended(result, unhashed, end_of(keyed));
-  result.split = find_split_keys(seen.keys(), keyed, request.has_registry);
+  result.split = find_split_keys(places.keys(), keyed, request.has_registry);
   return result;
 }
 

@@ -1,27 +1,36 @@
+// Works out which partitioners wrote a topic, when they wrote, and which keys they split.
 #pragma once
 
+#include <chrono>
 #include "findings/attribution.hpp"
 #include "findings/split_keys.hpp"
 
 namespace keyway {
 
+// A writer that has been silent for longer than this counts as stopped.
+inline constexpr std::int64_t long_silence_ms =
+    std::chrono::milliseconds(std::chrono::hours(1)).count();
+
 struct topic_writer {
   partitioner source;
   partition_count count;
-  std::uint64_t records = 0;      // with its likely part of those that several explain
-  std::uint64_t own_records = 0;  // which no other explains
-  time_span when = {};            // of those
-  // When it last wrote. That is after `when` if the logs show that its timestamps are behind.
+  // This includes its likely part of the records that several writers explain.
+  std::uint64_t records = 0;
+  std::uint64_t own_records = 0;  // No other writer explains these records.
+  time_span when = {};            // This spans its own records.
+  // This is when it last wrote. It is later than `when` if the offsets show that its timestamps are
+  // too old.
   std::int64_t active_until = -1;
-  // Another took over from it, or it last wrote over an hour before the newest keyed records; and
-  // it did not run beside a writer that still writes.
+  // A writer has ended if another took over, or if it was silent for the last hour of keyed
+  // records. A writer that ran at the same time as a current writer is quiet instead.
   bool has_ended = false;
-  bool is_quiet = false;  // it has stopped, but it ran beside such a writer, so it may come back
-  bool may_be_switching = false;  // another followed it, too lately to tell whether it has stopped
+  bool is_quiet = false;  // A quiet writer has stopped, but may come back.
+  // Another writer followed too recently to tell whether this one has stopped.
+  bool may_be_switching = false;
   std::vector<explanation> alike = {};
-  std::optional<std::size_t> successor = {};  // among the writers, the one that took over
+  std::optional<std::size_t> successor = {};  // This is the index of the writer that took over.
 
-  // Whether it places keys on fewer partitions than `topic_count`, as far as the records tell.
+  // Returns true if the records show that it places keys on fewer partitions than `topic_count`.
   [[nodiscard]] bool uses_old_count(partition_count topic_count) const {
     return count < topic_count &&
            std::ranges::find(alike, topic_count, &explanation::count) == alike.end();
@@ -30,7 +39,7 @@ struct topic_writer {
 
 struct record_group {
   std::uint64_t records = 0;
-  std::vector<std::int32_t> partitions;  // rising
+  std::vector<std::int32_t> partitions;  // These are sorted.
   time_span when;
 };
 
@@ -40,20 +49,26 @@ struct audit_result {
   std::uint64_t records = 0;
   std::uint64_t distinct_keys = 0;
   time_span when = {};
-  std::vector<topic_writer> writers = {};  // the one with the most records first
-  record_group keyless = {};               // null keys, and the empty key if it is scattered
+  std::vector<topic_writer> writers = {};  // The writer with the most records is first.
+  record_group keyless = {};  // These have a null key, or the empty key if that is scattered.
   bool scatters_empty_key = false;
   record_group unexplained = {};
   std::uint64_t unexplained_keys = 0;
-  bool unexplained_has_ended = false;  // as for a writer
+  bool unexplained_has_ended = false;  // This and the next mean the same as for a writer.
   bool unexplained_is_quiet = false;
-  std::uint64_t scattered_records = 0;  // unexplained ones whose key has three such places or more
-  std::uint64_t chance_records = 0;     // of the writers', likely written by what is unexplained
+  // These unexplained records have a key with three or more unexplained places.
+  std::uint64_t scattered_records = 0;
+  // The unknown writer probably wrote this many of the known writers' records.
+  std::uint64_t chance_records = 0;
   std::vector<explanation> possible = {};
   std::vector<split_key> split = {};
 
-  // Who to agree with: of those that hash keys and still write, the one on the highest count with
-  // the most records. Null if there is none.
+  [[nodiscard]] std::uint64_t keys_split_by_schema() const noexcept {
+    return static_cast<std::uint64_t>(std::ranges::count_if(
+        split, [](const split_key& each) { return !each.schema_ids.empty(); }));
+  }
+  // Returns the writer that the others should agree with, or null. It prefers writers that hash
+  // keys and still write, then the highest count, and then the most records.
   [[nodiscard]] const topic_writer* leader() const noexcept;
 };
 
@@ -63,6 +78,6 @@ struct audit_request {
   bool has_registry = false;
 };
 
-[[nodiscard]] audit_result audit(const key_places& seen, const audit_request& request);
+[[nodiscard]] audit_result audit(const key_places& places, const audit_request& request);
 
 }  // namespace keyway

@@ -19,9 +19,9 @@ json span_fields(time_span when) {
           {"last_timestamp", when.is_known() ? json(when.last) : json()}};
 }
 
-json audit_fields(const audit_result& found) {
+json audit_fields(const audit_result& audit) {
   json writers = json::array();
-  for (const topic_writer& each : found.writers) {
+  for (const topic_writer& each : audit.writers) {
     writers
         .emplace_back(json{{"partitioner", each.source.spec()},
                            {"partitions", each.count.value()},
@@ -33,17 +33,17 @@ json audit_fields(const audit_result& found) {
                            {"alike", explanation_fields(each.alike)}})
         .update(span_fields(each.when));
   }
-  json fields{{"records", found.records},
-              {"partitions", found.count.value()},
-              {"distinct_keys", found.distinct_keys},
-              {"keyless_records", found.keyless.records},
-              {"split_keys", found.split.size()},
-              {"unexplained_records", found.unexplained.records},
-              {"chance_records", found.chance_records},
+  json fields{{"records", audit.records},
+              {"partitions", audit.count.value()},
+              {"distinct_keys", audit.distinct_keys},
+              {"keyless_records", audit.keyless.records},
+              {"split_keys", audit.split.size()},
+              {"unexplained_records", audit.unexplained.records},
+              {"chance_records", audit.chance_records},
               {"writers", writers},
-              {"possible", explanation_fields(found.possible)},
-              {"findings", audit_findings(found)}};
-  fields.update(span_fields(found.when));
+              {"possible", explanation_fields(audit.possible)},
+              {"findings", audit_findings(audit)}};
+  fields.update(span_fields(audit.when));
   return fields;
 }
 

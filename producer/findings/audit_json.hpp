@@ -1,3 +1,4 @@
+// Builds an audit's JSON fields, for `audit` and `grow`.
 #pragma once
 
 #include "base/json.hpp"
@@ -5,7 +6,7 @@
 
 namespace keyway {
 
-[[nodiscard]] json audit_fields(const audit_result& found);
+[[nodiscard]] json audit_fields(const audit_result& audit);
 [[nodiscard]] json span_fields(time_span when);
 
 }  // namespace keyway

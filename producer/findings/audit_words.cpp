@@ -21,15 +21,15 @@ std::string listed_explanations(const std::vector<explanation>& all) {
   return listed(names);
 }
 
-std::string growth_finding(const topic_writer& earlier, const audit_result& found) {
-  const topic_writer* later = found.leader();
+std::string growth_finding(const topic_writer& earlier, const audit_result& audit) {
+  const topic_writer* later = audit.leader();
   if (later == nullptr || later->count <= earlier.count) {
     return fmt::format(
-        "{} wrote as if the topic did not have {}: nothing has been written since it grew, or its "
-        "producers are on the old count or under a hold.",
-        on_count(earlier.source, earlier.count), found.count.value());
+        "The records were placed by {}, but the topic has {}. Either nothing has been written "
+        "since the topic grew, or its producers still use the old count or have a hold.",
+        on_count(earlier.source, earlier.count), audit.count.value());
   }
-  for (const topic_writer& each : found.writers) {
+  for (const topic_writer& each : audit.writers) {
     if (!each.source.ignores_keys() && earlier.count < each.count && each.count < later->count)
       later = &each;
   }
@@ -37,59 +37,65 @@ std::string growth_finding(const topic_writer& earlier, const audit_result& foun
                                  earlier.count.value(), later->count.value());
   if (!earlier.when.is_known() || !later->when.is_known()) return text;
   if (earlier.when.last <= later->when.first)
-    return text + " Producers changed over by " + utc_text(later->when.first) + '.';
+    return text + " The producers were using the new count by " + utc_text(later->when.first) + '.';
   return text +
          fmt::format(
-             " From {} producers used both counts for {}, so a key could go to two "
+             " Starting at {}, the producers used both counts for {}, so a key could go to two "
              "partitions at once.",
              utc_text(later->when.first),
              duration_text(1e-3 * static_cast<double>(earlier.when.last - later->when.first)));
 }
 
-std::string ending_finding(const topic_writer& ended, const audit_result& found) {
+std::string ending_finding(const topic_writer& ended, const audit_result& audit) {
   const std::string name = shown_spec(ended.source.spec(), 64);
   if (!ended.successor)
     return fmt::format("{} seems to have stopped, at {}.", name, utc_text(ended.when.last));
-  const topic_writer& next = found.writers[*ended.successor];
+  const topic_writer& next = audit.writers[*ended.successor];
   return fmt::format(
       "Producers switched from {} to {} at {}. A key that moved then kept its order only if "
       "consumers had caught up.",
       name, shown_spec(next.source.spec(), 64), utc_text(next.when.first));
 }
 
-std::string unexplained_finding(const audit_result& found) {
-  const record_group& rest = found.unexplained;
-  if (!found.possible.empty()) {
-    return "There are too few keys to rule out chance. They fit " +
-           listed_explanations(found.possible) + '.';
+std::string unexplained_finding(const audit_result& audit) {
+  const record_group& rest = audit.unexplained;
+  if (!audit.possible.empty()) {
+    return "There are too few keys to identify the partitioner for certain. The keys fit " +
+           listed_explanations(audit.possible) + '.';
   }
   const char* hint =
-      "If producers have a partitioner of their own, give it as --partitioner; they may also name "
-      "partitions themselves.";
-  if (2 * found.scattered_records > rest.records)
-    hint = "Most have a key that is on many partitions, as when a producer ignores keys.";
+      "If the producers have a custom partitioner, give it as --partitioner. They may also set the "
+      "partition explicitly.";
+  if (2 * audit.scattered_records > rest.records)
+    hint =
+        "Most of them have a key that is on many partitions, which suggests that a producer "
+        "ignores keys.";
   else if (rest.partitions.size() == 1 && rest.records > 1)
-    hint = "All are on one partition, as when a producer names it.";
+    hint = "They are all on one partition, which suggests that a producer sets it explicitly.";
   std::string text =
       fmt::format("Unexplained: no known partitioner puts {} where {}. {}",
                   counted(rest.records, "record"), rest.records == 1 ? "it is" : "they are", hint);
-  if (found.unexplained_is_quiet)
-    text += " That writer is quiet now, but it ran beside the others, so it may come back.";
-  if (found.chance_records > 0 && rest.partitions.size() > 1) {
+  if (audit.unexplained_is_quiet)
     text +=
-        fmt::format(" If they are placed at random, about {} more agree with a writer by chance.",
-                    grouped(found.chance_records));
+        " Their writer is quiet now. It ran at the same time as the other writers, so it may come "
+        "back.";
+  if (audit.chance_records > 0 && rest.partitions.size() > 1) {
+    text += fmt::format(
+        " If their writer places records at random, it also wrote about {} records that match a "
+        "known writer by chance.",
+        grouped(audit.chance_records));
   }
   return text;
 }
 
-// What the table's times leave open, or would hide.
+// Returns a sentence if the times in the table could mislead about this writer.
 std::string doubt_finding(const topic_writer& writer) {
   constexpr std::int64_t a_minute_ms = 60'000;
   const std::string name = on_count(writer.source, writer.count);
   if (writer.is_quiet) {
     return fmt::format(
-        "{} has been quiet since {}, but it ran beside the present writer, so it may come back.",
+        "{} has been quiet since {}. It ran at the same time as the current writer, so it may come "
+        "back.",
         name, utc_text(writer.active_until));
   }
   if (writer.may_be_switching) {
@@ -99,24 +105,24 @@ std::string doubt_finding(const topic_writer& writer) {
   }
   if (writer.active_until - writer.when.last < a_minute_ms) return "";
   return fmt::format(
-      "The offsets show that {} wrote until {} or later, whatever its timestamps say.", name,
+      "The offsets show that {} wrote until {} or later, although its timestamps are older.", name,
       utc_text(writer.active_until));
 }
 
-std::vector<std::string> writer_findings(const audit_result& found) {
+std::vector<std::string> writer_findings(const audit_result& audit) {
   std::vector<std::string> findings;
   std::vector<std::string> hashes;
-  for (const topic_writer& each : found.writers) {
+  for (const topic_writer& each : audit.writers) {
     if (const std::string doubt = doubt_finding(each); !doubt.empty()) findings.push_back(doubt);
-    if (each.is_quiet && each.count < found.count) continue;
-    if (each.has_ended && each.count == found.count) {
-      findings.push_back(ending_finding(each, found));
+    if (each.is_quiet && each.count < audit.count) continue;
+    if (each.has_ended && each.count == audit.count) {
+      findings.push_back(ending_finding(each, audit));
     } else if (each.source.ignores_keys()) {
       findings.push_back(
-          "Some producer ignores keys and takes the partitions in turn, as kafka-go does by "
-          "default, so its records have no order by key.");
-    } else if (each.count < found.count) {
-      findings.push_back(growth_finding(each, found));
+          "A producer ignores keys and writes to the partitions in turn, as kafka-go does by "
+          "default. Its records are not ordered by key.");
+    } else if (each.count < audit.count) {
+      findings.push_back(growth_finding(each, audit));
     } else {
       hashes.push_back(shown_spec(each.source.spec(), 64));
     }
@@ -125,7 +131,7 @@ std::vector<std::string> writer_findings(const audit_result& found) {
     findings.insert(findings.begin(), "Producers disagree: " + listed(hashes) +
                                           " put the same key on different partitions.");
   }
-  if (hashes.size() == 1 && found.writers.size() == 1 && found.unexplained.records == 0) {
+  if (hashes.size() == 1 && audit.writers.size() == 1 && audit.unexplained.records == 0) {
     findings.push_back("Every key is where " + hashes.front() + " puts it.");
   }
   return findings;
@@ -133,73 +139,77 @@ std::vector<std::string> writer_findings(const audit_result& found) {
 
 }  // namespace
 
-std::vector<std::string> audit_findings(const audit_result& found) {
-  if (found.count.value() == 1) return {"With one partition, every partitioner agrees."};
-  std::vector<std::string> findings = writer_findings(found);
-  if (found.unexplained.records > 0) findings.push_back(unexplained_finding(found));
-  for (const topic_writer& each : found.writers) {
+std::vector<std::string> audit_findings(const audit_result& audit) {
+  if (audit.count.value() == 1) return {"With one partition, every partitioner agrees."};
+  std::vector<std::string> findings = writer_findings(audit);
+  if (audit.unexplained.records > 0) findings.push_back(unexplained_finding(audit));
+  for (const topic_writer& each : audit.writers) {
     std::vector<explanation> alike = each.alike;
-    // The next finding has that.
+    // The next finding covers `elastic` at this base.
     std::erase_if(alike, [&](const explanation& other) {
       return other.source.is_elastic() && !each.source.is_elastic() && other.count == each.count &&
              other.source.options().at("base") == std::to_string(each.count.value());
     });
     if (alike.empty()) continue;
-    findings.push_back(fmt::format("These keys cannot tell {} from {}.",
-                                   on_count(each.source, each.count), listed_explanations(alike)));
-  }
-  const topic_writer* leader = found.leader();
-  if (leader != nullptr && leader->count == found.count && plain_hash_of(leader->source.spec())) {
     findings.push_back(
-        fmt::format("At {0} partitions, no data can tell {1} from elastic over it with base={0}.",
-                    found.count.value(), leader->source.spec()));
+        fmt::format("The keys that fit {} also fit {}, so the audit cannot tell them apart.",
+                    on_count(each.source, each.count), listed_explanations(alike)));
   }
-  const auto by_schema = std::ranges::count_if(
-      found.split, [](const split_key& each) { return !each.schema_ids.empty(); });
-  if (by_schema > 0) {
-    findings.push_back(fmt::format(
-        "The schema id is hashed with the key, and has split {}. Keep producers on one id for the "
-        "key. The option range=5.. hashes without it, but moves most keys once.",
-        counted(static_cast<std::uint64_t>(by_schema), "key")));
+  const topic_writer* leader = audit.leader();
+  if (leader != nullptr && leader->count == audit.count && plain_hash_of(leader->source.spec())) {
+    findings.push_back(
+        fmt::format("The producers could also be using elastic with the hash {1} and base={0}, "
+                    "which places keys in the same way until the topic grows.",
+                    audit.count.value(), leader->source.spec()));
+  }
+  if (const std::uint64_t keys = audit.keys_split_by_schema(); keys > 0) {
+    findings.push_back(
+        fmt::format("The schema id is hashed with the key, and different ids have split {}. Keep "
+                    "the producers on one schema id for the key. The option range=5.. leaves the "
+                    "id out of the hash, but moves most keys once.",
+                    counted(keys, "key")));
   }
   return findings;
 }
 
-std::string writers_text(const audit_result& found) {
+std::string writers_text(const audit_result& audit) {
   table rows("lrrrll");
-  rows.add({"writer", "partitions", "records", "share"});
-  std::vector<time_span> times;
+  rows.add({"writer", "partitions", "records", "share",
+            audit.when.is_known() ? "first and last record" : ""});
+
   const auto add = [&](const std::string& name, const std::string& count, std::uint64_t records,
                        bool is_estimate, time_span when) {
     if (records == 0) return;
     rows.add({name, count, (is_estimate ? "~" : "") + grouped(records),
-              percent(records, found.records),
+              percent(records, audit.records),
               when.is_known() ? utc_text(when.first) + " to " + utc_text(when.last) : ""});
   };
-  for (const topic_writer& each : found.writers) {
+  for (const topic_writer& each : audit.writers) {
     add(shown_spec(each.source.spec(), 64), grouped(each.count.unsigned_value()), each.records,
-        found.writers.size() > 1, each.when);
+        audit.writers.size() > 1, each.when);
   }
-  add("(no key)", "", found.keyless.records, false, found.keyless.when);
-  add("(unexplained)", "", found.unexplained.records, false, found.unexplained.when);
-  std::string text = rows.text();
-  if (found.writers.size() > 1)
-    text += "~: records on which writers agree are shared out by estimate\n";
+  add("(no key)", "", audit.keyless.records, false, audit.keyless.when);
+  add("(unexplained)", "", audit.unexplained.records, false, audit.unexplained.when);
+  std::string text =
+      rows.text() +
+      "A writer is a partitioner and a partition count that explain where records are.\n";
+  if (audit.writers.size() > 1)
+    text += "~ marks an estimate, because some records are where several writers would put them.\n";
   text += '\n';
-  for (const std::string& finding : audit_findings(found)) text += paragraph(finding);
+  for (const std::string& finding : audit_findings(audit)) text += paragraph(finding);
   return text;
 }
 
-std::string writers_in_brief(const audit_result& found) {
-  const std::uint64_t keyed = found.records - found.keyless.records;
+std::string writers_in_brief(const audit_result& audit) {
+  const std::uint64_t keyed = audit.records - audit.keyless.records;
   std::vector<std::string> parts;
-  parts.reserve(found.writers.size() + 1);
-  for (const topic_writer& each : found.writers) {
+  parts.reserve(audit.writers.size() + 1);
+  for (const topic_writer& each : audit.writers) {
     parts.push_back(
         fmt::format("{} ({})", on_count(each.source, each.count), percent(each.records, keyed)));
   }
-  if (found.unexplained.records > 0)
-    parts.push_back("something unknown (" + percent(found.unexplained.records, keyed) + ')');
+  if (audit.unexplained.records > 0)
+    parts.push_back("an unknown partitioner (" + percent(audit.unexplained.records, keyed) + ')');
   return listed(parts);
 }
 

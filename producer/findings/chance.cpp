@@ -9,7 +9,7 @@
 namespace keyway {
 namespace {
 
-// The load that many light keys put on one partition: a Poisson number of equal keys.
+// Models the load that many light keys put on one partition, as a Poisson number of equal keys.
 class light_load {
  public:
   light_load(double mean, double variance) {
@@ -35,7 +35,7 @@ class light_load {
     for (double& chance : below_) chance /= sum;
   }
 
-  // The largest of that many draws.
+  // Returns the largest of that many draws.
   double draw(split_mix& random, std::size_t draws = 1) const {
     const double unit = static_cast<double>(random.next() >> 11U) * 0x1p-53;
     const double quantile = draws == 1 ? unit : std::pow(unit, 1 / static_cast<double>(draws));
@@ -49,6 +49,13 @@ class light_load {
 };
 
 }  // namespace
+
+double surprise_of(double hits, double expected, double tries) {
+  if (hits <= expected) return 0;
+  const double misses = tries - hits;
+  return (hits * std::log(hits / expected)) +
+         (misses > 0 ? misses * std::log(misses / (tries - expected)) : 0);
+}
 
 chance_skew skew_of_ideal_hash(const weighed_keys& keys, partition_count count) {
   constexpr std::size_t trials = 1000;
@@ -75,7 +82,7 @@ chance_skew skew_of_ideal_hash(const weighed_keys& keys, partition_count count) 
     }
     const std::size_t others = count.unsigned_value() - reached.size();
     double busiest = others > 0 ? light.draw(random, others) : 0;
-    double surplus = 0;  // independent draws do not add up to the true total
+    double surplus = 0;  // Independent draws do not add up to the true total.
     for (const double load : reached) {
       const double drawn = light.draw(random);
       surplus += drawn - light_mean;

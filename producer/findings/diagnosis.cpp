@@ -12,16 +12,16 @@ using partition_set = std::vector<std::int32_t>;
 
 template <class Test>
 partition_set partitions_where(const live_topic& topic, const Test& holds) {
-  partition_set found;
+  partition_set partitions;
   for (std::size_t at = 0; at < topic.partitions.size(); ++at) {
-    if (holds(at)) found.push_back(static_cast<std::int32_t>(at));
+    if (holds(at)) partitions.push_back(static_cast<std::int32_t>(at));
   }
-  return found;
+  return partitions;
 }
 
-// With few keys, or few records, every key outweighs the mean partition. A hot one also has clearly
-// more than twice the load of the mean of the other keys. By bytes, a few large records can
-// make a key hot.
+// With few keys or few records, every key outweighs the mean partition. So a hot key must also have
+// clearly more than twice the mean load of the other keys. By bytes, a few large records can make a
+// key hot.
 bool stands_out(volume key, std::uint64_t keyed_load, std::uint64_t distinct_keys) {
   const double others = distinct_keys > 1 ? share_of(keyed_load - key.load, distinct_keys - 1) : 0;
   const double in_records = others * share_of(key.records, key.load);
@@ -31,7 +31,8 @@ bool stands_out(volume key, std::uint64_t keyed_load, std::uint64_t distinct_key
          static_cast<double>(key.records) > (2 * in_records) + (5 * std::sqrt(in_records));
 }
 
-// A hot key alone outweighs the mean partition, or is half of that on a partition well above it.
+// A hot key outweighs the mean partition. Half of that is enough if its partition is well above the
+// mean.
 std::vector<bool> partitions_with_hot_key(const live_topic& topic) {
   const double mean = share_of(topic.sampled_load(), topic.partitions.size());
   std::uint64_t keyed_load = 0;
@@ -52,8 +53,8 @@ std::vector<bool> partitions_with_hot_key(const live_topic& topic) {
   return is_hot;
 }
 
-// Lag follows a broker if most of its partitions have it and no others, and no consumer explains
-// that.
+// A broker is blamed if most of its partitions have lag, no other partition does, and no single
+// consumer explains that.
 std::optional<std::int32_t> broker_behind(const live_topic& topic, const live_group& group,
                                           const partition_set& behind) {
   if (behind.size() < 2) return std::nullopt;
@@ -127,7 +128,7 @@ void add_group_findings(const live_topic& topic, std::size_t index, const std::v
       }));
 }
 
-// One that leads half as much again as it would if leaders and load were even.
+// A broker is busy if it leads 1.5 times the load that it would with even leaders and even load.
 void add_busy_broker(const live_topic& topic, const std::vector<bool>& is_hot,
                      std::vector<live_finding>& findings) {
   std::map<std::int32_t, volume> led;
@@ -142,7 +143,7 @@ void add_busy_broker(const live_topic& topic, const std::vector<bool>& is_hot,
     const std::int32_t leader = broker;
     partition_set partitions = partitions_where(
         topic, [&](std::size_t at) { return topic.partitions[at].leader == leader; });
-    // If it leads no more than its share of the partitions, their load is the keys' doing.
+    // If a broker leads no more than its share of the partitions, the keys cause its load.
     if (share_of(partitions.size(), count) > even)
       findings.push_back({trouble::busy_broker, std::move(partitions), {}, broker});
   }
@@ -175,7 +176,7 @@ std::vector<live_finding> diagnose(const live_topic& topic, std::vector<live_fin
   for (std::size_t at = 0; at < topic.groups.size(); ++at)
     add_group_findings(topic, at, is_hot, findings);
   add_busy_broker(topic, is_hot, findings);
-  // A consumer that commits nothing on hot partitions alone may only be buried under them.
+  // A consumer that commits nothing, but only on hot partitions, may be overloaded and not stuck.
   const auto rank = [&](const live_finding& each) {
     const bool is_buried = each.cause == trouble::stuck_member &&
                            std::ranges::all_of(each.partitions, [&](std::int32_t partition) {

@@ -1,3 +1,4 @@
+// Finds what is wrong with a live topic's keys, groups and brokers.
 #pragma once
 
 #include <vector>
@@ -6,7 +7,8 @@
 
 namespace keyway {
 
-// The more telling first. A group with no member may have been given up long ago.
+// The most important cause is first. A stopped group ranks low, because it may have been abandoned
+// long ago.
 enum class trouble : std::uint8_t {
   unowned_partitions,
   named_partitions,
@@ -14,7 +16,7 @@ enum class trouble : std::uint8_t {
   stale_count,
   unknown_writer,
   keyless_pileup,
-  split_keys,  // by a producer that ignores keys, or by schema ids
+  split_keys,  // A producer ignores keys, or keys have several schema ids.
   lagging_broker,
   stuck_member,
   hot_key,
@@ -33,23 +35,22 @@ enum class trouble : std::uint8_t {
 
 struct live_finding {
   trouble cause;
-  // For a hot key, the one whose top key it is. For a stale count, those that the writer leaves
-  // out.
+  // For a hot key, these are the partitions whose top key is hot. For a stale count, they are the
+  // partitions that the writer leaves out.
   std::vector<std::int32_t> partitions = {};
   std::optional<std::size_t> group = {};
   std::optional<std::int32_t> broker = {};
-  std::optional<std::size_t> writer = {};  // among the audit's
-  std::uint64_t records = 0;               // that are misplaced
+  std::optional<std::size_t> writer = {};  // This indexes the audit's writers.
+  std::uint64_t records = 0;               // This many records are misplaced.
   std::uint64_t split_keys = 0;
-  bool may_be_sticky = false;  // a sticky partitioner's runs could explain a keyless pile-up
+  bool may_be_sticky = false;  // A sticky partitioner's runs could explain the keyless pile-up.
 };
 
-// Do keyless records add half of the mean load to one partition, or, being a quarter of the load or
-// more, miss some partitions? It says nothing of the cause.
+// Returns true if keyless records add half the mean load to one partition, or if they are at least
+// a quarter of the load and miss some partitions. It says nothing about the cause.
 [[nodiscard]] bool has_uneven_keyless(const live_topic& topic);
 
-// Adds what is wrong with the keys, the groups and the brokers to `findings`, and returns them all
-// in the order of `trouble`. A topic that is well has none.
+// Adds to `findings`, and returns them all in the order of `trouble`. A healthy topic has none.
 [[nodiscard]] std::vector<live_finding> diagnose(const live_topic& topic,
                                                  std::vector<live_finding> findings = {});
 

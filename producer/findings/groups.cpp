@@ -1,7 +1,6 @@
 #include "findings/groups.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <numeric>
 
@@ -18,7 +17,7 @@ std::vector<std::uint64_t> sum_by_owner(const std::vector<std::uint64_t>& loads,
   return sums;
 }
 
-// Bounds on the busiest member's load, where any even division of the partitions can come about.
+// Bounds the busiest member's load over all even divisions of the partitions.
 class even_divisions {
  public:
   explicit even_divisions(std::vector<std::uint64_t> loads) : heaviest_(loads.size() + 1) {
@@ -30,7 +29,8 @@ class even_divisions {
     return heaviest_[(partitions() + members - 1) / members];
   }
 
-  // The mean; or the heaviest partition, or a larger share, filled up with the lightest ones.
+  // The busiest member has at least the mean load. Some member also has the heaviest partition, and
+  // some member has a larger share. At best, the lightest partitions fill up those shares.
   [[nodiscard]] std::uint64_t least(std::uint32_t members) const {
     const std::size_t fewest = std::max<std::size_t>(1, partitions() / members);
     const std::size_t larger = (partitions() + members - 1) / members;
@@ -44,7 +44,7 @@ class even_divisions {
     return heaviest_.back() - heaviest_[partitions() - count];
   }
 
-  std::vector<std::uint64_t> heaviest_;  // the sum of the first so many
+  std::vector<std::uint64_t> heaviest_;  // Entry n is the sum of the n heaviest partitions.
 };
 
 group_capacity capacity_of(const group_outcome& outcome, const placement& row, assignor method,
@@ -81,7 +81,7 @@ std::optional<std::uint32_t> consumers_needed(assignor method, const placement& 
   };
   const std::uint32_t partitions = row.count().unsigned_value();
   if (!suffices(partitions)) return std::nullopt;
-  // Past a thousand, the steps widen: each costs a pass over the partitions.
+  // Beyond a thousand members the steps widen, because each step costs a pass over the partitions.
   for (std::uint32_t members = 1; members < partitions;
        members += members < 1000 ? 1 : members / 50) {
     if (suffices(members)) return members;

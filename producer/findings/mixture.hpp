@@ -11,13 +11,14 @@ namespace keyway {
 using writer_set = std::uint16_t;
 
 struct mixture {
-  // For each writer, and last for placement at random. They add up to the total.
+  // There is an amount for each writer, and a last amount for random placement. They add up to the
+  // total.
   std::vector<double> amounts;
   double log_likelihood = 0;
 };
 
-// `chance` is how often placement at random hits a given partition. At 0, only what no writer
-// explains is put down to it.
+// `chance` is how often random placement hits a given partition. If it is 0, random placement gets
+// only the records that no writer explains.
 [[nodiscard]] mixture fit_mixture(const std::map<writer_set, double>& observed, std::size_t writers,
                                   double chance);
 

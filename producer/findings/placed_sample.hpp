@@ -1,4 +1,4 @@
-// Some of a topic's records, with where they are and who wrote them.
+// Joins a sample of a topic's records with the audit of who wrote them.
 #pragma once
 
 #include <memory>
@@ -11,7 +11,7 @@ struct placed_sample {
   std::shared_ptr<const key_places> places;
   audit_result written;
 
-  // True for null keys, and for the empty key if producers treat it as null.
+  // Returns true for null keys, and for the empty key if producers treat it as null.
   [[nodiscard]] bool is_keyless(const key_place& place) const {
     return place.key == null_key_id ||
            (written.scatters_empty_key && places->keys().key(place.key).size() == 0);

@@ -1,13 +1,12 @@
 #include "findings/split_keys.hpp"
 
-#include <map>
 #include <numeric>
 #include <set>
 
 namespace keyway {
 namespace {
 
-constexpr std::size_t framing_size = 5;  // a zero, and the schema's id
+constexpr std::size_t framing_size = 5;  // The framing is a zero byte and the schema's id.
 
 std::optional<std::uint32_t> framed_id(std::string_view key) {
   if (key.size() <= framing_size || key[0] != 0) return std::nullopt;
@@ -16,7 +15,7 @@ std::optional<std::uint32_t> framed_id(std::string_view key) {
   return id;
 }
 
-// Binary keys start with a zero too, but then have all manner of "ids", and 0 among them.
+// Binary keys can start with a zero too. They then seem to have many different ids, or the id 0.
 bool has_several_schemas(const key_index& keys, bool has_registry) {
   constexpr std::size_t most_schemas = 32;
   std::set<std::uint32_t> ids;
@@ -29,7 +28,7 @@ bool has_several_schemas(const key_index& keys, bool has_registry) {
   return ids.size() > 1 && ids.size() <= most_schemas && !ids.contains(0) && !may_be_longs;
 }
 
-// For each key, the first that has the same contents.
+// Maps each key to the first key that has the same contents after its schema id.
 std::vector<key_id> first_twins(const key_index& keys, bool has_registry) {
   std::vector<key_id> twins(keys.size());
   std::iota(twins.begin(), twins.end(), key_id{0});
@@ -67,14 +66,14 @@ std::vector<split_key> find_split_keys(const key_index& keys, std::span<const ke
     if (homes[twins[place.key]] != several) continue;
     const std::string_view bytes = keys.key(place.key).text();
     const auto [row, is_new] = rows.try_emplace(twins[place.key], split.size());
-    split_key& found = is_new ? split.emplace_back() : split[row->second];
-    if (is_new || bytes < found.key) found.key = bytes;
-    found.records += place.records;
-    add_once(found.partitions, place.partition);
-    if (const auto id = framed_id(bytes)) add_once(found.schema_ids, *id);
+    split_key& entry = is_new ? split.emplace_back() : split[row->second];
+    if (is_new || bytes < entry.key) entry.key = bytes;
+    entry.records += place.records;
+    add_once(entry.partitions, place.partition);
+    if (const auto id = framed_id(bytes)) add_once(entry.schema_ids, *id);
   }
-  for (split_key& found : split) {
-    if (found.schema_ids.size() == 1) found.schema_ids.clear();
+  for (split_key& entry : split) {
+    if (entry.schema_ids.size() == 1) entry.schema_ids.clear();
   }
   std::ranges::sort(split, [](const split_key& left, const split_key& right) {
     return left.records != right.records ? left.records > right.records : left.key < right.key;

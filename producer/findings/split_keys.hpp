@@ -1,6 +1,6 @@
+// Finds the keys whose records are on several partitions, and so have no guaranteed order.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,17 +9,16 @@
 
 namespace keyway {
 
-// A key whose records are on several partitions, and so have no order.
 struct split_key {
-  std::string key;  // under its lowest schema id, if it has several
+  std::string key;  // If the key has several schema ids, this has the lowest.
   std::uint64_t records = 0;
   std::vector<std::int32_t> partitions = {};
-  std::vector<std::uint32_t> schema_ids = {};  // empty unless there are several
+  std::vector<std::uint32_t> schema_ids = {};  // This is empty unless there are several.
 };
 
-// The one with the most records first. A key in a schema registry's framing counts as one under all
-// its schema ids. Keys that all have 8 bytes may be Java longs, so for those that takes
-// `has_registry`.
+// The key with the most records is first. A key in a schema registry's framing counts as one key,
+// whatever its schema id. If all such keys have 8 bytes they may be Java longs, so they are merged
+// only with `has_registry`.
 [[nodiscard]] std::vector<split_key> find_split_keys(const key_index& keys,
                                                      std::span<const key_place> places,
                                                      bool has_registry);

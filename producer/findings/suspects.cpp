@@ -12,10 +12,10 @@ namespace keyway {
 void suspect::place(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                     std::span<std::int32_t> partitions) const {
   const auto is_scattered = [&](const keyway_key& key) {
-    return asked.scatters(key_view(key.data, key.size));
+    return placer.scatters(key_view(key.data, key.size));
   };
   if (source.key_decides() && std::ranges::none_of(keys, is_scattered)) {
-    asked.partition(keys, counts, partitions);
+    placer.partition(keys, counts, partitions);
     return;
   }
   auto answer = partitions.begin();
@@ -24,17 +24,18 @@ void suspect::place(std::span<const keyway_key> keys, std::span<const std::int32
       *answer++ =
           is_scattered(key)
               ? anywhere
-              : asked.partition(key_view(key.data, key.size), partition_count(count)).value();
+              : placer.partition(key_view(key.data, key.size), partition_count(count)).value();
     }
   }
 }
 
+void suspect_list::add(const partitioner& source, bool is_likely, std::int32_t least_count) {
+  const auto is_same = [&](const suspect& known) { return known.source.is_same_as(source); };
+  if (!source.ignores_keys() && std::ranges::none_of(suspects_, is_same))
+    suspects_.emplace_back(source, is_likely).least_count = least_count;
+}
+
 suspect_list::suspect_list(const std::vector<partitioner>& own) {
-  const auto add = [this](const partitioner& source, bool is_likely) {
-    const auto is_same = [&](const suspect& known) { return known.source.is_same_as(source); };
-    if (!source.ignores_keys() && std::ranges::none_of(suspects_, is_same))
-      suspects_.emplace_back(source, is_likely);
-  };
   for (const partitioner& source : own) {
     if (!source.is_elastic()) add(source, true);
   }
@@ -56,10 +57,8 @@ void suspect_list::add_elastic(const suspect& plain, std::int32_t base) {
   if (!hash) return;
   const partitioner source(
       fmt::format("elastic:base={}{}", base, *hash == "murmur2" ? "" : ",function=" + *hash));
-  const auto is_same = [&](const suspect& known) { return known.source.is_same_as(source); };
-  // Up to its base it is the plain hash.
-  if (std::ranges::none_of(suspects_, is_same))
-    suspects_.emplace_back(source, false).least_count = base + 1;
+  // Up to its base, `elastic` is the same as the plain hash.
+  add(source, false, base + 1);
 }
 
 std::vector<std::int32_t> counts_to_try(partition_count count, std::int32_t highest) {

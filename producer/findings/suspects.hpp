@@ -1,9 +1,8 @@
-// The partitioners and counts that an audit tries.
+// Lists the partitioners and partition counts that an audit tries.
 #pragma once
 
 #include <deque>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "loader/instance.hpp"
@@ -12,36 +11,40 @@ namespace keyway {
 
 struct suspect {
   suspect(partitioner loaded, bool likely)
-      : source(std::move(loaded)), asked(source), is_likely(likely) {}
+      : source(std::move(loaded)), placer(source), is_likely(likely) {}
 
-  // A row of `partitions` for each count. A key that it scatters on purpose gets `anywhere`.
+  // Fills a row of `partitions` for each count. A key that is scattered on purpose gets `anywhere`.
   void place(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
              std::span<std::int32_t> partitions) const;
 
   static constexpr std::int32_t anywhere = INT32_MIN;
 
   partitioner source;
-  instance asked;
-  bool is_likely;  // the user's own, or a common client's default
+  instance placer;
+  bool is_likely;  // It is the user's own partitioner, or a common client's default.
   std::int32_t least_count = 2;
 };
 
 class suspect_list {
  public:
-  // The user's own come first, and so win a tie; but `elastic` yields to its plain hash.
+  // The user's partitioners come first, and so win a tie. The exception is `elastic`, which comes
+  // after its plain hash.
   explicit suspect_list(const std::vector<partitioner>& own);
 
   [[nodiscard]] const std::deque<suspect>& all() const noexcept { return suspects_; }
 
-  // Adds `elastic` over `plain` at that base, if there is such a thing and it is not there yet.
+  // Adds `elastic` with the hash of `plain` and that base, unless it is already listed or `elastic`
+  // has no such hash.
   void add_elastic(const suspect& plain, std::int32_t base);
 
  private:
+  void add(const partitioner& source, bool is_likely, std::int32_t least_count = 2);
+
   std::deque<suspect> suspects_;
 };
 
-// Falling from `count`: each up to 512, and above that the likely ones. `highest` is the highest
-// partition that is left to explain.
+// Returns counts from `count` downwards: every count up to 512, and the likely counts above that.
+// `highest` is the highest partition that is still unexplained.
 [[nodiscard]] std::vector<std::int32_t> counts_to_try(partition_count count, std::int32_t highest);
 
 }  // namespace keyway

@@ -5,8 +5,8 @@
 namespace keyway {
 
 verdict judge_skew(const stream_summary& stream, const placement& today) {
-  verdict found;
-  found.skew = today.busiest_over_mean();
+  verdict result;
+  result.skew = today.busiest_over_mean();
   const auto partitions = static_cast<double>(today.count().value());
   weighed_keys keys{
       .profile = {.heaviest = {}, .squares_of_the_rest = stream.profile.squares_of_the_rest},
@@ -21,32 +21,32 @@ verdict judge_skew(const stream_summary& stream, const placement& today) {
     }
     keys.profile.heaviest.push_back(load);
     if (!is_named || load == 0) continue;
-    if (!found.hottest) found.hottest = at;
+    if (!result.hottest) result.hottest = at;
     // A key seen once is not hot, however few the records are.
     if (share_of(load, stream.total.load) * partitions > 1 && stream.hottest[at].size.records > 1) {
-      found.hot_keys.push_back(at);
+      result.hot_keys.push_back(at);
     }
   }
-  if (!found.hottest) return found;
+  if (!result.hottest) return result;
 
-  const std::uint64_t hottest_load = stream.hottest[*found.hottest].size.load;
+  const std::uint64_t hottest_load = stream.hottest[*result.hottest].size.load;
   keys.keyed_load = stream.total.load - keys.even_load;
-  found.ideal = skew_of_ideal_hash(keys, today.count());
-  found.floor = std::max(1.0, share_of(hottest_load, stream.total.load) * partitions);
-  found.useful_partitions = (stream.total.load + hottest_load - 1) / hottest_load;
+  result.ideal = skew_of_ideal_hash(keys, today.count());
+  result.floor = std::max(1.0, share_of(hottest_load, stream.total.load) * partitions);
+  result.useful_partitions = (stream.total.load + hottest_load - 1) / hottest_load;
 
   // Keyless and spread records are not quite even, which is no fault of the hash.
   const double skew_of_keys = (share_of(today.busiest_keyed_load, stream.total.load) * partitions) +
                               share_of(keys.even_load, stream.total.load);
-  if (skew_of_keys > found.ideal.limit + 1e-9) {
-    found.cause = skew_cause::poor_hash;
-  } else if (!found.hot_keys.empty()) {
-    found.cause = skew_cause::hot_keys;
+  if (skew_of_keys > result.ideal.limit + 1e-9) {
+    result.cause = skew_cause::poor_hash;
+  } else if (!result.hot_keys.empty()) {
+    result.cause = skew_cause::hot_keys;
   } else {
-    found.cause =
-        found.skew > 1.02 * found.ideal.limit ? skew_cause::keyless_runs : skew_cause::chance;
+    result.cause =
+        result.skew > 1.02 * result.ideal.limit ? skew_cause::keyless_runs : skew_cause::chance;
   }
-  return found;
+  return result;
 }
 
 void reconcile(verdict& skew, std::vector<live_finding>& findings, const live_topic& topic,
@@ -66,14 +66,14 @@ void reconcile(verdict& skew, std::vector<live_finding>& findings, const live_to
         skew.hot_keys.push_back(at);
     }
   }
-  const auto busiest_by = [&](auto load) {
-    const auto busiest = std::ranges::max_element(topic.partitions, {}, load);
-    return std::vector{static_cast<std::int32_t>(busiest - topic.partitions.begin())};
-  };
-  const auto add = [&](trouble cause, std::vector<std::int32_t> partitions) {
+  const auto add_on_busiest = [&](trouble cause, volume live_partition::* part) {
+    const auto busiest = std::ranges::max_element(topic.partitions, {},
+                                                  [&](auto& each) { return (each.*part).load; });
     const auto later =
         std::ranges::find_if(findings, [&](auto& each) { return each.cause > cause; });
-    findings.insert(later, {.cause = cause, .partitions = std::move(partitions)});
+    return findings.insert(
+        later, {.cause = cause,
+                .partitions = {static_cast<std::int32_t>(busiest - topic.partitions.begin())}});
   };
   if (skew.cause == skew_cause::no_keys && stream.keyless.records > 0 &&
       (skew.skew >= notable_skew || is_over_limit))
@@ -87,7 +87,7 @@ void reconcile(verdict& skew, std::vector<live_finding>& findings, const live_to
   } else if (has(trouble::keyless_pileup)) {
     skew.cause = skew_cause::keyless_runs;
   } else if (is_uneven && skew.cause != skew_cause::no_keys) {
-    add(trouble::uneven_hash, busiest_by([](auto& each) { return each.sampled.load; }));
+    add_on_busiest(trouble::uneven_hash, &live_partition::sampled);
   } else if (!skew.hot_keys.empty()) {
     skew.cause = skew_cause::hot_keys;
   } else if (skew.cause == skew_cause::hot_keys) {
@@ -98,9 +98,7 @@ void reconcile(verdict& skew, std::vector<live_finding>& findings, const live_to
     skew.cause = skew_cause::keyless_runs;
   if (is_over_limit && stream.keyless.load > 0 && !has(trouble::keyless_pileup) &&
       (is_lopsided || skew.cause == skew_cause::keyless_runs)) {
-    add(trouble::keyless_pileup, busiest_by([](auto& each) { return each.keyless.load; }));
-    std::ranges::find(findings, trouble::keyless_pileup, &live_finding::cause)->may_be_sticky =
-        true;
+    add_on_busiest(trouble::keyless_pileup, &live_partition::keyless)->may_be_sticky = true;
   }
 }
 

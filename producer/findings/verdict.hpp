@@ -1,3 +1,4 @@
+// Finds the cause of a topic's skew.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +29,7 @@ struct verdict {
   skew_cause cause = skew_cause::no_keys;
   double skew = 1;
   chance_skew ideal;
-  // The least busiest/mean that any hash can give, which the hottest key sets.
+  // No hash can give a skew below this, because of the hottest key.
   double floor = 1;
   // From this count on, the hottest key alone is a partition's fair share.
   std::uint64_t useful_partitions = 0;
@@ -37,12 +38,11 @@ struct verdict {
   std::vector<std::size_t> hot_keys;
 };
 
-// Why `today` is as uneven as it is.
 [[nodiscard]] verdict judge_skew(const stream_summary& stream, const placement& today);
 
-// Makes a live topic's verdict and its findings tell one story: the findings decide whether a key
-// is hot and whether producers cause the skew, and a cause that only the verdict sees becomes a
-// finding. `is_over_limit` if the user has called this much skew a fault.
+// Makes a live topic's verdict agree with its findings. The findings decide whether a key is hot
+// and whether the producers cause the skew. A cause that only the verdict sees becomes a finding.
+// `is_over_limit` means that the skew exceeds the user's limit.
 void reconcile(verdict& skew, std::vector<live_finding>& findings, const live_topic& topic,
                const stream_summary& stream, bool is_over_limit);
 

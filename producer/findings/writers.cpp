@@ -3,13 +3,14 @@
 #include <cmath>
 #include <numeric>
 
+#include "findings/chance.hpp"
 #include "findings/risks.hpp"
 #include "loader/equivalents.hpp"
 
 namespace keyway {
 namespace {
 
-// The log of the chance, one in 10,000, below which a pattern is not put down to luck.
+// A pattern is not put down to luck if its chance is below one in 10,000. This is the log of that.
 constexpr double beyond_luck = -9.2;
 
 std::vector<std::int32_t> partitions_between(std::int32_t first, std::int32_t end) {
@@ -18,7 +19,7 @@ std::vector<std::int32_t> partitions_between(std::int32_t first, std::int32_t en
   return partitions;
 }
 
-// Would no hash put that many keys on so few of the partitions?
+// Returns true if a hash would hardly ever put that many keys on so few partitions.
 bool are_too_few(std::size_t used, std::uint64_t keys, partition_count count) {
   const auto few = static_cast<double>(used);
   const double all = count.value();
@@ -30,9 +31,10 @@ bool are_too_few(std::size_t used, std::uint64_t keys, partition_count count) {
 }
 
 // A sticky partitioner stays on one partition for a batch in Java, and for 10 ms in librdkafka. So
-// keyless records are only as many draws as the fewest runs that either client could have made.
+// keyless records count only as many independent draws as the fewest runs that either client could
+// have made.
 std::optional<std::int32_t> keyless_pile(const placed_sample& sample) {
-  constexpr double bytes_in_a_run = 64 * 1024;  // four times Java's default batch.size
+  constexpr double bytes_in_a_run = 64 * 1024;  // This is four times Java's default batch.size.
   constexpr double ms_in_a_run = 10;
   const record_group& keyless = sample.written.keyless;
   if (!keyless.when.is_known()) return std::nullopt;
@@ -41,7 +43,8 @@ std::optional<std::int32_t> keyless_pile(const placed_sample& sample) {
   for (const key_place& place : sample.places->all()) {
     if (!sample.is_keyless(place)) continue;
     records[static_cast<std::size_t>(place.partition)] += place.records;
-    bytes += place.bytes + (7 * place.records);  // a record's framing in its batch takes 7 or more
+    // A record's framing in its batch takes at least 7 bytes.
+    bytes += place.bytes + (7 * place.records);
   }
   const auto busiest = std::ranges::max_element(records);
   const double even = 1.0 / sample.written.count.value();
@@ -54,14 +57,13 @@ std::optional<std::int32_t> keyless_pile(const placed_sample& sample) {
   if (of_all >= 0.25 && are_too_few(used, static_cast<std::uint64_t>(runs), sample.written.count))
     return static_cast<std::int32_t>(busiest - records.begin());
   if ((share - even) * of_all < even / 2) return std::nullopt;
-  // This is Hoeffding's bound on any one partition getting that share of the runs.
-  const double divergence = (share * std::log(share / even)) +
-                            (share < 1 ? (1 - share) * std::log((1 - share) / (1 - even)) : 0);
-  if (-std::log(even) - (runs * divergence) >= beyond_luck) return std::nullopt;
+  // Any one of the partitions could have got that share of the runs.
+  if (-std::log(even) - surprise_of(share * runs, even * runs, runs) >= beyond_luck)
+    return std::nullopt;
   return static_cast<std::int32_t>(busiest - records.begin());
 }
 
-// The time after which no writer that has ended wrote.
+// Returns the time just after the last record of any writer that has ended.
 std::optional<std::int64_t> end_of_past_writers(const audit_result& written) {
   std::int64_t last = written.unexplained_has_ended && !has_only_strays(written)
                           ? written.unexplained.when.last
@@ -72,8 +74,8 @@ std::optional<std::int64_t> end_of_past_writers(const audit_result& written) {
   return last < 0 ? std::nullopt : std::optional(last + 1);
 }
 
-// Where writers cannot be named, a changeover still shows: every key that has several partitions
-// left the others before one moment, and took its last one after it.
+// A changeover shows even if the writers are unknown. Every key with several partitions left its
+// old partitions before one moment, and reached its newest partition after that moment.
 std::optional<std::int64_t> moment_when_keys_moved(const placed_sample& sample) {
   std::vector<const key_place*> newest(sample.places->keys().size());
   for (const key_place& place : sample.places->all()) {
@@ -151,7 +153,7 @@ void add_known_writers(const audit_result& written, bool scatters_on_purpose,
 
 void add_unexplained(const audit_result& written, bool scatters_on_purpose,
                      std::vector<live_finding>& findings) {
-  // Fewer keys may be those of an `elastic` or a rare hash that the audit could not make out.
+  // With fewer keys, the audit may simply have failed to recognise `elastic` or a rare hash.
   constexpr std::uint64_t enough_keys = 20;
   const record_group& rest = written.unexplained;
   if (!has_unknown_writer(written)) return;
@@ -214,22 +216,17 @@ std::vector<live_finding> diagnose_writers(const placed_sample& sample, bool sca
   std::vector<live_finding> findings;
   add_known_writers(written, scatters_on_purpose, findings);
   add_unexplained(written, scatters_on_purpose, findings);
-  const auto by_schema = std::ranges::count_if(
-      written.split, [](const split_key& each) { return !each.schema_ids.empty(); });
-  if (by_schema > 0) {
-    findings.push_back(
-        {.cause = trouble::split_keys, .split_keys = static_cast<std::uint64_t>(by_schema)});
-  }
+  if (const std::uint64_t keys = written.keys_split_by_schema(); keys > 0)
+    findings.push_back({.cause = trouble::split_keys, .split_keys = keys});
   if (const auto pile = keyless_pile(sample))
     findings.push_back({.cause = trouble::keyless_pileup, .partitions = {*pile}});
   return findings;
 }
 
 std::optional<live_finding> recent_switch(const audit_result& written, std::int64_t now) {
-  constexpr std::int64_t an_hour_ms = 3'600'000;
   for (std::size_t at = 0; at < written.writers.size() && !written.split.empty(); ++at) {
     const topic_writer& each = written.writers[at];
-    if (each.successor && each.count == written.count && each.when.last > now - an_hour_ms) {
+    if (each.successor && each.count == written.count && each.when.last > now - long_silence_ms) {
       return live_finding{
           .cause = trouble::switched_writer, .writer = at, .split_keys = written.split.size()};
     }

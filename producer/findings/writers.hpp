@@ -1,4 +1,4 @@
-// What an audit means for a plan: who places the keys today, since when, and what is wrong with it.
+// Concludes from an audit who places the keys today, since when, and what is wrong with that.
 #pragma once
 
 #include "findings/diagnosis.hpp"
@@ -8,29 +8,30 @@ namespace keyway {
 
 enum class writer_basis : std::uint8_t {
   found,
-  assumed,  // the records agree with it, but are too few to prove it
+  assumed,  // The records agree with it, but are too few to prove it.
   unknown
 };
 
 struct todays_writer {
   writer_basis basis = writer_basis::assumed;
-  std::optional<std::string> spec = {};  // none if the records name no other than the expected one
+  // This is set only if the records point to another partitioner than the expected one.
+  std::optional<std::string> spec = {};
 };
 
 [[nodiscard]] todays_writer find_todays_writer(const audit_result& written,
                                                const partitioner& expected);
 
-// When the way that records are placed last changed, as at a growth or a switch of partitioner, in
-// milliseconds since 1970. The records before then say nothing of today.
+// Returns when the placement last changed, as at a growth or a switch of partitioner, in
+// milliseconds since 1970. Earlier records say nothing about today.
 [[nodiscard]] std::optional<std::int64_t> last_changeover(const placed_sample& sample);
 
-// What is wrong with the way that producers place the sample's records. `scatters_on_purpose` if
+// Returns the faults in how producers place the sample's records. `scatters_on_purpose` means that
 // the user has said that their partitioner ignores keys.
 [[nodiscard]] std::vector<live_finding> diagnose_writers(const placed_sample& sample,
                                                          bool scatters_on_purpose);
 
-// A finding if producers changed their partitioner within the hour before `now`, and that moved
-// keys.
+// Returns a finding if the producers switched partitioner in the hour before `now`, and keys moved
+// as a result.
 [[nodiscard]] std::optional<live_finding> recent_switch(const audit_result& written,
                                                         std::int64_t now);
 

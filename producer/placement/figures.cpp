@@ -14,7 +14,7 @@ constexpr std::size_t max_bars = 48;
 constexpr std::size_t bars_at_each_end = 6;
 constexpr std::size_t shown_hot_keys = 10;
 
-// With too many to list, the busiest and the quietest.
+// Unless `all` is set, this returns only the busiest and the quietest partitions.
 std::vector<std::size_t> partitions_to_show(const placement& row, bool all) {
   std::vector<std::size_t> order(row.loads().size());
   std::iota(order.begin(), order.end(), std::size_t{0});
@@ -35,12 +35,12 @@ std::string home_text(const placement_change& change, std::size_t hot) {
   return before == after ? text(before) : text(before) + " → " + text(after);
 }
 
-}  // namespace
-
 std::string key_count_text(std::uint64_t keys, const stream_summary& stream) {
   if (!stream.estimated) return grouped(keys);
   return fmt::format("≈{} ±{}", grouped(keys), grouped(stream.estimated->error_of(keys)));
 }
+
+}  // namespace
 
 std::string stream_text(const stream_summary& stream) {
   std::string text = counted(stream.total.records, "record");
@@ -64,7 +64,7 @@ std::string bars_text(const placement_change& change) {
     orders.push_back(partitions_to_show(*side, all));
     heading.insert(heading.end(),
                    {"partition", side->bytes_per_partition.empty() ? "records" : "bytes",
-                    "of " + counted(side->loads().size(), "partition")});
+                    "with " + counted(side->loads().size(), "partition")});
   }
   table bars("rrlrrl");
   bars.add(std::move(heading));
@@ -80,10 +80,10 @@ std::string bars_text(const placement_change& change) {
     }
     bars.add(std::move(cells));
   }
-  std::string title = shown_spec(change.before.partitioner);
+  std::string title = "Load per partition, placed by " + shown_spec(change.before.partitioner);
   if (change.after.partitioner != change.before.partitioner)
     title += " → " + shown_spec(change.after.partitioner);
-  return title + (all ? "\n" : ": the busiest and the quietest partitions\n") + bars.text();
+  return title + (all ? "\n" : " (only the busiest and the quietest)\n") + bars.text();
 }
 
 table hottest_table(const stream_summary& stream, std::span<const placement_change> changes) {
@@ -92,7 +92,7 @@ table hottest_table(const stream_summary& stream, std::span<const placement_chan
   std::vector<std::string> heading{"hottest keys", stream.weighs_bytes ? "bytes" : "records",
                                    "share"};
   for (const placement_change& change : changes)
-    heading.push_back("under " + shown_spec(change.after.partitioner, 20));
+    heading.push_back("partition (" + shown_spec(change.after.partitioner, 20) + ')');
   keys.add(std::move(heading));
   for (std::size_t at = 0; at < std::min(shown_hot_keys, stream.hottest.size()); ++at) {
     const hot_key& hot = stream.hottest[at];
@@ -130,6 +130,17 @@ table summary_table(const stream_summary& stream, std::span<const labelled_place
     summary.add(std::move(cells));
   }
   return summary;
+}
+
+std::string summary_legend(bool has_moves) {
+  const std::string loads =
+      "busiest/mean: the skew, which is the busiest partition's load divided by the mean load.\n"
+      "empty: the number of partitions that get no records.";
+  if (!has_moves) return loads;
+  return loads +
+         "\nleast: the smallest share of records that must move to fill the new partitions "
+         "evenly.\n"
+         "old→old: the number of keys that move from one old partition to another.";
 }
 
 }  // namespace keyway

@@ -1,4 +1,4 @@
-// The tables of figures that `plan`, `rehearse` and `produce` share.
+// Builds the tables of figures that `plan`, `rehearse` and `produce` share.
 #pragma once
 
 #include <span>
@@ -14,30 +14,27 @@ struct labelled_placement {
   const placement* placed;
 };
 
-// A placement, and what it changes to, which may be itself.
+// `after` may be the same placement as `before`.
 struct placement_change {
   labelled_placement before;
   labelled_placement after;
 };
 
-// "227,496 records, 3,320 distinct keys"
+// Returns text such as "227,496 records, 3,320 distinct keys".
 [[nodiscard]] std::string stream_text(const stream_summary& stream);
 
-// With its error, if it is an estimate.
-[[nodiscard]] std::string key_count_text(std::uint64_t keys, const stream_summary& stream);
-
-// Load per partition, side by side.
+// Draws the load per partition before and after, side by side.
 [[nodiscard]] std::string bars_text(const placement_change& change);
 
-// With each key's partition under each change.
+// The table gives each hot key's partition for each change.
 [[nodiscard]] table hottest_table(const stream_summary& stream,
                                   std::span<const placement_change> changes);
 
-// rows.front() is at the starting count.
+// The first row must be at the starting count.
 [[nodiscard]] table summary_table(const stream_summary& stream,
                                   std::span<const labelled_placement> rows);
 
-inline constexpr const char* summary_legend =
-    "least: what must move to fill new partitions evenly. old→old: keys moved between old ones.";
+// Explains the columns of summary_table(), one on each line.
+[[nodiscard]] std::string summary_legend(bool has_moves = true);
 
 }  // namespace keyway

@@ -1,7 +1,7 @@
+// Summarises distinct keys: how many there are, and which are the heaviest.
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include "placement/placement.hpp"
@@ -11,24 +11,24 @@ namespace keyway {
 struct counted_key {
   key_view key;
   volume size;
-  // How many distinct keys it represents: 1, unless only a sample is counted.
+  // The key represents this many distinct keys. That is 1 unless only a sample is counted.
   std::uint32_t stands_for = 1;
 };
 
-// Sums up distinct keys. Ties go to the lower key, so the order in which they come is moot.
+// Ties go to the lower key, so the order in which keys are added does not matter.
 class key_census {
  public:
   static constexpr std::size_t named_keys = 32;
   static constexpr std::size_t profiled_keys = 1000;
 
-  // Each key once. It must outlive the census.
+  // Add each key only once. Its bytes must outlive the census.
   void add(const counted_key& key) {
     distinct_keys_ += key.stands_for;
     squares_ += square_of(key);
     if (heaviest_.size() < profiled_keys || is_heavier(key, heaviest_.front())) keep(key);
   }
 
-  // Fills in all but the totals.
+  // Fills in everything except the totals.
   void describe(stream_summary& stream) const;
 
  private:
@@ -42,7 +42,7 @@ class key_census {
 
   void keep(const counted_key& key);
 
-  std::vector<counted_key> heaviest_;  // a heap, with the lightest in front
+  std::vector<counted_key> heaviest_;  // This is a heap with the lightest key in front.
   std::uint64_t distinct_keys_ = 0;
   long double squares_ = 0;
 };

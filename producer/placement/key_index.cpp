@@ -24,8 +24,8 @@ key_id key_index::add(key_view key, std::uint64_t records) {
 }
 
 key_id key_index::find(key_view key) const {
-  const auto found = key.is_null() ? ids_.end() : ids_.find(key.text());
-  return found == ids_.end() ? null_key_id : found->second;
+  const auto entry = key.is_null() ? ids_.end() : ids_.find(key.text());
+  return entry == ids_.end() ? null_key_id : entry->second;
 }
 
 stream_summary key_index::summary() const {

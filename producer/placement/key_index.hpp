@@ -1,3 +1,4 @@
+// Numbers distinct keys from 0, for work that follows each record.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +17,6 @@ namespace keyway {
 using key_id = std::uint32_t;
 inline constexpr key_id null_key_id = std::numeric_limits<key_id>::max();
 
-// Numbers distinct keys from 0, for work that follows each record.
 class key_index {
  public:
   key_index() = default;
@@ -25,7 +25,7 @@ class key_index {
 
   key_id add(key_view key, std::uint64_t records);
 
-  // null_key_id for a key that was never added.
+  // Returns null_key_id for a key that was never added.
   [[nodiscard]] key_id find(key_view key) const;
   [[nodiscard]] key_view key(key_id id) const {
     return id == null_key_id ? key_view() : key_view(keys_[id]);
@@ -33,7 +33,7 @@ class key_index {
   [[nodiscard]] std::uint64_t records(key_id id) const { return records_[id]; }
   [[nodiscard]] key_id size() const noexcept { return static_cast<key_id>(keys_.size()); }
 
-  // Roughly.
+  // This is an estimate.
   [[nodiscard]] std::size_t bytes_used() const noexcept {
     return key_bytes_ + (128 * keys_.size());
   }

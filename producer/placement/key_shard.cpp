@@ -42,7 +42,8 @@ bool same_bytes(const std::uint8_t* left, const std::uint8_t* right, std::size_t
   return std::memcmp(left, right, size) == 0;
 }
 
-// From 0 to 30, each half as likely as the one before, and independent of the table's own hash.
+// Returns a number from 0 to 30, each half as likely as the one before. It is independent of the
+// table's own hash.
 int rarity_of(key_view key) noexcept {
   return std::countr_zero(xxh3(key.bytes(), 1) | (1U << 30U));
 }
@@ -76,9 +77,9 @@ unsigned key_shard::bucket::slots_with(std::uint32_t hash) const noexcept {
   return static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(equal, _mm_setzero_si128())));
   // NOLINTEND(portability-simd-intrinsics)
 #else
-  unsigned found = 0;
-  for (std::size_t at = 0; at < slots; ++at) found |= (hashes[at] == hash ? 1U : 0U) << at;
-  return found;
+  unsigned matches = 0;
+  for (std::size_t at = 0; at < slots; ++at) matches |= (hashes[at] == hash ? 1U : 0U) << at;
+  return matches;
 #endif
 }
 
@@ -88,8 +89,9 @@ unsigned key_shard::bucket::slots_with(std::uint32_t hash) const noexcept {
   const std::span<const bucket> table = buckets();
   const std::size_t mask = table.size() - 1;
   const key_view* const keys = batch.keys.data();
-  // A look-up misses the cache twice, on its bucket and on its entry. Both are fetched rows ahead,
-  // with no branch on what they hold. The guess is wrong for a new key, or one in a later bucket.
+  // A look-up misses the cache twice, on its bucket and on its entry. So both are prefetched many
+  // rows ahead, without branching on their contents. The guessed entry is wrong for a new key, and
+  // for a key that overflowed into a later bucket.
   constexpr std::size_t lead = 32;
   std::array<std::uint32_t, 2 * lead> guesses{};
   const auto fetch_entry = [&](std::size_t at) {
@@ -123,8 +125,8 @@ key_shard::entry& key_shard::find_or_store(key_view key, std::uint32_t hash) {
   const std::span<bucket> table = buckets();
   for (std::size_t at = hash;; ++at) {
     const bucket& tried = table[at & (table.size() - 1)];
-    for (unsigned found = tried.slots_with(hash); found != 0; found &= found - 1) {
-      entry& stored = entry_at(tried.offsets[static_cast<std::size_t>(std::countr_zero(found))]);
+    for (unsigned matches = tried.slots_with(hash); matches != 0; matches &= matches - 1) {
+      entry& stored = entry_at(tried.offsets[static_cast<std::size_t>(std::countr_zero(matches))]);
       if (stored.size == key.size() && same_bytes(key_of(stored).data(), key.data(), key.size()))
         return stored;
     }
@@ -171,8 +173,8 @@ bool key_shard::is_sampled(const entry& stored) const noexcept {
   return sample_level_ == 0 || rarity_of(key_of(stored)) >= sample_level_;
 }
 
-// Thins the sample, and returns the load from which a key stays anyway. Each kind may keep a
-// sixteenth of the budget.
+// Thins the sample, and returns the load at which a key stays even if it is not sampled. The
+// sampled keys and the heavy keys may each use a sixteenth of the budget.
 std::uint64_t key_shard::choose_survivors() {
   std::array<std::size_t, 31> cost_by_rarity{};
   std::array<std::size_t, 65> cost_by_load_bits{};

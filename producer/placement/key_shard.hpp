@@ -1,3 +1,4 @@
+// Counts the records of the keys in one range of hashes, within a memory budget.
 #pragma once
 
 #include <array>
@@ -12,12 +13,12 @@
 
 namespace keyway {
 
-// Never 0, which marks a free slot.
+// The result is never 0, because 0 marks a free slot.
 [[nodiscard]] constexpr std::uint32_t slot_hash(std::uint64_t xxh3_of_key) noexcept {
   return static_cast<std::uint32_t>(xxh3_of_key) | (1U << 31U);
 }
 
-// A row of a batch, with its key's slot_hash().
+// `row` indexes a batch, and `hash` is the slot_hash() of its key.
 struct hashed_row {
   std::uint32_t hash;
   std::uint32_t row;
@@ -26,11 +27,9 @@ struct hashed_row {
 // The keys are valid during the call.
 using key_sink = std::function<void(std::span<const counted_key>)>;
 
-// Counts the records of the keys in one range of hashes.
-//
-// Past its budget it keeps the heaviest keys and a sample, chosen by hash, and evicts the others
-// with their counts so far. No record is lost or counted twice, and sampled keys are never evicted,
-// so they stand for all keys without bias.
+// When a shard exceeds its budget, it keeps the heaviest keys and a sample that is chosen by hash.
+// It evicts the other keys with their counts so far. No record is lost or counted twice. Sampled
+// keys are never evicted, so they represent all keys without bias.
 class key_shard {
  public:
   key_shard(std::size_t budget, bool weighs_bytes) : budget_(budget), weighs_bytes_(weighs_bytes) {}
@@ -38,24 +37,25 @@ class key_shard {
   [[gnu::noinline]] void add(const key_batch& batch, std::span<const hashed_row> rows,
                              const key_sink& on_evicted);
 
-  // Hands over the keys that it holds, in blocks. They live until the next add().
+  // Visits the keys in blocks. They stay valid until the next add().
   void for_each(const key_sink& visit) const;
 
-  // None if no key was ever evicted.
+  // The result is empty if no key was ever evicted.
   [[nodiscard]] std::optional<estimate> accuracy() const noexcept;
 
  private:
-  // One cache line, filled from its first slot on. A key whose bucket is full goes to the next.
+  // A bucket is one cache line, and fills from its first slot. If a key's bucket is full, the key
+  // goes to the next bucket.
   struct bucket {
     static constexpr std::size_t slots = 8;
 
-    // A bit for each slot that has this hash. A free slot's is 0.
+    // Returns a bit for each slot that has this hash. A free slot has the hash 0.
     [[nodiscard]] unsigned slots_with(std::uint32_t hash) const noexcept;
 
     std::array<std::uint32_t, slots> hashes;
-    std::array<std::uint32_t, slots> offsets;  // of entries, in units
+    std::array<std::uint32_t, slots> offsets;  // These locate the entries, in units.
   };
-  // The key follows `size`, and then, where they are weighed, a unit for the records' bytes.
+  // The key's bytes follow `size`. If bytes are weighed, one more unit holds their total.
   struct entry {
     std::uint64_t records;
     std::uint32_t size;
@@ -104,7 +104,7 @@ class key_shard {
   page_buffer entries_{initial_bytes};
   std::size_t used_ = first_offset;
   std::size_t size_ = 0;
-  int sample_level_ = 0;  // one key in 2^level is sampled
+  int sample_level_ = 0;  // One key in 2^level is sampled.
   std::uint64_t evicted_load_bound_ = 0;
 };
 

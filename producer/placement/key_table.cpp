@@ -17,10 +17,10 @@ key_table::key_table(unsigned threads, std::size_t budget, bool weighs_bytes) {
     shards_.emplace_back(budget / shards, weighs_bytes);
 }
 
-// Flattened, so that the hash of a short key is inlined.
+// The function is flattened so that the hash of a short key is inlined.
 [[gnu::flatten]] void key_table::writer::add(const key_batch& batch) {
   const std::size_t shard_mask = rows_.size() - 1;
-  // Locals and plain pointers, which no store to a row can be taken to change.
+  // With locals and plain pointers, the compiler knows that a store to a row cannot change them.
   const std::span<const key_view> keys = batch.keys;
   std::array<hashed_row*, most_shards> ends{};
   for (std::size_t index = 0; index < rows_.size(); ++index) {
@@ -41,7 +41,7 @@ key_table::key_table(unsigned threads, std::size_t budget, bool weighs_bytes) {
   total_ +=
       {.records = records,
        .load = batch.bytes.empty() ? records : std::reduce(batch.bytes.begin(), batch.bytes.end())};
-  // The shards that are free first, and then wait for the others.
+  // The first two passes take only shards that are free. The last pass waits for the rest.
   for (const bool wait : {false, false, true}) {
     for (std::size_t index = 0; index < rows_.size(); ++index) {
       if (ends[index] == rows_[index].data()) continue;

@@ -1,3 +1,4 @@
+// Counts the records of each distinct key from many threads, and keeps one copy of each key.
 #pragma once
 
 #include <cstddef>
@@ -9,12 +10,11 @@
 
 namespace keyway {
 
-// Counts the records of each distinct key, from many threads, in one copy of each key.
 class key_table {
  public:
   key_table(unsigned threads, std::size_t budget, bool weighs_bytes);
 
-  // One thread's way in.
+  // Each thread adds keys through its own writer.
   class writer {
    public:
     // `on_evicted` gets the keys that no longer fit, on this thread.
@@ -29,12 +29,12 @@ class key_table {
    private:
     key_table* table_;
     key_sink on_evicted_;
-    std::vector<std::vector<hashed_row>> rows_;  // for each shard
+    std::vector<std::vector<hashed_row>> rows_;  // There is a list for each shard.
     volume total_;
     volume keyless_;
   };
 
-  // These are for use once the writers are done.
+  // Call these only after all writers have finished.
   [[nodiscard]] std::size_t shard_count() const noexcept { return shards_.size(); }
   [[nodiscard]] const key_shard& shard(std::size_t index) const { return shards_[index].keys; }
   void for_each(const key_sink& visit) const;

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "placement/simulation.hpp"
+#include "placement/scatter_simulation.hpp"
 
 namespace keyway {
 
-key_tally::key_tally(const candidate& planned, const plan_request& request, unsigned workers)
+key_tally::key_tally(const candidate& planned, const placement_request& request, unsigned workers)
     : planned_(&planned),
       request_(&request),
-      asked_(planned.source),
-      asked_today_(request.today()),
+      placer_(planned.source),
+      todays_placer_(request.today()),
       workers_(workers) {
   for (const partition_count count : planned.counts) {
     counts_.push_back(count.value());
@@ -29,7 +29,7 @@ void key_tally::add(unsigned thread, std::span<const counted_key> keys) {
   const std::lock_guard lock(own.mutex);
   own.block.clear();
   for (const counted_key& each : keys) {
-    if (asked_.scatters(each.key)) {
+    if (placer_.scatters(each.key)) {
       note_unordered(each);
       own.scattered.push_back({std::string(each.key.text()), each.size});
       own.scattered_bytes += sizeof(scattered_key) + each.key.size();
@@ -41,7 +41,7 @@ void key_tally::add(unsigned thread, std::span<const counted_key> keys) {
 
   const std::size_t size = own.block.keys.size();
   own.answers.resize(size * counts_.size());
-  asked_.partition(own.block.keys, counts_, own.answers);
+  placer_.partition(own.block.keys, counts_, own.answers);
   const std::span<const std::int32_t> answers = own.answers;
   const std::span<const std::int32_t> today = todays_partitions(own);
   for (std::size_t row = 0; row < counts_.size(); ++row) {
@@ -52,7 +52,7 @@ void key_tally::add(unsigned thread, std::span<const counted_key> keys) {
 }
 
 bool key_tally::has_home_today(key_view key) const noexcept {
-  return request_->today().key_decides() && !asked_today_.scatters(key);
+  return request_->today().key_decides() && !todays_placer_.scatters(key);
 }
 
 void key_tally::note_unordered(const counted_key& scattered) noexcept {
@@ -65,14 +65,15 @@ std::span<const std::int32_t> key_tally::todays_partitions(worker& own) const {
   own.today.clear();
   for (const keyway_key& raw : own.block.keys) {
     const key_view key(raw.data, raw.size);
-    own.today.push_back(
-        has_home_today(key) ? asked_today_.partition(key, request_->starting_count()).value() : -1);
+    own.today.push_back(has_home_today(key)
+                            ? todays_placer_.partition(key, request_->starting_count()).value()
+                            : -1);
   }
   return std::ranges::equal(own.today, at_start) ? at_start : own.today;
 }
 
 void key_tally::simulate_scattered(worker& own, volume keyless) {
-  // Sorted, so that the result does not depend on how the threads ran.
+  // The keys are sorted so that the result does not depend on how the threads ran.
   std::ranges::sort(own.scattered, {}, &scattered_key::key);
   std::vector<counted_key> loads{{key_view(), keyless}};
   for (const scattered_key& each : own.scattered) loads.push_back({key_view(each.key), each.size});
@@ -95,7 +96,7 @@ scenario key_tally::finish(const stream_summary& stream) {
     std::ranges::move(workers_.back().scattered, std::back_inserter(all.scattered));
   }
   for (const partition_totals& totals : all.totals)
-    totals.refused().throw_if_any(source, asked_, totals.count());
+    totals.refused().throw_if_any(source, placer_, totals.count());
   const bool keyed = !source.ignores_keys();
   simulate_scattered(all, keyed ? stream.keyless : stream.total);
 
@@ -108,7 +109,7 @@ scenario key_tally::finish(const stream_summary& stream) {
     for (const hot_key& hot : stream.hottest) {
       const key_view key(hot.key);
       auto& home = row.hottest_keys.emplace_back();
-      if (keyed && !asked_.scatters(key)) home = asked_.partition(key, row.count());
+      if (keyed && !placer_.scatters(key)) home = placer_.partition(key, row.count());
     }
     result.placements.push_back(std::move(row));
   }

@@ -1,3 +1,4 @@
+// Places keys with a partitioner that either decides by the key alone or ignores keys.
 #pragma once
 
 #include <deque>
@@ -7,16 +8,16 @@
 #include <vector>
 
 #include "placement/partition_totals.hpp"
-#include "placement/plan_request.hpp"
+#include "placement/placement_request.hpp"
 
 namespace keyway {
 
-// Plans for a partitioner whose keys decide, or that ignores them: it is asked once for each
-// distinct key, and records with no partition of their own are simulated.
+// The partitioner is called once for each distinct key. Records that have no partition of their own
+// are simulated.
 class key_tally {
  public:
-  // Both must outlive it. At most `workers` threads add at one time.
-  key_tally(const candidate& planned, const plan_request& request, unsigned workers);
+  // `planned` and `request` must outlive the tally. At most `workers` threads add at the same time.
+  key_tally(const candidate& planned, const placement_request& request, unsigned workers);
 
   // Threads: any, concurrently.
   void add(unsigned thread, std::span<const counted_key> keys);
@@ -31,7 +32,7 @@ class key_tally {
   };
   struct worker {
     std::mutex mutex;
-    std::vector<partition_totals> totals;  // for each count
+    std::vector<partition_totals> totals;  // There is one for each count.
     key_columns block;
     std::vector<std::int32_t> answers;
     std::vector<std::int32_t> today;
@@ -45,10 +46,10 @@ class key_tally {
   void simulate_scattered(worker& own, volume keyless);
 
   const candidate* planned_;
-  const plan_request* request_;
+  const placement_request* request_;
   std::vector<std::int32_t> counts_;
-  instance asked_;
-  instance asked_today_;
+  instance placer_;
+  instance todays_placer_;
   std::deque<worker> workers_;
   std::atomic<std::uint64_t> next_seed_ = 1;
   std::atomic<std::uint64_t> unordered_records_ = 0;

@@ -1,3 +1,4 @@
+// Records where records landed at one partition count, one record at a time.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +10,6 @@
 
 namespace keyway {
 
-// Where records landed at one count, observed one by one.
 class landings {
  public:
   explicit landings(partition_count count, bool weighs_bytes = false)
@@ -17,25 +17,25 @@ class landings {
         bytes_(weighs_bytes ? records_.size() : 0),
         homeless_load_(records_.size()) {}
 
-  // `partition` is within the count.
+  // `partition` must be within the count.
   void add(key_id key, partition_id partition, std::uint64_t bytes = 0);
 
-  // The key has no partition of its own, even if its few records happen to share one.
+  // Marks a key as having no partition of its own, even if its few records happen to share one.
   void mark_scattered(key_id key);
 
-  // None if it landed on several, or on none.
+  // The result is empty if the key landed on several partitions, or on none.
   [[nodiscard]] std::optional<partition_id> home_of(key_id key) const noexcept;
 
   [[nodiscard]] partition_count count() const noexcept {
     return partition_count(static_cast<std::int32_t>(records_.size()));
   }
-  // Keys that landed on several partitions, and were not marked beforehand.
+  // Counts the keys that landed on several partitions without being marked first.
   [[nodiscard]] std::uint64_t split_keys() const noexcept { return split_keys_; }
 
-  // The records of keys that have one partition in `today`, and none here.
+  // Counts the records of the keys that have one partition in `today` but not here.
   [[nodiscard]] std::uint64_t unordered_since(const landings& today, const key_index& keys) const;
 
-  // `start` and `today` are what moves are counted against, or null where that has no meaning.
+  // Moves are counted against `start` and `today`. Pass null where a comparison has no meaning.
   [[nodiscard]] placement summarize(const key_index& keys, const stream_summary& stream,
                                     const landings* start, const landings* today = nullptr) const;
 

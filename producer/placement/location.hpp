@@ -1,3 +1,4 @@
+// Finds the partition that one partitioner gives one key.
 #pragma once
 
 #include <optional>
@@ -7,14 +8,14 @@
 
 namespace keyway {
 
-// Where one key goes under one partitioner.
 struct location {
   std::string partitioner;
-  std::optional<partition_id> partition;  // none if the key does not decide, or the record fails
-  std::string failure;                    // why the record fails, if it does
+  // This is empty if the key does not decide, or the record fails.
+  std::optional<partition_id> partition;
+  std::string failure;  // This says why the record fails, if it does.
 };
 
-[[nodiscard]] location locate(const partitioner& source, const instance& asked, key_view key,
+[[nodiscard]] location locate(const partitioner& source, const instance& placer, key_view key,
                               partition_count count);
 
 }  // namespace keyway

@@ -31,33 +31,33 @@ std::string made_up_key(std::size_t number, split_mix& random) {
 }  // namespace
 
 probed_growth probe_growth(const partitioner& source, growth_step step, const key_index& keys) {
-  const instance asked(source, 1);
-  const instance asked_again(source, 2);
-  probed_growth found;
+  const instance placer(source, 1);
+  const instance second_placer(source, 2);
+  probed_growth result;
   for (key_id id = 0; id < keys.size() && !source.ignores_keys(); ++id) {
     const key_view key = keys.key(id);
-    if (asked.scatters(key)) continue;
-    const relocation::step move{asked.partition(key, step.from), asked.partition(key, step.to)};
+    if (placer.scatters(key)) continue;
+    const relocation::step move{placer.partition(key, step.from), placer.partition(key, step.to)};
     if (!step.from.contains(move.from) || !step.to.contains(move.to)) continue;
-    if (!source.key_decides() && asked_again.partition(key, step.to) != move.to)
-      found.is_erratic = true;
-    ++found.keys;
-    found.records += keys.records(id);
-    found.moved.add(move, keys.records(id), step.from);
+    if (!source.key_decides() && second_placer.partition(key, step.to) != move.to)
+      result.is_erratic = true;
+    ++result.keys;
+    result.records += keys.records(id);
+    result.moved.add(move, keys.records(id), step.from);
   }
-  return found;
+  return result;
 }
 
 order_probe::order_probe(const partitioner& today, partition_count count, std::size_t keys)
     : today_(&today), count_(count) {
   if (today.ignores_keys()) return;
-  const instance asked(today);
+  const instance placer(today);
   split_mix random(1);
   keys_.reserve(keys);
   for (std::size_t number = 0; number < keys; ++number) {
     std::string key = made_up_key(number, random);
-    if (asked.scatters(key_view(key))) continue;
-    const partition_id home = asked.partition(key_view(key), count);
+    if (placer.scatters(key_view(key))) continue;
+    const partition_id home = placer.partition(key_view(key), count);
     if (count.contains(home)) keys_.push_back({std::move(key), home});
   }
 }
@@ -65,14 +65,14 @@ order_probe::order_probe(const partitioner& today, partition_count count, std::s
 bool order_probe::passes(const partitioner& source, partition_count count) const {
   // A partitioner that ignores keys has no order to lose.
   if (source.ignores_keys()) return today_->ignores_keys();
-  const instance asked(source, 1);
-  const instance asked_again(source, 2);
+  const instance placer(source, 1);
+  const instance second_placer(source, 2);
   return !keys_.empty() && std::ranges::all_of(keys_, [&](const homed_key& each) {
     const key_view key(each.key);
-    if (asked.scatters(key)) return false;
-    const partition_id target = asked.partition(key, count);
+    if (placer.scatters(key)) return false;
+    const partition_id target = placer.partition(key, count);
     return (target == each.home || !count_.contains(target)) &&
-           (source.key_decides() || asked_again.partition(key, count) == target);
+           (source.key_decides() || second_placer.partition(key, count) == target);
   });
 }
 

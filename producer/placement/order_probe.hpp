@@ -1,3 +1,4 @@
+// Finds out whether a growth moves keys between old partitions, which no gate can keep in order.
 #pragma once
 
 #include "loader/partitioner.hpp"
@@ -10,29 +11,29 @@ struct growth_step {
   partition_count to;
 };
 
-// What a partitioner answers at two counts.
+// This compares a partitioner's answers at two counts.
 struct probed_growth {
-  std::uint64_t keys = 0;  // that have one partition at each
+  std::uint64_t keys = 0;  // Only keys that have one partition at each count are counted.
   std::uint64_t records = 0;
   relocation moved;
-  bool is_erratic = false;  // it gave one key two answers at one count
+  bool is_erratic = false;  // The partitioner gave one key two answers at the same count.
 };
 
 [[nodiscard]] probed_growth probe_growth(const partitioner& source, growth_step step,
                                          const key_index& keys);
 
-// Asks about made-up keys of several shapes, since a topic's own keys may happen to stay where the
-// next new key would not.
+// The probe tries made-up keys of several shapes. A topic's own keys may all happen to stay,
+// although a new key would move.
 class order_probe {
  public:
-  // How many keys to make up.
+  // These are the usual numbers of keys to make up.
   static constexpr std::size_t quick = 1000;
   static constexpr std::size_t thorough = 100'000;
 
-  // `today` must outlive it.
+  // `today` must outlive the probe.
   order_probe(const partitioner& today, partition_count count, std::size_t keys);
 
-  // Whether each key that has a partition today either keeps it or goes to a new one.
+  // Returns true if each key that has a partition today either keeps it or goes to a new partition.
   [[nodiscard]] bool passes(const partitioner& source, partition_count count) const;
 
  private:
@@ -46,8 +47,8 @@ class order_probe {
   std::vector<homed_key> keys_;
 };
 
-// Whether no key moves between old partitions, so that a gate can keep order. It asks about the
-// topic's own keys, and 100,000 made-up ones of several shapes.
+// Returns true if no key moves between old partitions, so that a gate can keep order. It tries the
+// topic's own keys and 100,000 made-up keys.
 [[nodiscard]] bool gate_keeps_order(const partitioner& source, growth_step step,
                                     const key_index& keys);
 

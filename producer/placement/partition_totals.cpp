@@ -7,8 +7,8 @@
 namespace keyway {
 namespace {
 
-// All ones or all zeros. The loops below have no branches, so that they are vectorised: a sweep
-// runs them for every key at every count.
+// Returns all ones if the key moved, and otherwise zero. The loops below avoid branches so that
+// they are vectorised, because a sweep runs them for every key at every count.
 std::int32_t moved_mask(std::int32_t from, std::int32_t to) noexcept {
   return -(static_cast<std::int32_t>(from != to) & static_cast<std::int32_t>(from >= 0));
 }

@@ -1,3 +1,4 @@
+// Keeps the running sums for one partitioner at one partition count.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +10,7 @@
 
 namespace keyway {
 
-// A block of keys, in columns.
+// A block of keys is stored in columns, so that loops over it are vectorised.
 struct key_columns {
   std::vector<keyway_key> keys;
   std::vector<std::uint64_t> records;
@@ -31,11 +32,11 @@ struct key_columns {
   }
 };
 
-// Running sums for one partitioner at one count.
 class partition_totals {
  public:
-  // Each key's partition: here, at the starting count, and under today's partitioner, where it is
-  // negative for a key that has none. The last two may be the same span.
+  // These give each key's partition at this count, at the starting count, and with today's
+  // partitioner. `today` is negative for a key that has no partition. The last two may be the same
+  // span.
   struct answers {
     std::span<const std::int32_t> here;
     std::span<const std::int32_t> at_start;
@@ -45,7 +46,7 @@ class partition_totals {
   partition_totals(partition_count count, partition_count starting_count, bool weighs_bytes);
 
   void add(const key_columns& block, const answers& placed);
-  // For records that have no partition of their own.
+  // Adds records that have no partition of their own.
   void add(partition_id answer, volume size);
   void merge(const partition_totals& other);
 
@@ -60,9 +61,10 @@ class partition_totals {
 
   partition_count count_;
   partition_count starting_count_;
-  std::vector<std::uint64_t> records_;  // two for each partition: that stayed, and that arrived
+  // Each partition has two cells: records that stayed, and records that arrived.
+  std::vector<std::uint64_t> records_;
   std::vector<std::uint64_t> bytes_;
-  std::vector<std::uint64_t> homeless_load_;  // empty until there is some
+  std::vector<std::uint64_t> homeless_load_;  // This is empty until such a record is added.
   relocation moved_;
   relocation moved_from_today_;
   refusals refused_;

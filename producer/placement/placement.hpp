@@ -1,4 +1,4 @@
-// What a plan predicts and a rehearsal measures.
+// Describes where a stream's records go. A plan predicts this, and a rehearsal measures it.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace keyway {
 
 inline constexpr std::int32_t max_partitions = 2'000'000;
 
-// Records, and what they weigh: their number again, or their bytes.
+// `load` is the number of records again, or their bytes if bytes are weighed.
 struct volume {
   std::uint64_t records = 0;
   std::uint64_t load = 0;
@@ -26,25 +26,25 @@ struct volume {
 struct hot_key {
   std::string key;
   volume size;
-  std::string decoded = {};  // as JSON, if it is registry-encoded
+  std::string decoded = {};  // This is the key as JSON, if it is registry-encoded.
 
   [[nodiscard]] const std::string& label() const noexcept {
     return decoded.empty() ? key : decoded;
   }
 };
 
-// How the load divides among keys: enough to tell what an ideal hash would make of it.
+// A profile says enough about the keys' loads to predict the skew of an ideal hash.
 struct load_profile {
-  std::vector<std::uint64_t> heaviest;  // falling
+  std::vector<std::uint64_t> heaviest;  // The heaviest is first.
   double squares_of_the_rest = 0;
 };
 
-// Set once the keys no longer fitted in memory.
+// A stream has an estimate only if its keys did not fit in memory.
 struct estimate {
-  std::uint64_t sampling_step = 1;   // at worst, one key in this many was counted
-  std::uint64_t hot_load_error = 0;  // a hot key's load may be low by this much
+  std::uint64_t sampling_step = 1;   // At worst, one key in this many was counted.
+  std::uint64_t hot_load_error = 0;  // A hot key's load may be too low by this much.
 
-  // Half the width of a 95% interval around a number of keys.
+  // Returns half the width of a 95% confidence interval around a number of keys.
   [[nodiscard]] std::uint64_t error_of(std::uint64_t keys) const noexcept;
 };
 
@@ -52,13 +52,13 @@ struct stream_summary {
   bool weighs_bytes = false;
   volume total;
   volume keyless;
-  std::uint64_t distinct_keys = 0;  // null is not one
+  std::uint64_t distinct_keys = 0;  // The null key is not counted.
   std::vector<hot_key> hottest;
   load_profile profile;
   std::optional<estimate> estimated;
 };
 
-// Keys with no one partition, such as null or spread ones, never count as moved.
+// Keys without a single partition, such as null or spread keys, never count as moved.
 struct relocation {
   std::uint64_t keys = 0;
   std::uint64_t records = 0;
@@ -80,18 +80,23 @@ struct relocation {
   friend bool operator==(const relocation&, const relocation&) = default;
 };
 
-// One partitioner at one count.
+// A placement is the result of one partitioner at one count.
 struct placement {
   std::vector<std::uint64_t> records_per_partition;
-  std::vector<std::uint64_t> bytes_per_partition;  // empty unless bytes are weighed
-  std::uint64_t busiest_keyed_load = 0;            // without null and spread keys
-  // Against the same partitioner at the starting count. None there, or if keys are ignored.
+  std::vector<std::uint64_t> bytes_per_partition;  // This is empty unless bytes are weighed.
+  std::uint64_t busiest_keyed_load = 0;            // This leaves out null and spread keys.
+  // This compares with the same partitioner at the starting count. It is empty at that count, and
+  // if keys are ignored.
   std::optional<relocation> moved;
-  // Against today's partitioner at the starting count. None if either ignores keys.
+  // This compares with today's partitioner at the starting count. It is empty if either partitioner
+  // ignores keys.
   std::optional<relocation> moved_from_today;
-  std::vector<std::uint64_t> arrived_per_partition;  // the records of those keys, by destination
-  std::uint64_t unordered_records = 0;  // of keys that have one partition today, and none here
-  std::vector<std::optional<partition_id>> hottest_keys;  // none for a key that has several
+  // These are the records that moved from today's partition, by destination.
+  std::vector<std::uint64_t> arrived_per_partition;
+  // These records' keys have one partition today, but not here.
+  std::uint64_t unordered_records = 0;
+  // An entry is empty if its key has several partitions.
+  std::vector<std::optional<partition_id>> hottest_keys;
 
   [[nodiscard]] partition_count count() const noexcept {
     return partition_count(static_cast<std::int32_t>(records_per_partition.size()));
@@ -101,23 +106,23 @@ struct placement {
   }
   [[nodiscard]] std::uint64_t records() const noexcept;
   [[nodiscard]] double busiest_share() const noexcept;
-  // The mean is over all partitions, empty ones too.
+  // The mean includes empty partitions.
   [[nodiscard]] double busiest_over_mean() const noexcept {
     return busiest_share() * count().value();
   }
   [[nodiscard]] std::int64_t empty_partitions() const noexcept;
 };
 
-// One partitioner at each count, the starting count first.
+// A scenario has one partitioner's placement at each count, with the starting count first.
 struct scenario {
   std::string partitioner;
   std::vector<placement> placements;
 };
 
-// The share of the load that must move for the new partitions to get their even part.
+// Returns the share of the load that must move for the new partitions to get an even part.
 [[nodiscard]] double least_moved_share(partition_count from, partition_count to) noexcept;
 
-// 0 if `whole` is.
+// Returns 0 if `whole` is 0.
 [[nodiscard]] inline double share_of(std::uint64_t part, std::uint64_t whole) noexcept {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }

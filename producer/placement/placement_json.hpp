@@ -1,4 +1,4 @@
-// The parts that several commands' JSON objects share.
+// Builds the JSON fields about keys and placements that several commands share.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,7 @@ namespace keyway {
 [[nodiscard]] json hot_key_fields(const std::vector<hot_key>& keys, bool weighs_bytes);
 [[nodiscard]] json stream_fields(const stream_summary& stream);
 [[nodiscard]] json load_fields(const std::string& partitioner, const placement& row);
-// With the moved_* fields if there is a `start` to compare with.
+// The moved_* fields are present only if there is a `start` to compare with.
 [[nodiscard]] json row_fields(const std::string& partitioner, const placement& row,
                               std::optional<partition_count> start);
 

@@ -2,7 +2,7 @@
 
 namespace keyway {
 
-record_tally::record_tally(const candidate& planned, const plan_request& request)
+record_tally::record_tally(const candidate& planned, const placement_request& request)
     : source_(&planned.source), knows_sizes_(request.weighs_bytes) {
   for (const partition_count count : planned.counts) {
     run& added = runs_.emplace_back(count, request.weighs_bytes);
@@ -20,16 +20,16 @@ void record_tally::add(key_id id, key_view key, volume size) {
     keyway_record rest = plain_record;
     if (knows_sizes_) rest.size = static_cast<std::int64_t>(bytes);
     for (run& each : runs_) {
-      instance& asked = each.producers[records_ % each.producers.size()];
+      instance& placer = each.producers[records_ % each.producers.size()];
       if (((records_ / each.producers.size()) + 1) % simulated_records_per_ms == 0)
-        asked.advance_clock(1);
+        placer.advance_clock(1);
       if (scatters) each.landed.mark_scattered(id);
-      const partition_id answer = asked.partition(key, each.landed.count(), rest);
+      const partition_id answer = placer.partition(key, each.landed.count(), rest);
       if (each.landed.count().contains(answer)) {
         each.landed.add(id, answer, bytes);
       } else {
         each.refused.add(answer, 1);
-        each.refused_by = &asked;
+        each.refused_by = &placer;
       }
     }
   }

@@ -1,22 +1,24 @@
+// Places keys with any partitioner, even one that declares no trait, by calling it for every
+// record.
 #pragma once
 
 #include <deque>
 
 #include "placement/landings.hpp"
-#include "placement/plan_request.hpp"
+#include "placement/placement_request.hpp"
 #include "placement/refusals.hpp"
 
 namespace keyway {
 
-// Plans for any partitioner, even one that promises nothing, by asking about every record in order.
 class record_tally {
  public:
-  // `planned` must outlive it.
-  record_tally(const candidate& planned, const plan_request& request);
+  // `planned` must outlive the tally.
+  record_tally(const candidate& planned, const placement_request& request);
 
   void add(key_id id, key_view key, volume size);
 
-  // `today` is today's partitioner's tally. Throws std::runtime_error if any record was failed.
+  // `today` is the tally of today's partitioner. Throws std::runtime_error if the partitioner
+  // failed any record.
   [[nodiscard]] scenario finish(const key_index& keys, const stream_summary& stream,
                                 const record_tally& today) const;
 

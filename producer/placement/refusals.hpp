@@ -1,3 +1,4 @@
+// Counts the records to which a partitioner gave no valid partition.
 #pragma once
 
 #include <fmt/core.h>
@@ -9,7 +10,6 @@
 
 namespace keyway {
 
-// The records that a partitioner gave no valid partition, at one count.
 struct refusals {
   std::uint64_t records = 0;
   partition_id an_answer = no_partition;
@@ -19,15 +19,16 @@ struct refusals {
     if (count > 0) an_answer = answer;
   }
 
-  void throw_if_any(const partitioner& source, const instance& asked, partition_count count) const {
+  void throw_if_any(const partitioner& source, const instance& placer,
+                    partition_count count) const {
     if (records == 0) return;
     throw std::runtime_error(fmt::format("{:.200} failed {} record{} at {} partitions: {}",
                                          source.spec(), records, records == 1 ? "" : "s",
-                                         count.value(), asked.explain(an_answer, count)));
+                                         count.value(), placer.explain(an_answer, count)));
   }
 };
 
-// The pace of a simulated producer, for partitioners that read the clock.
+// A simulated producer sends at this pace, which matters to partitioners that read the clock.
 inline constexpr std::uint64_t simulated_records_per_ms = 100;
 
 }  // namespace keyway

@@ -23,14 +23,17 @@ class audit_writers final : public command {
         .summary = "Find which partitioners and counts wrote a topic, and which keys are split.",
         .example = "keyway audit -b broker:9092 -t orders",
         .arguments = {
-            repeated("EXPORT", "", input_.inputs(),
-                     "In place of -b: records with their partitions, as from kcat -J, keyway scan, "
-                     "rpk, the console consumer or a table; - for standard input"),
+            repeated(
+                "EXPORT", "", input_.inputs(),
+                "A file to audit in place of -b. It must give each record's partition, as kcat -J, "
+                "keyway scan, rpk, the console consumer or a table can. Give - for standard input"),
             single("-t,--topic", "TOPIC", topic_, "The topic to read, or to name in the config"),
             single("--partitions", "N", partitions_,
-                   "With EXPORT: the topic's count (default: the highest partition, plus one)"),
-            repeated("--partitioner", "SPEC", specs_,
-                     "One to try besides the known ones, such as your own; may be repeated"),
+                   "With EXPORT: the topic's partition count (default: the highest partition plus "
+                   "one)"),
+            repeated(
+                "--partitioner", "SPEC", specs_,
+                "A partitioner to try besides the known ones, such as your own; may be repeated"),
             single("--split-keys", "FILE", split_keys_,
                    "Also write each key that is on several partitions, as CSV"),
             json_toggle(json_)}};
@@ -40,7 +43,7 @@ class audit_writers final : public command {
     help.add({single("--partition-field", "FIELD", partition_field_,
                      "The partition's column or JSON path (default: partition)"),
               single("--time-field", "FIELD", time_field_,
-                     "The same for the record's time (default: timestamp or ts)")});
+                     "The timestamp's column or JSON path (default: timestamp or ts)")});
     help.add(input_.arguments());
     return help;
   }
@@ -51,7 +54,7 @@ class audit_writers final : public command {
       throw std::invalid_argument(
           "give either EXPORT or -b BROKERS -t TOPIC (see keyway audit --help)");
     if (!is_live && sample_.is_given())
-      throw std::invalid_argument("--sample, --since and --all are for a topic: give -b and -t");
+      throw std::invalid_argument("--sample, --since and --all need a live topic: give -b and -t");
     if (topic_) topic_ = parse_topic(*topic_);
     if (partitions_) count_ = parse_count("--partitions", *partitions_);
     for (const std::string& spec : specs_) partitioner(spec, partition_count(1));
@@ -62,15 +65,17 @@ class audit_writers final : public command {
     const partition_count count = is_live ? read_topic(bar) : read_export(bar);
     audit_request request{.count = count, .has_registry = source_.registry() != nullptr};
     for (const std::string& spec : specs_) request.own.emplace_back(spec, count);
-    audit_report report{
-        .topic = topic_, .found = audit(seen_, request), .is_sample = is_sample_, .notes = notes_};
+    audit_report report{.topic = topic_,
+                        .audit = audit(places_, request),
+                        .is_sample = is_sample_,
+                        .notes = notes_};
     bar.clear();
     add_examples(report);
     tell_notes(report.notes);
     print(json_ ? audit_json(report) : audit_text(report));
     if (!listing) return exit_done;
     listing->write(split_keys_heading);
-    for (const split_key& each : report.found.split) listing->write(split_key_line(each));
+    for (const split_key& each : report.audit.split) listing->write(split_key_line(each));
     listing->commit();
     return exit_done;
   }
@@ -89,9 +94,10 @@ class audit_writers final : public command {
     notes_ = sample.notes;
     is_sample_ = !sample.is_whole;
     if (is_sample_ && !sample_.is_given())
-      notes_.emplace_back("older records were not read: --since or --all finds earlier writers");
-    read_places(*topic, sample.ranges, source_.options(), bar.handler(), seen_);
-    require_records(seen_, *topic, sample, "audit");
+      notes_.emplace_back(
+          "older records were not read: give --since or --all to find earlier writers");
+    read_places(*topic, sample.ranges, source_.options(), bar.handler(), places_);
+    require_records(places_, *topic, sample, "audit");
     return count;
   }
 
@@ -105,12 +111,12 @@ class audit_writers final : public command {
     for (key_batch batch; keys->next(batch);) {
       if (batch.partitions.size() != batch.keys.size()) {
         throw std::invalid_argument(
-            "the export does not say which partition each record is on: make one with kcat -J or "
-            "keyway scan, or name the column with --partition-field");
+            "the export does not say which partition each record is on: export the topic with kcat "
+            "-J or keyway scan, or name the column with --partition-field");
       }
       for (std::size_t row = 0; row < batch.keys.size(); ++row)
-        seen_.add(batch.keys[row], partition_id(batch.partitions[row]), batch.count(row),
-                  batch.timestamps[row]);
+        places_.add(batch.keys[row], partition_id(batch.partitions[row]), batch.count(row),
+                    batch.timestamps[row]);
       bar.show({.stage = "reading keys",
                 .records = rows += batch.keys.size(),
                 .share = keys->progress()});
@@ -118,18 +124,18 @@ class audit_writers final : public command {
     keys->finish();
     notes_ = keys->notes();
     if (count_) return *count_;
-    notes_.push_back(
-        fmt::format("took the topic to have {} partitions; --partitions says otherwise",
-                    seen_.highest_partition() + 1));
-    return partition_count(seen_.highest_partition() + 1);
+    notes_.push_back(fmt::format(
+        "the audit assumes that the topic has {} partitions: give --partitions if that is wrong",
+        places_.highest_partition() + 1));
+    return partition_count(places_.highest_partition() + 1);
   }
 
   void add_examples(audit_report& report) const {
     constexpr std::size_t most_examples = 100;
-    report.split_examples.resize(std::min(report.found.split.size(), most_examples));
+    report.split_examples.resize(std::min(report.audit.split.size(), most_examples));
     std::vector<hot_key*> shown;
     for (hot_key& example : report.split_examples) {
-      const split_key& split = report.found.split[shown.size()];
+      const split_key& split = report.audit.split[shown.size()];
       example = {.key = split.key, .size = {split.records, split.records}};
       shown.push_back(&example);
     }
@@ -152,7 +158,7 @@ class audit_writers final : public command {
   bool json_ = false;
 
   std::optional<partition_count> count_;
-  key_places seen_;
+  key_places places_;
   bool is_sample_ = false;
   std::vector<std::string> notes_;
 };

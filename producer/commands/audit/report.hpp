@@ -7,9 +7,10 @@ namespace keyway {
 
 struct audit_report {
   std::optional<std::string> topic;
-  audit_result found;
+  audit_result audit;
   bool is_sample = false;
-  std::vector<hot_key> split_examples = {};  // the first of found.split, perhaps decoded
+  // These are the first of audit.split, decoded if possible.
+  std::vector<hot_key> split_examples = {};
   std::vector<std::string> notes = {};
 };
 

@@ -13,13 +13,13 @@
 namespace keyway {
 namespace {
 
-// The plotting area, within a view of 460 by 230.
+// The plotting area lies within a view of 460 by 230.
 constexpr double plot_left = 46;
 constexpr double plot_width = 400;
 constexpr double plot_bottom = 196;
 constexpr double plot_height = 184;
 
-// 1, 2 or 5 times a power of ten, such that about `ticks` of it cover the span.
+// Returns 1, 2 or 5 times a power of ten, such that about `ticks` steps cover the span.
 double tick_step(double span, double ticks) {
   const double power = std::pow(10, std::floor(std::log10(span / ticks)));
   for (const double step : {power, 2 * power, 5 * power}) {

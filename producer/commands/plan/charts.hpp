@@ -1,4 +1,4 @@
-// Inline SVG, coloured by the page's style sheet.
+// Draws a plan's charts as inline SVG. The page's style sheet colours them.
 #pragma once
 
 #include <cstdint>
@@ -11,10 +11,11 @@ namespace keyway {
 
 struct column_chart {
   std::string title;
-  std::span<const std::uint64_t> values;  // one for each partition
-  std::span<const std::uint64_t> marked;  // the part of each in the second colour; may be empty
-  double top = 1;                         // shared by charts that stand side by side
-  std::string mean_label;                 // no line for the mean if empty
+  std::span<const std::uint64_t> values;  // There is one for each partition.
+  // This part of each column has the second colour. It may be empty.
+  std::span<const std::uint64_t> marked;
+  double top = 1;          // Charts that stand side by side share this top value.
+  std::string mean_label;  // If this is empty, no line is drawn for the mean.
 };
 
 // Past 200 partitions, each column is the busiest of several, so that no peak is lost.
@@ -31,7 +32,7 @@ struct curve {
   bool is_reference = false;
 };
 
-// Shares against partition counts.
+// The curves show shares against partition counts.
 struct curve_chart {
   std::string title;
   std::vector<curve> curves;

@@ -1,12 +1,19 @@
 #include "commands/plan/conclusion.hpp"
+#include "commands/plan/decision.hpp"
 
 namespace keyway {
 
 std::vector<breach> breaches_of(const decision& plan) {
   std::vector<breach> breaches;
-  for (const plan_row* row : plan.proposals()) {
-    if (!passes_skew(*row, plan.asked)) breaches.push_back({.row = row, .is_of_skew = true});
-    if (!passes_moved(*row, plan.asked)) breaches.push_back({.row = row, .is_of_skew = false});
+  const bool grows = plan.request.counts.size() > 1;
+  for (const plan_row& row : plan.rows) {
+    const bool is_today = &row == &plan.today();
+    const bool is_judged_as_it_is = is_today && plan.live && (!grows || plan.is_misplaced());
+    const bool is_proposed =
+        !row.is_alternative && !(is_today && plan.request.from) && !(row.is_start && grows);
+    if (!is_judged_as_it_is && !is_proposed) continue;
+    if (!passes_skew(row, plan.request)) breaches.push_back({.row = &row, .is_of_skew = true});
+    if (!passes_moved(row, plan.request)) breaches.push_back({.row = &row, .is_of_skew = false});
   }
   return breaches;
 }
@@ -15,12 +22,12 @@ conclusion_kind conclude(const decision& plan) {
   if (plan.is_withheld && !plan.is_misplaced()) return conclusion_kind::blocked;
   if (!plan.findings.empty()) return conclusion_kind::finding;
   const plan_row& advised = plan.advised();
-  if (!breaches_of(plan).empty() &&
-      !(passes_skew(advised, plan.asked) && passes_moved(advised, plan.asked)))
+  if (!plan.breaches.empty() &&
+      !(passes_skew(advised, plan.request) && passes_moved(advised, plan.request)))
     return conclusion_kind::over_limit;
   if (plan.recommended)
     return plan.recommended->stay ? conclusion_kind::stay : conclusion_kind::change;
-  if (!breaches_of(plan).empty()) return conclusion_kind::over_limit;
+  if (!plan.breaches.empty()) return conclusion_kind::over_limit;
   if (plan.is_idle_since_growth || plan.is_keyless_uneven) return conclusion_kind::inconclusive;
   switch (plan.skew.cause) {
     case skew_cause::keyless_runs:

@@ -1,29 +1,36 @@
-// The one thing that a plan comes to. Every report opens with it.
+// Decides what a plan comes to. Every report opens with this conclusion.
 #pragma once
 
-#include "commands/plan/decision.hpp"
+#include <cstdint>
+#include <vector>
 
 namespace keyway {
 
+struct decision;
+struct plan_row;
+
 enum class conclusion_kind : std::uint8_t {
-  finding,       // the first of the decision's findings
-  blocked,       // the change that was asked about cannot be recommended
-  over_limit,    // what would be advised exceeds --max-skew or --max-moved
-  change,        // the recommended row
-  stay,          // no change is worth making
-  skewed,        // as the verdict says
-  inconclusive,  // the sample is too short to tell
+  finding,       // The first of the decision's findings matters most.
+  blocked,       // The requested change cannot be recommended.
+  over_limit,    // The best option exceeds --max-skew or --max-moved.
+  change,        // The recommended row is worth changing to.
+  stay,          // No change is worth making.
+  skewed,        // The verdict gives the cause.
+  inconclusive,  // The sample is too short to tell.
   well
 };
 
+// `plan.breaches` must already be set.
 [[nodiscard]] conclusion_kind conclude(const decision& plan);
 
-// A row that exceeds one of the user's limits. Any makes the exit status 1.
+// A breach is a row that exceeds one of the user's limits. Any breach makes the exit status 1.
 struct breach {
   const plan_row* row;
-  bool is_of_skew;  // or else of the share that moves
+  bool is_of_skew;  // Otherwise too many records move.
 };
 
+// The limits apply to the options that the user asked for, at the new counts if there are any. They
+// also apply to a live topic as it is, unless a requested growth could fix its skew.
 [[nodiscard]] std::vector<breach> breaches_of(const decision& plan);
 
 }  // namespace keyway

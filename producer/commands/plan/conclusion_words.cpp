@@ -18,42 +18,40 @@ std::string capitalized(std::string sentence) {
   return sentence;
 }
 
-// Quoted only where a shell needs that.
-std::string command_word(const std::string& text) {
-  const bool is_plain = !text.empty() && std::ranges::all_of(text, [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("-_.,:=/@").find(static_cast<char>(letter)) != std::string_view::npos;
-  });
-  return is_plain ? text : shell_word(text);
-}
-
 std::string flag_words(const std::vector<std::string>& flags) {
   std::string words;
-  for (const std::string& flag : flags) words += ' ' + command_word(flag);
+  for (const std::string& flag : flags) words += ' ' + shell_word(flag);
   return words;
 }
 
-std::string command_on_topic(const char* name, const question& asked) {
+std::string command_on_topic(const char* name, const question& request) {
   return fmt::format("keyway {}{} -t {}", name,
-                     asked.flags.cluster.empty() && !asked.flags.omits_secrets
+                     request.flags.cluster.empty() && !request.flags.omits_secrets
                          ? " -b BROKERS"
-                         : flag_words(asked.flags.cluster),
-                     asked.topic ? command_word(*asked.topic) : "TOPIC");
+                         : flag_words(request.flags.cluster),
+                     request.topic ? shell_word(*request.topic) : "TOPIC");
 }
 
 std::string grow_line(const decision& plan, const partitioner& source, partition_count count,
                       bool drains) {
   const std::optional<std::int64_t> since = plan.outlook ? plan.outlook->since : std::nullopt;
   return fmt::format(
-      "{} --to {} --partitioner {}{}{}{}", command_on_topic("grow", plan.asked), count.value(),
-      command_word(source.spec()), drains ? " --drain" : "",
-      since ? " --since " + utc_text(*since, true) : flag_words(plan.asked.flags.sample),
-      flag_words(plan.asked.flags.growth));
+      "{} --to {} --partitioner {}{}{}{}", command_on_topic("grow", plan.request), count.value(),
+      shell_word(source.spec()), drains ? " --drain" : "",
+      since ? " --since " + utc_text(*since, true) : flag_words(plan.request.flags.sample),
+      flag_words(plan.request.flags.growth));
+}
+
+void offer_drain(const decision& plan, const change_facts& change, conclusion_text& words) {
+  words.next += " To grow without knowing the partitioner, stop the producers and drain the topic:";
+  words.command = grow_line(plan, change.source, change.step.to, true);
 }
 
 std::string rules_step(const decision& plan) {
-  return plan.remedies.empty() ? "Give the hot key's records a finer key, if their order allows it."
-                               : "Give producers the pin or spread rules below, or a finer key.";
+  return plan.remedies.empty()
+             ? "Split the hot key into several keys, if its records need not stay in order."
+             : "Give the producers the pin or spread rules below, or split the hot keys into "
+               "several keys.";
 }
 
 void word_uneven_keyless(const live_topic& topic, conclusion_text& words) {
@@ -62,15 +60,21 @@ void word_uneven_keyless(const live_topic& topic, conclusion_text& words) {
   words.next = keyless.next;
 }
 
+void word_idle(conclusion_text& words) {
+  words.headline =
+      "The topic seems to have grown after its last record, so no record shows how the producers "
+      "use today's partition count.";
+  words.next = "Plan again once the producers have written new records.";
+}
+
 void word_unknown_placement(const decision& plan, conclusion_text& words) {
   words.headline = fmt::format(
-      "Not all records are where {} puts them, and {} too few to tell what placed them.",
-      shown_spec(plan.today().source.spec()),
-      counted(plan.stream.distinct_keys, "key") +
-          (plan.stream.distinct_keys == 1 ? " is" : " are"));
+      "Not all records are where {} puts them. The sample has only {}, which is too few to "
+      "identify the partitioner.",
+      shown_spec(plan.today().source.spec()), counted(plan.stream.distinct_keys, "key"));
   words.next =
-      "Find out whether producers name their partitions. If they have another partitioner, give "
-      "that as --from-partitioner.";
+      "Find out whether the producers set the partition explicitly. If they use another "
+      "partitioner, give it as --from-partitioner.";
   if (plan.live && !plan.live->topic.is_sample_whole)
     words.next += " A larger --sample may have more keys.";
 }
@@ -80,60 +84,49 @@ void word_finding(const decision& plan, const live_evidence& live, conclusion_te
   const finding_words finding = diagnosis_words(plan, live).front();
   words.headline = capitalized(finding.headline);
   words.next = first.cause == trouble::hot_key ? rules_step(plan) : finding.next;
-  if (plan.is_withheld) words.headline += " No change is recommended until that is settled.";
+  if (plan.is_withheld) words.headline += " No change is recommended until this is fixed.";
   if (first.cause == trouble::unknown_writer && plan.is_withheld && plan.outlook &&
-      plan.outlook->drain_would_do && plan.asked.counts.size() > 1) {
-    const change_facts& change = plan.outlook->facts.change;
-    words.next += " To grow without knowing it, stop the producers and drain the topic:";
-    words.command = grow_line(plan, change.source, change.step.to, true);
+      plan.outlook->drain_would_do && plan.request.counts.size() > 1) {
+    offer_drain(plan, plan.outlook->facts.change, words);
   } else if (!plan.is_writer_known() && first.cause != trouble::unowned_partitions) {
-    words.next += " An audit shows each writer and when it wrote:";
-    words.command = command_on_topic("audit", plan.asked) + flag_words(plan.asked.flags.sample);
+    words.next += " To see which partitioners wrote the topic and when, run an audit:";
+    words.command = command_on_topic("audit", plan.request) + flag_words(plan.request.flags.sample);
   }
 }
 
 const char* obstacle_words(risk_kind kind) {
   switch (kind) {
     case risk_kind::compacted:
-      return "the topic is compacted";
+      return "The topic is compacted.";
     case risk_kind::streams:
-      return "Kafka Streams depends on its partitions";
+      return "Kafka Streams depends on the topic's partition count.";
     case risk_kind::share_groups:
-      return "a share group reads the topic";
+      return "A share group reads the topic.";
     case risk_kind::below_min_insync:
-      return "some partitions are below min.insync.replicas";
+      return "Some partitions are below min.insync.replicas.";
     case risk_kind::state_replicas:
-      return "the state topic has too few replicas";
+      return "The state topic has too few replicas.";
     default:
-      return "not every risk could be checked";
+      return "Not every risk could be checked.";
   }
 }
 
 void word_blocked(const decision& plan, const growth_outlook& outlook, conclusion_text& words) {
-  const bool grows = plan.asked.counts.size() > 1;
-  const char* refusal =
-      grows ? "No growth is recommended" : "No change of partitioner is recommended";
+  const bool grows = plan.request.counts.size() > 1;
   if (!outlook.drain_would_do) {
     const growth_risk& risk = outlook.risks.front();
-    words.headline = fmt::format("{}: {}.", refusal, obstacle_words(risk.kind));
+    words.headline = obstacle_words(risk.kind);
     words.next = printable(risk_text(risk, outlook.facts));
-    return;
-  }
-  if (plan.is_idle_since_growth) {
-    words.headline = fmt::format("{}: no record shows how producers use today's count.", refusal);
-    words.next = "Plan again once they have written.";
-    return;
-  }
-  if (plan.live && plan.is_writer_known()) {
+  } else if (plan.is_idle_since_growth) {
+    word_idle(words);
+  } else if (plan.live && plan.is_writer_known()) {
     word_uneven_keyless(plan.live->topic, words);
-    words.headline = fmt::format("{}. {}", refusal, words.headline);
-    return;
+  } else {
+    word_unknown_placement(plan, words);
+    if (grows) offer_drain(plan, outlook.facts.change, words);
   }
-  word_unknown_placement(plan, words);
-  words.headline = fmt::format("{}. {}", refusal, words.headline);
-  if (!grows) return;
-  words.next += " To grow without knowing it, stop the producers and drain the topic:";
-  words.command = grow_line(plan, outlook.facts.change.source, outlook.facts.change.step.to, true);
+  words.headline.insert(
+      0, grows ? "No growth is recommended. " : "No change of partitioner is recommended. ");
 }
 
 void word_change(const decision& plan, conclusion_text& words) {
@@ -147,20 +140,20 @@ void word_change(const decision& plan, conclusion_text& words) {
                      : "Give every producer the config below.";
     return;
   }
-  words.headline =
-      fmt::format("Grow to {}{}.", row_words(row), drains ? ", with the producers stopped" : "");
+  words.headline = fmt::format("Grow to {}{}.", row_words(row),
+                               drains ? ", and stop the producers while you do" : "");
+  words.next =
+      "Run this command to check the growth on your cluster. It changes nothing without --execute:";
   if (plan.stream.distinct_keys == 0) {
     words.headline += fmt::format(
-        " No sampled record has a key, so no order is at stake; {} only guards keys that the "
-        "sample "
-        "may have missed.",
-        drains ? "the stop" : "keyway grow");
+        " No sampled record has a key, so no order is at stake. {} only protects keys that the "
+        "sample may have missed.",
+        drains ? "Stopping the producers" : "Using keyway grow");
     words.next =
-        "If producers never send a key, give consumers auto.offset.reset=earliest and add the "
-        "partitions with any tool, while producers run. Otherwise plan that growth on the cluster, "
-        "which changes nothing without --execute:";
-  } else {
-    words.next = "Plan that growth on the cluster, which changes nothing without --execute:";
+        "If the producers never send a key, give the consumers auto.offset.reset=earliest and add "
+        "the partitions with any tool. The producers can keep running. If they may send keys, use "
+        "keyway grow. " +
+        words.next;
   }
   words.command = recommended_command(plan);
 }
@@ -170,18 +163,18 @@ void word_over_limit(const decision& plan, conclusion_text& words) {
   if (plan.recommended && !plan.recommended->stay) {
     words.headline = "No option is within your limits.";
     words.next =
-        "Try other counts or partitioners, or raise " + limit_flags(plan.asked, "or") + '.';
+        "Try other counts or partitioners, or raise " + limit_flags(plan.request, "or") + '.';
     return;
   }
-  words.headline =
-      fmt::format("The busiest partition has {:.3f} times the mean, above your limit{}.",
-                  plan.skew.skew, plan.recommended ? ", and no option is within it" : "");
+  words.headline = fmt::format(
+      "The busiest partition has {:.3f} times the mean load, which exceeds your limit.{}",
+      plan.skew.skew, plan.recommended ? " No option is within the limit." : "");
   if (!verdict.next.empty()) {
     words.next = verdict.next;
   } else if (plan.skew.cause == skew_cause::hot_keys || !plan.remedies.empty()) {
     words.next = rules_step(plan);
   } else {
-    words.next = "Plan on a larger sample, use finer keys, or raise --max-skew.";
+    words.next = "Plan on a larger sample, use more distinct keys, or raise --max-skew.";
   }
 }
 
@@ -191,8 +184,7 @@ void word_as_it_is(const decision& plan, conclusion_kind kind, conclusion_text& 
     words.headline = verdict.headline;
     words.next = verdict.next.empty() ? rules_step(plan) : verdict.next;
   } else if (plan.is_idle_since_growth) {
-    words.headline = "The topic is idle, and seems to have grown after its last record.";
-    words.next = "Plan again once producers have written.";
+    word_idle(words);
   } else if (plan.live && plan.is_keyless_uneven) {
     word_uneven_keyless(plan.live->topic, words);
   } else if (!plan.is_writer_known()) {
@@ -203,9 +195,9 @@ void word_as_it_is(const decision& plan, conclusion_kind kind, conclusion_text& 
   } else {
     words.headline = "Nothing needs to change.";
     words.next = plan.remedies.empty()
-                     ? fmt::format("To weigh a growth, give --to{}.",
-                                   plan.asked.counts.size() == 1 ? "" : " a count above today's")
-                     : "If the busiest partition is a burden, the rules below even the load.";
+                     ? fmt::format("To see what more partitions would do, give --to{}.",
+                                   plan.request.counts.size() == 1 ? "" : " a count above today's")
+                     : "If the busiest partition is overloaded, the rules below even out the load.";
   }
 }
 
@@ -217,13 +209,13 @@ std::string recommended_command(const decision& plan) {
 }
 
 std::string later_command(const decision& plan) {
-  return conclude(plan) == conclusion_kind::finding ? recommended_command(plan) : "";
+  return plan.conclusion == conclusion_kind::finding ? recommended_command(plan) : "";
 }
 
 conclusion_text conclusion_words(const decision& plan) {
   constexpr std::array names{"finding", "blocked", "over_limit",   "change",
                              "stay",    "skewed",  "inconclusive", "well"};
-  const conclusion_kind kind = conclude(plan);
+  const conclusion_kind kind = plan.conclusion;
   conclusion_text words{
       .kind = names[static_cast<std::size_t>(kind)],
       .is_trouble = kind <= conclusion_kind::over_limit || kind == conclusion_kind::skewed};
@@ -243,11 +235,11 @@ conclusion_text conclusion_words(const decision& plan) {
   } else {
     word_as_it_is(plan, kind, words);
   }
-  if ((kind == conclusion_kind::change || kind == conclusion_kind::stay) &&
-      !breaches_of(plan).empty())
+  if ((kind == conclusion_kind::change || kind == conclusion_kind::stay) && !plan.breaches.empty())
     words.headline += " An option that you asked about exceeds your limits.";
-  if (!words.command.empty() && plan.asked.flags.omits_secrets)
-    words.next.insert(words.next.size() - 1, ". Add your -X and --token-command flags to this");
+  if (!words.command.empty() && plan.request.flags.omits_secrets)
+    words.next.insert(words.next.size() - 1,
+                      ". Add your -X and --token-command flags to the command");
   return words;
 }
 
@@ -260,8 +252,8 @@ bool shows_standing_risks(const decision& plan) { return !plan.advised().is_star
 
 std::string risks_subject(const decision& plan, const growth_outlook& outlook) {
   const change_facts& change = outlook.facts.change;
-  if (plan.asked.counts.size() == 1) return "If the topic is to grow";
-  return fmt::format("For a growth to {} under {}",
+  if (plan.request.counts.size() == 1) return "Risks if the topic grows";
+  return fmt::format("Risks of growing to {} with {}",
                      counted(change.step.to.unsigned_value(), "partition"),
                      shown_spec(change.source.spec()));
 }

@@ -1,4 +1,4 @@
-// A plan's conclusion and next step, with which every report opens.
+// Words a plan's conclusion and its next step.
 #pragma once
 
 #include "commands/plan/decision_words.hpp"
@@ -6,26 +6,25 @@
 namespace keyway {
 
 struct conclusion_text {
-  const char* kind;  // as JSON has it
+  const char* kind;  // This is the name that JSON uses.
   bool is_trouble = false;
   std::string headline = {};
   std::string next = {};
-  std::string command = {};  // for that step; empty if it has none
+  std::string command = {};  // This is empty if the next step has no command.
 };
 
 [[nodiscard]] conclusion_text conclusion_words(const decision& plan);
 
-// The command that plans the recommended growth on the cluster, or nothing if there is none.
+// Returns the `grow` command for the recommended growth, or "" if there is none.
 [[nodiscard]] std::string recommended_command(const decision& plan);
 
-// The same, if a finding comes first and so the conclusion does not have it.
+// Returns that command only if the conclusion is a finding, and so does not show it.
 [[nodiscard]] std::string later_command(const decision& plan);
 
-// The risks that a terminal or a page shows: all of them beside a growth that may be made, and
-// otherwise those that were observed.
+// Reports show every risk if a growth is recommended, and otherwise only the observed risks.
 [[nodiscard]] bool shows_risks(const decision& plan, const growth_outlook& outlook);
 [[nodiscard]] bool shows_standing_risks(const decision& plan);
-// "Growing to 16 partitions under elastic", or "If the topic is to grow".
+// Returns a heading such as "Risks of growing to 16 partitions with elastic".
 [[nodiscard]] std::string risks_subject(const decision& plan, const growth_outlook& outlook);
 
 }  // namespace keyway

@@ -4,22 +4,34 @@
 #include <array>
 #include <set>
 
+#include "commands/plan/measured.hpp"
 #include "loader/equivalents.hpp"
 #include "placement/order_probe.hpp"
+#include "placement/place_keys.hpp"
 
 namespace keyway {
 namespace {
 
-// Counts at which to look for what a group needs: each of the first few that could do, and then
-// ever wider steps.
-std::vector<partition_count> capacity_ladder(const question& asked) {
+// Adds the counts from what the headroom needs up to one and a half times that, in at most 25
+// steps.
+void add_counts_for_headroom(question& request) {
+  const std::int32_t first =
+      std::max(request.count_for_headroom().value(), request.counts.front().value() + 1);
+  const std::int32_t last = std::min(first + (first / 2), max_partitions);
+  const std::int32_t step = first > 100'000 ? first : 1 + ((last - first) / 25);
+  for (std::int32_t count = first; count <= last; count += step) request.counts.emplace_back(count);
+}
+
+// Returns the counts at which to look for what a group needs. They start with every count that
+// might be enough, and then rise in ever wider steps.
+std::vector<partition_count> capacity_ladder(const question& request) {
   constexpr double highest = 20'000;
   std::set<partition_count> counts;
-  for (const consumer_group& group : asked.groups) {
-    if (!asked.rate || !group.rate_per_consumer) continue;
-    const double least = *asked.rate * asked.headroom.value_or(1) / *group.rate_per_consumer;
-    const double first = std::max(std::floor(least), 1.0 * asked.counts.front().value());
-    counts.insert(asked.counts.front());
+  for (const consumer_group& group : request.groups) {
+    if (!request.rate || !group.rate_per_consumer) continue;
+    const double least = *request.rate * request.headroom.value_or(1) / *group.rate_per_consumer;
+    const double first = std::max(std::floor(least), 1.0 * request.counts.front().value());
+    counts.insert(request.counts.front());
     double count = first;
     for (int step = 0; count <= std::min(highest, 32 * first); ++step) {
       counts.emplace(static_cast<std::int32_t>(count));
@@ -29,13 +41,13 @@ std::vector<partition_count> capacity_ladder(const question& asked) {
   return {counts.begin(), counts.end()};
 }
 
-std::vector<group_needs> needs_of(const decision& made, std::span<const placement> ladder) {
+std::vector<group_needs> needs_of(const decision& plan, std::span<const placement> ladder) {
   std::vector<group_needs> all;
-  for (std::size_t at = 0; at < made.asked.groups.size(); ++at) {
-    const consumer_group& group = made.asked.groups[at];
-    if (!made.asked.rate || !group.rate_per_consumer) continue;
+  for (std::size_t at = 0; at < plan.request.groups.size(); ++at) {
+    const consumer_group& group = plan.request.groups[at];
+    if (!plan.request.rate || !group.rate_per_consumer) continue;
     const double most_share =
-        *group.rate_per_consumer / (*made.asked.rate * made.asked.headroom.value_or(1));
+        *group.rate_per_consumer / (*plan.request.rate * plan.request.headroom.value_or(1));
     group_needs& needs = all.emplace_back();
     needs.group = at;
     for (const placement& row : ladder) {
@@ -45,9 +57,9 @@ std::vector<group_needs> needs_of(const decision& made, std::span<const placemen
       needs.consumers = *consumers;
       break;
     }
-    needs.hottest_key_is_too_much = !needs.partitions && made.skew.hottest &&
-                                    share_of(made.stream.hottest[*made.skew.hottest].size.records,
-                                             made.stream.total.records) > most_share;
+    needs.hottest_key_is_too_much = !needs.partitions && plan.skew.hottest &&
+                                    share_of(plan.stream.hottest[*plan.skew.hottest].size.records,
+                                             plan.stream.total.records) > most_share;
   }
   return all;
 }
@@ -57,13 +69,13 @@ bool groups_keys(const partitioner& source) {
                              [&](const char* option) { return source.options().contains(option); });
 }
 
-// With few keys, none may happen to move between old partitions although the next new key would. So
-// made-up keys are asked about too: for a live topic as many as `grow` asks about.
-void probe_order(decision& made) {
-  const order_probe probe(made.today().source, made.asked.counts.front(),
-                          made.live ? order_probe::thorough : order_probe::quick);
-  const bool is_known = made.is_writer_known();
-  for (plan_row& row : std::span(made.rows).subspan(1)) {
+// A small sample may happen to have no key that moves between old partitions, although a new key
+// would. So the probe also tries made-up keys. For a live topic it tries as many as `grow` does.
+void probe_order(decision& plan) {
+  const order_probe probe(plan.today().source, plan.request.counts.front(),
+                          plan.live ? order_probe::thorough : order_probe::quick);
+  const bool is_known = plan.is_writer_known();
+  for (plan_row& row : std::span(plan.rows).subspan(1)) {
     row.is_todays_partitioner = row.is_todays_partitioner && is_known;
     row.can_keep_order = is_known && row.placed.unordered_records == 0 &&
                          row.placed.moved_from_today.value_or(relocation()).keys_between_old == 0 &&
@@ -72,28 +84,27 @@ void probe_order(decision& made) {
 }
 
 bool is_idle(const live_evidence& live) {
-  constexpr std::int64_t an_hour_ms = 3'600'000;
   const time_span written = live.current.written.when;
-  return live.topic.rate() == 0 && written.is_known() && written.last < live.now - an_hour_ms;
+  return live.topic.rate() == 0 && written.is_known() && written.last < live.now - long_silence_ms;
 }
 
-void diagnose_live(decision& made, const live_evidence& live) {
-  // A rotation that the audit found, and that the user did not name, is a finding.
+void diagnose_live(decision& plan, const live_evidence& live) {
+  // Round-robin placement is a finding, unless the user named that partitioner.
   const bool scatters_on_purpose =
-      made.today().source.ignores_keys() && live.writer == writer_basis::assumed;
+      plan.today().source.ignores_keys() && live.writer.basis == writer_basis::assumed;
   std::vector<live_finding> findings = diagnose_writers(live.current, scatters_on_purpose);
   if (auto change = recent_switch(live.whole.written, live.now)) findings.push_back(*change);
-  made.findings = diagnose(live.topic, std::move(findings));
-  made.is_keyless_uneven = has_uneven_keyless(live.topic);
-  reconcile(made.skew, made.findings, live.topic, made.stream,
-            !passes_skew(made.today(), made.asked));
+  plan.findings = diagnose(live.topic, std::move(findings));
+  plan.is_keyless_uneven = has_uneven_keyless(live.topic);
+  reconcile(plan.skew, plan.findings, live.topic, plan.stream,
+            !passes_skew(plan.today(), plan.request));
   if (is_idle(live) && live.current.written.writers.size() == 1 &&
-      passes_skew(made.today(), made.asked)) {
-    made.is_idle_since_growth = std::erase_if(made.findings, [](const live_finding& each) {
+      passes_skew(plan.today(), plan.request)) {
+    plan.is_idle_since_growth = std::erase_if(plan.findings, [](const live_finding& each) {
                                   return each.cause == trouble::stale_count;
                                 }) > 0;
   }
-  made.rows.front().is_as_written = !made.is_writer_known();
+  plan.rows.front().is_as_written = !plan.is_writer_known();
 }
 
 growth_outlook outlook_of(const plan_row& row, const live_evidence& live) {
@@ -115,49 +126,106 @@ growth_outlook outlook_of(const plan_row& row, const live_evidence& live) {
   return outlook;
 }
 
-// Nothing is recommended that `grow` would refuse, or that rests on a placement that is not the
-// topic's. A change of partitioner alone moves keys as a growth does, and harms the same topics.
-void heed_risks(decision& made, const live_evidence& live) {
-  plan_row& row = made.recommended ? made.rows[made.recommended->row] : made.rows.front();
-  growth_outlook& outlook = made.outlook.emplace(outlook_of(row, live));
+// A plan never recommends what `grow` would refuse, or what assumes the wrong placement for the
+// topic. A change of partitioner moves keys as a growth does, so the same risks apply to it.
+void heed_risks(decision& plan, const live_evidence& live) {
+  plan_row& row = plan.recommended ? plan.rows[plan.recommended->row] : plan.rows.front();
+  growth_outlook& outlook = plan.outlook.emplace(outlook_of(row, live));
   if (outlook.stops(risk_kind::order) || !outlook.facts.change.places_todays_keys())
     row.can_keep_order = false;
   const bool cannot_move_keys =
       outlook.stops(risk_kind::compacted) || outlook.stops(risk_kind::streams);
-  if (cannot_move_keys || !made.is_writer_known()) made.remedies.clear();
-  made.is_withheld = made.recommended &&
+  if (cannot_move_keys || !plan.is_writer_known()) plan.remedies.clear();
+  plan.is_withheld = plan.recommended &&
                      (cannot_move_keys || (!row.is_start && !outlook.drain_would_do) ||
-                      !made.is_writer_known() || made.is_misplaced() || made.is_keyless_uneven);
-  if (!made.is_withheld) return;
-  made.recommended.reset();
+                      !plan.is_writer_known() || plan.is_misplaced() || plan.is_keyless_uneven);
+  if (!plan.is_withheld) return;
+  plan.recommended.reset();
   // Streams hashes its internal topics modulo the count, so `elastic` would break its joins.
   if (!live.conditions.streams.empty()) {
-    std::erase_if(made.rows, [](const plan_row& each) {
+    std::erase_if(plan.rows, [](const plan_row& each) {
       return each.is_alternative && each.source.is_elastic();
     });
   }
   // The risks that are shown must be those of the change that is shown.
-  const plan_row* shown = made.focus();
+  const plan_row* shown = plan.focus();
   if (shown == nullptr && outlook.facts.change.source.is_elastic() &&
       !live.conditions.streams.empty())
-    shown = &made.rows.back();
-  if (shown != nullptr) made.outlook.emplace(outlook_of(*shown, live));
+    shown = &plan.rows.back();
+  if (shown != nullptr) plan.outlook.emplace(outlook_of(*shown, live));
+}
+
+// The candidates are the user's options, then keyway's alternatives, and then each of those again
+// at the counts of the capacity ladder. These are the ends of the first two parts.
+struct candidate_ends {
+  std::size_t requested;
+  std::size_t reported;
+};
+
+candidate_ends add_candidates(question& request) {
+  std::vector<candidate>& list = request.run.candidates;
+  const partition_count start = request.counts.front();
+  if (request.from) list.push_back({*request.from, {start}});
+  for (const partitioner& source : request.sources) list.push_back({source, request.counts});
+  const std::size_t requested = list.size();
+
+  // A growth can always keep today's partitioner, or use the `elastic` that would replace it.
+  const std::string today = request.today().spec();
+  for (const auto& spec : {std::optional(today), elastic_successor(today)}) {
+    if (!spec || request.counts.size() == 1) continue;
+    const partitioner other(*spec, start);
+    const auto is_listed = [&](const candidate& each) {
+      return each.counts.size() > 1 && each.source.is_same_as(other);
+    };
+    if (std::ranges::none_of(list, is_listed)) list.push_back({other, request.counts});
+  }
+  const std::size_t reported = list.size();
+  // Every partitioner gets a ladder, because the keys are read before one is recommended.
+  const std::vector<partition_count> ladder = capacity_ladder(request);
+  for (std::size_t at = 0; at < reported && !ladder.empty(); ++at)
+    list.push_back({list[at].source, ladder});
+  return {.requested = requested, .reported = reported};
+}
+
+void add_rows(decision& plan, std::span<scenario> scenarios, candidate_ends ends) {
+  const question& request = plan.request;
+  for (std::size_t at = 0; at < ends.reported; ++at) {
+    const partitioner& source = request.run.candidates[at].source;
+    std::vector<placement>& placements = scenarios[at].placements;
+    for (placement& placed : placements) {
+      if (request.from && at > 0) placed.moved = placed.moved_from_today;
+      const bool is_start = &placed == placements.data();
+      plan.rows.push_back({.source = source,
+                           .placed = std::move(placed),
+                           .is_start = is_start,
+                           .is_alternative = at >= ends.requested,
+                           .is_todays_partitioner = source.is_same_as(request.today())});
+    }
+  }
+  if (plan.live) measure_rows(plan.live->current, plan.stream, plan.rows);
+  std::optional<traffic> topic;
+  if (request.rate)
+    topic = traffic{.rate = *request.rate, .headroom = request.headroom.value_or(1)};
+  for (plan_row& row : plan.rows) {
+    for (const consumer_group& group : request.groups)
+      row.groups.push_back(predict_group(group, row.placed, request.counts.front(), topic));
+  }
 }
 
 }  // namespace
 
 bool decision::is_writer_known() const noexcept {
-  return !live || (live->writer != writer_basis::unknown && !is_idle_since_growth &&
+  return !live || (live->writer.basis != writer_basis::unknown && !is_idle_since_growth &&
                    std::ranges::none_of(findings, [](const live_finding& each) {
                      return is_misplacement(each.cause) && each.cause != trouble::keyless_pileup;
                    }));
 }
 
-const plan_row* decision::asked_change() const noexcept {
+const plan_row* decision::requested_change() const noexcept {
   const plan_row* only = nullptr;
   int changes = 0;
   for (const plan_row& row : rows) {
-    if (row.is_alternative || !row.is_change() || (row.is_start && asked.counts.size() > 1))
+    if (row.is_alternative || !row.is_change() || (row.is_start && request.counts.size() > 1))
       continue;
     only = &row;
     ++changes;
@@ -166,103 +234,48 @@ const plan_row* decision::asked_change() const noexcept {
   return recommended ? &rows[recommended->row] : nullptr;
 }
 
-std::vector<const plan_row*> decision::proposals() const {
-  std::vector<const plan_row*> judged;
-  for (const plan_row& row : rows) {
-    const bool is_baseline = asked.from_spec && &row == rows.data();
-    const bool is_real =
-        live && &row == rows.data() && (asked.counts.size() == 1 || is_misplaced());
-    if (is_real ||
-        (!row.is_alternative && !is_baseline && (!row.is_start || asked.counts.size() == 1)))
-      judged.push_back(&row);
-  }
-  return judged;
+bool decision::is_skewed() const noexcept {
+  return skew.cause != skew_cause::chance && skew.cause != skew_cause::no_keys &&
+         skew.cause != skew_cause::few_keys && !is_idle_since_growth &&
+         (skew.cause != skew_cause::keyless_runs || is_misplaced());
 }
 
-advisor::advisor(question asked) : asked_(std::move(asked)) {
-  std::vector<candidate>& list = asked_.run.candidates;
-  const partition_count start = asked_.counts.front();
-  if (asked_.from_spec) list.push_back({partitioner(*asked_.from_spec, start), {start}});
-  for (const std::string& spec : asked_.specs)
-    list.push_back({partitioner(spec, start), asked_.counts});
-  requested_ = list.size();
-
-  // Growing as things are, and with the elastic that would take over, are always options.
-  const std::string today = list.front().source.spec();
-  for (const auto& spec : {std::optional(today), elastic_successor(today)}) {
-    if (!spec || asked_.counts.size() == 1) continue;
-    const partitioner other(*spec, start);
-    const auto is_listed = [&](const candidate& each) {
-      return each.counts.size() > 1 && each.source.is_same_as(other);
-    };
-    if (std::ranges::none_of(list, is_listed)) list.push_back({other, asked_.counts});
-  }
-  reported_ = list.size();
-  // Which partitioner will be recommended is known only once the keys have been read.
-  const std::vector<partition_count> ladder = capacity_ladder(asked_);
-  for (std::size_t at = 0; at < reported_ && !ladder.empty(); ++at)
-    list.push_back({list[at].source, ladder});
+decision decide(question request, live_evidence live) {
+  describe_partitions(live.current, request.run.weighs_bytes, live.topic);
+  const auto keys = keys_in(*live.current.places, request.run.weighs_bytes);
+  return decide(std::move(request), *keys, std::move(live));
 }
 
-void advisor::add_rows(std::span<scenario> scenarios, decision& made) const {
-  for (std::size_t at = 0; at < reported_; ++at) {
-    const partitioner& source = candidates()[at].source;
-    std::vector<placement>& placements = scenarios[at].placements;
-    for (placement& placed : placements) {
-      if (asked_.from_spec && at > 0) placed.moved = placed.moved_from_today;
-      const bool is_start = &placed == placements.data();
-      made.rows.push_back({.source = source,
-                           .placed = std::move(placed),
-                           .is_start = is_start,
-                           .is_alternative = at >= requested_,
-                           .is_todays_partitioner = source.is_same_as(asked_.run.today()),
-                           .groups = {}});
-    }
+decision decide(question request, key_source& keys, std::optional<live_evidence> live) {
+  if (request.sweeps_counts) add_counts_for_headroom(request);
+  const candidate_ends ends = add_candidates(request);
+  placement_result placed = place_keys(keys, request.run);
+  decision plan;
+  plan.request = std::move(request);
+  plan.stream = std::move(placed.stream);
+  plan.keys = std::move(placed.keys);
+  plan.live = std::move(live);
+  add_rows(plan, placed.scenarios, ends);
+
+  const partitioner& today = plan.request.today();
+  plan.skew = judge_skew(plan.stream, plan.today().placed);
+  if (plan.skew.cause == skew_cause::poor_hash && groups_keys(today))
+    plan.skew.cause = skew_cause::grouped_keys;
+  if (plan.live) diagnose_live(plan, *plan.live);
+  if (plan.skew.cause == skew_cause::hot_keys || plan.skew.cause == skew_cause::chance)
+    plan.remedies = find_remedies(today, plan.stream, plan.today().placed);
+  if (plan.rows.size() > 1) probe_order(plan);
+  plan.recommended = recommend(plan.rows, plan.request, plan.live.has_value());
+  if (plan.live) heed_risks(plan, *plan.live);
+  for (std::size_t at = ends.reported; at < placed.scenarios.size() && plan.needs.empty(); ++at) {
+    if (plan.request.run.candidates[at].source.is_same_as(plan.advised().source))
+      plan.needs = needs_of(plan, placed.scenarios[at].placements);
   }
-  if (made.live) measure_rows(made.live->current, made.stream, made.rows);
-  std::optional<traffic> topic;
-  if (asked_.rate) topic = traffic{.rate = *asked_.rate, .headroom = asked_.headroom.value_or(1)};
-  for (plan_row& row : made.rows) {
-    for (const consumer_group& group : asked_.groups)
-      row.groups.push_back(predict_group(group, row.placed, asked_.counts.front(), topic));
-  }
-}
-
-decision advisor::decide(key_source& keys) const {
-  return decide(plan(keys, asked_.run), std::nullopt);
-}
-
-decision advisor::decide(live_evidence live) const {
-  describe_partitions(live.current, asked_.run.weighs_bytes, live.topic);
-  plan_result planned = plan(*keys_in(*live.current.places, asked_.run.weighs_bytes), asked_.run);
-  return decide(std::move(planned), std::move(live));
-}
-
-decision advisor::decide(plan_result planned, std::optional<live_evidence> live) const {
-  decision made;
-  made.asked = asked_;
-  made.stream = std::move(planned.stream);
-  made.keys = std::move(planned.keys);
-  made.live = std::move(live);
-  add_rows(planned.scenarios, made);
-
-  const partitioner& today = asked_.run.today();
-  made.skew = judge_skew(made.stream, made.today().placed);
-  if (made.skew.cause == skew_cause::poor_hash && groups_keys(today))
-    made.skew.cause = skew_cause::grouped_keys;
-  if (made.live) diagnose_live(made, *made.live);
-  if (made.skew.cause == skew_cause::hot_keys || made.skew.cause == skew_cause::chance)
-    made.remedies = find_remedies(today, made.stream, made.today().placed);
-  if (made.rows.size() > 1) probe_order(made);
-  made.recommended = recommend(made.rows, asked_, made.live.has_value());
-  if (made.live) heed_risks(made, *made.live);
-  for (std::size_t at = reported_; at < candidates().size() && made.needs.empty(); ++at) {
-    if (candidates()[at].source.is_same_as(made.advised().source))
-      made.needs = needs_of(made, planned.scenarios[at].placements);
-  }
-  // A topic's keys are the very bytes that were hashed, so they need no hints.
-  if (!made.live) made.hints = hints_for(*made.keys);
-  return made;
+  // A topic's keys are the exact bytes that were hashed, so they need no hints.
+  if (!plan.live) plan.hints = hints_for(*plan.keys);
+  plan.breaches = breaches_of(plan);
+  plan.conclusion = conclude(plan);
+  return plan;
 }
 
 }  // namespace keyway

@@ -1,9 +1,12 @@
+// Answers a question with figures, findings and a recommendation. It reads no flags and prints
+// nothing.
 #pragma once
 
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "commands/plan/conclusion.hpp"
 #include "commands/plan/key_hints.hpp"
 #include "commands/plan/recommendation.hpp"
 #include "commands/plan/remedies.hpp"
@@ -11,38 +14,38 @@
 #include "findings/verdict.hpp"
 #include "findings/writers.hpp"
 #include "keys/key_source.hpp"
-#include "placement/planner.hpp"
+#include "placement/key_table.hpp"
 
 namespace keyway {
 
-// What it takes for a group with a rate to keep up, under the advised partitioner and with
-// headroom.
+// These are what a group needs to keep up, with the advised partitioner and the headroom.
 struct group_needs {
   std::size_t group = 0;
-  // The smallest count tried that will do, from today's up. None if no count tried will.
+  // This is the smallest sufficient count that was tried, from today's count up. It is empty if no
+  // count was sufficient.
   std::optional<partition_count> partitions;
   std::uint32_t consumers = 0;
   bool hottest_key_is_too_much = false;
 };
 
-// What was seen on a cluster.
+// This is what `plan -b` observed on a cluster.
 struct live_evidence {
   live_topic topic;
-  placed_sample whole;    // which `grow` too would judge
-  placed_sample current;  // its part since the last changeover, or else all of it
+  placed_sample whole;    // `grow` would judge this same sample.
+  placed_sample current;  // This is the part since the last changeover, or else all of it.
   std::optional<std::int64_t> changeover = {};
-  writer_basis writer = writer_basis::assumed;
+  todays_writer writer = {};
   topic_conditions conditions = {};
-  std::int64_t now = 0;  // in milliseconds since 1970
+  std::int64_t now = 0;  // This is in milliseconds since 1970.
 };
 
-// What `grow` would say to one change. If the question has none, that is today's count and
-// partitioner.
+// An outlook is what `grow` would say about one change. If the question has no change, it is about
+// today's count and partitioner.
 struct growth_outlook {
   growth_facts facts;
   std::vector<growth_risk> risks;
-  bool drain_would_do = false;  // no risk stops it with --drain
-  // Set if `grow` must be given this --since, to leave out the records before a changeover.
+  bool drain_would_do = false;  // No risk stops the growth with --drain.
+  // If this is set, `grow` needs it as --since, to leave out the records before a changeover.
   std::optional<std::int64_t> since = {};
 
   [[nodiscard]] bool stops(risk_kind kind) const noexcept {
@@ -53,11 +56,10 @@ struct growth_outlook {
   }
 };
 
-// The answer to a question.
 struct decision {
-  question asked;
+  question request;
   stream_summary stream;
-  std::vector<plan_row> rows;  // today first; then by partitioner, and by count
+  std::vector<plan_row> rows;  // Today's row is first. The others follow by partitioner and count.
   verdict skew;
   std::vector<remedy> remedies;
   std::optional<recommendation> recommended;
@@ -69,55 +71,39 @@ struct decision {
   std::vector<live_finding> findings;
   // All records were placed on a lower count, but long ago, so the producers may be in order.
   bool is_idle_since_growth = false;
-  // No simulation gives what was measured of the keyless records, so none can say what they will
-  // do.
+  // The keyless records are less even than any simulation, so the other rows cannot predict them.
   bool is_keyless_uneven = false;
   std::optional<growth_outlook> outlook;
-  bool is_withheld = false;  // a change was asked about, and a finding or a risk rules it out
+  std::vector<breach> breaches;
+  conclusion_kind conclusion = conclusion_kind::well;
+  bool is_withheld = false;  // A finding or a risk rules out the requested change.
 
   [[nodiscard]] const plan_row& today() const { return rows.front(); }
-  // The recommended row, unless there is none or it is better to stay.
+  // Returns the recommended row, or today's row if there is none or it is better to stay.
   [[nodiscard]] const plan_row& advised() const {
     return recommended && !recommended->stay ? rows[recommended->row] : today();
   }
-  // The only change asked about, or else the recommended one, or null.
-  [[nodiscard]] const plan_row* asked_change() const noexcept;
-  // The change to show in detail: the recommended one, or else the only one asked about, or null.
+  // Returns the only requested change, or else the recommended change, or else null.
+  [[nodiscard]] const plan_row* requested_change() const noexcept;
+  // Returns the change to show in detail: the recommended change, or else the only requested
+  // change, or else null.
   [[nodiscard]] const plan_row* focus() const noexcept {
-    return recommended ? &rows[recommended->row] : asked_change();
+    return recommended ? &rows[recommended->row] : requested_change();
   }
-  // Do all rows count their moves from today, and not from their own partitioner's start?
-  [[nodiscard]] bool counts_from_today() const noexcept { return asked.from_spec || live; }
+  // If this is false, each row counts its moves from its own partitioner at the starting count.
+  [[nodiscard]] bool counts_from_today() const noexcept { return request.from || live; }
   [[nodiscard]] bool is_misplaced() const noexcept {
     return std::ranges::any_of(findings, is_misplacement, &live_finding::cause);
   }
-  // Is today's placement that of today's partitioner?
+  // This is true if the skew has a cause that the operator can act on.
+  [[nodiscard]] bool is_skewed() const noexcept;
+  // This is true if today's partitioner explains where the records are.
   [[nodiscard]] bool is_writer_known() const noexcept;
-  // The rows that --max-skew and --max-moved judge: those asked about, at the counts to grow to if
-  // there are any. A live topic is also judged as it is, unless a growth would mend it.
-  [[nodiscard]] std::vector<const plan_row*> proposals() const;
 };
 
-// Loads the partitioners, so that a bad spec is refused before any input is read.
-class advisor {
- public:
-  explicit advisor(question asked);
-
-  [[nodiscard]] const std::vector<candidate>& candidates() const noexcept {
-    return asked_.run.candidates;
-  }
-
-  // Reads the keys once.
-  [[nodiscard]] decision decide(key_source& keys) const;
-  [[nodiscard]] decision decide(live_evidence live) const;
-
- private:
-  [[nodiscard]] decision decide(plan_result planned, std::optional<live_evidence> live) const;
-  void add_rows(std::span<scenario> scenarios, decision& made) const;
-
-  question asked_;
-  std::size_t requested_ = 0;  // candidates, of which the rest are keyway's own
-  std::size_t reported_ = 0;
-};
+// Reads the keys once, and compares the user's options with those that keyway adds.
+[[nodiscard]] decision decide(question request, key_source& keys,
+                              std::optional<live_evidence> live = {});
+[[nodiscard]] decision decide(question request, live_evidence live);
 
 }  // namespace keyway

@@ -1,4 +1,4 @@
-// The tables of a decision, which the terminal and HTML reports share.
+// Chooses the rows and tables that the text and HTML reports share.
 #pragma once
 
 #include <vector>
@@ -11,20 +11,24 @@ namespace keyway {
 
 [[nodiscard]] labelled_placement label_of(const plan_row& row);
 
-// For each partitioner asked about: from today, or from its own start, to the count in focus.
-[[nodiscard]] std::vector<placement_change> changes_to_show(const decision& made);
+// Returns a change for each partitioner to show. It starts today, or at that partitioner's own
+// starting row, and ends at the count in focus.
+[[nodiscard]] std::vector<placement_change> changes_to_show(const decision& plan);
 
-// Every row, with each group's busiest consumer and a mark on the advised one, which may be
-// today's.
-[[nodiscard]] table options_table(const decision& made);
+// The table has every row, with each group's busiest consumer. It marks the advised row, which may
+// be today's.
+[[nodiscard]] table options_table(const decision& plan);
 
-// Whose config to print: the recommended row, and a change of partitioner that was asked about.
-[[nodiscard]] std::vector<const plan_row*> rows_to_configure(const decision& made);
+// Explains the columns of options_table(), one on each line.
+[[nodiscard]] std::string options_legend(const decision& plan);
 
-// Today, and the change in focus if there is one.
-[[nodiscard]] std::vector<const plan_row*> rows_in_detail(const decision& made);
+// Returns the rows whose config is printed: the recommended row, and a requested change of
+// partitioner.
+[[nodiscard]] std::vector<const plan_row*> rows_to_configure(const decision& plan);
 
-[[nodiscard]] config_lines config_for(const plan_row& row,
-                                      const std::optional<std::string>& given_topic);
+// Returns today's row, and the change in focus if there is one.
+[[nodiscard]] std::vector<const plan_row*> rows_in_detail(const decision& plan);
+
+[[nodiscard]] config_lines config_for(const plan_row& row, const std::optional<std::string>& topic);
 
 }  // namespace keyway

@@ -1,37 +1,40 @@
-// A decision in sentences, which the terminal, JSON and HTML reports share. All of it is printable.
+// Words a decision for the text, JSON and HTML reports. Every result is printable.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "commands/plan/conclusion.hpp"
+#include "commands/plan/decision.hpp"
 
 namespace keyway {
 
 struct finding_words {
   std::string headline;
   std::string detail;
-  std::string next = {};  // what to do about it
+  std::string next = {};  // This says what to do about it.
+
+  [[nodiscard]] std::string body() const { return next.empty() ? detail : detail + ' ' + next; }
+  [[nodiscard]] std::string text() const { return headline + ' ' + body(); }
 };
 
-[[nodiscard]] const char* cause_name(const decision& made) noexcept;
-[[nodiscard]] finding_words verdict_words(const decision& made);
-[[nodiscard]] std::string remedy_words(const decision& made, const remedy& each);
-[[nodiscard]] finding_words recommendation_words(const decision& made, const recommendation& best);
-// "Recommended", unless the plan's conclusion is something else.
-[[nodiscard]] const char* recommendation_label(const decision& made);
+[[nodiscard]] const char* cause_name(const decision& plan) noexcept;
+[[nodiscard]] finding_words verdict_words(const decision& plan);
+[[nodiscard]] std::string remedy_words(const decision& plan, const remedy& each);
+[[nodiscard]] finding_words recommendation_words(const decision& plan, const recommendation& best);
+// Returns "Recommended", unless the plan's conclusion is something else.
+[[nodiscard]] const char* recommendation_label(const decision& plan);
 
-// Which partitioner is taken to be in use, that growth moves no backlog, and what is estimated.
-[[nodiscard]] std::vector<std::string> assumption_words(const decision& made);
-[[nodiscard]] std::vector<std::string> warning_words(const decision& made);
-[[nodiscard]] std::vector<std::string> hint_words(const decision& made);
-// One for each threshold that a row passes.
-[[nodiscard]] std::vector<std::string> breach_words(const decision& made);
+// These say which partitioner is assumed, that a growth moves no backlog, and what is estimated.
+[[nodiscard]] std::vector<std::string> assumption_words(const decision& plan);
+[[nodiscard]] std::vector<std::string> warning_words(const decision& plan);
+[[nodiscard]] std::vector<std::string> hint_words(const decision& plan);
+// Returns a sentence for each breach.
+[[nodiscard]] std::vector<std::string> breach_words(const decision& plan);
 
-// "16 partitions under murmur2"
+// Returns a phrase such as "16 partitions with murmur2".
 [[nodiscard]] std::string row_words(const plan_row& row);
 
-// Those of --max-skew and --max-moved that were given.
-[[nodiscard]] std::string limit_flags(const question& asked, const char* conjunction);
+// Names whichever of --max-skew and --max-moved the user gave.
+[[nodiscard]] std::string limit_flags(const question& request, const char* conjunction);
 
 }  // namespace keyway

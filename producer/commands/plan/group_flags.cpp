@@ -52,43 +52,43 @@ consumer_group parse_group(const std::string& text, consumer_group group) {
 
 std::vector<argument> group_flags::arguments() {
   return {repeated("--consumers", "C", consumers_,
-                   "A consumer group of this size; 4,6,8 compares several"),
+                   "Plan for a consumer group of this size; 4,6,8 compares several sizes"),
           single("--assignor", "NAME", assignor_,
                  "range (default), round-robin, sticky, cooperative-sticky or uniform (KIP-848)"),
-          single("--rate", "R", rate_, "The topic's records a second"),
+          single("--rate", "R", rate_, "How many records the topic receives each second"),
           single("--consumer-rate", "R", consumer_rate_,
-                 "The records a second that one consumer can do"),
+                 "How many records one consumer can handle each second"),
           repeated("--group", "NAME:consumers=C[,rate=R][,assignor=A]", groups_,
-                   "A named group, with its own rate for one consumer; may be repeated")};
+                   "Plan for a named group, where R is the rate of one consumer; may be repeated")};
 }
 
-void group_flags::add_to(question& asked, bool measures_rate) const {
+void group_flags::add_to(question& request, bool measures_rate) const {
   constexpr std::size_t most_groups = 20;
   consumer_group defaults{
       .name = "",
       .shape = {.method = parse_assignor("--assignor", assignor_.value_or("range")), .members = 0},
       .rate_per_consumer = {}};
   if (consumer_rate_) defaults.rate_per_consumer = parse_rate("--consumer-rate", *consumer_rate_);
-  if (rate_) asked.rate = parse_rate("--rate", *rate_);
+  if (rate_) request.rate = parse_rate("--rate", *rate_);
   for (const std::string& list : consumers_) {
     for (const std::string_view size : split(list, ',')) {
-      asked.groups.emplace_back(defaults).shape.members = parse_members("--consumers", size);
+      request.groups.emplace_back(defaults).shape.members = parse_members("--consumers", size);
     }
   }
-  for (const std::string& text : groups_) asked.groups.push_back(parse_group(text, defaults));
+  for (const std::string& text : groups_) request.groups.push_back(parse_group(text, defaults));
 
-  if (asked.groups.size() > most_groups) throw std::invalid_argument("give at most 20 groups");
-  if (asked.groups.empty() && (assignor_ || consumer_rate_)) {
+  if (request.groups.size() > most_groups) throw std::invalid_argument("give at most 20 groups");
+  if (request.groups.empty() && (assignor_ || consumer_rate_)) {
     throw std::invalid_argument(
         "--assignor and --consumer-rate describe a group: give --consumers C too");
   }
-  const bool has_rates = std::ranges::any_of(asked.groups, [](const consumer_group& group) {
+  const bool has_rates = std::ranges::any_of(request.groups, [](const consumer_group& group) {
     return group.rate_per_consumer.has_value();
   });
-  if (has_rates != asked.rate.has_value() && !(has_rates && measures_rate)) {
+  if (has_rates != request.rate.has_value() && !(has_rates && measures_rate)) {
     throw std::invalid_argument(
-        "to see who keeps up, give both the topic's --rate and a consumer's: --consumer-rate R, or "
-        "--group NAME:consumers=C,rate=R");
+        "to see whether a group keeps up, give both the topic's --rate and one consumer's rate, as "
+        "--consumer-rate R or --group NAME:consumers=C,rate=R");
   }
 }
 

@@ -1,3 +1,4 @@
+// Reads the flags that describe a plan's consumer groups and their rates.
 #pragma once
 
 #include <optional>
@@ -9,12 +10,11 @@
 
 namespace keyway {
 
-// The consumer groups of a plan, and the rates that they face.
 class group_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments();
 
-  void add_to(question& asked, bool measures_rate) const;
+  void add_to(question& request, bool measures_rate) const;
 
  private:
   std::vector<std::string> consumers_;

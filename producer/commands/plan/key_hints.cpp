@@ -1,7 +1,6 @@
 #include "commands/plan/key_hints.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <vector>
 
 #include "hashing/xxhash.hpp"
@@ -35,8 +34,8 @@ void fold(std::string_view key, std::string& folded) {
     letter = is_upper(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
-// One of any two twins has a capital or a space. Up to a limit, those are kept by their folded
-// form.
+// Of any two twins, at least one has a capital or a space. The finder keeps such keys by their
+// folded form, up to a limit.
 class twin_finder {
  public:
   static constexpr std::size_t most_kept = 1U << 18U;
@@ -102,7 +101,7 @@ key_hints hints_for(const key_table& keys) {
       const std::string_view key = each.key.text();
       const auto twin = finder.twin_of(key);
       if (!twin) continue;
-      // The lowest pair, so that the note is the same on every run.
+      // The lowest pair wins, so that the note is the same on every run.
       std::pair<std::string, std::string> pair(std::min(key, *twin), std::max(key, *twin));
       if (!hints.near_twins || pair < *hints.near_twins) hints.near_twins = std::move(pair);
     }

@@ -1,3 +1,4 @@
+// Looks for signs that the keys in a file are not the bytes that the producer hashes.
 #pragma once
 
 #include <optional>
@@ -8,11 +9,11 @@
 
 namespace keyway {
 
-// Signs that the keys in a file are not the bytes that the producer hashes.
 struct key_hints {
   bool all_numeric = false;
-  bool all_records = false;  // JSON objects, or Connect's Struct{...}, as decoded keys are printed
-  // Two keys that differ only in ASCII case or in the spaces around them.
+  // Decoded keys are printed as JSON objects, or as Connect's Struct{...}.
+  bool all_records = false;
+  // These two keys differ only in ASCII case or in the spaces around them.
   std::optional<std::pair<std::string, std::string>> near_twins;
 };
 

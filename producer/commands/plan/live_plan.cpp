@@ -16,7 +16,7 @@
 namespace keyway {
 namespace {
 
-// The same argument, which also notes in `typed` how it was given.
+// Returns the same argument, but it also records in `typed` how the user gave it.
 argument remembered(argument flag, std::vector<std::string>& typed) {
   flag.take = [take = flag.take, name = flag.names.substr(0, flag.names.find(',')),
                is_switch = flag.is_switch, &typed](const std::string& value) {
@@ -45,9 +45,10 @@ std::vector<argument> live_plan::arguments() {
   all.push_back(
       single("--watch", "DURATION", watch_,
              "With -b: how long to measure rates and commits (default 2s, or 6s if there is lag)"));
-  all.push_back(remembered(single("--state-topic", "TOPIC", state_topic_,
-                                  "With -b: where growths are recorded (default _keyway-growth)"),
-                           typed_.growth));
+  all.push_back(remembered(
+      single("--state-topic", "TOPIC", state_topic_,
+             "With -b: the topic in which grow records growths (default _keyway-growth)"),
+      typed_.growth));
   std::ranges::move(source_.fetch_arguments(), std::back_inserter(all));
   return all;
 }
@@ -58,7 +59,7 @@ bool live_plan::load() {
   const bool is_live = source_.load();
   if (!is_live && (sample_.is_given() || watch_ || state_topic_)) {
     throw std::invalid_argument(
-        "--sample, --since, --all, --watch and --state-topic are for a topic: give -b and -t");
+        "--sample, --since, --all, --watch and --state-topic need a live topic: give -b and -t");
   }
   return is_live;
 }
@@ -89,79 +90,84 @@ std::shared_ptr<key_places> live_plan::read_sample(std::size_t memory,
     std::ranges::copy(sampled_.notes, std::back_inserter(notes_));
     if (!is_cut) return places;
     const std::uint64_t kept = offsets_in(sampled_.ranges);
-    notes_.push_back("the sample's keys do not fit in --memory, so the plan is of its newest " +
+    notes_.push_back("the sample's keys do not fit in --memory, so the plan uses only its newest " +
                      counted(kept, "record"));
     typed_.sample = {"--sample", std::to_string(kept)};
     return places;
   }
 }
 
-live_evidence live_plan::read(question& asked, bool is_named, const progress_handler& on_progress) {
+live_evidence live_plan::observe(const question& flags, const progress_handler& on_progress) {
   constexpr int most_changeovers = 3;
-  const partitioner expected(asked.from_spec.value_or(asked.specs.front()), asked.counts.front());
   const auto audited = [&](std::shared_ptr<key_places> places) {
-    audit_result written = audit(*places, {.count = asked.counts.front(),
-                                           .own = {expected},
+    audit_result written = audit(*places, {.count = flags.counts.front(),
+                                           .own = {flags.today()},
                                            .has_registry = source_.registry() != nullptr});
     return placed_sample{.places = std::move(places), .written = std::move(written)};
   };
-  // The audit and the planner need the other half.
-  const std::size_t memory = asked.run.memory / 2;
+  // The audit and place_keys() need the other half.
+  const std::size_t memory = flags.run.memory / 2;
   const placed_sample whole = audited(read_sample(memory, on_progress));
-  live_evidence seen{.topic = {}, .whole = whole, .current = whole};
+  live_evidence live{.topic = {}, .whole = whole, .current = whole};
   for (int round = 0; round < most_changeovers; ++round) {
-    const std::optional<std::int64_t> since = last_changeover(seen.current);
+    const std::optional<std::int64_t> since = last_changeover(live.current);
     if (!since) break;
     auto places = std::make_shared<key_places>(memory);
     read_places(*topic_, ranges_since(*topic_, sampled_.ranges, *since), source_.options(),
                 on_progress, *places, *since);
     if (places->all().empty()) break;
-    seen.current = audited(std::move(places));
-    seen.changeover = since;
+    live.current = audited(std::move(places));
+    live.changeover = since;
   }
-  const todays_writer writer = find_todays_writer(seen.current.written, expected);
-  seen.writer = writer.basis;
-  asked.flags = typed_;
-  if (!writer.spec) return seen;
-  notes_.push_back(
-      fmt::format("starting from {}, as the newest records were placed by {}", *writer.spec,
-                  seen.current.written.writers.empty() ? "it or by chance"
-                                                       : writers_in_brief(seen.current.written)));
-  (is_named || asked.from_spec ? asked.from_spec.emplace() : asked.specs.front()) = *writer.spec;
-  return seen;
-}
-
-void live_plan::watch(live_evidence& seen, const progress_handler& on_progress) {
+  live.writer = find_todays_writer(live.current.written, flags.today());
+  if (live.writer.spec) {
+    notes_.push_back(
+        fmt::format("the plan is starting from {}, because the newest records were placed by {}",
+                    *live.writer.spec,
+                    live.current.written.writers.empty() ? "it, although that may be chance"
+                                                         : writers_in_brief(live.current.written)));
+  }
   watch_result result = watch_topic(*topic_, watch_time_, on_progress);
   std::ranges::move(result.notes, std::back_inserter(notes_));
-  seen.topic = std::move(result.topic);
-  seen.topic.is_sample_whole = sampled_.is_whole && !seen.changeover;
-  seen.conditions = conditions_of(*topic_, state_topic_.value_or(default_state_topic));
-  seen.now = wall_clock_ms();
+  live.topic = std::move(result.topic);
+  live.topic.is_sample_whole = sampled_.is_whole && !live.changeover;
+  live.conditions = conditions_of(*topic_, state_topic_.value_or(default_state_topic));
+  live.now = wall_clock_ms();
+  return live;
 }
 
-void live_plan::complete(question& asked, const live_topic& topic) {
+question live_plan::question_for(question request, const live_evidence& live) const {
   constexpr std::size_t most_groups = 3;
+  const live_topic& topic = live.topic;
+  request.flags = typed_;
+  if (live.writer.spec) {
+    const partitioner today(*live.writer.spec, request.counts.front());
+    if (request.names_partitioner)
+      request.from = today;
+    else
+      request.sources = {today};
+  }
   const auto has_rate = [](const consumer_group& group) {
     return group.rate_per_consumer.has_value();
   };
-  if (!asked.rate && std::ranges::any_of(asked.groups, has_rate)) {
+  if (!request.rate && std::ranges::any_of(request.groups, has_rate)) {
     if (topic.rate() == 0)
       throw std::invalid_argument(
           "no record arrived while the topic was watched: give --rate, or a longer --watch");
-    asked.rate = topic.rate();
+    request.rate = topic.rate();
   }
-  if (!asked.groups.empty()) return;
+  if (!request.groups.empty()) return request;
   for (const live_group& group : topic.groups) {
     const auto method = assignor_called(group.assignor);
     const std::size_t members = group.members ? group.members->size() : 0;
-    if (!method || members == 0 || members > max_consumers || asked.groups.size() == most_groups)
+    if (!method || members == 0 || members > max_consumers || request.groups.size() == most_groups)
       continue;
-    asked.groups.push_back(
+    request.groups.push_back(
         {.name = group.name,
          .shape = {.method = *method, .members = static_cast<std::uint32_t>(members)},
          .rate_per_consumer = {}});
   }
+  return request;
 }
 
 void live_plan::decode_keys(stream_summary& stream, live_topic& topic,

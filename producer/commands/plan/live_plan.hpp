@@ -1,3 +1,4 @@
+// Does the cluster's part of `plan -b`: its flags, the sample and the watch.
 #pragma once
 
 #include "base/progress.hpp"
@@ -7,24 +8,20 @@
 
 namespace keyway {
 
-// `plan -b`: the topic in place of KEYS, and the cluster in place of flags.
 class live_plan {
  public:
   [[nodiscard]] std::vector<argument> arguments();
 
-  // Checks the flags, and connects to nothing. False if they name no broker.
+  // Checks the flags without connecting. Returns false if they name no broker.
   [[nodiscard]] bool load();
 
-  // The steps, in order.
+  // Call the next four functions in this order.
   [[nodiscard]] partition_count connect(const std::string& topic);
-  // Reads and audits the sample, and tells `asked` which partitioner is in use. `is_named` if its
-  // specs are the user's and not the default.
-  [[nodiscard]] live_evidence read(question& asked, bool is_named,
-                                   const progress_handler& on_progress);
-  // Adds the rates, the groups and the topic's conditions.
-  void watch(live_evidence& seen, const progress_handler& on_progress);
-  // Adds the topic's groups, unless the user gave some, and its rate where one is needed.
-  static void complete(question& asked, const live_topic& topic);
+  // Reads and audits a sample, and then watches the topic's rates and groups.
+  [[nodiscard]] live_evidence observe(const question& flags, const progress_handler& on_progress);
+  // Returns the user's question with what the cluster adds: today's partitioner, the groups unless
+  // the user gave some, and the topic's rate if a group needs it.
+  [[nodiscard]] question question_for(question request, const live_evidence& live) const;
   void decode_keys(stream_summary& stream, live_topic& topic, std::optional<key_type> shown_type);
   [[nodiscard]] const std::vector<std::string>& notes() const noexcept { return notes_; }
 

@@ -3,21 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <set>
 
+#include <array>
 #include "base/calendar.hpp"
 #include "base/text.hpp"
+#include "commands/plan/group_words.hpp"
 #include "commands/plan/writer_words.hpp"
 
 namespace keyway {
 namespace {
-
-std::string live_rate_text(double rate) {
-  return rate > 0 && rate < 10 ? fmt::format("{:.1f}", rate)
-                               : grouped(static_cast<std::uint64_t>(std::llround(rate)));
-}
 
 std::string owner_text(const live_group& group, std::size_t partition) {
   const std::optional<std::size_t> owner = group.positions[partition].owner;
@@ -38,34 +34,40 @@ std::string watched_text(const live_topic& topic) {
                                    : duration_text(topic.watched_seconds);
 }
 
-finding_words hot_key_finding(const live_topic& topic, const live_finding& found) {
-  const auto at = static_cast<std::size_t>(found.partitions.front());
+finding_words hot_key_finding(const live_topic& topic, const live_finding& finding) {
+  const auto at = static_cast<std::size_t>(finding.partitions.front());
   const live_partition& partition = topic.partitions[at];
   const hot_key& hot = partition.top_keys.front();
   std::string detail = fmt::format(
-      "It has {} of the sample, and its partition {}, where an even share is {}.",
+      "The key has {} of the sample, and its partition has {}. An even share would be {}.",
       percent(hot.size.load, topic.sampled_load()),
       percent(partition.sampled.load, topic.sampled_load()), percent(1, topic.partitions.size()));
   std::vector<std::string> behind;
   for (const live_group& group : topic.groups) {
     if (group.positions[at].is_behind) behind.push_back(shown_key(group.name));
   }
-  if (!behind.empty()) detail += fmt::format(" Behind on that partition: {}.", some_of(behind));
-  if (found.partitions.size() > 1) {
-    detail += fmt::format(" Other keys are hot on {}.",
-                          partitions_words({found.partitions.begin() + 1, found.partitions.end()}));
+  if (!behind.empty())
+    detail += fmt::format(" These groups are behind on that partition: {}.", some_of(behind));
+  if (finding.partitions.size() > 1) {
+    detail +=
+        fmt::format(" Other keys are hot on {}.",
+                    partitions_words({finding.partitions.begin() + 1, finding.partitions.end()}));
   }
-  return {.headline = fmt::format("a hot key, {}, on partition {}.", quoted_key(hot.label()), at),
-          .detail = detail + " More partitions or consumers will not divide one key.",
-          .next = "Give its records a finer key, or spread it, if their order allows that."};
+  return {
+      .headline = fmt::format("the key {} is hot, on partition {}.", quoted_key(hot.label()), at),
+      .detail =
+          detail +
+          " More partitions or consumers will not help, because a key stays on one partition.",
+      .next =
+          "If its records need not stay in order, split the key into several keys, or spread it."};
 }
 
-finding_words group_finding(const live_topic& topic, const live_finding& found,
+finding_words group_finding(const live_topic& topic, const live_finding& finding,
                             const live_group& group) {
   std::uint64_t lag = 0;
   std::int64_t growth = 0;
   std::set<std::string> owners;
-  for (const std::int32_t partition : found.partitions) {
+  for (const std::int32_t partition : finding.partitions) {
     const live_position& position = group.positions[static_cast<std::size_t>(partition)];
     lag += static_cast<std::uint64_t>(position.lag.value_or(0));
     growth += position.arrivals - position.advance;
@@ -73,65 +75,67 @@ finding_words group_finding(const live_topic& topic, const live_finding& found,
       owners.insert(member_words((*group.members)[*position.owner]));
   }
   const std::string name = shown_key(group.name);
-  const std::string behind =
-      (lag == 0 ? "" : grouped(lag) + ' ') + "behind on " + partitions_words(found.partitions);
-  if (found.cause == trouble::unknown_lag) {
+  const std::string behind = (lag == 0 ? "" : counted(lag, "record") + ' ') + "behind on " +
+                             partitions_words(finding.partitions);
+  if (finding.cause == trouble::unknown_lag) {
     return {.headline = fmt::format("the lag of group {} is unknown.", name),
-            .detail = fmt::format(
-                "It owns {}, with records, and has never committed there. It is stuck on "
-                "the first, or started at the end, or keeps its offsets elsewhere.",
-                partitions_words(found.partitions)),
-            .next = "Look at where its consumers are on those partitions."};
+            .detail = fmt::format("There are records on {}, but the group has never committed an "
+                                  "offset there. It may be stuck on the first record, have started "
+                                  "at the end, or keep its offsets outside Kafka.",
+                                  partitions_words(finding.partitions)),
+            .next = "Check the position of its consumers on those partitions."};
   }
-  if (found.cause == trouble::unowned_partitions) {
-    return {.headline = fmt::format("group {} is running, but no member owns {}.", name,
-                                    partitions_words(found.partitions)),
-            .detail =
-                "Nobody in the group reads the records there. A client that does not watch for "
-                "new partitions does that after a growth, and a rebalance does it for a moment.",
-            .next =
-                "Restart one of its consumers, so that it rebalances. Give it "
-                "auto.offset.reset=earliest first, or it skips those records."};
+  if (finding.cause == trouble::unowned_partitions) {
+    return {
+        .headline = fmt::format("group {} is running, but no member owns {}.", name,
+                                partitions_words(finding.partitions)),
+        .detail =
+            "Nobody in the group reads the records there. This happens after a growth if the "
+            "client does not watch for new partitions. It also happens briefly during a rebalance.",
+        .next =
+            "Give the group's consumers auto.offset.reset=earliest, or they will skip those "
+            "records. Then restart one consumer to trigger a rebalance."};
   }
   const std::string watched = watched_text(topic);
-  if (found.cause == trouble::stopped_group) {
-    return {.headline = fmt::format("a stopped consumer: group {} has no member.", name),
-            .detail = fmt::format("It is {}, and committed nothing in {}.", behind, watched),
-            .next = "Start its consumers, or delete the group if it is out of use."};
+  if (finding.cause == trouble::stopped_group) {
+    return {.headline = fmt::format("group {} has stopped: it has no members.", name),
+            .detail = fmt::format("The group is {}, and committed nothing in {}.", behind, watched),
+            .next = "Start its consumers, or delete the group if it is no longer used."};
   }
-  if (found.cause == trouble::stuck_member) {
-    return {
-        .headline = fmt::format("a stuck consumer in group {}.", name),
-        .detail = fmt::format("It is {}, and committed nothing there in {}. One that commits less "
-                              "often looks the same, unless --watch is longer.",
-                              behind, watched),
-        .next = fmt::format(
-            "Look at {}, and at the record where it stopped: more partitions will not help.",
-            owners.empty() ? "the consumer" : some_of({owners.begin(), owners.end()}))};
+  if (finding.cause == trouble::stuck_member) {
+    return {.headline = fmt::format("a consumer in group {} is stuck.", name),
+            .detail = fmt::format(
+                "The group is {}, and committed nothing there in {}. A healthy consumer that "
+                "commits less often looks the same, so try a longer --watch if in doubt.",
+                behind, watched),
+            .next = fmt::format(
+                "Check {}, and the record at which it stopped. More partitions will not help.",
+                owners.empty() ? "the consumer" : some_of({owners.begin(), owners.end()}))};
   }
-  if (found.cause == trouble::slow_group) {
+  if (finding.cause == trouble::slow_group) {
     return {.headline = fmt::format("group {} is too slow.", name),
             .detail = fmt::format(
-                "It is {}, and though it commits, its lag there grows by {} a second.", behind,
-                live_rate_text(static_cast<double>(growth) / topic.watched_seconds)),
-            .next = "Give it faster or more consumers."};
+                "The group is {}. It commits, but its lag there grows by {} records a second.",
+                behind, rate_text(static_cast<double>(growth) / topic.watched_seconds)),
+            .next = "Give the group more consumers, or faster ones."};
   }
-  return {.headline = fmt::format("an overloaded broker, {}.", found.broker.value_or(-1)),
+  return {.headline = fmt::format("broker {} is overloaded.", finding.broker.value_or(-1)),
           .detail = fmt::format(
-              "Group {} is {}, all led by that broker, and keeps up on the other brokers.", name,
-              behind),
+              "Group {} is {}, which that broker leads. The group keeps up on the other brokers.",
+              name, behind),
           .next = "Check the broker's disk and network, or move leaders off it."};
 }
 
-finding_words busy_broker_finding(const live_topic& topic, const live_finding& found) {
+finding_words busy_broker_finding(const live_topic& topic, const live_finding& finding) {
   std::uint64_t load = 0;
-  for (const std::int32_t partition : found.partitions)
+  for (const std::int32_t partition : finding.partitions)
     load += topic.partitions[static_cast<std::size_t>(partition)].sampled.load;
-  return {.headline = fmt::format("an overloaded broker, {}.", found.broker.value_or(-1)),
-          .detail = fmt::format(
-              "Of {}, it leads {} of the sample, on {}.", counted(topic.brokers, "broker"),
-              percent(load, topic.sampled_load()), partitions_words(found.partitions)),
-          .next = "Elect the preferred leaders, or reassign partitions."};
+  return {
+      .headline = fmt::format("broker {} is overloaded.", finding.broker.value_or(-1)),
+      .detail = fmt::format("It is one of {}, and leads {}, with {} of the sample.",
+                            counted(topic.brokers, "broker"), partitions_words(finding.partitions),
+                            percent(load, topic.sampled_load())),
+      .next = "Elect the preferred leaders, or reassign partitions."};
 }
 
 finding_words no_finding(const decision& plan, const live_topic& topic) {
@@ -146,18 +150,18 @@ finding_words no_finding(const decision& plan, const live_topic& topic) {
   } else if (any_position(&live_position::is_behind)) {
     groups = "no group's lag was seen to grow";
   } else if (any_position([](const live_position& each) { return each.uncommitted > 0; })) {
-    groups = "no group is behind where it has committed";
+    groups = "no group is behind on a partition where it has committed";
   }
-  const conclusion_kind kind = conclude(plan);
+  const conclusion_kind kind = plan.conclusion;
   const bool is_well = kind == conclusion_kind::well || kind == conclusion_kind::stay ||
                        kind == conclusion_kind::change;
   return {
-      .headline = is_well && breaches_of(plan).empty()
+      .headline = is_well && plan.breaches.empty()
                       ? "nothing is wrong."
                       : "no fault was seen in the keys, the groups or the leaders.",
       .detail = fmt::format(
-          "{}, no broker leads too much, and {}.",
-          plan.remedies.empty() ? "No key is hot" : "No one key overloads a partition", groups)};
+          "{}, no broker leads too much of the load, and {}.",
+          plan.remedies.empty() ? "No key is hot" : "No single key overloads a partition", groups)};
 }
 
 std::string top_keys_text(const live_partition& partition) {
@@ -174,37 +178,25 @@ std::string top_keys_text(const live_partition& partition) {
 }  // namespace
 
 const char* trouble_name(trouble cause) noexcept {
-  switch (cause) {
-    case trouble::unowned_partitions:
-      return "unowned_partitions";
-    case trouble::named_partitions:
-      return "named_partitions";
-    case trouble::mixed_writers:
-      return "mixed_partitioners";
-    case trouble::stale_count:
-      return "stale_count";
-    case trouble::unknown_writer:
-      return "unknown_partitioner";
-    case trouble::keyless_pileup:
-      return "keyless_pileup";
-    case trouble::split_keys:
-      return "split_keys";
-    case trouble::uneven_hash:
-      return "skew";
-    case trouble::switched_writer:
-      return "switched_partitioner";
-    case trouble::hot_key:
-      return "hot_key";
-    case trouble::stuck_member:
-    case trouble::stopped_group:
-      return "stuck_consumer";
-    case trouble::slow_group:
-      return "slow_consumers";
-    case trouble::unknown_lag:
-      return "unknown_lag";
-    default:
-      return "overloaded_broker";
-  }
+  // The names are in the order of `trouble`. Some causes share a name.
+  constexpr std::array names{"unowned_partitions",
+                             "named_partitions",
+                             "mixed_partitioners",
+                             "stale_count",
+                             "unknown_partitioner",
+                             "keyless_pileup",
+                             "split_keys",
+                             "overloaded_broker",
+                             "stuck_consumer",
+                             "hot_key",
+                             "skew",
+                             "stuck_consumer",
+                             "slow_consumers",
+                             "overloaded_broker",
+                             "switched_partitioner",
+                             "unknown_lag"};
+  static_assert(names.size() == static_cast<std::size_t>(trouble::unknown_lag) + 1);
+  return names[static_cast<std::size_t>(cause)];
 }
 
 std::string partitions_words(const std::vector<std::int32_t>& partitions) {
@@ -214,42 +206,44 @@ std::string partitions_words(const std::vector<std::int32_t>& partitions) {
   return (numbers.size() == 1 ? "partition " : "partitions ") + some_of(numbers);
 }
 
-std::string full_detail(const finding_words& words) {
-  return words.next.empty() ? words.detail : words.detail + ' ' + words.next;
-}
-
 std::vector<finding_words> diagnosis_words(const decision& plan, const live_evidence& live) {
   const live_topic& topic = live.topic;
   if (plan.findings.empty()) return {no_finding(plan, topic)};
   std::vector<finding_words> words;
-  for (const live_finding& found : plan.findings) {
-    if (found.group) {
-      words.push_back(group_finding(topic, found, topic.groups[*found.group]));
-    } else if (found.cause == trouble::busy_broker) {
-      words.push_back(busy_broker_finding(topic, found));
-    } else if (found.cause == trouble::hot_key) {
-      words.push_back(hot_key_finding(topic, found));
-    } else if (found.cause == trouble::uneven_hash) {
-      words.push_back({.headline = "the partitioner shares these keys out unevenly.",
-                       .detail = fmt::format("The busiest, {}, has {:.3f} times the mean.",
-                                             partitions_words(found.partitions), plan.skew.skew),
+  for (const live_finding& finding : plan.findings) {
+    if (finding.group) {
+      words.push_back(group_finding(topic, finding, topic.groups[*finding.group]));
+    } else if (finding.cause == trouble::busy_broker) {
+      words.push_back(busy_broker_finding(topic, finding));
+    } else if (finding.cause == trouble::hot_key) {
+      words.push_back(hot_key_finding(topic, finding));
+    } else if (finding.cause == trouble::uneven_hash) {
+      words.push_back({.headline = "the partitioner distributes these keys unevenly.",
+                       .detail = fmt::format("The busiest is {}, with {:.3f} times the mean load.",
+                                             partitions_words(finding.partitions), plan.skew.skew),
                        .next = verdict_words(plan).next});
     } else {
-      words.push_back(writer_finding_words(found, live));
+      words.push_back(writer_finding_words(finding, live));
     }
   }
   return words;
 }
 
+std::vector<finding_words> labelled_diagnosis(const decision& plan, const live_evidence& live) {
+  std::vector<finding_words> words = diagnosis_words(plan, live);
+  if (plan.conclusion == conclusion_kind::finding) words.front().next.clear();
+  for (finding_words& each : words)
+    each.headline.insert(0, &each == words.data() ? "Diagnosis: " : "Also: ");
+  return words;
+}
+
 std::string observation_words(const live_topic& topic) {
-  std::string sample = topic.is_sample_whole ? "all that it holds" : "its newest records";
-  if (const auto since =
-          topic.sampled_since ? timestamp_text(*topic.sampled_since, 1000) : std::nullopt)
-    sample += fmt::format(", since {}Z", since->substr(0, since->find('.')));
+  std::string sample = topic.is_sample_whole ? "the whole topic" : "the topic's newest records";
+  if (topic.sampled_since) sample += ", starting at " + utc_text(*topic.sampled_since);
   return fmt::format(
-      "Topic {} has {}, and took {} records a second in the {} that it was watched. The sample is "
-      "{}.",
-      topic.name, counted(topic.partitions.size(), "partition"), live_rate_text(topic.rate()),
+      "Topic {} has {}. It received {} records a second while keyway watched it for {}. The sample "
+      "is {}.",
+      topic.name, counted(topic.partitions.size(), "partition"), rate_text(topic.rate()),
       watched_text(topic), sample);
 }
 
@@ -269,14 +263,14 @@ table live_partitions_table(const live_topic& topic, std::size_t most_rows) {
   std::vector<std::string> heading{"partition", "leader", "records/s", "sample"};
   if (group != nullptr)
     heading.insert(heading.end(), {"lag", "owner in " + shown_key(group->name, 24)});
-  heading.emplace_back("top keys, with their share of it");
+  heading.emplace_back("top keys (share of the partition)");
   rows.add(std::move(heading));
   const std::uint64_t load = topic.sampled_load();
   for (const std::size_t at : shown) {
     const live_partition& each = topic.partitions[at];
     std::vector<std::string> cells{std::to_string(at),
                                    each.leader < 0 ? "none" : std::to_string(each.leader),
-                                   live_rate_text(each.rate), percent(each.sampled.load, load)};
+                                   rate_text(each.rate), percent(each.sampled.load, load)};
     if (group != nullptr) {
       const auto lag = group->positions[at].lag;
       cells.insert(cells.end(),

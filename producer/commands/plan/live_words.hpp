@@ -1,30 +1,31 @@
-// What was seen of a live topic, in sentences and tables that the reports share.
+// Words what was observed of a live topic, for all the reports.
 #pragma once
 
 #include "base/table.hpp"
 #include "commands/plan/decision_words.hpp"
-#include "findings/diagnosis.hpp"
 
 namespace keyway {
 
-// As JSON has it.
+// Returns the name that JSON uses.
 [[nodiscard]] const char* trouble_name(trouble cause) noexcept;
 
-// One for each of the plan's findings, or one that says there is none.
+// Returns an entry for each of the plan's findings, or a single entry that says that there is none.
 [[nodiscard]] std::vector<finding_words> diagnosis_words(const decision& plan,
                                                          const live_evidence& live);
 
-// The detail and the next step.
-[[nodiscard]] std::string full_detail(const finding_words& words);
+// Returns the same with a label before each headline, for the terminal and the page. It leaves out
+// a next step that the conclusion has already given.
+[[nodiscard]] std::vector<finding_words> labelled_diagnosis(const decision& plan,
+                                                            const live_evidence& live);
 
-// "partitions 1, 2 and 5"
+// Returns a phrase such as "partitions 1, 2 and 5".
 [[nodiscard]] std::string partitions_words(const std::vector<std::int32_t>& partitions);
 
-// What was watched and read.
+// Says what was watched and what was read.
 [[nodiscard]] std::string observation_words(const live_topic& topic);
 
-// With the lag and owners of the group that has the most lag. Of more than `most_rows` partitions,
-// those with the most lag or load.
+// The table shows the lag and the owners for the group with the most lag. If there are more than
+// `most_rows` partitions, it keeps those with the most lag or load.
 [[nodiscard]] table live_partitions_table(const live_topic& topic, std::size_t most_rows);
 [[nodiscard]] table live_groups_table(const live_topic& topic);
 

@@ -1,4 +1,4 @@
-// Pieces of HTML and SVG. Every function escapes the text that it is given.
+// Builds pieces of HTML and SVG. Every function escapes the text that it is given.
 #pragma once
 
 #include <string>

@@ -50,14 +50,14 @@ void keep_if_top(std::vector<hot_key>& top, std::string_view key, volume size) {
   if (top.size() > shown_keys) top.pop_back();
 }
 
-// The places of the keys that are meant to have one partition today.
+// Returns the places of the keys that should have a single partition today.
 std::vector<key_place> homes_in(const placed_sample& sample, const partitioner& today) {
   std::vector<key_place> homes;
   if (today.ignores_keys()) return homes;
-  const instance asked(today);
+  const instance placer(today);
   std::ranges::copy_if(
       sample.places->all(), std::back_inserter(homes), [&](const key_place& place) {
-        return !sample.is_keyless(place) && !asked.scatters(sample.places->keys().key(place.key));
+        return !sample.is_keyless(place) && !placer.scatters(sample.places->keys().key(place.key));
       });
   std::ranges::sort(homes, {}, &key_place::key);
   return homes;
@@ -90,15 +90,15 @@ placement real_placement(const key_places& places, std::span<const key_place> ho
 // `homes` are sorted by key.
 relocation count_moves(const key_index& keys, std::span<const key_place> homes,
                        partition_count start, plan_row& row) {
-  const instance asked(row.source);
+  const instance placer(row.source);
   std::vector<std::uint64_t>& arrived = row.placed.arrived_per_partition;
   std::ranges::fill(arrived, 0);
   relocation moved;
   key_id last_moved = null_key_id;
   for (const key_place& place : homes) {
     const key_view key = keys.key(place.key);
-    if (asked.scatters(key)) continue;
-    const partition_id target = asked.partition(key, row.placed.count());
+    if (placer.scatters(key)) continue;
+    const partition_id target = placer.partition(key, row.placed.count());
     if (target.value() == place.partition || !row.placed.count().contains(target)) continue;
     arrived[static_cast<std::size_t>(target.value())] += place.records;
     if (std::exchange(last_moved, place.key) == place.key) {
@@ -137,8 +137,8 @@ void measure_rows(const placed_sample& sample, const stream_summary& stream,
   const partition_count start = today.placed.count();
   const key_index& keys = sample.places->keys();
   const std::vector<key_place> homes = homes_in(sample, today.source);
-  // Where today's partitioner accounts for every key, the planner has counted the moves already.
-  // Strays are left to the warning about them.
+  // If today's partitioner explains every key, place_keys() has already counted the moves. A few
+  // stray records get a warning instead.
   const std::uint64_t misplaced = count_moves(keys, homes, start, today).records;
   const bool is_as_simulated =
       misplaced <= (has_only_strays(sample.written) ? sample.written.unexplained.records : 0);

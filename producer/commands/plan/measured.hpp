@@ -1,4 +1,4 @@
-// A plan's figures for a live topic, from where its records really are.
+// Measures a live topic's figures from the partitions that its records are really on.
 #pragma once
 
 #include <memory>
@@ -16,9 +16,9 @@ namespace keyway {
 // Fills in what the sample says of each partition.
 void describe_partitions(const placed_sample& sample, bool weighs_bytes, live_topic& topic);
 
-// Replaces the simulated placement of today's row, which is the first, with the real one, and
-// counts each other row's moves from that. A key that is on several partitions moves, and so do
-// those of its records that are not on its new partition.
+// Replaces the simulated placement of today's row with the real placement, and counts every other
+// row's moves from it. A key that is on several partitions counts as moved. So do its records that
+// are not on its new partition.
 void measure_rows(const placed_sample& sample, const stream_summary& stream,
                   std::span<plan_row> rows);
 

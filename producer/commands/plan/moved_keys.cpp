@@ -1,62 +1,50 @@
 #include "commands/plan/moved_keys.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "keys/key_cells.hpp"
 #include "loader/instance.hpp"
 
 namespace keyway {
-namespace {
 
-class move_list {
- public:
-  explicit move_list(const plan_row& changed)
-      : after_(changed.source), count_(changed.placed.count()) {}
-
-  void add(key_view key, std::uint64_t records, partition_id from) {
-    const partition_id to = after_.scatters(key) ? no_partition : after_.partition(key, count_);
-    if (from != to) moved_.push_back({key, records, {.from = from, .to = to}});
-  }
-
-  [[nodiscard]] std::vector<moved_key> take_sorted() {
-    std::ranges::sort(moved_, [](const moved_key& left, const moved_key& right) {
-      if (left.records != right.records) return left.records > right.records;
-      return std::pair(left.key.text(), left.step.from.value()) <
-             std::pair(right.key.text(), right.step.from.value());
-    });
-    return std::move(moved_);
-  }
-
- private:
-  instance after_;
-  partition_count count_;
-  std::vector<moved_key> moved_;
-};
-
-}  // namespace
-
-std::vector<moved_key> list_moved_keys(const key_table& keys, const plan_row& today,
-                                       const plan_row& changed) {
-  const instance before(today.source);
-  move_list moves(changed);
-  keys.for_each([&](std::span<const counted_key> block) {
-    for (const counted_key& each : block) {
-      if (before.scatters(each.key)) continue;
-      moves.add(each.key, each.size.records, before.partition(each.key, today.placed.count()));
+std::vector<moved_key> list_moved_keys(const decision& plan, const plan_row& change) {
+  const instance before(plan.today().source);
+  const instance after(change.source);
+  std::vector<moved_key> moves;
+  const auto add = [&](key_view key, std::uint64_t records, partition_id from) {
+    if (before.scatters(key)) return;
+    const partition_id to =
+        after.scatters(key) ? no_partition : after.partition(key, change.placed.count());
+    if (from != to) moves.push_back({key, records, {.from = from, .to = to}});
+  };
+  if (plan.live) {
+    const placed_sample& sample = plan.live->current;
+    for (const key_place& place : sample.places->all()) {
+      if (!sample.is_keyless(place))
+        add(sample.places->keys().key(place.key), place.records, partition_id(place.partition));
     }
+  } else {
+    plan.keys->for_each([&](std::span<const counted_key> block) {
+      for (const counted_key& each : block)
+        add(each.key, each.size.records, before.partition(each.key, plan.today().placed.count()));
+    });
+  }
+  std::ranges::sort(moves, [](const moved_key& left, const moved_key& right) {
+    if (left.records != right.records) return left.records > right.records;
+    return std::pair(left.key.text(), left.step.from.value()) <
+           std::pair(right.key.text(), right.step.from.value());
   });
-  return moves.take_sorted();
+  return moves;
 }
 
-std::vector<moved_key> list_moved_keys(const placed_sample& sample, const plan_row& today,
-                                       const plan_row& changed) {
-  const instance before(today.source);
-  move_list moves(changed);
-  for (const key_place& place : sample.places->all()) {
-    const key_view key = sample.places->keys().key(place.key);
-    if (!sample.is_keyless(place) && !before.scatters(key))
-      moves.add(key, place.records, partition_id(place.partition));
-  }
-  return moves.take_sorted();
+std::string moved_key_line(const moved_key& moved) {
+  const auto [text, exact] = cells_of(moved.key.text());
+  return fmt::format(
+      "{},{},{},{},{}\n", text, moved.step.from.value(),
+      moved.step.to == no_partition ? "several" : std::to_string(moved.step.to.value()),
+      moved.records, exact);
 }
 
 }  // namespace keyway

@@ -1,24 +1,27 @@
+// Lists the keys that a change moves, for --moved-keys.
 #pragma once
 
 #include <vector>
 
-#include "commands/plan/measured.hpp"
-#include "placement/key_table.hpp"
+#include "commands/plan/decision.hpp"
 
 namespace keyway {
 
 struct moved_key {
-  key_view key;  // in the table or the sample
+  key_view key;  // This points into the plan.
   std::uint64_t records;
-  relocation::step step;  // to no_partition if the key is scattered from then on
+  relocation::step step;  // It ends at no_partition if the change scatters the key.
 };
 
-// The busiest first. Keys must decide under both partitioners, and the table must hold them all.
-[[nodiscard]] std::vector<moved_key> list_moved_keys(const key_table& keys, const plan_row& today,
-                                                     const plan_row& changed);
-// The same from where the keys really are, with an entry for each partition that a key leaves.
-[[nodiscard]] std::vector<moved_key> list_moved_keys(const placed_sample& sample,
-                                                     const plan_row& today,
-                                                     const plan_row& changed);
+// Lists the busiest keys first. Keys must decide under both partitioners, and the plan must have
+// kept every key. For a live topic, a key has an entry for each partition that it leaves.
+[[nodiscard]] std::vector<moved_key> list_moved_keys(const decision& plan, const plan_row& change);
+
+inline constexpr const char* moved_keys_heading =
+    "key,old_partition,new_partition,records,key_hex\n";
+
+// If a key is not printable, or a spreadsheet would run it as a formula, `key` is altered and
+// `key_hex` has the exact bytes.
+[[nodiscard]] std::string moved_key_line(const moved_key& moved);
 
 }  // namespace keyway

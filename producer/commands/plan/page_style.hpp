@@ -1,3 +1,4 @@
+// Holds the HTML report's style sheet.
 #pragma once
 
 namespace keyway {
@@ -17,6 +18,7 @@ h2 { font-size: 1.15rem; margin: 2rem 0 .5rem; }
 h3 { font-size: 1rem; margin: 1rem 0 .3rem; }
 h2, h3 { break-after: avoid; }
 p { margin: .4rem 0; }
+.lines { white-space: pre-line; }
 .faint, .legend, th { color: var(--faint); }
 .finding { background: var(--panel); border-left: 4px solid var(--s0); padding: .7rem 1rem; margin: 1rem 0; }
 .finding.trouble { border-color: var(--s1); }

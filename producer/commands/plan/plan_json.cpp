@@ -1,9 +1,8 @@
-#include "commands/plan/plan_json.hpp"
 
 #include "commands/plan/conclusion_words.hpp"
 #include "commands/plan/decision_tables.hpp"
-#include "commands/plan/live_json.hpp"
 #include "commands/plan/live_words.hpp"
+#include "commands/plan/reports.hpp"
 #include "findings/risk_words.hpp"
 #include "placement/placement_json.hpp"
 
@@ -39,14 +38,14 @@ json group_fields(const consumer_group& group, const group_outcome& outcome, boo
   return fields;
 }
 
-json plan_row_fields(const decision& made, const plan_row& row) {
-  const bool compares = !row.is_start || (made.counts_from_today() && &row != &made.today());
+json plan_row_fields(const decision& plan, const plan_row& row) {
+  const bool compares = !row.is_start || (plan.counts_from_today() && &row != &plan.today());
   json fields = row_fields(row.source.spec(), row.placed,
-                           compares ? std::optional(made.asked.counts.front()) : std::nullopt);
-  if (const auto& moved = row.placed.moved; moved && made.stream.estimated) {
-    fields["moved_keys_error"] = made.stream.estimated->error_of(moved->keys);
+                           compares ? std::optional(plan.request.counts.front()) : std::nullopt);
+  if (const auto& moved = row.placed.moved; moved && plan.stream.estimated) {
+    fields["moved_keys_error"] = plan.stream.estimated->error_of(moved->keys);
     fields["moved_keys_between_old_error"] =
-        made.stream.estimated->error_of(moved->keys_between_old);
+        plan.stream.estimated->error_of(moved->keys_between_old);
   }
   if (compares) {
     const auto& moved = row.placed.moved_from_today;
@@ -59,26 +58,25 @@ json plan_row_fields(const decision& made, const plan_row& row) {
   }
   for (std::size_t at = 0; at < row.groups.size(); ++at) {
     fields["groups"].push_back(
-        group_fields(made.asked.groups[at], row.groups[at], made.stream.weighs_bytes));
+        group_fields(plan.request.groups[at], row.groups[at], plan.stream.weighs_bytes));
   }
   return fields;
 }
 
-json verdict_fields(const decision& made) {
-  const verdict& found = made.skew;
-  const finding_words words = verdict_words(made);
-  json fields{{"cause", cause_name(made)},
-              {"text", words.headline + ' ' + full_detail(words)},
-              {"busiest_over_mean", found.skew}};
+json verdict_fields(const decision& plan) {
+  const verdict& skew = plan.skew;
+  const finding_words words = verdict_words(plan);
+  json fields{
+      {"cause", cause_name(plan)}, {"text", words.text()}, {"busiest_over_mean", skew.skew}};
   fields["ideal_hash"] =
-      found.hottest ? json{{"typical", found.ideal.typical}, {"p99", found.ideal.high}} : json();
-  fields["floor"] = found.floor;
-  fields["useful_partitions"] = found.hottest ? json(found.useful_partitions) : json();
+      skew.hottest ? json{{"typical", skew.ideal.typical}, {"p99", skew.ideal.high}} : json();
+  fields["floor"] = skew.floor;
+  fields["useful_partitions"] = skew.hottest ? json(skew.useful_partitions) : json();
   fields["hot_keys"] = json::array();
-  for (const std::size_t at : found.hot_keys)
-    fields["hot_keys"].push_back(made.stream.hottest[at].key);
+  for (const std::size_t at : skew.hot_keys)
+    fields["hot_keys"].push_back(plan.stream.hottest[at].key);
   fields["remedies"] = json::array();
-  for (const remedy& each : made.remedies) {
+  for (const remedy& each : plan.remedies) {
     fields["remedies"].push_back({{"partitioner", each.spec},
                                   {"busiest_over_mean", each.skew},
                                   {"pinned_records", each.pinned_records},
@@ -90,22 +88,22 @@ json verdict_fields(const decision& made) {
 
 json text_or_null(const std::string& text) { return text.empty() ? json() : json(text); }
 
-json recommendation_fields(const decision& made) {
-  if (!made.recommended) return {};
-  const plan_row& row = made.rows[made.recommended->row];
-  const finding_words words = recommendation_words(made, *made.recommended);
-  const config_lines config = config_for(row, made.asked.topic);
+json recommendation_fields(const decision& plan) {
+  if (!plan.recommended) return {};
+  const plan_row& row = plan.rows[plan.recommended->row];
+  const finding_words words = recommendation_words(plan, *plan.recommended);
+  const config_lines config = config_for(row, plan.request.topic);
   return {{"partitioner", row.source.spec()},
           {"partitions", row.placed.count().value()},
           {"reason", words.detail},
-          {"stay", made.recommended->stay},
+          {"stay", plan.recommended->stay},
           {"can_keep_order", row.can_keep_order},
           {"config", config_fields(config)},
-          {"command", text_or_null(recommended_command(made))}};
+          {"command", text_or_null(recommended_command(plan))}};
 }
 
-json conclusion_fields(const decision& made) {
-  const conclusion_text words = conclusion_words(made);
+json conclusion_fields(const decision& plan) {
+  const conclusion_text words = conclusion_words(plan);
   return {{"kind", words.kind},
           {"text", words.headline},
           {"next", words.next},
@@ -123,6 +121,68 @@ json outlook_fields(const growth_outlook& outlook) {
   return risks;
 }
 
+json live_partition_fields(const live_topic& topic, std::size_t at, bool weighs_bytes) {
+  const live_partition& partition = topic.partitions[at];
+  json fields{{"partition", at},
+              {"leader", partition.leader < 0 ? json() : json(partition.leader)},
+              {"rate", partition.rate},
+              {"records", partition.sampled.records}};
+  if (weighs_bytes) fields["bytes"] = partition.sampled.load;
+  fields["top_keys"] = hot_key_fields(partition.top_keys, weighs_bytes);
+  fields["top_keys_exact"] = true;
+  return fields;
+}
+
+json live_group_fields(const live_group& group) {
+  json fields{{"name", group.name},
+              {"members", or_null(group.members)},
+              {"assignor", text_or_null(group.assignor)},
+              {"lag", group.lag()}};
+  for (const live_position& each : group.positions) {
+    fields["partitions"].push_back({{"lag", or_null(each.lag)},
+                                    {"advance", each.advance},
+                                    {"behind", each.is_behind},
+                                    {"owner", or_null(each.owner)}});
+  }
+  return fields;
+}
+
+json live_fields(const decision& plan, const live_evidence& live) {
+  constexpr std::array bases{"found", "assumed", "unknown"};
+  const live_topic& topic = live.topic;
+  const std::vector<live_finding>& findings = plan.findings;
+  const std::vector<finding_words> words = diagnosis_words(plan, live);
+
+  const writer_basis basis = plan.is_writer_known() ? live.writer.basis : writer_basis::unknown;
+  json fields{{"topic", topic.name},
+              {"cause", findings.empty() ? "none" : trouble_name(findings.front().cause)},
+              {"text", words.front().text()},
+              {"findings", json::array()},
+              {"rate", topic.rate()},
+              {"watched_seconds", topic.watched_seconds},
+              {"sample_is_whole", topic.is_sample_whole},
+              {"sampled_since", or_null(topic.sampled_since)},
+              {"changeover", or_null(live.changeover)},
+              {"writer", bases[static_cast<std::size_t>(basis)]},
+              {"split_keys", live.current.written.split.size()},
+              {"partitions", json::array()},
+              {"groups", json::array()}};
+  for (std::size_t at = 0; at < findings.size(); ++at) {
+    const live_finding& finding = findings[at];
+    fields["findings"].push_back(
+        {{"cause", trouble_name(finding.cause)},
+         {"text", words[at].text()},
+         {"next", words[at].next},
+         {"partitions", finding.partitions},
+         {"group", finding.group ? json(topic.groups[*finding.group].name) : json()},
+         {"broker", or_null(finding.broker)}});
+  }
+  for (std::size_t at = 0; at < topic.partitions.size(); ++at)
+    fields["partitions"].push_back(live_partition_fields(topic, at, plan.stream.weighs_bytes));
+  for (const live_group& group : topic.groups) fields["groups"].push_back(live_group_fields(group));
+  return fields;
+}
+
 json estimate_fields(const stream_summary& stream) {
   if (!stream.estimated) return {};
   return {{"sampling_step", stream.estimated->sampling_step},
@@ -132,31 +192,31 @@ json estimate_fields(const stream_summary& stream) {
 
 }  // namespace
 
-std::string plan_json(const decision& made, const std::vector<std::string>& notes) {
-  json object{{"conclusion", conclusion_fields(made)}};
-  object.update(stream_fields(made.stream));
-  object["estimated"] = estimate_fields(made.stream);
-  object["current_partitioner"] = made.today().source.spec();
+std::string plan_json(const decision& plan, const std::vector<std::string>& notes) {
+  json object{{"conclusion", conclusion_fields(plan)}};
+  object.update(stream_fields(plan.stream));
+  object["estimated"] = estimate_fields(plan.stream);
+  object["current_partitioner"] = plan.today().source.spec();
   object["results"] = json::array();
   object["alternatives"] = json::array();
-  for (const plan_row& row : made.rows)
-    object[row.is_alternative ? "alternatives" : "results"].push_back(plan_row_fields(made, row));
-  object["verdict"] = verdict_fields(made);
-  object["recommendation"] = recommendation_fields(made);
+  for (const plan_row& row : plan.rows)
+    object[row.is_alternative ? "alternatives" : "results"].push_back(plan_row_fields(plan, row));
+  object["verdict"] = verdict_fields(plan);
+  object["recommendation"] = recommendation_fields(plan);
   json& needs = object["group_needs"] = json::array();
-  for (const group_needs& each : made.needs) {
-    needs.push_back({{"name", made.asked.groups[each.group].name},
-                     {"partitioner", made.advised().source.spec()},
+  for (const group_needs& each : plan.needs) {
+    needs.push_back({{"name", plan.request.groups[each.group].name},
+                     {"partitioner", plan.advised().source.spec()},
                      {"partitions", each.partitions ? json(each.partitions->value()) : json()},
                      {"consumers", each.partitions ? json(each.consumers) : json()},
                      {"hottest_key_is_too_much", each.hottest_key_is_too_much}});
   }
-  if (made.live) object["live"] = live_fields(made, *made.live);
-  if (made.outlook) object["risks"] = outlook_fields(*made.outlook);
-  object["assumptions"] = assumption_words(made);
-  object["warnings"] = warning_words(made);
+  if (plan.live) object["live"] = live_fields(plan, *plan.live);
+  if (plan.outlook) object["risks"] = outlook_fields(*plan.outlook);
+  object["assumptions"] = assumption_words(plan);
+  object["warnings"] = warning_words(plan);
   object["notes"] = notes;
-  object["failed_checks"] = breach_words(made);
+  object["failed_checks"] = breach_words(plan);
   return dump(object);
 }
 

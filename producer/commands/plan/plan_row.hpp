@@ -1,3 +1,4 @@
+// Describes one option of a plan, which is one partitioner at one partition count.
 #pragma once
 
 #include <vector>
@@ -7,25 +8,25 @@
 
 namespace keyway {
 
-// One partitioner at one count, with what follows from it.
 struct plan_row {
   partitioner source;
   placement placed;
-  bool is_start = false;        // at the starting count
-  bool is_alternative = false;  // keyway's idea, and not the user's
+  bool is_start = false;        // The row is at the starting count.
+  bool is_alternative = false;  // keyway added the row, and the user did not ask for it.
   bool is_todays_partitioner = false;
-  // No key is scattered, and none moves between old partitions, on these keys or on sample ones, so
-  // a new partition can wait for the old ones to be read.
+  // No key is scattered or moves between old partitions, in the sample or among made-up keys. So a
+  // gate can keep order.
   bool can_keep_order = false;
-  std::vector<group_outcome> groups;
-  bool is_as_written = false;  // it is today's real placement, which `source` does not explain
+  std::vector<group_outcome> groups = {};
+  // The row is today's real placement, and `source` does not explain it.
+  bool is_as_written = false;
 
-  // Is it a change from today?
   [[nodiscard]] bool is_change() const noexcept { return !is_start || !is_todays_partitioner; }
   [[nodiscard]] std::uint64_t moved_records() const noexcept {
     return placed.moved_from_today.value_or(relocation()).records;
   }
-  // Of all records: those whose key leaves today's partition, for another or for several.
+  // Returns the share of all records whose key leaves today's partition, for one other or for
+  // several.
   [[nodiscard]] double moved_share() const noexcept {
     return share_of(moved_records() + placed.unordered_records, placed.records());
   }

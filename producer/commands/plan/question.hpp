@@ -1,3 +1,4 @@
+// Describes what the user wants a plan to answer.
 #pragma once
 
 #include <algorithm>
@@ -7,34 +8,38 @@
 #include <vector>
 
 #include "findings/groups.hpp"
-#include "placement/plan_request.hpp"
+#include "placement/placement_request.hpp"
 
 namespace keyway {
 
-// The user's flags that another command needs to see the same records, as they were typed.
+// These are the flags, as typed, that another command needs in order to read the same records.
 struct repeatable_flags {
   std::vector<std::string> cluster;
   std::vector<std::string> sample;
   std::vector<std::string> growth;
-  bool omits_secrets = false;  // -X or --token-command was given, and is not among them
+  bool omits_secrets = false;  // The user gave -X or --token-command, which are never repeated.
 };
 
-// What the user wants to know.
 struct question {
-  std::optional<std::string> from_spec;  // without it, today's partitioner is the first of `specs`
-  std::vector<std::string> specs;
-  std::vector<partition_count> counts;  // the starting count first
+  // Without `from`, today's partitioner is the first of `sources`.
+  std::optional<partitioner> from;
+  std::vector<partitioner> sources;
+  bool names_partitioner = false;       // The user gave --partitioner or --from-partitioner.
+  bool sweeps_counts = false;           // decide() chooses the counts from the headroom.
+  std::vector<partition_count> counts;  // The starting count is first.
   std::vector<consumer_group> groups;
   std::optional<double> rate;
-  std::optional<double> headroom;  // the factor by which consumers and traffic may grow
+  std::optional<double> headroom;  // Consumers and traffic may grow by this factor.
   std::optional<double> max_skew;
-  std::optional<double> max_moved;  // a share of the records
+  std::optional<double> max_moved;  // This is a share of the records.
   std::optional<std::string> topic;
   bool key_type_is_assumed = false;
   repeatable_flags flags;
-  plan_request run;  // its candidates are left empty
+  placement_request run;  // decide() fills in its candidates.
 
-  // What the headroom calls for: room for the largest group, or else for today's count.
+  [[nodiscard]] const partitioner& today() const { return from ? *from : sources.front(); }
+
+  // Returns the headroom times the largest group's size. With no group, it uses today's count.
   [[nodiscard]] partition_count count_for_headroom() const {
     std::uint32_t needed = groups.empty() ? counts.front().unsigned_value() : 1;
     for (const consumer_group& group : groups) needed = std::max(needed, group.shape.members);

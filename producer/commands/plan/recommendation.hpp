@@ -1,3 +1,4 @@
+// Chooses the best of a plan's options. docs/planning.md explains the criteria.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@
 
 namespace keyway {
 
-// In the order in which they narrow the choice. One that no option meets is passed over.
+// The criteria narrow the choice in this order. A criterion that no option meets is skipped.
 enum class criterion : std::uint8_t {
   keeps_keys_together,
   headroom,
@@ -27,17 +28,18 @@ struct recommendation {
   std::size_t options = 0;
   std::vector<criterion> narrowed_by;
   std::vector<criterion> unmet;
-  // Even this change is not worth making: it eases the busiest consumer, or else partition, by less
-  // than 5%, and neither the headroom, a group's rate nor --max-skew calls for it.
+  // Even the best change is not worth making. It relieves the busiest consumer or partition by less
+  // than 5%, and no headroom, rate or --max-skew requires it.
   bool stay = false;
 };
 
-// rows.front() is today. None if no row is a change from it. For a live topic, order counts
-// even without keys, since `grow` would otherwise need a drain.
+// The first row must be today's. The result is empty if no row is a change. For a live topic, order
+// counts even without keys, because `grow` would otherwise need a drain.
 [[nodiscard]] std::optional<recommendation> recommend(std::span<const plan_row> rows,
-                                                      const question& asked, bool is_live = false);
+                                                      const question& request,
+                                                      bool is_live = false);
 
-[[nodiscard]] bool passes_skew(const plan_row& row, const question& asked) noexcept;
-[[nodiscard]] bool passes_moved(const plan_row& row, const question& asked) noexcept;
+[[nodiscard]] bool passes_skew(const plan_row& row, const question& request) noexcept;
+[[nodiscard]] bool passes_moved(const plan_row& row, const question& request) noexcept;
 
 }  // namespace keyway

@@ -25,8 +25,8 @@ struct arrangement {
   double skew;
 };
 
-// The fewest of the lightest partitions that take the load without passing `goal`, or else as many
-// as leave the lowest peak.
+// Returns how many of the lightest partitions it takes to hold the load without exceeding `goal`.
+// If no number does, it returns the number that leaves the lowest peak.
 std::size_t ways_to_split(double load, std::span<const std::size_t> lightest_first,
                           const std::vector<double>& loads, double goal) {
   std::size_t best = 1;
@@ -39,7 +39,7 @@ std::size_t ways_to_split(double load, std::span<const std::size_t> lightest_fir
   return best;
 }
 
-// Lifts the keys off their partitions, and puts them back on the lightest.
+// Takes the keys off their partitions, and places them again on the lightest partitions.
 arrangement rearrange(std::vector<movable_key> keys, const placement& today, bool may_spread) {
   constexpr std::size_t most_targets = 1024;
   std::vector<double> loads(today.loads().begin(), today.loads().end());
@@ -53,7 +53,7 @@ arrangement rearrange(std::vector<movable_key> keys, const placement& today, boo
     std::ranges::nth_element(lightest, lightest.begin() + most_targets, {}, by_load);
     lightest.resize(most_targets);
   }
-  // A key gives up its order only if it is large. Those fill the gaps that the others leave.
+  // Only large keys are spread. They come last, so that they fill the gaps that the others leave.
   const auto stays_whole = [&](const movable_key& key) {
     return !may_spread || static_cast<double>(key.hot->size.load) <= mean / 2;
   };
@@ -65,7 +65,7 @@ arrangement rearrange(std::vector<movable_key> keys, const placement& today, boo
     const std::size_t ways = stays_whole(key) ? 1 : ways_to_split(load, lightest, loads, goal);
     const double elsewhere = loads[lightest[ways - 1]] + (load / static_cast<double>(ways));
     key.targets.assign(lightest.begin(), lightest.begin() + static_cast<std::ptrdiff_t>(ways));
-    // No rule is needed where home does about as well.
+    // A key needs no rule if its own partition does about as well.
     if (loads[key.home] + load <= std::max(peak, 1.02 * elsewhere)) key.targets = {key.home};
     for (const std::size_t target : key.targets) {
       loads[target] += load / static_cast<double>(key.targets.size());
@@ -75,7 +75,7 @@ arrangement rearrange(std::vector<movable_key> keys, const placement& today, boo
   return {.keys = std::move(keys), .skew = std::ranges::max(loads) / mean};
 }
 
-// With the fewest keys that come within 8% of the best.
+// Returns the arrangement with the fewest keys whose skew is within 8% of the best.
 arrangement best_arrangement(std::span<const movable_key> keys, const placement& today,
                              bool may_spread) {
   std::vector<arrangement> tried;
@@ -86,6 +86,18 @@ arrangement best_arrangement(std::span<const movable_key> keys, const placement&
   const double best = std::ranges::min(tried, {}, &arrangement::skew).skew;
   return *std::ranges::find_if(tried,
                                [&](const arrangement& each) { return each.skew <= 1.08 * best; });
+}
+
+// Writes a key as `pin` and `spread` take it. The result is safe in a shell and a properties file.
+std::string rule_key(std::string_view key) {
+  std::string text;
+  for (const char letter : key) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool is_plain =
+        std::isalnum(byte) != 0 || std::string_view("-_./").find(letter) != std::string_view::npos;
+    text += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", byte);
+  }
+  return text;
 }
 
 std::string rule_for(const movable_key& key) {
@@ -101,9 +113,9 @@ std::string rule_for(const movable_key& key) {
 }
 
 remedy remedy_from(const arrangement& arranged, const std::string& spec) {
-  remedy made;
-  made.spec = spec;
-  made.skew = arranged.skew;
+  remedy result;
+  result.spec = spec;
+  result.skew = arranged.skew;
   std::string pins;
   std::string spreads;
   for (const movable_key& key : arranged.keys) {
@@ -111,13 +123,13 @@ remedy remedy_from(const arrangement& arranged, const std::string& spec) {
     const bool is_spread = key.targets.size() > 1;
     std::string& rules = is_spread ? spreads : pins;
     rules.append(rules.empty() ? "" : ";").append(rule_for(key));
-    (is_spread ? made.spread_records : made.pinned_records) += key.hot->size.records;
-    if (is_spread) made.spread_keys.push_back(key.hot->key);
+    (is_spread ? result.spread_records : result.pinned_records) += key.hot->size.records;
+    if (is_spread) result.spread_keys.push_back(key.hot->key);
   }
   for (const auto& [name, rules] : {std::pair("pin", pins), std::pair("spread", spreads)}) {
-    if (!rules.empty()) append_option(made.spec, name, rules);
+    if (!rules.empty()) append_option(result.spec, name, rules);
   }
-  return made;
+  return result;
 }
 
 bool takes_new_rules(const partitioner& source) {
@@ -129,17 +141,6 @@ bool takes_new_rules(const partitioner& source) {
 }
 
 }  // namespace
-
-std::string rule_key(std::string_view key) {
-  std::string text;
-  for (const char letter : key) {
-    const auto byte = static_cast<unsigned char>(letter);
-    const bool is_plain =
-        std::isalnum(byte) != 0 || std::string_view("-_./").find(letter) != std::string_view::npos;
-    text += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", byte);
-  }
-  return text;
-}
 
 std::vector<remedy> find_remedies(const partitioner& source, const stream_summary& stream,
                                   const placement& today) {

@@ -1,3 +1,4 @@
+// Finds `pin` and `spread` rules that relieve the hottest keys at today's partition count.
 #pragma once
 
 #include <string>
@@ -8,24 +9,20 @@
 
 namespace keyway {
 
-// Rules for the hottest keys, at today's count.
 struct remedy {
-  std::string spec;  // today's, with the rules added
+  std::string spec;  // This is today's spec with the rules added.
   double skew = 1;
-  // Records of keys that change partition once, and of keys that lose their order for good.
+  // Pinned keys change partition once. Spread keys lose their order permanently.
   std::uint64_t pinned_records = 0;
   std::uint64_t spread_records = 0;
   std::vector<std::string> spread_keys;
 };
 
-// The best with `pin` alone and then with `spread` too, each if it is clearly better than what
-// comes before. Greedy, so good and not always optimal. None unless today's partitioner takes such
-// rules and has none yet.
+// Returns the best remedy with `pin` alone, and then the best with `spread` too. Each is left out
+// unless it is clearly better than what precedes it. The search is greedy, so better rules may
+// exist. The result is empty unless today's partitioner takes such rules and has none yet.
 [[nodiscard]] std::vector<remedy> find_remedies(const partitioner& source,
                                                 const stream_summary& stream,
                                                 const placement& today);
-
-// A key as `pin` and `spread` take it, which is also safe in a shell and a properties file.
-[[nodiscard]] std::string rule_key(std::string_view key);
 
 }  // namespace keyway

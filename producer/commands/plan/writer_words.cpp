@@ -12,39 +12,41 @@ namespace {
 
 std::string split_words(const live_finding& finding, const audit_result& written) {
   if (finding.split_keys == 0) return "";
-  return fmt::format(" {} of {} {} on several partitions, and so in no order.",
-                     grouped(finding.split_keys), counted(written.distinct_keys, "key"),
-                     finding.split_keys == 1 ? "is" : "are");
+  return fmt::format(
+      " {} of {} {} on several partitions, so their records have no guaranteed order.",
+      grouped(finding.split_keys), counted(written.distinct_keys, "key"),
+      finding.split_keys == 1 ? "is" : "are");
 }
 
 finding_words stale_count_words(const live_finding& finding, const audit_result& written) {
   const topic_writer& writer = written.writers.at(finding.writer.value_or(0));
   const bool is_alone = written.writers.size() == 1;
   return {
-      .headline = fmt::format("a stale count: {} {} of the {} partitions.",
-                              is_alone ? "producers use" : "a producer still uses",
+      .headline = fmt::format("{} only {} of the {} partitions.",
+                              is_alone ? "the producers use" : "a producer still uses",
                               writer.count.value(), written.count.value()),
-      .detail = fmt::format(
-          "{} places {} as if the topic did not have {}.{}{}", shown_spec(writer.source.spec()),
-          counted(finding.records, "record"), partitions_words(finding.partitions),
-          split_words(finding, written),
-          is_alone ? " It looks the same under a hold, or if nothing was written since a growth."
-                   : ""),
+      .detail = fmt::format("{} places {} as if the topic did not have {}.{}{}",
+                            shown_spec(writer.source.spec()), counted(finding.records, "record"),
+                            partitions_words(finding.partitions), split_words(finding, written),
+                            is_alone ? " A hold looks the same, and so does a topic that has "
+                                       "received no record since it grew."
+                                     : ""),
       .next =
-          "Look for a fixed count or an old hold in the producers' config, and restart any that "
-          "do not refresh their metadata. Keys then move, so let consumers catch up first."};
+          "Look for a fixed partition count or an old hold in the producers' config. Restart any "
+          "producer that does not refresh its metadata. Keys will then move, so let the consumers "
+          "catch up first."};
 }
 
 finding_words split_keys_words(const live_finding& finding, const audit_result& written) {
   if (finding.writer) {
-    return {.headline = "split keys: producers ignore keys.",
-            .detail = "They take the partitions in turn, as kafka-go does by default." +
+    return {.headline = "the producers ignore keys, so keys are split over partitions.",
+            .detail = "They write to the partitions in turn, as kafka-go does by default." +
                       split_words(finding, written),
             .next =
-                "If order by key matters, give the producers a hash. If it does not, give "
-                "--partitioner round-robin."};
+                "If order by key matters, give the producers a partitioner that hashes keys. If it "
+                "does not, plan again with --partitioner round-robin."};
   }
-  return {.headline = "split keys: one key has several schema ids.",
+  return {.headline = "keys are split over partitions, because they have several schema ids.",
           .detail = "The schema id is hashed with the key." + split_words(finding, written),
           .next = "Keep producers on one schema id for the key."};
 }
@@ -52,21 +54,23 @@ finding_words split_keys_words(const live_finding& finding, const audit_result& 
 finding_words switch_words(const live_finding& finding, const audit_result& written) {
   const topic_writer& earlier = written.writers.at(finding.writer.value_or(0));
   const topic_writer& later = written.writers.at(earlier.successor.value_or(0));
-  return {.headline = fmt::format("producers switched from {} to {}, at {}.",
-                                  shown_spec(earlier.source.spec()),
-                                  shown_spec(later.source.spec()), utc_text(later.when.first)),
-          .detail = fmt::format("That moved {}, which kept their order only if consumers had "
-                                "caught up.",
-                                counted(finding.split_keys, "key")),
-          .next = fmt::format("Make sure that no producer with {} will write again.",
-                              shown_spec(earlier.source.spec()))};
+  return {
+      .headline =
+          fmt::format("producers switched from {} to {}, at {}.", shown_spec(earlier.source.spec()),
+                      shown_spec(later.source.spec()), utc_text(later.when.first)),
+      .detail = fmt::format(
+          "The switch moved {}. A moved key kept its order only if the consumers had caught up.",
+          counted(finding.split_keys, "key")),
+      .next = fmt::format("Make sure that no producer with {} will write again.",
+                          shown_spec(earlier.source.spec()))};
 }
 
-// A sentence for a headline, if the writer that a finding is about may not be writing now.
+// Returns a sentence to add to the headline if the finding's writer may not be writing now.
 std::string doubt_words(const live_finding& finding, const audit_result& written) {
   const auto quiet = [](const std::string& name, std::int64_t until) {
     return fmt::format(
-        " The {} has been quiet since {}, but it ran beside the present one, so it may come back.",
+        " The {} has been quiet since {}. It ran at the same time as the current writer, so it may "
+        "come back.",
         name, utc_text(until));
   };
   if (!finding.writer && finding.cause != trouble::mixed_writers)
@@ -88,27 +92,28 @@ finding_words placement_words(const live_finding& finding, const live_evidence& 
                   counted(written.records - written.keyless.records, "keyed record"));
   switch (finding.cause) {
     case trouble::named_partitions:
-      return {.headline = "a producer names its own partitions.",
-              .detail = fmt::format("No known hash places {}, and those are all on {}, of {}.{}",
+      return {.headline = "a producer sets its partitions explicitly.",
+              .detail = fmt::format("No known hash explains {}. They are all on {}, although the "
+                                    "topic has {} partitions.{}",
                                     misplaced, partitions_words(finding.partitions),
                                     written.count.value(), split_words(finding, written)),
               .next =
-                  "Find the producer that sets a partition or a count of its own, and leave the "
-                  "choice to its partitioner. Keys then move, so let consumers catch up first."};
+                  "Find the producer that sets its own partition or partition count, and let its "
+                  "partitioner choose instead. Keys will then move, so let the consumers catch up "
+                  "first."};
     case trouble::mixed_writers:
-      return {.headline = "mixed writers: producers disagree on where keys go.",
+      return {.headline = "the producers disagree on where keys go.",
               .detail = "Records were placed by " + writers_in_brief(written) + '.' +
                         split_words(finding, written),
               .next =
-                  "Give all producers one partitioner. If one of them has stopped for good, give "
-                  "a later --since."};
+                  "Give all producers the same partitioner. If the other producers have stopped "
+                  "for good, plan again with a later --since."};
     case trouble::unknown_writer:
-      return {
-          .headline = "an unknown partitioner places keys.",
-          .detail = fmt::format("Nothing that keyway knows explains {}, so it cannot tell where "
-                                "a growth would send them.{}",
-                                misplaced, split_words(finding, written)),
-          .next = "Find out what the producers use, and give it as --partitioner."};
+      return {.headline = "an unknown partitioner places keys.",
+              .detail = fmt::format("No known partitioner explains {}, so keyway cannot tell where "
+                                    "their keys would go after a growth.{}",
+                                    misplaced, split_words(finding, written)),
+              .next = "Find out what the producers use, and give it as --partitioner."};
     case trouble::stale_count:
       return stale_count_words(finding, written);
     case trouble::split_keys:
@@ -137,20 +142,20 @@ finding_words uneven_keyless_words(const live_topic& topic, bool may_be_sticky) 
   return {
       .headline =
           fmt::format("keyless records are uneven: partition {} has {} of them{}.", busiest, share,
-                      missed.empty() ? ", where an even share is " + even
+                      missed.empty() ? ", while an even share would be " + even
                                      : fmt::format(", and {} {} none", partitions_words(missed),
                                                    missed.size() == 1 ? "has" : "have")),
       .detail = fmt::format(
           "The sample has {} without a key. {}", counted(keyless, "record"),
           may_be_sticky
-              ? "Either a producer chooses their partitions, or a sticky partitioner has sent too "
-                "few batches to even out. The records cannot tell which."
-              : "Either a producer chooses their partitions, or its sticky batches are far above "
-                "64 KiB, or little was written since the topic grew."),
+              ? "Either a producer sets their partitions explicitly, or a sticky partitioner has "
+                "sent too few batches to even out. keyway cannot tell which from the records."
+              : "Either a producer sets their partitions explicitly, or its batches are far larger "
+                "than 64 KiB, or little was written since the topic grew."),
       .next =
-          "Look in the producers for one that names a partition, has a fixed count or hashes a "
-          "null key: more partitions will not help that one. If there is none, the cause is sticky "
-          "batches, which even out in time, and sooner with a smaller batch.size."};
+          "Look for a producer that sets the partition, has a fixed partition count or hashes null "
+          "keys. More partitions will not help such a producer. If there is none, the cause is "
+          "sticky batches. They even out over time, and sooner with a smaller batch.size."};
 }
 
 finding_words writer_finding_words(const live_finding& finding, const live_evidence& live) {

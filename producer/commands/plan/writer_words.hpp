@@ -1,15 +1,15 @@
-// Findings about the way that producers place a live topic's records, in sentences.
+// Words the findings about how producers place a live topic's records.
 #pragma once
 
 #include "commands/plan/decision_words.hpp"
 
 namespace keyway {
 
-// For a misplacement, split keys or a switch of writer.
+// The finding must be a misplacement, split keys or a switch of writer.
 [[nodiscard]] finding_words writer_finding_words(const live_finding& finding,
                                                  const live_evidence& live);
 
-// What was measured of keyless records that are not even, and what may cause it.
+// Says how uneven the keyless records are, and what may cause that.
 [[nodiscard]] finding_words uneven_keyless_words(const live_topic& topic, bool may_be_sticky);
 
 }  // namespace keyway

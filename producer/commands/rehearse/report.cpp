@@ -24,7 +24,7 @@ std::string figures_text(const rehearsal_report& report) {
     has_elastic = has_elastic || partitioner_spec::parse(spec).name == "elastic";
   }
   if (!report.stream.hottest.empty()) text += hottest_table(report.stream, changes).text() + '\n';
-  text += summary_table(report.stream, rows).text() + summary_legend + '\n';
+  text += summary_table(report.stream, rows).text() + summary_legend() + '\n';
   if (!has_elastic) return text;
   return text +
          paragraph(

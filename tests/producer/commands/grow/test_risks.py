@@ -103,7 +103,7 @@ def test_streams_stops_a_growth_running_or_stopped(kafka, grow, traffic, topic, 
     wait_until(lambda: sum(kafka.committed(name, topic)) == 1000, 120)
     for flags in ([*ELASTIC, *executing(grow, 8)], [*DRAINED, "--execute"]):
         refusal = grow(topic, *flags, "--yes", status=1).stderr
-        assert f"{name}-counts-changelog" in refusal and f"--ignore-group '{name}'" in refusal
+        assert f"{name}-counts-changelog" in refusal and f"--ignore-group {name}" in refusal
     order = risks_of(grow.json(topic, "--to", 16, "--partitioner", "murmur2"))["order"]
     assert "--to 24" in order["text"] and "elastic" not in order["text"]
     application.terminate()

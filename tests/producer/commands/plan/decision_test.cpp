@@ -10,18 +10,18 @@ namespace keyway::test {
 namespace {
 
 question about(const std::string& spec, std::initializer_list<int> counts) {
-  question asked;
-  asked.specs = {spec};
-  for (const int count : counts) asked.counts.emplace_back(count);
-  return asked;
+  question request;
+  for (const int count : counts) request.counts.emplace_back(count);
+  request.sources.emplace_back(spec, request.counts.front());
+  return request;
 }
 
-decision answer(const question& asked, const std::string& generator) {
-  return advisor(asked).decide(*open_generator(generator));
+decision answer(const question& request, const std::string& generator) {
+  return decide(request, *open_generator(generator));
 }
 
-std::pair<std::string, int> recommended_in(const decision& made) {
-  const plan_row& row = made.rows.at(made.recommended.value_or(recommendation()).row);
+std::pair<std::string, int> recommended_in(const decision& plan) {
+  const plan_row& row = plan.rows.at(plan.recommended.value_or(recommendation()).row);
   return {row.source.spec(), row.placed.count().value()};
 }
 
@@ -66,18 +66,18 @@ TEST(Verdict, DoesNotBlameTheHashForKeylessRuns) {
   input_options options;
   options.blanks = blank_lines::null;
   const auto keys = list_of("a\nb\nc\n" + std::string(150, '\n'), options);
-  EXPECT_EQ(advisor(about("murmur2", {12})).decide(*keys).skew.cause, skew_cause::keyless_runs);
+  EXPECT_EQ(decide(about("murmur2", {12}), *keys).skew.cause, skew_cause::keyless_runs);
 }
 
 TEST(Remedies, GiveTheSkewThatTheyPromise) {
   int remedies = 0;
   for (const char* input :
        {"gen:zipf:keys=50,records=2e4,s=0.7", "gen:zipf:keys=500,records=2e4,s=1.3"}) {
-    const decision made = answer(about("crc32", {12}), input);
-    for (const remedy& each : made.remedies) {
+    const decision plan = answer(about("crc32", {12}), input);
+    for (const remedy& each : plan.remedies) {
       const decision applied = answer(about(each.spec, {12}), input);
       EXPECT_NEAR(applied.skew.skew, each.skew, 0.005) << each.spec;
-      EXPECT_LT(each.skew, made.skew.skew);
+      EXPECT_LT(each.skew, plan.skew.skew);
       EXPECT_THAT(applied.remedies, IsEmpty());
       ++remedies;
     }
@@ -96,26 +96,26 @@ TEST(Recommendation, KeepsOrderAndPrefersTheProducersAsTheyAre) {
 }
 
 TEST(Recommendation, DividesEvenlyAmongTheConsumersWithTheFewestMoves) {
-  question asked = about("elastic", {12, 13, 14, 15, 16, 17, 18, 21, 28});
-  asked.groups.push_back(
+  question request = about("elastic", {12, 13, 14, 15, 16, 17, 18, 21, 28});
+  request.groups.push_back(
       {.name = "", .shape = {.method = assignor::range, .members = 7}, .rate_per_consumer = {}});
-  EXPECT_EQ(recommended_in(answer(asked, "gen:uuid:records=2e4")).second, 14);
-  asked.headroom = 3;
-  EXPECT_EQ(recommended_in(answer(asked, "gen:uuid:records=2e4")).second, 21);
+  EXPECT_EQ(recommended_in(answer(request, "gen:uuid:records=2e4")).second, 14);
+  request.headroom = 3;
+  EXPECT_EQ(recommended_in(answer(request, "gen:uuid:records=2e4")).second, 21);
 }
 
 TEST(Recommendation, CountsTheCostOfLeavingTodaysPartitioner) {
-  question asked = about("murmur2", {12, 24});
-  asked.specs.emplace_back("xxh3:map=jumpback");
-  const decision made = answer(asked, "gen:uuid:records=2e4");
-  EXPECT_EQ(made.rows[3].placed.moved.value_or(relocation()).keys_between_old, 0);
-  EXPECT_FALSE(made.rows[3].can_keep_order);
-  EXPECT_GT(made.rows[3].moved_share(), 0.9);
+  question request = about("murmur2", {12, 24});
+  request.sources.emplace_back("xxh3:map=jumpback");
+  const decision plan = answer(request, "gen:uuid:records=2e4");
+  EXPECT_EQ(plan.rows[3].placed.moved.value_or(relocation()).keys_between_old, 0);
+  EXPECT_FALSE(plan.rows[3].can_keep_order);
+  EXPECT_GT(plan.rows[3].moved_share(), 0.9);
 }
 
 TEST(Recommendation, DoesNotTrustOrderToAKeyThatHappensToStay) {
-  const decision made = answer(about("murmur2", {1, 2}), "gen:sequence:records=1");
-  EXPECT_TRUE(made.rows[1].can_keep_order);
+  const decision plan = answer(about("murmur2", {1, 2}), "gen:sequence:records=1");
+  EXPECT_TRUE(plan.rows[1].can_keep_order);
   for (const int count : {13, 14, 15, 16, 17, 18}) {
     EXPECT_FALSE(
         answer(about("murmur2", {12, count}), "gen:sequence:records=1").rows[1].can_keep_order);

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "commands/plan/conclusion.hpp"
+#include "commands/plan/decision.hpp"
 #include "support/loaded.hpp"
 
 namespace keyway::test {
@@ -30,11 +30,10 @@ class written_topic {
       live.current = since(*time);
       live.changeover = time;
     }
-    const todays_writer writer = find_todays_writer(live.current.written, partitioner("murmur2"));
-    live.writer = writer.basis;
-    request.specs = {writer.spec.value_or("murmur2")};
+    live.writer = find_todays_writer(live.current.written, partitioner("murmur2"));
+    request.sources.emplace_back(live.writer.spec.value_or("murmur2"), request.counts.front());
     live.topic.partitions.resize(static_cast<std::size_t>(count_));
-    return advisor(request).decide(std::move(live));
+    return decide(request, std::move(live));
   }
 
  private:
@@ -111,7 +110,7 @@ TEST_F(HealthyTopics, WithAnyNumberOfKeysAndRecordsRaiseNoAlarm) {
     const decision plan = topic.plan();
     SCOPED_TRACE(testing::Message() << spec << ' ' << count << ' ' << keys << ' ' << records);
     EXPECT_THAT(causes_in(plan), IsEmpty());
-    EXPECT_EQ(conclude(plan), conclusion_kind::well);
+    EXPECT_EQ(plan.conclusion, conclusion_kind::well);
   }
 }
 
@@ -177,7 +176,7 @@ TEST_F(FaultyTopics, HaveTheirCauseNamedAndGetNoRecommendation) {
     }
     const decision plan = topic.plan({2 * count});
     EXPECT_THAT(causes_in(plan), testing::ElementsAre(static_cast<int>(cause))) << trial;
-    EXPECT_EQ(conclude(plan), conclusion_kind::finding);
+    EXPECT_EQ(plan.conclusion, conclusion_kind::finding);
     EXPECT_FALSE(plan.recommended);
   }
 }

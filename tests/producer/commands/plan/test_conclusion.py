@@ -58,7 +58,7 @@ def test_advice_to_stay_marks_today(reports):
 def test_the_chart_of_after_is_the_recommended_one(reports):
     result, _, page = reports(*UUIDS, "--to", 16)
     assert result["recommendation"]["partitioner"] == "elastic"
-    assert set(re.findall(r"After: 16 partitions under (\w+)", page)) == {"elastic"}
+    assert set(re.findall(r"After: 16 partitions with (\w+)", page)) == {"elastic"}
 
 
 def test_a_pin_is_recommended_only_if_it_gains_something(reports):

@@ -22,7 +22,7 @@ def test_the_verdict_on_bird_strikes_is_the_hot_key_by_name(keyway, shared):
     assert verdict["floor"] == pytest.approx(12 * 3572 / 10_000)
     assert verdict["useful_partitions"] == 3
     text = keyway(*arguments).stdout
-    assert "no count and no hash can fix this" in " ".join(text.split())
+    assert "no partition count or hash can fix this" in " ".join(text.split())
 
     pasted = shlex.split(next(line for line in text.splitlines() if "spread=" in line))
     skew = keyway.json(*arguments, *pasted)["results"][0]["busiest_over_mean"]
@@ -32,7 +32,7 @@ def test_the_verdict_on_bird_strikes_is_the_hot_key_by_name(keyway, shared):
 
 def test_a_million_uuids_have_no_skew_beyond_chance(keyway):
     text = keyway("plan", "gen:uuid:records=1e6", "--partitions", 12).stdout
-    assert "Verdict: No skew beyond chance." in text
+    assert "Verdict: The skew is within what chance would give." in text
 
 
 def test_a_change_of_partitioner_is_counted_from_the_old_one(keyway, tmp_path):
@@ -64,7 +64,7 @@ def test_spreading_a_key_counts_as_losing_its_order(keyway, tmp_path):
     row = result["results"][-1]
     assert (row["unordered_records"], row["can_keep_order"]) == (3, False)
     assert (
-        "75.0% of records are of keys that lose their order" in result["recommendation"]["reason"]
+        "75.0% of the records have keys that would be spread" in result["recommendation"]["reason"]
     )
     assert f"hot,{java(b'hot', 4)},several,3," in (tmp_path / "m.csv").read_text()
 
@@ -97,7 +97,7 @@ def test_warns_of_a_hidden_change_and_of_a_guessed_base(keyway):
     )
     alone = keyway.json(*arguments, "elastic")
     assert "give its base" in alone["assumptions"][0]
-    assert "must use it before the topic grows" in alone["recommendation"]["reason"]
+    assert "must switch to elastic before the topic grows" in alone["recommendation"]["reason"]
 
 
 def test_config_without_a_topic_is_refused_by_a_producer(keyway):
@@ -153,7 +153,7 @@ def test_prints_config_lines_and_what_it_assumed(keyway):
         assert text.count(f"  {line}\n") == 2
     assert "partitioner.class=io.keyway.ElasticPartitioner" in text and "/elastic.so\n" in text
     assert "assumes that producers use librdkafka today" in text
-    assert "Growth moves no existing backlog" in text
+    assert "Adding partitions moves no existing records" in text
     config = keyway.json("plan", *UUIDS, "--to", 24)["recommendation"]["config"]
     assert (config["librdkafka"], config["java"]) == (["partitioner=murmur2_random"], [])
     assert "moves most of its keys" in config["cautions"][0]

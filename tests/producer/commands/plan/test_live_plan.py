@@ -63,7 +63,7 @@ def test_a_stopped_consumer(kafka, plan, tmp_path):
     assert group["members"] == []
     assert [each["lag"] for each in group["partitions"]] == [0, ends[1] - 100, 0, ends[3]]
     page = (tmp_path / "plan.html").read_text()
-    assert f"a stopped consumer: group {topic}-&#60;b&#62; has no member" in page
+    assert f"group {topic}-&#60;b&#62; has stopped: it has no members" in page
     assert kafka.committed(f"{topic}-<b>", topic) == [ends[0], 100, ends[2], 0]
 
 
@@ -164,7 +164,7 @@ def test_registry_keys_are_hashed_as_bytes_and_shown_decoded(kafka, plan, regist
     result = plan.json(topic, "--schema-registry", registry.url)
     assert result["hottest_keys"][0]["decoded"] == {"id": 21}
     assert result["results"][0]["records_per_partition"] == sizes(kafka, topic)
-    assert 'a hot key, {"id":21}, on partition' in result["live"]["text"]
+    assert 'the key {"id":21} is hot, on partition' in result["live"]["text"]
 
 
 def test_it_starts_from_the_partitioner_that_wrote_the_topic(kafka, plan):

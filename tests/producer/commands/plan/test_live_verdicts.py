@@ -97,7 +97,7 @@ def test_skew_is_judged_where_records_are(keyway, on, topic_of, tmp_path, count,
     assert f"<title>partition 0: {real[0]:,}</title>" in page
     text = keyway(*arguments, status=1).stdout
     assert " ".join(text.split()).startswith("Conclusion: " + result["conclusion"]["text"])
-    for comfort in ("nothing is wrong", "No skew beyond chance", "Nothing needs"):
+    for comfort in ("nothing is wrong", "within what chance would give", "Nothing needs"):
         assert comfort not in text + page
 
 
@@ -266,7 +266,7 @@ def test_nothing_is_recommended_that_grow_refuses(keyway, kafka, on, topic_of, t
     assert grown["risks"] == result["risks"]
     text = keyway(*on("plan", topic), "--to", "13..24").stdout
     page = (tmp_path / "plan.html").read_text()
-    assert "!!" in text and "This stops it" in page
+    assert "!!" in text and "This risk stops the change" in page
     assert "Recommended" not in text + page and "◀" not in text + page
     assert kind == "compacted" or "elastic" not in text + page
     assert stops(keyway.json(*on("plan", topic))) == [kind]

@@ -94,7 +94,7 @@ def test_no_growth_is_promised_to_even_out_keyless_records(topic_of, rows):
     assert topic.plan("--to", 16)["recommendation"] is None
     conclusion = topic.plan()["conclusion"]
     assert conclusion["kind"] == "inconclusive" and "partition 0 has" in conclusion["text"]
-    assert "sticky" in conclusion["text"] and "names a partition" in conclusion["next"]
+    assert "sticky" in conclusion["text"] and "sets the partition" in conclusion["next"]
 
 
 def test_partitions_that_keyless_records_never_reach(topic_of):
@@ -112,7 +112,7 @@ def test_keyless_records_with_a_modest_skew_are_well_and_grow_with_no_outage(top
     assert "a count above" in topic.plan("--to", 12)["conclusion"]["next"]
     assert "--partitions" not in topic.run_plan("--to", 8, status=2).stderr
     done = topic.run_plan("--max-skew", 1.233, status=1)
-    assert "is 1.2333, above --max-skew 1.233" in done.stderr and "the 0 s" not in done.stdout
+    assert "is 1.2333, above --max-skew 1.233" in done.stderr and "for 0 s" not in done.stdout
 
 
 @pytest.mark.parametrize("keys", [2000, 15])
@@ -231,5 +231,5 @@ def test_a_skew_just_above_chance_is_not_called_within_it(topic_of):
     result = topic_of(during(rows + [(None, busiest)] * extra)).plan("--to", 24)
     verdict = result["verdict"]
     assert verdict["busiest_over_mean"] > verdict["ideal_hash"]["p99"]
-    assert verdict["text"].startswith("No clear skew beyond chance")
+    assert verdict["text"].startswith("The skew is not clearly above what chance")
     assert "of all records, counting those without a key," in result["recommendation"]["reason"]

@@ -54,7 +54,7 @@ def test_says_what_elastic_would_save(keyway):
     assert result["alternatives"] == elastic
     text = " ".join(keyway(*arguments).stdout.split())
     assert f"{elastic[1]['moved_keys']:,} (" in text
-    assert "must use it before the topic grows" in text
+    assert "must switch to elastic before the topic grows" in " ".join(text.split())
 
 
 def test_several_inputs_are_one_stream(keyway, key_file):

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "keys/generator.hpp"
-#include "placement/planner.hpp"
+#include "placement/place_keys.hpp"
 #include "support/loaded.hpp"
 #include "support/sources.hpp"
 
@@ -42,10 +42,10 @@ class Rehearsal : public testing::Test {
   }
 
   void expect_as_planned(const rehearsal_result& result) const {
-    plan_request request;
+    placement_request request;
     request.candidates.push_back(
         {partitioner(result.measured.partitioner, step.from), {step.from, step.to}});
-    const plan_result planned = plan(*open_generator(input), request);
+    const placement_result planned = place_keys(*open_generator(input), request);
     EXPECT_THAT(result.audit, testing::FieldsAre(2 * planned.stream.total.records, 0, 0, 0, 0, 0));
     for (std::size_t phase = 0; phase < 2; ++phase) {
       const placement& expected = planned.scenarios[0].placements[phase];

@@ -1,4 +1,4 @@
-#include "placement/planner.hpp"
+#include "placement/place_keys.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -11,9 +11,9 @@
 namespace keyway {
 namespace {
 
-// How the memory is shared out between the keys and the sums for each partition.
-struct memory_plan {
-  explicit memory_plan(const plan_request& request) {
+// Divides the memory between the keys and the sums for each partition.
+struct memory_shares {
+  explicit memory_shares(const placement_request& request) {
     std::size_t sums = 0;
     for (const candidate& each : request.candidates) {
       for (const partition_count count : each.counts) {
@@ -28,8 +28,8 @@ struct memory_plan {
     workers = static_cast<unsigned>(
         std::clamp<std::size_t>(request.memory / 8 / sums, 1, request.threads));
     const std::size_t left = request.memory - (workers * sums);
-    // For the program, its threads' buffers and huge pages' slack; and a quarter for tables that
-    // are being doubled.
+    // The fixed part covers the program, its threads' buffers and the slack of huge pages. A
+    // quarter of the rest is kept for tables that are being doubled.
     const std::size_t fixed = (24 + (20 * std::size_t{std::min(request.threads, 16U)})) << 20U;
     for_keys = (left - std::min(fixed, left / 2)) / 4 * 3;
   }
@@ -41,7 +41,7 @@ struct memory_plan {
 using batch_visitor = std::function<void(const key_batch&)>;
 using block_visitor = std::function<void(unsigned thread, std::span<const counted_key>)>;
 
-stream_summary count_keys(key_source& keys, const plan_request& request, unsigned threads,
+stream_summary count_keys(key_source& keys, const placement_request& request, unsigned threads,
                           key_table& table, const batch_visitor& on_batch,
                           const block_visitor& on_evicted) {
   stream_summary stream;
@@ -73,14 +73,15 @@ stream_summary count_keys(key_source& keys, const plan_request& request, unsigne
   return stream;
 }
 
-plan_result plan_by_key(key_source& keys, const plan_request& request, const memory_plan& memory) {
+placement_result place_by_key(key_source& keys, const placement_request& request,
+                              const memory_shares& memory) {
   std::deque<key_tally> tallies;
   for (const candidate& each : request.candidates)
     tallies.emplace_back(each, request, memory.workers);
   const block_visitor place = [&](unsigned thread, std::span<const counted_key> block) {
     for (key_tally& tally : tallies) tally.add(thread, block);
   };
-  plan_result result;
+  placement_result result;
   result.keys = std::make_unique<key_table>(request.threads, memory.for_keys, request.weighs_bytes);
   result.stream =
       count_keys(keys, request, request.threads, *result.keys, [](const key_batch&) {}, place);
@@ -97,8 +98,8 @@ plan_result plan_by_key(key_source& keys, const plan_request& request, const mem
   return result;
 }
 
-plan_result plan_by_record(key_source& keys, const plan_request& request,
-                           const memory_plan& memory) {
+placement_result place_by_record(key_source& keys, const placement_request& request,
+                                 const memory_shares& memory) {
   std::deque<record_tally> tallies;
   std::size_t runs = 0;
   for (const candidate& each : request.candidates) {
@@ -115,12 +116,11 @@ plan_result plan_by_record(key_source& keys, const plan_request& request,
     }
     if (index.bytes_used() + (8 * runs * index.size()) > memory.for_keys / 3 * 2) {
       throw std::invalid_argument(
-          "the keys do not fit in --memory, and there is no estimate for a partitioner that does "
-          "not "
-          "declare that keys decide: raise --memory, or plan on a sample");
+          "the keys do not fit in --memory, and keyway cannot estimate for a partitioner that "
+          "declares no trait: raise --memory, or plan on a sample");
     }
   };
-  plan_result result;
+  placement_result result;
   result.keys = std::make_unique<key_table>(1, SIZE_MAX, request.weighs_bytes);
   result.stream = count_keys(keys, request, 1, *result.keys, follow, {});
   for (const record_tally& tally : tallies) {
@@ -131,11 +131,11 @@ plan_result plan_by_record(key_source& keys, const plan_request& request,
 
 }  // namespace
 
-plan_result plan(key_source& keys, const plan_request& request) {
+placement_result place_keys(key_source& keys, const placement_request& request) {
   const bool all_declare = std::ranges::all_of(request.candidates, [](const candidate& each) {
     return each.source.key_decides() || each.source.ignores_keys();
   });
-  return (all_declare ? plan_by_key : plan_by_record)(keys, request, memory_plan(request));
+  return (all_declare ? place_by_key : place_by_record)(keys, request, memory_shares(request));
 }
 
 }  // namespace keyway

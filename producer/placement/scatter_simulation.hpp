@@ -1,3 +1,4 @@
+// Simulates the records that have no partition of their own, such as those with a null key.
 #pragma once
 
 #include <span>
@@ -12,8 +13,8 @@ struct simulated_producers {
   std::uint64_t first_seed = 1;
 };
 
-// Sends records that have no partition of their own through fresh instances, one for each producer.
-// Throws std::runtime_error if the partitioner fails any.
+// Sends the records through a fresh instance for each producer. Throws std::runtime_error if the
+// partitioner fails any record.
 void simulate(const partitioner& source, const simulated_producers& producers,
               std::span<const counted_key> loads, partition_totals& totals);
 
