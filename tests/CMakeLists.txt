@@ -22,7 +22,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS partitioners/*_test.cpp)
 # The partitioners are held to the contract that `keyway check` applies to a user's library.
 set(contract ${PROJECT_SOURCE_DIR}/producer/commands/check)
 keyway_add_tests(partitioner_tests partitioners
-                 ${sources} ${contract}/checks.cpp ${contract}/sample_keys.cpp)
+                 ${sources} ${contract}/checks.cpp)
 target_link_libraries(partitioner_tests PRIVATE keyway_placement PkgConfig::XXHASH)
 if(KEYWAY_SANITIZE STREQUAL thread)
   target_sources(partitioner_tests PRIVATE support/c11_threads_for_tsan.c)

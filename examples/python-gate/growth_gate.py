@@ -59,7 +59,7 @@ def parse_record(offset: int, record: str) -> tuple[int, Growth]:
     """The offset that it follows, and its growth."""
     fields = dict(each.partition("=")[::2] for each in reversed(record.split(" ")))
     if fields["v"] != "1":
-        raise ValueError("is of a later version: upgrade keyway")
+        raise ValueError("was written by a later version of keyway: upgrade keyway")
     start, to = (number_in(fields.get(name, ""), 32) for name in ("from", "to"))
     phase, listed = fields.get("phase", ""), fields.get("barrier", "")
     barrier = [number_in(each, 64) for each in listed.removesuffix(",").split(",") if listed]
@@ -199,7 +199,7 @@ class StateTopic:
                 return
         try:
             self.known = self._read_afresh(needed)
-            self.failure = "no broker that was asked knows the assigned partitions"
+            self.failure = "the brokers that the gate asked do not list the assigned partitions"
         except (KafkaException, UnreadableError) as failure:
             self.known, self.failure = {}, str(failure)
         self._sought, self.connected_at = needed, time.monotonic()
@@ -275,7 +275,7 @@ class StateTopic:
             first, second = self._describe(topic), self._describe(self.name)
             if first.orig_broker_name == second.orig_broker_name:
                 return len(first.topics[topic].partitions), second
-        raise UnreadableError("no broker answered twice in a row")
+        raise UnreadableError("the same broker never answered two metadata requests in a row")
 
     def _read_from(self, leaders: set[str]) -> None:
         leader = leaders.pop()
@@ -308,7 +308,7 @@ class StateTopic:
             return
         # A late broker's answer must not open a gate, and neither must a deletion.
         if end < self._end:
-            raise LostRecordsError(f"{self.name} has lost records that were read")
+            raise LostRecordsError(f"{self.name} has lost records that were read from it earlier")
         histories: dict[str, History] = {}
         self.client.assign([TopicPartition(self.name, 0, OFFSET_BEGINNING)])
         position = 0
@@ -325,7 +325,7 @@ class StateTopic:
         self.client.unassign()
         start = self._offset(OFFSET_BEGINNING)
         if self._end > 0 and start > self._start:
-            raise LostRecordsError(f"{self.name} has lost records that were read")
+            raise LostRecordsError(f"{self.name} has lost records that were read from it earlier")
         self.histories, self._start, self._end = histories, start, end
 
     def _offset(self, which: int) -> int:
@@ -461,7 +461,7 @@ class GatedConsumer:
                 self._tell(topic, self._reason_for(topic, decision), decision.cause == "unreadable")
             except KafkaException as failure:
                 self._is_waiting = True
-                self._tell(topic, f"the group's progress is unknown: {failure}", True)
+                self._tell(topic, f"the gate cannot check the group's progress: {failure}", True)
         self._is_waiting = self._is_waiting or bool(self.gated)
         self._next_look = time.monotonic() + (0.5 if self._is_waiting else 10)
 
@@ -533,7 +533,7 @@ class GatedConsumer:
     def _reason_for(self, topic: str, decision: Decision) -> str:
         if decision.cause == "unreadable":
             cause = self._state.histories.get(topic, History()).fault or self._state.failure
-            return f"the state of growths, in topic {self._state.name}, is unknown: {cause}"
+            return f"the gate cannot read the state topic {self._state.name}: {cause}"
         if decision.awaited is None:
             return "they have just been assigned"
         growth = f"the growth from {decision.awaited.start} partitions"
@@ -541,22 +541,28 @@ class GatedConsumer:
             return f"{growth} is not sealed yet"
         if decision.cause == "past-end":
             return (
-                f"the barrier of {growth} is past a partition's end. If the topic was deleted and "
-                "recreated, run `keyway grow --release`"
+                f"the barrier of {growth} is past a partition's log end offset. If the topic was "
+                "deleted and recreated, run `keyway grow --release`"
             )
-        behind = [at for at, offsets in enumerate(decision.to_go) if offsets]
-        return f"the group has yet to commit up to the barrier on partitions {behind}"
+        return (
+            f"the group has yet to commit {sum(decision.to_go)} offsets to reach the barrier of "
+            f"{growth}. It is furthest behind on partition "
+            f"{decision.to_go.index(max(decision.to_go))}"
+        )
 
     def _tell(self, topic: str, reason: str, is_failure: bool) -> None:
-        is_any_shut = any(own == topic for own, _ in self.gated)
+        paused = [at for own, at in self.gated if own == topic]
         kind = re.split("[0-9]", reason)[0]
         said_kind, said_at = self._said.get(topic, ("", 0))
-        if not is_any_shut and not is_failure:
-            self._said.pop(topic, None)
+        if not paused and not is_failure:
+            if self._said.pop(topic, None):
+                log.info("topic %s: the gate is open", topic)
         elif kind != said_kind or time.monotonic() - said_at > 30:
             self._said[topic] = (kind, time.monotonic())
-            effect = "some partitions wait" if is_any_shut else "a new partition would wait"
-            log.warning("topic %s: %s, as %s", topic, effect, reason)
+            effect = "a new partition would stay paused"
+            if paused:
+                effect = f"partitions from {min(paused)} up stay paused"
+            log.warning("topic %s: %s, because %s", topic, effect, reason)
 
 
 def covers(counts: Mapping[str, int], needed: Mapping[str, int]) -> bool:

@@ -23,7 +23,8 @@ class attachment {
     if (api.conf_set(conf, probe, "?", loaded.data(), loaded.size()) == RD_KAFKA_CONF_INVALID) {
       if (loaded.data() == self->library_id_) return;
       throw std::invalid_argument(
-          "another keyway partitioner is loaded already, and a producer has only one: remove one");
+          "another keyway partitioner is loaded already, and a producer can use only one: remove "
+          "one of them");
     }
     attachment* owned = self.release();
     api.conf_interceptor_add_on_conf_destroy(conf, "keyway", on_conf_destroy, owned);

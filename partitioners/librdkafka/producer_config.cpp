@@ -32,7 +32,8 @@ void producer_config::set(std::string_view property, const std::string& value) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): set before the program started.
   const bool under_exec = std::getenv(exec_environment::library) != nullptr;
   if (under_exec && !consume(property, "exec.")) {
-    throw std::invalid_argument("`keyway exec` sets the options: remove this, or run without it");
+    throw std::invalid_argument(
+        "`keyway exec` sets the options: remove this property, or run without `keyway exec`");
   }
   if (property == "topics") {
     set_topic_list(value);
@@ -42,7 +43,7 @@ void producer_config::set(std::string_view property, const std::string& value) {
     const keyway_option& row = options_.check(property, value);
     // Only `keyway exec` may give a per-topic option to every topic.
     if ((row.flags & KEYWAY_OPTION_PER_TOPIC) != 0 && !under_exec) {
-      throw std::invalid_argument("it belongs to one topic: set keyway.topic.TOPIC." +
+      throw std::invalid_argument("this option is per topic: set keyway.topic.TOPIC." +
                                   std::string(property) + " instead");
     }
     for_all_[row.name] = value;

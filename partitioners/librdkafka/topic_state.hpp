@@ -40,7 +40,7 @@ class topic_state {
  public:
   static constexpr const char* bypass_message =
       "the partitioner is NOT in use, because the program opened the topic with its own topic "
-      "config: open it with none, or run the program under `keyway exec`";
+      "config: open it without a topic config, or run the program under `keyway exec`";
 
   topic_state(const producer_context& context, std::string name);
 

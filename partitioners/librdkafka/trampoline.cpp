@@ -46,8 +46,9 @@ trampoline::trampoline(producer_state& producer) {
     producer_state* nobody = nullptr;
     if (owners[slot_].compare_exchange_strong(nobody, &producer)) return;
   }
-  throw std::runtime_error(std::to_string(capacity) +
-                           " live producers already use this library: close or share some");
+  throw std::runtime_error(
+      std::to_string(capacity) +
+      " live producers already use this library: close some, or share producers");
 }
 
 trampoline::~trampoline() { owners[slot_] = nullptr; }

@@ -19,16 +19,18 @@ struct hold_terms {
 [[nodiscard]] std::int64_t parse_hold_time(std::string_view text);
 [[nodiscard]] hold_terms parse_hold(std::string_view text);
 
-inline constexpr option hold_option = text_option(
-    "hold", "Place records as on that many partitions until that time: 12@2027-01-15T03:00:00Z.",
-    nullptr, check_with<parse_hold>);
+inline constexpr option hold_option =
+    text_option("hold",
+                "Place records on the old partition count until a set time. Write COUNT@TIME, as "
+                "in 12@2027-01-15T03:00:00Z.",
+                nullptr, check_with<parse_hold>);
 
 // Threads: any, concurrently.
 class hold {
  public:
   static constexpr const char* ended_early_message =
-      "the hold has ended, but no partition has been added that this producer knows of: it goes on "
-      "with the old count. Remove the hold if the growth was given up";
+      "the hold has ended, but this producer sees no new partitions, so it keeps using the old "
+      "partition count. If the growth was cancelled, remove the hold";
 
   // `owner` must outlive it.
   hold(std::optional<hold_terms> terms, const keyway_host& owner) noexcept

@@ -57,7 +57,8 @@ const keyway_option& option_table::find(std::string_view name) const {
 
 const keyway_option& option_table::check(std::string_view name, const std::string& value) const {
   const keyway_option& row = find(name);
-  if (value.empty()) throw std::invalid_argument("the value is empty: give one, or remove it");
+  if (value.empty())
+    throw std::invalid_argument("the value is empty: give a value, or remove the option");
   if (row.kind == KEYWAY_OPTION_INTEGER) check_integer(row, value);
   if (row.kind == KEYWAY_OPTION_CHOICE) check_choice(row, value);
   std::array<char, 512> cause{};

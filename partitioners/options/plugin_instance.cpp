@@ -32,7 +32,7 @@ plugin_instance::plugin_instance(const keyway_plugin& plugin, const keyway_host&
   handle_.reset(plugin.create(&setup, cause.data(), cause.size() - 1));
   if (!handle_) {
     throw std::invalid_argument(cause[0] != 0 ? cause.data()
-                                              : "it failed to start, without a cause");
+                                              : "it failed to start, and gave no cause");
   }
 }
 

@@ -8,7 +8,7 @@ namespace keyway {
 namespace {
 
 constexpr option base_option = with_flags(
-    integer_option("base", "The topic's partition count when elastic took over. Never change it.",
+    integer_option("base", "The topic's partition count when you adopted elastic. Never change it.",
                    nullptr, 1, 2'000'000),
     KEYWAY_OPTION_PER_TOPIC | KEYWAY_OPTION_STARTING_COUNT);
 

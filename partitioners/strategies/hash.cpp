@@ -5,17 +5,20 @@
 namespace keyway {
 namespace {
 
-constexpr option function_option = choice_option(
-    "function", "The hash, and how its sign is dropped.", "xxh3", hash_function_names);
+constexpr option function_option =
+    choice_option("function", "The hash function, and how it makes a negative hash positive.",
+                  "xxh3", hash_function_names);
 constexpr option map_option = choice_option(
     "map", "How the hash becomes a partition. jump and jumpback move the fewest keys on growth.",
     "modulo", hash_map_names);
-constexpr option seed_option =
-    text_option("seed", "Replaces the function's own seed: decimal, or hex after 0x.", nullptr,
-                check_with<parse_seed>);
-constexpr option client_option = choice_option(
-    "client", "Take the defaults of function, null-keys, empty-keys and bytes from this client.",
-    nullptr, client_names);
+constexpr option seed_option = text_option(
+    "seed",
+    "A seed to use in place of the function's default. Write it in decimal, or in hex after 0x.",
+    nullptr, check_with<parse_seed>);
+constexpr option client_option = choice_option("client",
+                                               "Imitate this client. It sets the defaults of the "
+                                               "options function, null-keys, empty-keys and bytes.",
+                                               nullptr, client_names);
 constexpr option null_keys_option =
     choice_option("null-keys", "Where records without a key go.", "sticky",
                   "sticky|round-robin|random|timed|hashed");

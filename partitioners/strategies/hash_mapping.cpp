@@ -63,7 +63,8 @@ struct hash_placers {
     if (word == 1U << 31U && !std::has_single_bit(count.unsigned_value())) {
       self.host_.log_error(
           "this key's hashCode is Integer.MIN_VALUE, for which Math.abs(hash) % n is negative, so "
-          "Java fails the record too: use function=hashcode-rem-abs, which agrees on other keys");
+          "Java fails the record too: use function=hashcode-rem-abs, which places all other keys "
+          "the same way");
       return no_partition;
     }
     return partition_at(word % count.unsigned_value());

@@ -19,7 +19,8 @@ byte_range parse_byte_range(std::string_view text) {
   byte_range range{.start = offset(dots == std::string_view::npos ? "" : text.substr(0, dots))};
   if (dots + 2 < text.size()) range.end = offset(text.substr(dots + 2));
   if (range.end <= range.start) {
-    throw std::invalid_argument("it holds no byte: END is excluded, so make it more than START");
+    throw std::invalid_argument(
+        "the range is empty: END is exclusive, so make it greater than START");
   }
   return range;
 }

@@ -17,12 +17,14 @@ struct byte_range {
 // Reads START..END or START.., and throws on anything else.
 [[nodiscard]] byte_range parse_byte_range(std::string_view text);
 
-inline constexpr option delimiter_option =
-    text_option("delimiter", "Hash only what comes before the first occurrence of this text.",
-                nullptr, check_with<percent_decode>);
-inline constexpr option range_option = text_option(
-    "range", "Hash only these bytes: START..END (END excluded) or START.., counted from 0.",
-    nullptr, check_with<parse_byte_range>);
+inline constexpr option delimiter_option = text_option(
+    "delimiter", "Hash only the part of the key before the first occurrence of this text.", nullptr,
+    check_with<percent_decode>);
+inline constexpr option range_option =
+    text_option("range",
+                "Hash only these bytes of the key. Write START..END or START.., counting from 0. "
+                "END is exclusive.",
+                nullptr, check_with<parse_byte_range>);
 
 // The part of a key that is hashed: the range first, then up to the delimiter.
 class key_part {

@@ -12,12 +12,16 @@
 
 namespace keyway {
 
-inline constexpr option pin_option = text_option(
-    "pin", "Keep keys or prefixes within given partitions, each key on one: vip@3;tenant-7/*@8-11.",
-    nullptr, check_with<parse_rules>);
-inline constexpr option spread_option = text_option(
-    "spread", "Send a hot key to given partitions in turn, which gives up its order: hot@0+4+8.",
-    nullptr, check_with<parse_rules>);
+inline constexpr option pin_option =
+    text_option("pin",
+                "Send keys or key prefixes to partitions that you choose, as in "
+                "vip@3;tenant-7/*@8-11. Each key stays on one partition.",
+                nullptr, check_with<parse_rules>);
+inline constexpr option spread_option =
+    text_option("spread",
+                "Send a hot key's records to several partitions in turn, as in hot@0+4+8. That key "
+                "loses its order.",
+                nullptr, check_with<parse_rules>);
 
 class key_rule {
  public:

@@ -38,11 +38,14 @@ class rotation {
 };
 
 inline constexpr option sticky_bytes_option = integer_option(
-    "bytes", "Bytes of keyless records (key and value) that a partition gets before the next does.",
+    "bytes",
+    "Sticky placement moves to the next partition after this many bytes of keys and values.",
     "16384", 1, 1 << 30);
-inline constexpr option sticky_records_option = integer_option(
-    "records", "The same limit in records, for hosts that do not tell a record's size.", "100", 1,
-    1 << 30);
+inline constexpr option sticky_records_option =
+    integer_option("records",
+                   "Sticky placement moves to the next partition after this many records, if their "
+                   "sizes are unknown.",
+                   "100", 1, 1 << 30);
 
 struct sticky_limits {
   std::int64_t bytes;

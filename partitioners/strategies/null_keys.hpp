@@ -8,7 +8,7 @@
 namespace keyway {
 
 inline constexpr option empty_keys_option =
-    choice_option("empty-keys", "Whether a key of no bytes is hashed, or placed as a null one.",
+    choice_option("empty-keys", "Whether an empty key is hashed, or treated as a null key.",
                   "hashed", "hashed|as-null");
 
 enum class null_key_method : std::uint8_t { sticky, round_robin, random, timed, hashed };

@@ -63,7 +63,8 @@ rule_text parse_rule(std::string_view text, std::size_t room) {
 
 std::vector<rule_text> parse_rules(std::string_view text) {
   const std::vector<std::string_view> pieces = split(text, ';');
-  if (pieces.size() > max_rules) throw std::invalid_argument("it has over 10000 rules: use fewer");
+  if (pieces.size() > max_rules)
+    throw std::invalid_argument("there are over 10000 rules: use fewer");
   std::vector<rule_text> rules;
   std::set<std::pair<bool, std::string>> named;
   std::size_t room = max_partitions;

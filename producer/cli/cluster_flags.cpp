@@ -13,12 +13,14 @@
 namespace keyway {
 
 std::vector<argument> cluster_flags::arguments(const char* brokers_help) {
-  return {single("-b,--bootstrap-server", "BROKERS", brokers_, brokers_help),
-          repeated("-F,--command-config", "FILE", files_,
-                   "Client properties, as kcat or Kafka's own tools take them"),
-          repeated("-X", "PROPERTY=VALUE", properties_, "A librdkafka property; may be repeated"),
-          single("--token-command", "COMMAND", token_command_,
-                 "A shell command that prints an OAUTHBEARER token, run again before it expires")};
+  return {
+      single("-b,--bootstrap-server", "BROKERS", brokers_, brokers_help),
+      repeated("-F,--command-config", "FILE", files_,
+               "A file of client properties, in the format of kcat or of Kafka's own tools"),
+      repeated("-X", "PROPERTY=VALUE", properties_, "Set a librdkafka property. May be repeated"),
+      single("--token-command", "COMMAND", token_command_,
+             "A shell command that prints an OAUTHBEARER token. keyway runs it again before the "
+             "token expires")};
 }
 
 client_config cluster_flags::config() const {
@@ -47,18 +49,18 @@ std::size_t producer_flags::value_size() const {
   return parse_number("--value-size", value_size_, 0, 1'000'000);
 }
 
-std::vector<std::string> producer_specs(std::vector<std::string> given,
+std::vector<std::string> producer_specs(std::vector<std::string> specs,
                                         const client_config& config) {
   const auto is_for_plugin = [](const property& each) { return each.name.starts_with("keyway."); };
   if (std::ranges::any_of(config.properties(), is_for_plugin)) {
     throw std::invalid_argument(
-        "-X or -F sets keyway.* properties: leave them out, and give --partitioner "
+        "-X and -F cannot set keyway.* properties: remove them, and use --partitioner "
         "NAME:option=value");
   }
   const auto configured = producer_partitioner::spec_in(config);
-  if (given.empty()) return {configured.value_or("murmur2")};
+  if (specs.empty()) return {configured.value_or("murmur2")};
   if (configured) tell("note", "--partitioner overrides the `partitioner` property in -X or -F");
-  return given;
+  return specs;
 }
 
 }  // namespace keyway

@@ -15,7 +15,7 @@ class cluster_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments(
       const char* brokers_help =
-          "host:port[,host:port...] of a real cluster; without it, the embedded one");
+          "host:port[,host:port...] of a real cluster (default: the embedded cluster)");
 
   // -X wins over -F, and -b over both. With no bootstrap.servers, use the embedded cluster.
   [[nodiscard]] client_config config() const;
@@ -38,7 +38,7 @@ class producer_flags {
 };
 
 // The specs given; or else the one that `config` chooses; or else the default.
-[[nodiscard]] std::vector<std::string> producer_specs(std::vector<std::string> given,
+[[nodiscard]] std::vector<std::string> producer_specs(std::vector<std::string> specs,
                                                       const client_config& config);
 
 }  // namespace keyway

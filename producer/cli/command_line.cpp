@@ -1,6 +1,8 @@
 // The only file that includes CLI11, which is slow to compile.
 #include "cli/command_line.hpp"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <stdexcept>
@@ -19,7 +21,7 @@ std::string overview(const std::vector<command_help>& helps) {
   for (const command_help& help : helps) commands.add({help.name, help.summary});
   return "keyway: a toolkit for Kafka partitioners\n\nUsage: keyway COMMAND [ARGUMENTS]\n\n" +
          commands.text(2) + "\nExample:\n  " + helps.front().example +
-         "\n\n`keyway COMMAND --help` has more, and `keyway --version` the version.\n"
+         "\n\n`keyway COMMAND --help` describes a command. `keyway --version` prints the version.\n"
          "Exit status: 0 done, 1 failed at run time, 2 bad usage or input.\n";
 }
 
@@ -33,10 +35,8 @@ std::string help_text(const command_help& help) {
     const std::string first = each.names.substr(0, each.names.find(',')).append(value).append(more);
     if (each.is_required || positional)
       usage += each.is_required ? " " + first : " [" + first + "]";
-    std::string names;
-    for (const auto name : split(each.names, ','))
-      names.append(names.empty() ? "  " : ", ").append(name);
-    rows.append(names).append(value).append(more).append("\n").append(paragraph(each.help, 6));
+    rows += fmt::format("  {}{}{}\n{}", fmt::join(split(each.names, ','), ", "), value, more,
+                        paragraph(each.help, 6));
   }
   usage += help.rest == nullptr ? " [OPTIONS]" : " -- COMMAND...";
   return help.summary + "\n\nUsage: " + usage + "\n\n" + rows + "\nExample:\n  " + help.example +
@@ -81,20 +81,19 @@ bool parse(std::vector<std::string> words, const command_help& help) {
   app.allow_extras();
   for (const argument& each : help.arguments) declare(app, each);
   std::ranges::reverse(words);
-  const auto refuse_extras = [&] {
-    for (const std::string& word : app.remaining()) {
-      if (word != "--") refuse_extra(word, help);
-    }
-  };
+  std::string error;
   try {
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
     return false;
   } catch (const CLI::ParseError& failure) {
-    refuse_extras();
-    throw std::invalid_argument(failure.what());
+    error = failure.what();
   }
-  refuse_extras();
+  // A mistyped option is reported first, because it is often the cause of the other error.
+  for (const std::string& word : app.remaining()) {
+    if (word != "--") refuse_extra(word, help);
+  }
+  if (!error.empty()) throw std::invalid_argument(error);
   return true;
 }
 

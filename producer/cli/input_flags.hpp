@@ -24,17 +24,14 @@ class input_flags {
  private:
   std::vector<std::string> inputs_;
   std::optional<std::string> format_;
-  std::optional<std::string> key_field_;
-  std::optional<std::string> count_field_;
-  std::optional<std::string> size_field_;
+
   std::optional<std::string> key_type_;
   std::optional<std::string> separator_;
   std::optional<std::string> quotes_;
   std::optional<std::string> header_;
   std::optional<std::string> blank_lines_;
   std::optional<std::string> blank_keys_;
-  std::optional<std::string> null_text_;
-  bool skip_bad_rows_ = false;
+  input_options verbatim_;  // These are the options whose values need no parsing.
 };
 
 }  // namespace keyway

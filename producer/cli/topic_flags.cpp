@@ -5,10 +5,10 @@
 
 #include <cstdio>
 
-#include "base/calendar.hpp"
 #include "cli/console.hpp"
 #include "cli/values.hpp"
 #include "decode/decoded_key.hpp"
+#include "options/iso_time.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -16,19 +16,20 @@ namespace keyway {
 std::vector<argument> topic_flags::arguments() {
   std::vector<argument> all = cluster_.arguments("host:port[,host:port...] of the cluster to read");
   all.push_back(single("--schema-registry", "URL", registry_url_,
-                       "A registry with Confluent's API. Credentials go in the URL, or in -X or -F "
-                       "as basic.auth.user.info=USER:PASSWORD"));
+                       "A schema registry with Confluent's API. Put credentials in the URL, or in "
+                       "-X or -F as basic.auth.user.info=USER:PASSWORD"));
   return all;
 }
 
 std::vector<argument> topic_flags::fetch_arguments() {
   return {single("--slices", "K", slices_,
-                 "Ranges of each partition to read at once, up to 64 (default: twice the cores, "
-                 "from 8 to 32, over all partitions)"),
+                 "Split each partition into K ranges that are read in parallel, up to 64. By "
+                 "default the whole topic gets two ranges for each core, but from 8 to 32"),
           single("--timeout", "DURATION", timeout_,
-                 "Give a range up after this long without progress (default 60s)"),
+                 "Stop reading a range after this long without progress (default 60s)"),
           single("--fetcher", "auto|direct|librdkafka", fetcher_,
-                 "Who fetches (default: keyway itself, where it can log in)")};
+                 "Fetch over keyway's own connections (direct) or through librdkafka. The default "
+                 "is direct if keyway can log in that way")};
 }
 
 bool topic_flags::load() {
@@ -78,9 +79,9 @@ std::int64_t parse_time(std::string_view flag, std::string_view text) {
   if (since_1970 && *since_1970 < INT64_MAX) return static_cast<std::int64_t>(*since_1970);
   if (const auto age = duration_in(text.substr(0, text.size() - (text.ends_with("ago") ? 3 : 0))))
     return duration_cast<milliseconds>(system_clock::now().time_since_epoch() - *age).count();
-  throw std::invalid_argument(
-      fmt::format("{} {:.60}: give {}a time such as 2026-12-25T10:00:00Z, or an age such as 15m",
-                  flag, text, flag == "--since" ? "" : "an offset, "));
+  refuse_value(flag, text,
+               fmt::format("give {}a time such as 2026-12-25T10:00:00Z, or an age such as 15m",
+                           flag == "--since" ? "" : "an offset, "));
 }
 
 bound parse_bound(std::string_view flag, std::string_view text) {

@@ -25,21 +25,25 @@ struct measure {
 
 measure measure_in(std::string_view text) {
   text = trim(text);
-  measure found{.number = NAN, .unit = {}};
-  const char* end = std::from_chars(text.begin(), text.end(), found.number).ptr;
+  measure parsed{.number = NAN, .unit = {}};
+  const char* end = std::from_chars(text.begin(), text.end(), parsed.number).ptr;
   for (const char letter : trim({end, text.end()})) {
-    found.unit += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    parsed.unit += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   }
-  return found;
+  return parsed;
 }
 
 double within(double value, double min, double max, std::string_view flag, std::string_view text,
               const std::string& remedy) {
   if (value >= min && value <= max) return value;
-  throw std::invalid_argument(fmt::format("{} {:.60}: give {}", flag, text, remedy));
+  refuse_value(flag, text, "give " + remedy);
 }
 
 }  // namespace
+
+void refuse_value(std::string_view flag, std::string_view text, std::string_view remedy) {
+  throw std::invalid_argument(fmt::format("{} {:.60}: {}", flag, text, remedy));
+}
 
 double parse_real(std::string_view flag, std::string_view text, double min, double max) {
   const auto [number, unit] = measure_in(text);
@@ -83,9 +87,9 @@ std::optional<std::chrono::milliseconds> duration_in(std::string_view text) {
   constexpr auto lengths = std::to_array<unit_length>(
       {{"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"min", 6e4}, {"h", 3.6e6}, {"d", 8.64e7}});
   constexpr double a_century = 3.2e12;
-  const measure given = measure_in(text);
-  const auto* unit = std::ranges::find(lengths, given.unit, &unit_length::first);
-  const double length = unit == lengths.end() ? NAN : given.number * unit->second;
+  const measure parsed = measure_in(text);
+  const auto* unit = std::ranges::find(lengths, parsed.unit, &unit_length::first);
+  const double length = unit == lengths.end() ? NAN : parsed.number * unit->second;
   if (std::isnan(length) || length < 1 || length > a_century) return std::nullopt;
   return std::chrono::milliseconds(std::llround(length));
 }
@@ -93,24 +97,19 @@ std::optional<std::chrono::milliseconds> duration_in(std::string_view text) {
 std::chrono::milliseconds parse_duration(std::string_view flag, std::string_view text) {
   const bool is_bare = measure_in(text).unit.empty();
   if (const auto length = duration_in(std::string(text) + (is_bare ? "s" : ""))) return *length;
-  throw std::invalid_argument(
-      fmt::format("{} {:.60}: give a duration such as 30s or 5m", flag, text));
+  refuse_value(flag, text, "give a duration such as 30s or 5m");
 }
 
 std::string parse_topic(const std::string& text) {
   if (is_topic_name(text)) return text;
-  throw std::invalid_argument(fmt::format(
-      "-t {:.60}: a topic's name has 1 to 249 letters, digits, '.', '_' and '-'", text));
+  refuse_value("-t", text, "a topic's name has 1 to 249 letters, digits, '.', '_' and '-'");
 }
 
 std::uint64_t parse_number(std::string_view flag, std::string_view text, std::uint64_t min,
                            std::uint64_t max) {
   const auto value = parse_unsigned(trim(text));
-  if (!value || *value < min || *value > max) {
-    throw std::invalid_argument(fmt::format("{} {:.60}: give a whole number from {} to {}", flag,
-                                            text, grouped(min), grouped(max)));
-  }
-  return *value;
+  if (value && *value >= min && *value <= max) return *value;
+  refuse_value(flag, text, "give a whole number from " + grouped(min) + " to " + grouped(max));
 }
 
 partition_count parse_count(std::string_view flag, std::string_view text) {
@@ -118,18 +117,16 @@ partition_count parse_count(std::string_view flag, std::string_view text) {
 }
 
 partition_count producible(std::string_view flag, partition_count count, bool is_real_cluster) {
+  const std::string text = std::to_string(count.value());
   if (count.value() > max_client_partitions) {
-    throw std::invalid_argument(
-        fmt::format("{} {}: librdkafka cannot produce to a topic of over {} partitions; `keyway "
-                    "plan` takes more",
-                    flag, count.value(), grouped(max_client_partitions)));
+    refuse_value(flag, text,
+                 "librdkafka cannot produce to a topic of over " + grouped(max_client_partitions) +
+                     " partitions. `keyway plan` has a higher limit");
   }
-  if (!is_real_cluster && count.value() > embedded_cluster::max_partitions) {
-    throw std::invalid_argument(fmt::format(
-        "{} {}: the embedded cluster takes up to {} partitions: give -b, or use `keyway plan`",
-        flag, count.value(), grouped(embedded_cluster::max_partitions)));
-  }
-  return count;
+  if (is_real_cluster || count.value() <= embedded_cluster::max_partitions) return count;
+  refuse_value(flag, text,
+               "the embedded cluster takes up to " + grouped(embedded_cluster::max_partitions) +
+                   " partitions: give -b, or use `keyway plan`");
 }
 
 std::vector<partition_count> parse_growth(partition_count start,
@@ -144,8 +141,8 @@ std::vector<partition_count> parse_growth(partition_count start,
     total += count.value();
     if (counts.size() > max_counts + 1 || total > max_total) {
       throw std::invalid_argument(
-          fmt::format("--to: give at most {} counts, of {} partitions in all", grouped(max_counts),
-                      grouped(max_total)));
+          fmt::format("--to: give at most {} counts, which add up to at most {} partitions",
+                      grouped(max_counts), grouped(max_total)));
     }
   };
   for (const std::string& list : targets) {
@@ -154,8 +151,7 @@ std::vector<partition_count> parse_growth(partition_count start,
       const partition_count first = parse_count("--to", item.substr(0, dots));
       const partition_count last =
           dots == std::string_view::npos ? first : parse_count("--to", item.substr(dots + 2));
-      if (last < first)
-        throw std::invalid_argument(fmt::format("--to {}: write the lower count first", item));
+      if (last < first) refuse_value("--to", item, "write the lower count first");
       if (first < start) {
         throw std::invalid_argument(
             fmt::format("--to {} is below today's {} partitions, and Kafka cannot shrink a topic: "
@@ -174,9 +170,9 @@ std::vector<partition_count> parse_growth(partition_count start,
 
 std::size_t parse_choice(std::string_view flag, std::string_view text,
                          std::span<const std::string_view> names) {
-  const auto found = std::ranges::find(names, text);
-  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-  throw std::invalid_argument(fmt::format("{} {:.60}: {}", flag, text, suggest(text, names)));
+  const auto match = std::ranges::find(names, text);
+  if (match != names.end()) return static_cast<std::size_t>(match - names.begin());
+  refuse_value(flag, text, suggest(text, names));
 }
 
 }  // namespace keyway

@@ -11,6 +11,10 @@
 
 namespace keyway {
 
+// Throws "FLAG TEXT: REMEDY", with a long text cut short.
+[[noreturn]] void refuse_value(std::string_view flag, std::string_view text,
+                               std::string_view remedy);
+
 [[nodiscard]] std::uint64_t parse_number(std::string_view flag, std::string_view text,
                                          std::uint64_t min, std::uint64_t max);
 

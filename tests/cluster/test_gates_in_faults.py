@@ -181,7 +181,7 @@ def test_a_group_goes_on_while_the_state_topic_is_down(cluster, traffic):
     assert max(seconds_between_records(member) for member in restarted) < 5
     time.sleep(1.5)
     assert [sorted(member.numbers()) for member in restarted] == [by_the_rule] * 3
-    assert all("is unknown" in member.errors.read_text() for member in restarted)
+    assert all("the gate cannot" in member.errors.read_text() for member in restarted)
 
     cluster.start(3)
     wait_until(lambda: all({111, 131} <= set(member.numbers()) for member in restarted))

@@ -166,7 +166,7 @@ def test_the_java_gate_keeps_latest_and_seeks_through_a_time_of_doubt(kafka, gro
     kafka.admin.delete_topics([grow.state_topic])[grow.state_topic].result(30)
     wait_until(lambda: grow.state_topic not in kafka.topics())
     kafka.write(kafka.create_topic(2, later), [{"value": "3", "partition": 1}])
-    waiting = f"topic {later}: partitions from 1 up wait"
+    waiting = f"topic {later}: partitions from 1 up stay paused"
     wait_until(lambda: all(waiting in each.errors.read_text() for each in (latest, seeking)))
     kafka.write(kafka.create_topic(1, grow.state_topic), ["note"], kafka.producer())
     write_until_read(later, 1, 4)

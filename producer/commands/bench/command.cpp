@@ -19,13 +19,13 @@ class bench_partitioners final : public command {
   command_help describe() override {
     command_help help{
         .name = "bench",
-        .summary = "Time partitioners on your keys, beside librdkafka's own.",
+        .summary = "Time partitioners on your keys, and compare them with librdkafka's own.",
         .example = "keyway bench keys.txt --partitions 16 --partitioner elastic:base=12",
         .arguments = {
             input_.keys_argument(),
             repeated("--partitioner", "SPEC", specs_,
-                     "NAME[:option=value,...] (default: murmur2, crc32, xxh3 and a grown elastic); "
-                     "may be repeated"),
+                     "NAME[:option=value,...] (default: murmur2, crc32, xxh3, and elastic after a "
+                     "growth). May be repeated"),
             single("--partitions", "N", partitions_, "The partition count (default 12)"),
             single("--threads", "N", threads_,
                    "The most threads to try (default: one for each core)")}};

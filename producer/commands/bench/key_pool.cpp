@@ -29,12 +29,12 @@ class pool_replay final : public key_source {
 key_pool::key_pool(key_source& source) {
   constexpr std::size_t most_keys = 1U << 16U;
   constexpr std::size_t most_bytes = 64U << 20U;
-  std::vector<std::optional<std::string>> taken;
+  std::vector<std::optional<std::string>> keys;
   std::size_t size = 0;
-  const auto has_room = [&] { return taken.size() < most_keys && size < most_bytes; };
+  const auto has_room = [&] { return keys.size() < most_keys && size < most_bytes; };
   const auto take = [&](std::optional<std::string> key) {
     size += key ? key->size() : 0;
-    taken.push_back(std::move(key));
+    keys.push_back(std::move(key));
   };
   for (key_batch batch; has_room() && source.next(batch);) {
     for (std::size_t row = 0; row < batch.keys.size(); ++row) {
@@ -44,11 +44,11 @@ key_pool::key_pool(key_source& source) {
     }
   }
   if (has_room()) source.finish();
-  records_read_ = taken.size();
+  records_read_ = keys.size();
   for (split_mix random(1); has_room();)
-    take(taken.at(random.below(static_cast<std::uint32_t>(records_read_))));
+    take(keys.at(random.below(static_cast<std::uint32_t>(records_read_))));
   bytes_.reserve(size);
-  for (const std::optional<std::string>& key : taken) {
+  for (const std::optional<std::string>& key : keys) {
     const std::size_t start = bytes_.size();
     bytes_ += key.value_or("");
     keys_.push_back(key ? key_view(std::string_view(bytes_).substr(start)) : key_view());

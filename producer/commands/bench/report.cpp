@@ -30,9 +30,10 @@ std::string bench_text(const bench_report& report) {
   }
   return fmt::format(
       "{} with keys of {:.1f} bytes on average, on {}.\n\n{}"
-      "speed: beside the first row; threads: on one instance, beside one thread\n"
-      "builtin: librdkafka's own; by itself, its default\n\n{}{}"
-      "partitioning: the share of a record's time that its ns/key is\n",
+      "speed: relative to the first row\n"
+      "threads: the speed of that many threads that share a partitioner, relative to one thread\n"
+      "builtin: librdkafka's own partitioner (with no option, its default partitioner)\n\n{}{}"
+      "partitioning: the share of the producer's time per record that the partitioner takes\n",
       counted(report.records, "record"), report.mean_key_size,
       counted(report.count.unsigned_value(), "partition"), alone.text(),
       paragraph("Through a producer, on " + cluster_text(report.cluster) + ':'), producing.text());

@@ -17,13 +17,13 @@ using std::chrono::steady_clock;
 
 void require_all_placed(const partitioner& source, std::span<const key_view> keys,
                         partition_count count) {
-  const instance asked(source);
+  const instance placer(source);
   refusals refused;
   for (const key_view key : keys) {
-    const partition_id answer = asked.partition(key, count);
+    const partition_id answer = placer.partition(key, count);
     refused.add(answer, count.contains(answer) ? 0 : 1);
   }
-  refused.throw_if_any(source, asked, count);
+  refused.throw_if_any(source, placer, count);
 }
 
 // The very function that a producer calls for each record: for a library, its adapter's.

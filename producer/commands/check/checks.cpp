@@ -1,15 +1,14 @@
 #include "commands/check/checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cmath>
 #include <optional>
 
 #include "base/parallel.hpp"
-#include "commands/check/sample_keys.hpp"
+#include "hashing/split_mix.hpp"
 #include "loader/instance.hpp"
 #include "placement/placement.hpp"
 
@@ -18,54 +17,56 @@ namespace {
 
 std::vector<partition_count> counts_around(partition_count own) {
   std::vector<partition_count> counts{own};
-  for (const std::int32_t count : {1, 2, 3, 7, 16, 100, 1000, 65'537, max_partitions}) {
+  for (const int count : {1, 2, 3, 7, 16, 100, 1000, 65'537, max_partitions})
     counts.emplace_back(count);
-  }
   return counts;
 }
 
 std::vector<std::string> mixed_keys() {
   std::vector<std::string> keys = numeric_keys(1000);
-  std::ranges::move(binary_keys(602), std::back_inserter(keys));
+  // The binary keys have every length from 0 to 300 bytes, twice.
+  split_mix random(2);
+  for (std::size_t at = 0; at < 602; ++at) {
+    for (char& byte : keys.emplace_back(at % 301, '\0')) byte = static_cast<char>(random.next());
+  }
   keys.emplace_back(100'000, '9');
   return keys;
 }
 
 std::string describe(key_view key) {
   if (key.is_null()) return "a null key";
-  std::string text = fmt::format("the key of {} bytes that starts 0x", key.size());
-  for (const std::uint8_t byte : key.bytes().first(std::min<std::size_t>(12, key.size())))
-    text += fmt::format("{:02x}", byte);
-  return text;
+  return fmt::format("the key of {} bytes that starts 0x{:02x}", key.size(),
+                     fmt::join(key.bytes().first(std::min<std::size_t>(12, key.size())), ""));
 }
 
 // A record may be failed, but not in silence.
-std::optional<finding> breach_in(const instance& asked, partition_id answer, key_view key,
+std::optional<finding> breach_in(const instance& placer, partition_id answer, key_view key,
                                  partition_count count) {
-  if (count.contains(answer) || (answer == no_partition && !asked.logged_error().empty())) {
+  if (count.contains(answer) || (answer == no_partition && !placer.logged_error().empty())) {
     return std::nullopt;
   }
   return finding{outcome::failed, fmt::format("for {} at {} partitions, {}", describe(key),
-                                              count.value(), asked.explain(answer, count))};
+                                              count.value(), placer.explain(answer, count))};
 }
 
 finding check_range_of(const partitioner& subject, partition_count own,
                        const std::vector<key_view>& keys) {
-  const instance asked(subject);
+  const instance placer(subject);
   std::size_t calls = 0;
   std::size_t refused = 0;
   for (const partition_count count : counts_around(own)) {
     for (const key_view key : keys) {
-      const partition_id answer = asked.partition(key, count);
-      if (auto breach = breach_in(asked, answer, key, count)) return *breach;
+      const partition_id answer = placer.partition(key, count);
+      if (auto breach = breach_in(placer, answer, key, count)) return *breach;
       ++calls;
       if (answer == no_partition) ++refused;
     }
   }
-  if (refused == 0) return {outcome::passed, "placed at each count tried, from 1 to 2,000,000"};
+  if (refused == 0)
+    return {outcome::passed, "every key got a valid partition, at counts from 1 to 2,000,000"};
   return {outcome::passed,
-          fmt::format("fails {}% of the records tried, with a cause: {}",
-                      ((100 * refused) + calls - 1) / calls, asked.logged_error())};
+          fmt::format("it fails {}% of the records tried, and logs the cause: {}",
+                      ((100 * refused) + calls - 1) / calls, placer.logged_error())};
 }
 
 finding check_range(const partitioner& subject, partition_count own) {
@@ -82,7 +83,8 @@ finding check_empty_keys(const partitioner& subject, partition_count own) {
 }
 
 finding check_determinism(const partitioner& subject, partition_count own) {
-  if (!subject.key_decides()) return {outcome::not_claimed, "it does not claim that keys decide"};
+  if (!subject.key_decides())
+    return {outcome::not_claimed, "it does not claim that the key decides the partition"};
   constexpr keyway_record under_stress{
       .struct_size = sizeof(keyway_record),
       .size = 5000,
@@ -107,12 +109,13 @@ finding check_determinism(const partitioner& subject, partition_count own) {
            {first.partition(key, count), second.partition(key, count, under_stress)}) {
         if (again.value() == expected[at]) continue;
         return {outcome::failed,
-                fmt::format("it claims that keys decide, but {} went to {} and then to {}, of {}",
+                fmt::format("it claims that the key decides the partition, but {} went to {} and "
+                            "then to {}, at {} partitions",
                             describe(key), expected[at], again.value(), count.value())};
       }
     }
   }
-  return {outcome::passed, "the same for any seed, order, record size and set of leaders"};
+  return {outcome::passed, "no key moved with the seed, order, record size or set of leaders"};
 }
 
 finding check_threads(const partitioner& subject, partition_count count) {
@@ -146,11 +149,11 @@ finding check_threads(const partitioner& subject, partition_count count) {
 finding check_balance(const partitioner& subject, partition_count count) {
   const std::size_t key_count =
       std::clamp<std::size_t>(100UL * count.unsigned_value(), 200'000, 2'000'000);
-  const instance asked(subject);
+  const instance placer(subject);
   placement landed;
   landed.records_per_partition.resize(count.unsigned_value());
   for (const std::string& key : numeric_keys(key_count)) {
-    const partition_id answer = asked.partition(key_view(key), count);
+    const partition_id answer = placer.partition(key_view(key), count);
     if (count.contains(answer))
       ++landed.records_per_partition[static_cast<std::size_t>(answer.value())];
   }
@@ -163,36 +166,47 @@ finding check_balance(const partitioner& subject, partition_count count) {
 }
 
 finding check_growth(const partitioner& subject, partition_count from) {
-  if (!subject.key_decides()) return {outcome::not_claimed, "keys have no partition of their own"};
+  if (!subject.key_decides())
+    return {outcome::not_claimed, "the key does not decide the partition"};
   const partition_count to(from.value() + ((from.value() + 2) / 3));
   const std::vector<std::string> keys = numeric_keys(200'000);
-  const instance asked(subject);
+  const instance placer(subject);
   relocation moved;
   for (const std::string& text : keys) {
     const key_view key(text);
-    if (asked.scatters(key)) continue;
-    moved.add({.from = asked.partition(key, from), .to = asked.partition(key, to)}, 1, from);
+    if (placer.scatters(key)) continue;
+    moved.add({.from = placer.partition(key, from), .to = placer.partition(key, to)}, 1, from);
   }
   const auto percent = [&](std::uint64_t part) {
     return 100 * static_cast<double>(part) / static_cast<double>(keys.size());
   };
   return {moved.keys_between_old == 0 ? outcome::passed : outcome::warning,
-          fmt::format("{} to {} partitions moves {:.1f}% of keys, {:.1f}% between old partitions; "
-                      "an even spread needs {:.1f}%",
+          fmt::format("{} to {} partitions moves {:.1f}% of keys, {:.1f}% between old partitions. "
+                      "An even spread must move {:.1f}%",
                       from.value(), to.value(), percent(moved.keys),
                       percent(moved.keys_between_old), 100 * least_moved_share(from, to))};
 }
 
-constexpr std::array checks{contract_check{"range", check_range},
-                            contract_check{"null keys", check_null_keys},
-                            contract_check{"empty keys", check_empty_keys},
-                            contract_check{"determinism", check_determinism},
-                            contract_check{"threads", check_threads},
-                            contract_check{"balance", check_balance},
-                            contract_check{"growth", check_growth}};
-
 }  // namespace
 
-std::span<const contract_check> contract_checks() noexcept { return checks; }
+std::span<const contract_check> contract_checks() noexcept {
+  static constexpr auto checks = std::to_array<contract_check>({{"range", check_range},
+                                                                {"null keys", check_null_keys},
+                                                                {"empty keys", check_empty_keys},
+                                                                {"determinism", check_determinism},
+                                                                {"threads", check_threads},
+                                                                {"balance", check_balance},
+                                                                {"growth", check_growth}});
+  return checks;
+}
+
+std::vector<std::string> numeric_keys(std::size_t count) {
+  const auto spacing = static_cast<std::uint32_t>(4'000'000'000U / count);
+  split_mix random(1);
+  std::vector<std::string> keys(count);
+  for (std::size_t at = 0; at < count; ++at)
+    keys[at] = std::to_string((at * spacing) + random.below(spacing));
+  return keys;
+}
 
 }  // namespace keyway

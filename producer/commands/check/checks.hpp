@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "loader/partitioner.hpp"
 
@@ -24,5 +25,8 @@ struct contract_check {
 };
 
 [[nodiscard]] std::span<const contract_check> contract_checks() noexcept;
+
+// Returns seeded, distinct numbers of up to ten digits, which even a partitioner for ids accepts.
+[[nodiscard]] std::vector<std::string> numeric_keys(std::size_t count);
 
 }  // namespace keyway

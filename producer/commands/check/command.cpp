@@ -14,23 +14,25 @@ namespace {
 class check_plugin final : public command {
  public:
   command_help describe() override {
-    return {.name = "check",
-            .summary = "Test a partitioner against the contract, and time it beside murmur2.",
-            .example = "keyway check ./id-range.so:width=1000",
-            .arguments = {
-                single("PLUGIN", "", spec_, "A name or a path, with :option=value,... if any")
-                    .required(),
-                single("--partitions", "N", partitions_,
-                       "The count at which to measure balance, growth and speed (default 12)"),
-                json_toggle(json_)}};
+    return {
+        .name = "check",
+        .summary =
+            "Test a partitioner against the plugin contract, and compare its speed with murmur2.",
+        .example = "keyway check ./id-range.so:width=1000",
+        .arguments = {
+            single("PLUGIN", "", spec_,
+                   "A partitioner's name or path, with optional :option=value,...")
+                .required(),
+            single(
+                "--partitions", "N", partitions_,
+                "The partition count at which to measure balance, growth and speed (default 12)"),
+            json_toggle(json_)}};
   }
 
   int run() override {
     const partition_count count = parse_count("--partitions", partitions_);
     const std::array subjects{partitioner(spec_, count), partitioner("murmur2")};
-    check_report report;
-    report.partitioner = spec_;
-    report.path = subjects[0].library().path();
+    check_report report{.partitioner = spec_, .path = subjects[0].library().path()};
     for (const contract_check& check : contract_checks()) {
       report.rows.push_back(
           {check.name, run_isolated([&] { return check.run(subjects[0], count); })});

@@ -23,14 +23,14 @@ struct mailbox {
 
 [[noreturn]] void run_as_child(const std::function<finding()>& check, mailbox& answer) {
   alarm(60);
-  finding found{};
+  finding verdict{};
   try {
-    found = check();
+    verdict = check();
   } catch (const std::exception& failure) {
-    found = {outcome::failed, failure.what()};
+    verdict = {outcome::failed, failure.what()};
   }
-  answer.result = found.result;
-  found.detail.copy(answer.detail.data(), answer.detail.size() - 1);
+  answer.result = verdict.result;
+  verdict.detail.copy(answer.detail.data(), answer.detail.size() - 1);
   answer.filled = true;
   _exit(0);
 }

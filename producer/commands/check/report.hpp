@@ -12,23 +12,21 @@ namespace keyway {
 struct check_report {
   struct row {
     std::string check;
-    finding found;
+    finding verdict;
   };
 
   std::string partitioner;
   std::string path;
-  std::vector<row> rows;
+  std::vector<row> rows = {};
   // Measured only if no check failed.
-  std::optional<double> nanoseconds_per_key;
+  std::optional<double> nanoseconds_per_key = {};
   double murmur2_nanoseconds_per_key = 0;
 
   [[nodiscard]] bool passed() const noexcept {
     return std::ranges::none_of(
-        rows, [](const row& each) { return each.found.result == outcome::failed; });
+        rows, [](const row& each) { return each.verdict.result == outcome::failed; });
   }
 };
-
-[[nodiscard]] const char* outcome_name(outcome result) noexcept;
 
 [[nodiscard]] std::string check_text(const check_report& report);
 

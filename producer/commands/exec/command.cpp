@@ -12,6 +12,7 @@
 #include "commands/commands.hpp"
 #include "commands/exec/supervise.hpp"
 #include "kafka/client/producer_partitioner.hpp"
+#include "kafka/reader/handles.hpp"
 #include "librdkafka/exec_environment.hpp"
 #include "loader/equivalents.hpp"
 #include "loader/search.hpp"
@@ -21,28 +22,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class temporary_directory {
- public:
-  temporary_directory() {
-    std::string pattern = (fs::temp_directory_path() / "keyway-exec-XXXXXX").string();
-    if (mkdtemp(pattern.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(),
-                              "cannot make a temporary directory (set TMPDIR to move it)");
-    }
-    path_ = pattern;
-  }
-  temporary_directory(const temporary_directory&) = delete;
-  temporary_directory& operator=(const temporary_directory&) = delete;
-  ~temporary_directory() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const fs::path& path() const noexcept { return path_; }
-
- private:
-  fs::path path_;
-};
+void remove_directory(const char* path) {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+}
 
 // NOLINTBEGIN(concurrency-mt-unsafe): this command starts no thread.
 void preload_shim(const fs::path& scratch) {
@@ -98,19 +81,26 @@ class exec_with_partitioner final : public command {
 
  private:
   [[nodiscard]] int run_with(const partitioner& chosen) const {
-    const temporary_directory scratch;
-    const fs::path marker = scratch.path() / "used";
+    std::string scratch = fs::temp_directory_path() / "keyway-exec-XXXXXX";
+    const owned<char, remove_directory> cleanup(mkdtemp(scratch.data()));
+    if (!cleanup) {
+      throw std::system_error(
+          errno, std::generic_category(),
+          "cannot create a temporary directory (set TMPDIR to use another place)");
+    }
+    const fs::path marker = scratch + "/used";
     std::ofstream(marker).close();
-    preload_shim(scratch.path());
+    preload_shim(scratch);
     export_partitioner(chosen, marker);
     const int status = supervise(command_);
     const bool ran =
         !WIFEXITED(status) || (WEXITSTATUS(status) != 126 && WEXITSTATUS(status) != 127);
     // A long run can outlast a cleaner of temporary files.
     if (std::error_code gone; ran && fs::file_size(marker, gone) == 0) {
-      tell("warning", command_.front() +
-                          " never made a producer through a shared librdkafka, so the partitioner "
-                          "was not used; docs/loading.md lists where loading cannot work");
+      tell("warning",
+           command_.front() +
+               " never created a producer through a shared librdkafka, so the partitioner was not "
+               "used. docs/loading.md lists the programs that cannot load it");
     }
     return status;
   }

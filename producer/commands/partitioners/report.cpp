@@ -1,6 +1,6 @@
 #include "commands/partitioners/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -18,13 +18,8 @@ std::string shown(const char* text) { return printable(text == nullptr ? "" : te
 std::string values_of(const keyway_option& row) {
   std::string text;
   if (row.kind == KEYWAY_OPTION_INTEGER) text = fmt::format(" From {} to {}.", row.min, row.max);
-  if (row.kind == KEYWAY_OPTION_CHOICE) {
-    const std::string choices = shown(row.choices);
-    for (const std::string_view choice : split(choices, '|')) {
-      text.append(text.empty() ? " One of " : ", ").append(choice);
-    }
-    text += '.';
-  }
+  if (row.kind == KEYWAY_OPTION_CHOICE)
+    text = fmt::format(" One of {}.", fmt::join(split(shown(row.choices), '|'), ", "));
   return (row.flags & KEYWAY_OPTION_REQUIRED) != 0 ? text + " Required." : text;
 }
 
@@ -61,7 +56,7 @@ std::string catalog_text(std::span<const catalog_entry> entries) {
       const std::string help = shown(row.help) + values_of(row);
       const auto [first, is_new] = described_under.emplace(name + help, printable(entry.name));
       text += is_new ? fmt::format("    {}\n{}", name, paragraph(help, 8))
-                     : fmt::format("    {} (as under {})\n", name, first->second);
+                     : fmt::format("    {} (described under {})\n", name, first->second);
     }
     text += '\n';
   }
@@ -70,7 +65,8 @@ std::string catalog_text(std::span<const catalog_entry> entries) {
     names.append(names.empty() ? "" : ", ").append(alias.name);
   return text + paragraph(
                     "A spec is NAME[:option=value,...], and NAME may be a library's path. "
-                    "These names stand for hash with a function or a client: " +
+                    "Each of these names is short for the hash partitioner with that function or "
+                    "client: " +
                     names + ".");
 }
 

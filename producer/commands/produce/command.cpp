@@ -20,15 +20,16 @@ class produce_keys final : public command {
   command_help describe() override {
     command_help help{
         .name = "produce",
-        .summary = "Load a topic through a partitioner, and show skew, rate and latency.",
+        .summary = "Produce records through a partitioner, and show skew, rate and latency.",
         .example =
             "keyway produce gen:uuid:records=1e6 -t orders --partitions 12 --partitioner xxh3",
         .arguments = {
             input_.keys_argument().required(),
             single("-t,--topic", "TOPIC", topic_, "The topic to write to").required(),
             single("--partitions", "N", partitions_,
-                   "Create the topic with this count if it is missing. Without this flag, no topic "
-                   "is created on a real cluster, and the embedded one has 12 partitions"),
+                   "Create the topic with N partitions if it does not exist. Without this flag, "
+                   "keyway creates no topic on a real cluster, and uses 12 partitions on the "
+                   "embedded cluster"),
             single("--partitioner", "SPEC", spec_,
                    "NAME[:option=value,...] (default murmur2), or builtin[:partitioner=NAME] for "
                    "librdkafka's own")}};
@@ -81,12 +82,12 @@ class produce_keys final : public command {
   [[nodiscard]] partition_count find_or_create(const client_config& config,
                                                std::optional<partition_count> wanted) const {
     admin cluster(config);
-    if (const auto found = cluster.connection().describe(topic_)) {
-      if (!wanted || *wanted == found->count) return found->count;
+    if (const auto existing = cluster.connection().describe(topic_)) {
+      if (!wanted || *wanted == existing->count) return existing->count;
       throw std::invalid_argument(
-          fmt::format("topic {} has {} partitions, not {}: leave out --partitions, as produce "
-                      "never grows a topic",
-                      topic_, found->count.value(), wanted->value()));
+          fmt::format("topic {} has {} partitions, not {}: leave out --partitions, because produce "
+                      "never adds partitions",
+                      topic_, existing->count.value(), wanted->value()));
     }
     if (!wanted) {
       throw std::runtime_error(fmt::format(

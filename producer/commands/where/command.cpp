@@ -20,10 +20,10 @@ class locator {
   std::vector<location> operator()(key_view key) {
     std::vector<location> locations;
     for (std::size_t at = 0; at < sources_.size(); ++at) {
-      const location& found =
+      const location& place =
           locations.emplace_back(locate(sources_[at], instances_[at], key, count_));
-      if (failure_.empty() && !found.failure.empty()) {
-        failure_ = found.partitioner + " fails a record: " + found.failure;
+      if (failure_.empty() && !place.failure.empty()) {
+        failure_ = place.partitioner + " fails a record: " + place.failure;
       }
     }
     return locations;
@@ -45,16 +45,18 @@ class locate_key final : public command {
   command_help describe() override {
     command_help help{
         .name = "where",
-        .summary = "Show the partition of a key, under each client or under given partitioners.",
+        .summary = "Show which partition each Kafka client or partitioner chooses for a key.",
         .example = "keyway where customer-42 --partitions 12",
         .arguments = {
-            single("KEY", "", key_, "The key; write -- before one that starts with a dash"),
+            single("KEY", "", key_, "The key. If it starts with a dash, write -- before it"),
             single("--partitions", "N", partitions_, "The topic's partition count").required(),
             repeated("--partitioner", "SPEC", specs_,
-                     "NAME[:option=value,...] (default: every client); may be repeated"),
-            toggle("--null", null_, "Ask about a record with no key"),
+                     "NAME[:option=value,...] (default: every client's default partitioner). May "
+                     "be repeated"),
+            toggle("--null", null_, "Place a record with a null key"),
             repeated("--keys", "FILE", input_.inputs(),
-                     "Ask about many keys: each gets a line of partitions, with tabs between")}};
+                     "Place every key in a file, and print one tab-separated line of partitions "
+                     "for each key")}};
     help.add(input_.arguments());
     help.add({json_toggle(json_)});
     return help;
@@ -65,7 +67,7 @@ class locate_key final : public command {
     if ((key_ ? 1 : 0) + (null_ ? 1 : 0) + (many ? 1 : 0) != 1) {
       throw std::invalid_argument("give one of KEY, --null and --keys (see keyway where --help)");
     }
-    if (many && json_) throw std::invalid_argument("--keys prints lines: leave out --json");
+    if (many && json_) throw std::invalid_argument("--keys cannot print JSON: leave out --json");
     const bool all_clients = specs_.empty();
     if (all_clients) {
       for (const client_preset& client : client_presets) specs_.emplace_back(client.name);
@@ -74,30 +76,22 @@ class locate_key final : public command {
     if (many) {
       print_each(locate_all);
     } else {
-      print_one(locate_all, all_clients);
+      const key_type type = input_.options().type.value_or(key_type::string);
+      const std::string key = key_ ? serialize_key(*key_, type) : "";
+      const auto report = all_clients ? clients_text : where_text;
+      print((json_ ? where_json : report)(locate_all(key_ ? key_view(key) : key_view())));
     }
     locate_all.throw_if_any_failed();
     return exit_done;
   }
 
  private:
-  void print_one(locator& locate_all, bool all_clients) const {
-    const key_type type = input_.options().type.value_or(key_type::string);
-    const std::string key = key_ ? serialize_key(*key_, type) : "";
-    const std::vector<location> locations = locate_all(key_ ? key_view(key) : key_view());
-    if (json_) {
-      print(where_json(locations));
-    } else {
-      print(all_clients ? clients_text(locations) : where_text(locations));
-    }
-  }
-
   void print_each(locator& locate_all) const {
     const auto keys = input_.open();
     for (key_batch batch; keys->next(batch);) {
       std::string lines;
       for (const key_view key : batch.keys) {
-        for (const location& found : locate_all(key)) lines += partition_text(found) + '\t';
+        for (const location& place : locate_all(key)) lines += partition_text(place) + '\t';
         lines.back() = '\n';
       }
       print(lines);

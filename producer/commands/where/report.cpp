@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 #include <vector>
 
 #include "base/table.hpp"
@@ -13,35 +12,33 @@
 
 namespace keyway {
 
-std::string partition_text(const location& found) {
-  if (found.partition) return std::to_string(found.partition->value());
-  return found.failure.empty() ? "any" : "none";
+std::string partition_text(const location& place) {
+  if (place.partition) return std::to_string(place.partition->value());
+  return place.failure.empty() ? "any" : "none";
 }
 
 std::string where_text(std::span<const location> locations) {
   table rows("lr");
   rows.add({"partitioner", "partition"});
-  for (const location& found : locations) {
-    rows.add({shown_spec(found.partitioner), partition_text(found)});
+  for (const location& place : locations) {
+    rows.add({shown_spec(place.partitioner), partition_text(place)});
   }
   return rows.text();
 }
 
 std::string clients_text(std::span<const location> locations) {
-  std::vector<std::pair<std::string, std::string>> groups;
-  for (const location& found : locations) {
-    const std::string partition = partition_text(found);
-    const auto group =
-        std::ranges::find(groups, partition, [](const auto& each) { return each.first; });
+  std::vector<std::vector<std::string>> groups{{"partition", "clients, by default"}};
+  for (const location& place : locations) {
+    const std::string partition = partition_text(place);
+    const auto group = std::ranges::find(groups, partition, [](const auto& row) { return row[0]; });
     if (group == groups.end()) {
-      groups.emplace_back(partition, found.partitioner);
+      groups.push_back({partition, place.partitioner});
     } else {
-      group->second += ", " + found.partitioner;
+      group->back() += ", " + place.partitioner;
     }
   }
   table rows("rl");
-  rows.add({"partition", "clients, by default"});
-  for (const auto& [partition, clients] : groups) rows.add({partition, clients});
+  for (const auto& group : groups) rows.add(group);
 
   table remedies("ll");
   remedies.add({"librdkafka", "partitioner=murmur2_random (also in confluent-kafka and kcat)"});
@@ -50,16 +47,16 @@ std::string clients_text(std::span<const location> locations) {
   remedies.add({"sarama", "Producer.Partitioner = sarama.NewMurmur2Partitioner"});
   remedies.add({"kafka-go", "Balancer: kafka.Murmur2Balancer{}"});
   remedies.add({"kafkajs", "createPartitioner: Partitioners.DefaultPartitioner"});
-  return fmt::format("{}\nTo place keys as Java does, a client's own setting is enough:\n{}{}\n",
+  return fmt::format("{}\nTo make a client place keys as Java does, use its own setting:\n{}{}\n",
                      rows.text(), remedies.text(2), live_topic_warning);
 }
 
 std::string where_json(std::span<const location> locations) {
   json rows = json::array();
-  for (const location& found : locations) {
-    json& row = rows.emplace_back(json{{"partitioner", found.partitioner},
-                                       {"partition", partition_or_null(found.partition)}});
-    if (!found.failure.empty()) row["error"] = found.failure;
+  for (const location& place : locations) {
+    json& row = rows.emplace_back(json{{"partitioner", place.partitioner},
+                                       {"partition", partition_or_null(place.partition)}});
+    if (!place.failure.empty()) row["error"] = place.failure;
   }
   return dump({{"results", rows}});
 }

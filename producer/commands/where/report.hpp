@@ -8,7 +8,7 @@
 namespace keyway {
 
 // The number, "any" if the key does not decide, or "none" if the record fails.
-[[nodiscard]] std::string partition_text(const location& found);
+[[nodiscard]] std::string partition_text(const location& place);
 
 [[nodiscard]] std::string where_text(std::span<const location> locations);
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "kafka/reader/queries.hpp"
 #include "kafka/reader/reader_settings.hpp"
 
 namespace keyway {
@@ -17,16 +18,8 @@ partition_list list_of(const partition_offsets& offsets) {
   return list;
 }
 
-std::span<const rd_kafka_topic_partition_t> entries(const rd_kafka_topic_partition_list_t& list) {
-  return {list.elems, static_cast<std::size_t>(list.cnt)};
-}
-
-void require_success(rd_kafka_resp_err_t error, const std::string& action) {
-  if (error == RD_KAFKA_RESP_ERR_NO_ERROR) return;
-  throw reader_error(error, "cannot " + action + ": " + rd_kafka_err2str(error));
-}
-
-void require_success(const error_handle& error, const std::string& action) {
+void require_success(rd_kafka_error_t* result, const std::string& action) {
+  const error_handle error(result);
   if (!error) return;
   throw reader_error(rd_kafka_error_code(error.get()),
                      "cannot " + action + ": " + rd_kafka_error_string(error.get()));
@@ -46,7 +39,8 @@ consumer::consumer(conf_handle conf, rebalance_handler on_rebalance)
   rd_kafka_conf_set_rebalance_cb(conf.get(), [](rd_kafka_t*, rd_kafka_resp_err_t event,
                                                 rd_kafka_topic_partition_list_t* list, void* self) {
     std::vector<topic_partition> partitions;
-    for (const auto& each : entries(*list)) partitions.push_back({each.topic, each.partition});
+    for (const auto& each : std::span(list->elems, static_cast<std::size_t>(list->cnt)))
+      partitions.push_back({each.topic, each.partition});
     static_cast<consumer*>(self)->on_rebalance_(event == RD_KAFKA_RESP_ERR__ASSIGN_PARTITIONS,
                                                 partitions);
   });
@@ -75,7 +69,7 @@ void consumer::let_go(queue_handle& queue) noexcept {
 void consumer::subscribe(const std::vector<std::string>& topics) {
   partition_offsets names;
   for (const std::string& topic : topics) names[{topic, RD_KAFKA_PARTITION_UA}] = offset_committed;
-  require_success(rd_kafka_subscribe(get(), list_of(names).get()), "subscribe");
+  require_no_error(rd_kafka_subscribe(get(), list_of(names).get()), "subscribe");
   is_subscribed_ = true;
 }
 
@@ -94,9 +88,9 @@ void consumer::add(const partition_offsets& starts) {
   }
   const partition_list list = list_of(starts);
   if (is_incremental()) {
-    require_success(error_handle(rd_kafka_incremental_assign(get(), list.get())), "assign");
+    require_success(rd_kafka_incremental_assign(get(), list.get()), "assign");
   } else {
-    require_success(rd_kafka_assign(get(), list.get()), "assign");
+    require_no_error(rd_kafka_assign(get(), list.get()), "assign");
   }
 }
 
@@ -105,9 +99,9 @@ void consumer::remove(const std::vector<topic_partition>& partitions) {
   for (const topic_partition& each : partitions) named[each] = offset_committed;
   const partition_list list = list_of(named);
   if (is_incremental()) {
-    require_success(error_handle(rd_kafka_incremental_unassign(get(), list.get())), "unassign");
+    require_success(rd_kafka_incremental_unassign(get(), list.get()), "unassign");
   } else {
-    require_success(rd_kafka_assign(get(), nullptr), "unassign");
+    require_no_error(rd_kafka_assign(get(), nullptr), "unassign");
   }
   // librdkafka unforwards each queue a little later, which would undo an add() that follows. A
   // pause waits behind that; and the resume clears any stop, which would outlast the assignment.
@@ -154,7 +148,7 @@ std::int64_t consumer::taken_up_to(const topic_partition& partition) const {
 
 void consumer::commit(const partition_offsets& offsets, bool waits) {
   if (offsets.empty()) return;
-  require_success(rd_kafka_commit(get(), list_of(offsets).get(), waits ? 0 : 1), "commit");
+  require_no_error(rd_kafka_commit(get(), list_of(offsets).get(), waits ? 0 : 1), "commit");
 }
 
 void consumer::close() noexcept {

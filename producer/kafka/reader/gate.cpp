@@ -40,18 +40,18 @@ void gate::keep_asking() {
   using namespace std::chrono_literals;
   std::unique_lock lock(mutex_);
   while (!is_over_) {
-    const std::uint64_t asked_for = assignments_;
+    const std::uint64_t generation = assignments_;
     const auto topics = topics_;
     lock.unlock();
     auto verdicts = keeper_.judge(topics);
     const bool is_quiet =
         std::ranges::none_of(std::views::values(verdicts), &gate_verdict::is_waiting);
     lock.lock();
-    if (asked_for != assignments_) continue;
+    if (generation != assignments_) continue;
     verdicts_ = std::move(verdicts);
     has_verdicts_ = true;
     changed_.wait_for(lock, is_quiet ? 5s : 500ms,
-                      [&] { return is_over_ || asked_for != assignments_; });
+                      [&] { return is_over_ || generation != assignments_; });
   }
 }
 
@@ -89,10 +89,10 @@ void gate::follow(const std::string& topic, const gate_verdict& verdict) {
   last_said& last = said_[topic];
   if (last.kind == kind && now - last.time < std::chrono::seconds(30)) return;
   last = {.time = now, .kind = kind};
-  const std::string effect =
-      is_any_shut ? "partitions from " + std::to_string(verdict.open_below) + " up wait"
-                  : "a new partition would wait";
-  log(verdict.is_failure ? LOG_WARNING : LOG_NOTICE, topic, effect + ", as " + verdict.reason);
+  std::string effect = "a new partition would stay paused";
+  if (is_any_shut)
+    effect = "partitions from " + std::to_string(verdict.open_below) + " up stay paused";
+  log(verdict.is_failure ? LOG_WARNING : LOG_NOTICE, topic, effect + ", because " + verdict.reason);
 }
 
 // A program that commits after its records never commits past the markers that follow them.

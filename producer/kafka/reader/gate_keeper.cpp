@@ -41,13 +41,6 @@ state_topic::connector connector_for(conf_handle member_conf) {
   };
 }
 
-bool covers(const partition_counts& counts, const partition_counts& needed) {
-  return std::ranges::all_of(needed, [&](const auto& topic) {
-    const auto count = counts.find(topic.first);
-    return count != counts.end() && count->second >= topic.second;
-  });
-}
-
 }  // namespace
 
 gate_keeper::gate_keeper(rd_kafka_t* member, conf_handle conf, std::string state_topic_name)
@@ -62,7 +55,7 @@ std::map<std::string, gate_verdict> gate_keeper::judge(const partition_counts& t
       verdicts[topic] = judge_topic(topic, assigned);
     } catch (const reader_error& failure) {
       verdicts[topic] = {
-          .reason = std::string("the group's progress is unknown: ") + failure.what(),
+          .reason = std::string("the gate cannot check the group's progress: ") + failure.what(),
           .is_failure = true,
           .is_waiting = true};
     }
@@ -85,13 +78,10 @@ void gate_keeper::read_state(const partition_counts& topics) {
     } catch (const reader_error&) {  // NOLINT(bugprone-empty-catch): another broker may do better.
     }
   }
-  read_state_afresh(topics);
-}
 
-void gate_keeper::read_state_afresh(const partition_counts& topics) {
   try {
     known_ = state_.read_afresh(topics);
-    failure_ = "no broker that was asked knows the assigned partitions";
+    failure_ = "the brokers that the gate asked do not list the assigned partitions";
   } catch (const reader_error& failure) {
     known_.clear();
     failure_ = failure.what();
@@ -110,8 +100,8 @@ gate_verdict gate_keeper::judge_topic(const std::string& topic, std::int32_t ass
   topic_memory& memory = memory_[topic];
   gate_facts& facts = memory.facts;
   facts.count = covers(known_, {{topic, assigned}}) ? known_[topic] : 0;
-  const std::int32_t asked = partitions_to_ask(topic, assigned);
-  facts.commits = first_commits(member_, topic, asked);
+  const std::int32_t query_count = partitions_to_ask(topic, assigned);
+  facts.commits = first_commits(member_, topic, query_count);
   facts.starts.clear();
 
   // Most decisions need no more than that, and what follows can only open more.
@@ -119,7 +109,8 @@ gate_verdict gate_keeper::judge_topic(const std::string& topic, std::int32_t ass
   const bool is_unreadable = decision.cause == gate_cause::unreadable;
   if (!decision.barrier.empty() || (is_unreadable && decision.open_below < assigned)) {
     // The member's own requests would wait behind its fetches.
-    facts.starts = known_offsets_at(state_.connection(), topic, asked, RD_KAFKA_OFFSET_BEGINNING);
+    facts.starts =
+        known_offsets_at(state_.connection(), topic, query_count, RD_KAFKA_OFFSET_BEGINNING);
     if (!is_unreadable) ask_ends(topic, *decision.awaited);
     decision = decide_gate(history, facts);
   }
@@ -164,20 +155,20 @@ std::string gate_keeper::reason_for(const std::string& topic, const gate_decisio
   if (decision.cause == gate_cause::none) return {};
   if (decision.cause == gate_cause::unreadable) {
     const std::string& fault = state_.history_of(topic).fault();
-    return "the state of growths, in topic " + state_.name() +
-           ", is unknown: " + (fault.empty() ? failure_ : fault);
+    return "the gate cannot read the state topic " + state_.name() + ": " +
+           (fault.empty() ? failure_ : fault);
   }
   const std::string growth = "the growth from " + std::to_string(decision.awaited->from) + " to " +
                              std::to_string(decision.awaited->to) + " partitions";
   if (decision.cause == gate_cause::unsealed) return growth + " is not sealed yet";
   if (decision.cause == gate_cause::past_end) {
     return "the barrier of " + growth +
-           " is past a partition's end. If the topic was deleted and recreated, run `keyway grow "
-           "--release`";
+           " is past a partition's log end offset. If the topic was deleted and recreated, run "
+           "`keyway grow --release`";
   }
   const std::vector<std::int64_t>& left = decision.to_go;
   return "the group has yet to commit " + std::to_string(std::reduce(left.begin(), left.end())) +
-         " offsets from before " + growth + ", most of them on partition " +
+         " offsets to reach the barrier of " + growth + ". It is furthest behind on partition " +
          std::to_string(std::ranges::max_element(left) - left.begin());
 }
 

@@ -41,7 +41,7 @@ class gate_keeper {
   };
 
   void read_state(const partition_counts& topics);
-  void read_state_afresh(const partition_counts& topics);
+
   [[nodiscard]] gate_verdict judge_topic(const std::string& topic, std::int32_t assigned);
   [[nodiscard]] std::int32_t partitions_to_ask(const std::string& topic, std::int32_t assigned);
   void ask_ends(const std::string& topic, const growth_state& sealed);

@@ -36,10 +36,11 @@ parsed_record parse_record(std::string_view text) {
     state.details.emplace(name, field);
   }
   const auto take = [&](const char* name) {
-    const auto found = state.details.extract(name);
-    return found ? found.mapped() : std::string();
+    const auto field_node = state.details.extract(name);
+    return field_node ? field_node.mapped() : std::string();
   };
-  if (take("v") != "1") throw std::invalid_argument("is of a later version: upgrade keyway");
+  if (take("v") != "1")
+    throw std::invalid_argument("was written by a later version of keyway: upgrade keyway");
   parsed.follows = number_in<std::int64_t>(take("follows"));
   const auto* phase = std::ranges::find(growth_phase_names, take("phase"));
   state.phase = static_cast<growth_phase>(phase - growth_phase_names.begin());

@@ -54,13 +54,13 @@ void prefetch::start(const std::vector<topic_partition>& partitions) {
 
 void prefetch::remove(const std::vector<topic_partition>& partitions) {
   for (const topic_partition& partition : partitions) {
-    const auto found = lanes_.find(partition);
-    if (found == lanes_.end()) continue;
-    lane& removed = found->second;
+    const auto entry = lanes_.find(partition);
+    if (entry == lanes_.end()) continue;
+    lane& removed = entry->second;
     account(removed, 0, removed.bytes);
     std::erase(turns_, &removed);
     std::erase(grown_, &removed);
-    lanes_.erase(found);
+    lanes_.erase(entry);
   }
   source_->remove(partitions);
 }
@@ -71,7 +71,7 @@ std::vector<topic_partition> prefetch::partitions() const {
 }
 
 const prefetch::lane& prefetch::lane_of(const topic_partition& partition) const {
-  if (const auto found = lanes_.find(partition); found != lanes_.end()) return found->second;
+  if (const auto entry = lanes_.find(partition); entry != lanes_.end()) return entry->second;
   throw std::invalid_argument(partition.topic + " [" + std::to_string(partition.partition) +
                               "] is not assigned to this reader: check assignment()");
 }
@@ -106,9 +106,9 @@ void prefetch::refill(std::chrono::milliseconds timeout) {
 
 void prefetch::accept(const rd_kafka_message_t& message) {
   if (message.rkt == nullptr) throw error_in(message);
-  const auto found = lanes_.find({rd_kafka_topic_name(message.rkt), message.partition});
-  if (found == lanes_.end() || found->second.must_seek || found->second.is_halted) return;
-  lane& owner = found->second;
+  const auto entry = lanes_.find({rd_kafka_topic_name(message.rkt), message.partition});
+  if (entry == lanes_.end() || entry->second.must_seek || entry->second.is_halted) return;
+  lane& owner = entry->second;
   if (message.err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
     owner.next_offset = message.offset;
   } else if (message.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
@@ -275,13 +275,13 @@ void prefetch::seek(const topic_partition& partition, std::int64_t offset) {
 }
 
 std::optional<std::int64_t> prefetch::position(const topic_partition& partition) const {
-  const lane& asked = lane_of(partition);
-  if (asked.is_gated) return std::nullopt;
-  if (!asked.records.empty()) return asked.records.front().offset;
+  const lane& owner = lane_of(partition);
+  if (owner.is_gated) return std::nullopt;
+  if (!owner.records.empty()) return owner.records.front().offset;
   // librdkafka's own position passes markers, but can be stale until something has arrived.
-  const std::int64_t offset = asked.has_arrivals
-                                  ? std::max(asked.next_offset, source_->taken_up_to(partition))
-                                  : asked.next_offset;
+  const std::int64_t offset = owner.has_arrivals
+                                  ? std::max(owner.next_offset, source_->taken_up_to(partition))
+                                  : owner.next_offset;
   return offset < 0 ? std::nullopt : std::optional(offset);
 }
 

@@ -12,6 +12,9 @@ namespace keyway {
 
 inline constexpr int query_timeout_ms = 5000;
 
+// Throws a reader_error that says "cannot ACTION: CAUSE" if `error` is an error.
+void require_no_error(rd_kafka_resp_err_t error, const std::string& action);
+
 struct offsets_answer {
   std::vector<std::int64_t> offsets;  // in the order asked
   rd_kafka_resp_err_t error;
@@ -34,9 +37,7 @@ struct offsets_answer {
 // None if there is no such topic.
 [[nodiscard]] std::optional<std::int32_t> count_partitions(rd_kafka_t* asker,
                                                            const std::string& topic);
-[[nodiscard]] std::vector<std::int64_t> first_offsets_at(rd_kafka_t* asker,
-                                                         const std::string& topic,
-                                                         std::int32_t count, std::int64_t time);
+
 // Of the asker's group. Negative where there is none.
 [[nodiscard]] std::vector<std::int64_t> first_commits(rd_kafka_t* asker, const std::string& topic,
                                                       std::int32_t count);

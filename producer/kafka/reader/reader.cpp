@@ -15,8 +15,8 @@ using std::chrono::steady_clock;
 // What concerns the group: rebalances and commits.
 class reader::state {
  public:
-  explicit state(reader_settings given)
-      : settings(std::move(given)),
+  explicit state(reader_settings parsed)
+      : settings(std::move(parsed)),
         source(take_conf(),
                [this](bool assigns, const auto& partitions) { rebalance(assigns, partitions); }),
         records(source, settings.memory_limit, settings.returns_prefetched) {
@@ -132,10 +132,12 @@ reader::~reader() = default;
 void reader::assign(const std::map<topic_partition, std::int64_t>& starts) {
   state_->require_open();
   if (state_->is_subscribed)
-    throw std::logic_error("a reader that has subscribed cannot assign: make another");
+    throw std::logic_error(
+        "a reader that has subscribed cannot also assign partitions: create another reader");
   for (const auto& [partition, start] : starts) {
     if (partition.partition < 0 || (start < offset_beginning && start != offset_committed))
-      throw std::invalid_argument("assign: give partitions and offsets from 0 up, or an offset_*");
+      throw std::invalid_argument(
+          "assign: give partitions from 0 up, and offsets from 0 up or an offset_* constant");
   }
   const reader_settings& settings = state_->settings;
   if (settings.commits_by_itself) state_->commit(true);

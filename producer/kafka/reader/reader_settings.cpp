@@ -1,7 +1,6 @@
 #include "kafka/reader/reader_settings.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 
 #include "kafka/reader/growth_log.hpp"
@@ -11,13 +10,13 @@ namespace {
 
 constexpr std::size_t least_memory_limit = 1U << 20U;
 
-std::optional<std::string> take_property(reader::properties& given, const char* name) {
-  auto found = given.extract(name);
-  return found ? std::optional(std::move(found.mapped())) : std::nullopt;
+std::optional<std::string> take_property(reader::properties& properties, const char* name) {
+  auto entry = properties.extract(name);
+  return entry ? std::optional(std::move(entry.mapped())) : std::nullopt;
 }
 
-bool take_switch(reader::properties& given, const char* name) {
-  const std::string text = take_property(given, name).value_or("false");
+bool take_switch(reader::properties& properties, const char* name) {
+  const std::string text = take_property(properties, name).value_or("false");
   if (text == "true" || text == "false") return text == "true";
   throw std::invalid_argument(std::string(name) + ": give true or false");
 }
@@ -39,39 +38,40 @@ void set_property(rd_kafka_conf_t* conf, const std::string& name, const std::str
                               "; see librdkafka's CONFIGURATION.md");
 }
 
-void add_fetch_defaults(reader::properties& given, std::size_t memory_limit) {
+void add_fetch_defaults(reader::properties& properties, std::size_t memory_limit) {
   const std::size_t fetch = std::min<std::size_t>(memory_limit / 8, 50U << 20U);
-  given.emplace("fetch.max.bytes", std::to_string(fetch));
+  properties.emplace("fetch.max.bytes", std::to_string(fetch));
   // librdkafka wants this no larger, although it does not limit what a consumer receives.
-  given.emplace("message.max.bytes", std::to_string(std::min<std::size_t>(fetch, 1'000'000)));
-  if (!given.contains("fetch.message.max.bytes")) {
-    given.emplace("max.partition.fetch.bytes",
-                  std::to_string(std::min<std::size_t>(fetch / 2, 1U << 20U)));
+  properties.emplace("message.max.bytes", std::to_string(std::min<std::size_t>(fetch, 1'000'000)));
+  if (!properties.contains("fetch.message.max.bytes")) {
+    properties.emplace("max.partition.fetch.bytes",
+                       std::to_string(std::min<std::size_t>(fetch / 2, 1U << 20U)));
   }
   // A batch comes whole, however small the fetch.
-  if (fetch < 100'000'000) given.emplace("receive.message.max.bytes", "100000000");
+  if (fetch < 100'000'000) properties.emplace("receive.message.max.bytes", "100000000");
   // A resumed partition waits for the fetch that is under way.
-  given.emplace("fetch.wait.max.ms", "100");
-  if (rd_kafka_version() >= first_with_queue_backoff) given.emplace("fetch.queue.backoff.ms", "5");
+  properties.emplace("fetch.wait.max.ms", "100");
+  if (rd_kafka_version() >= first_with_queue_backoff)
+    properties.emplace("fetch.queue.backoff.ms", "5");
 }
 
 }  // namespace
 
-reader_settings::reader_settings(reader::properties given) : conf(rd_kafka_conf_new()) {
-  returns_prefetched = take_switch(given, "return.prefetched.data.for.paused");
-  const auto state_topic_name = take_property(given, "keyway.gate.topic");
-  if (take_switch(given, "keyway.gate"))
+reader_settings::reader_settings(reader::properties properties) : conf(rd_kafka_conf_new()) {
+  returns_prefetched = take_switch(properties, "return.prefetched.data.for.paused");
+  const auto state_topic_name = take_property(properties, "keyway.gate.topic");
+  if (take_switch(properties, "keyway.gate"))
     gate_topic = state_topic_name.value_or(default_state_topic);
-  if (const auto text = take_property(given, "keyway.prefetch.max.bytes"))
+  if (const auto text = take_property(properties, "keyway.prefetch.max.bytes"))
     memory_limit = parse_memory_limit(*text);
-  add_fetch_defaults(given, memory_limit);
-  if (const auto plugins = take_property(given, "plugin.library.paths"))
+  add_fetch_defaults(properties, memory_limit);
+  if (const auto plugins = take_property(properties, "plugin.library.paths"))
     set_property(conf.get(), "plugin.library.paths", *plugins);
-  for (const auto& [name, value] : given) set_property(conf.get(), name, value);
+  for (const auto& [name, value] : properties) set_property(conf.get(), name, value);
 
   has_group = !conf_value(conf.get(), "group.id").empty();
   if (gate_topic && !has_group)
-    throw std::invalid_argument("keyway.gate follows a group's commits: set group.id");
+    throw std::invalid_argument("keyway.gate needs a group's committed offsets: set group.id");
   commits_by_itself = has_group && conf_value(conf.get(), "enable.auto.commit") == "true";
   commit_interval =
       std::chrono::milliseconds(std::stol(conf_value(conf.get(), "auto.commit.interval.ms")));

@@ -13,7 +13,7 @@ inline constexpr int first_with_queue_backoff = 0x02020000;
 // The user's properties, parted into the reader's own and librdkafka's.
 struct reader_settings {
   // Throws std::invalid_argument, never with a value.
-  explicit reader_settings(reader::properties given);
+  explicit reader_settings(reader::properties properties);
 
   bool returns_prefetched = false;
   std::size_t memory_limit = std::size_t{64} << 20U;

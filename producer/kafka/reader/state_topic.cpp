@@ -21,6 +21,13 @@ std::string address_of(const rd_kafka_metadata_broker_t& broker) {
 
 }  // namespace
 
+bool covers(const partition_counts& counts, const partition_counts& needed) {
+  return std::ranges::all_of(needed, [&](const auto& topic) {
+    const auto count = counts.find(topic.first);
+    return (count == counts.end() ? 0 : count->second) >= topic.second;
+  });
+}
+
 // What one broker said in one response.
 struct state_topic::broker_view {
   partition_counts counts = {};  // 0 for a topic that it does not know
@@ -39,15 +46,12 @@ rd_kafka_t* state_topic::connection() {
 void state_topic::read_to_end() { catch_up(count_partitions(connection(), name_).has_value()); }
 
 partition_counts state_topic::read_afresh(const partition_counts& needed) {
-  for (int asked = 1;; ++asked) {
+  for (int attempt = 1;; ++attempt) {
     connect_to(std::exchange(next_servers_, {}));
     broker_view view = ask_one_broker(needed);
     next_servers_ = view.other_brokers;
-    const bool is_last = asked == most_brokers_asked || next_servers_.empty();
-    const auto is_known = [&](const auto& topic) {
-      return view.counts[topic.first] >= topic.second;
-    };
-    if (!is_last && !std::ranges::all_of(needed, is_known)) continue;
+    const bool is_last = attempt == most_brokers_asked || next_servers_.empty();
+    if (!is_last && !covers(view.counts, needed)) continue;
     try {
       read_from_leader_in(view);
       return std::move(view.counts);
@@ -61,8 +65,8 @@ partition_counts state_topic::read_afresh(const partition_counts& needed) {
 void state_topic::read_as_new_as(const std::string& topic, std::int32_t count) {
   if (read_afresh({{topic, count}})[topic] >= count) return;
   throw reader_error(RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART,
-                     "no broker that was asked knows partition " + std::to_string(count - 1) +
-                         " of topic " + topic);
+                     "the brokers that keyway asked do not list partition " +
+                         std::to_string(count - 1) + " of topic " + topic);
 }
 
 void state_topic::connect_to(const std::string& servers) {
@@ -77,9 +81,8 @@ state_topic::broker_view state_topic::ask_one_broker(const partition_counts& top
   for (const std::string& topic : std::views::keys(topics))
     handles.emplace_back(rd_kafka_topic_new(client_.get(), topic.c_str(), nullptr));
   const rd_kafka_metadata_t* answer = nullptr;
-  const auto error = rd_kafka_metadata(client_.get(), 0, nullptr, &answer, query_timeout_ms);
-  if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
-    throw reader_error(error, "cannot get the leader of " + name_ + ": " + rd_kafka_err2str(error));
+  require_no_error(rd_kafka_metadata(client_.get(), 0, nullptr, &answer, query_timeout_ms),
+                   "get the leader of " + name_);
   const owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> metadata(answer);
 
   broker_view view;
@@ -100,40 +103,42 @@ state_topic::broker_view state_topic::ask_one_broker(const partition_counts& top
 }
 
 void state_topic::read_from_leader_in(const broker_view& view) {
-  const auto fail = [&](rd_kafka_resp_err_t error) {
-    throw reader_error(error, "cannot read " + name_ + ": " + rd_kafka_err2str(error));
-  };
+  const std::string action = "read " + name_;
   const bool exists = view.state_error != RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART;
   if (exists) {
-    if (view.state_error != RD_KAFKA_RESP_ERR_NO_ERROR) fail(view.state_error);
-    if (view.leader.empty()) fail(RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE);
+    require_no_error(view.state_error, action);
+    if (view.leader.empty()) require_no_error(RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE, action);
     // An old librdkafka believes whichever broker spoke last, so this client hears only the leader.
     // A new one may ask others, but never goes back to an earlier leader epoch.
     connect_to(view.leader);
-    if (ask_one_broker({}).leader != view.leader) fail(RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION);
+    if (ask_one_broker({}).leader != view.leader)
+      require_no_error(RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION, action);
   }
   catch_up(exists);
 }
 
 void state_topic::catch_up(bool exists) {
-  const std::int64_t end =
-      exists ? first_offsets_at(client_.get(), name_, 1, RD_KAFKA_OFFSET_END).front() : 0;
+  const auto refuse_loss = [&] {
+    throw reader_error(RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE,
+                       name_ + " has lost records that were read from it earlier");
+  };
+  const std::int64_t end = exists ? offset_at(RD_KAFKA_OFFSET_END) : 0;
   if (end == end_) return;
   // A late broker's answer must not open a gate, and neither must a deletion.
   if (end < end_) refuse_loss();
   // From its start each time, as it is small.
   std::map<std::string, growth_history> histories = read_up_to(end);
-  const std::int64_t start =
-      first_offsets_at(client_.get(), name_, 1, RD_KAFKA_OFFSET_BEGINNING).front();
+  const std::int64_t start = offset_at(RD_KAFKA_OFFSET_BEGINNING);
   if (end_ > 0 && start > start_) refuse_loss();
   histories_ = std::move(histories);
   start_ = start;
   end_ = end;
 }
 
-void state_topic::refuse_loss() const {
-  throw reader_error(RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE,
-                     name_ + " has lost records that were read");
+std::int64_t state_topic::offset_at(std::int64_t time) const {
+  const offsets_answer answer = try_offsets_at(client_.get(), name_, {0}, time);
+  require_no_error(answer.error, "get the offsets of topic " + name_);
+  return answer.offsets.front();
 }
 
 std::map<std::string, growth_history> state_topic::read_up_to(std::int64_t end) const {
@@ -147,7 +152,7 @@ std::map<std::string, growth_history> state_topic::read_up_to(std::int64_t end) 
   std::map<std::string, growth_history> histories;
   for (std::int64_t next = 0; next < end;) {
     const message_handle message(rd_kafka_consume(topic.get(), 0, query_timeout_ms));
-    if (!message) throw reader_error(RD_KAFKA_RESP_ERR__TIMED_OUT, name_ + ": no record came");
+    if (!message) throw reader_error(RD_KAFKA_RESP_ERR__TIMED_OUT, "timed out reading " + name_);
     if (message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
       next = message->offset;
       continue;

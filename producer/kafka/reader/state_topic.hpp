@@ -12,6 +12,9 @@ namespace keyway {
 
 using partition_counts = std::map<std::string, std::int32_t>;
 
+// Returns true if `counts` has at least the needed number of partitions for every needed topic.
+[[nodiscard]] bool covers(const partition_counts& counts, const partition_counts& needed);
+
 // The topic that holds every growth's state. For one thread.
 //
 // A fenced broker goes on answering with what it last knew: no such topic, or an old end.
@@ -52,7 +55,7 @@ class state_topic {
   [[nodiscard]] broker_view ask_one_broker(const partition_counts& topics) const;
   void read_from_leader_in(const broker_view& view);
   void catch_up(bool exists);
-  [[noreturn]] void refuse_loss() const;
+  [[nodiscard]] std::int64_t offset_at(std::int64_t time) const;
   [[nodiscard]] std::map<std::string, growth_history> read_up_to(std::int64_t end) const;
 
   connector connect_;

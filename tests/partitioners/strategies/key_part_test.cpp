@@ -37,7 +37,7 @@ TEST(KeyPart, RefusesWhatItCannotRead) {
   for (const std::string range : {"5", "..5", "a..b", "-1..2", "1...3", "0..99999999999"}) {
     EXPECT_THAT(refusal_of("hash:range=" + range), HasSubstr("START..END"));
   }
-  EXPECT_THAT(refusal_of("hash:range=3..3"), HasSubstr("holds no byte"));
+  EXPECT_THAT(refusal_of("hash:range=3..3"), HasSubstr("the range is empty"));
   EXPECT_THAT(refusal_of("hash:delimiter=%"), HasSubstr("%25"));
 }
 

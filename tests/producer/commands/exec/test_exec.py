@@ -19,7 +19,7 @@ def test_passes_on_arguments_streams_and_the_exit_status(keyway):
 
 
 def test_warns_if_the_program_never_used_librdkafka(keyway):
-    assert "never made a producer" in keyway(*EXEC, "true").stderr
+    assert "never created a producer" in keyway(*EXEC, "true").stderr
 
 
 def test_a_missing_program_exits_127(keyway):

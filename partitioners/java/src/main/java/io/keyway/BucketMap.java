@@ -30,7 +30,7 @@ enum BucketMap {
     if (partition < 0) {
       throw new KafkaException(
           "this key's hashCode is Integer.MIN_VALUE, for which Math.abs(hash) % n is negative: "
-              + "use function=hashcode-rem-abs, which agrees on other keys");
+              + "use function=hashcode-rem-abs, which places all other keys the same way");
     }
     return partition;
   }

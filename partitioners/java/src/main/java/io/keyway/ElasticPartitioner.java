@@ -8,7 +8,7 @@ public final class ElasticPartitioner extends BasePartitioner {
   private static final Option<Integer> BASE =
       Option.integer("base", 1, 2_000_000)
           .perTopic()
-          .required("The topic's partition count when elastic took over. Never change it.");
+          .required("The topic's partition count when you adopted elastic. Never change it.");
   private static final Option<HashFunction> FUNCTION =
       Option.choice(
               "function",

@@ -8,6 +8,7 @@ import io.keyway.GateDecision.Cause;
 import io.keyway.GateDecision.Facts;
 import io.keyway.GrowthHistory.Growth;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +79,7 @@ final class GateKeeper implements AutoCloseable {
     KafkaException unreadable = attempt(() -> known = state.readAfresh(assigned));
     failure =
         unreadable == null
-            ? "no broker that was asked knows the assigned partitions"
+            ? "the brokers that the gate asked do not list the assigned partitions"
             : unreadable.getMessage();
     sought = assigned;
     connectedAt = System.nanoTime();
@@ -117,7 +118,7 @@ final class GateKeeper implements AutoCloseable {
     verdict.reason =
         unknown == null || isUnreadable
             ? reasonFor(history, decision)
-            : "the group's progress is unknown: " + unknown;
+            : "the gate cannot check the group's progress: " + unknown;
     verdict.awaitsGrowth = decision.awaited != null && decision.awaited.from <= facts.count;
     return verdict;
   }
@@ -188,17 +189,20 @@ final class GateKeeper implements AutoCloseable {
   private String reasonFor(GrowthHistory history, GateDecision decision) {
     switch (decision.cause) {
       case UNREADABLE:
-        return ("the state of growths, in topic " + state.name() + ", is unknown: ")
+        return ("the gate cannot read the state topic " + state.name() + ": ")
             + (history.fault() != null ? history.fault() : failure);
       case UNSEALED:
         return "the growth from " + decision.awaited.from + " partitions is not sealed yet";
       case PAST_END:
         return ("the barrier of the growth from " + decision.awaited.from + " partitions is past")
-            + " a partition's end. If the topic was deleted and recreated, run"
+            + " a partition's log end offset. If the topic was deleted and recreated, run"
             + " `keyway grow --release`";
       case BEHIND:
-        return "the group has yet to commit offsets from before the growth, by partition: "
-            + decision.toGo;
+        long offsets = decision.toGo.values().stream().mapToLong(Long::longValue).sum();
+        return ("the group has yet to commit " + offsets + " offsets to reach the barrier of the")
+            + (" growth from " + decision.awaited.from + " partitions. It is furthest behind on")
+            + " partition "
+            + Collections.max(decision.toGo.entrySet(), Map.Entry.comparingByValue()).getKey();
       default:
         return null;
     }

@@ -200,8 +200,10 @@ public final class GrowthGate<K, V> implements AutoCloseable {
     } else if (saidCause.put(topic, cause) != cause || now - saidAt.get(topic) > 30e9) {
       saidAt.put(topic, now);
       String effect =
-          isAnyShut ? "partitions from " + openBelow + " up wait" : "a new partition would wait";
-      LOG.warn("topic {}: {}, as {}", topic, effect, verdict.reason);
+          isAnyShut
+              ? "partitions from " + openBelow + " up stay paused"
+              : "a new partition would stay paused";
+      LOG.warn("topic {}: {}, because {}", topic, effect, verdict.reason);
     }
   }
 

@@ -65,7 +65,9 @@ final class GrowthHistory {
       fields.putIfAbsent(sides[0], sides.length == 2 ? sides[1] : "");
     }
     if (!fields.get("v").equals("1")) {
-      fault = "the record at offset " + offset + " is of a later version: upgrade keyway";
+      fault =
+          ("the record at offset " + offset)
+              + " was written by a later version of keyway: upgrade keyway";
       return;
     }
     try {

@@ -56,7 +56,7 @@ final class KeyPart {
       int end = dots + 2 < text.length() ? offset(text.substring(dots + 2)) : Integer.MAX_VALUE;
       if (end <= start) {
         throw new IllegalArgumentException(
-            "it holds no byte: END is excluded, so make it more than START");
+            "the range is empty: END is exclusive, so make it greater than START");
       }
       return new Range(start, end);
     }

@@ -66,7 +66,7 @@ final class Option<T> {
 
   T parse(String text) {
     if (text.isEmpty()) {
-      throw new IllegalArgumentException("the value is empty: give one, or remove it");
+      throw new IllegalArgumentException("the value is empty: give a value, or remove the option");
     }
     return parser.apply(text);
   }

@@ -89,7 +89,7 @@ final class ProducerOptions {
       Option<?> option = find(name, TOPIC_LIST);
       if (option.isPerTopic) {
         throw new IllegalArgumentException(
-            "it belongs to one topic: set keyway.topic.TOPIC." + name + " instead");
+            "this option is per topic: set keyway.topic.TOPIC." + name + " instead");
       }
       forAll.set(option, text);
     }

@@ -40,7 +40,7 @@ final class Rule {
   static List<Rule> parseAll(String text) {
     String[] pieces = text.split(";", -1);
     if (pieces.length > MAX_RULES) {
-      throw new IllegalArgumentException("it has over " + MAX_RULES + " rules: use fewer");
+      throw new IllegalArgumentException("there are over " + MAX_RULES + " rules: use fewer");
     }
     List<Rule> rules = new ArrayList<>();
     Set<ByteBuffer> keys = new HashSet<>();

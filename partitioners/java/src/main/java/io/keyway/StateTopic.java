@@ -37,7 +37,7 @@ final class StateTopic implements AutoCloseable {
     private static final long serialVersionUID = 1;
 
     LostRecords(String topic) {
-      super(topic + " has lost records that were read");
+      super(topic + " has lost records that were read from it earlier");
     }
   }
 
@@ -176,7 +176,7 @@ final class StateTopic implements AutoCloseable {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (next < end) {
       if (System.nanoTime() - deadline > 0) {
-        throw new TimeoutException("no record of " + name() + " came in time");
+        throw new TimeoutException("timed out reading " + name());
       }
       side.seek(state, Math.max(next, start));
       for (ConsumerRecord<byte[], byte[]> record : side.poll(Duration.ofSeconds(1))) {

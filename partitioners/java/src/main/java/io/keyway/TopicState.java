@@ -45,9 +45,8 @@ final class TopicState {
     if (all.count <= terms.count) {
       LoggerFactory.getLogger(Hold.class)
           .warn(
-              "topic {}: the hold has ended, but no partition has been added that this producer"
-                  + " knows of: it goes on with the old count. Remove the hold if the growth was"
-                  + " given up",
+              "topic {}: the hold has ended, but this producer sees no new partitions, so it keeps"
+                  + " using the old partition count. If the growth was cancelled, remove the hold",
               topic);
     }
     return all;
