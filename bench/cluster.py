@@ -40,7 +40,7 @@ def delay_requests(client: socket.socket, broker: socket.socket) -> None:
 
 
 def pass_responses(broker: socket.socket, client: socket.socket) -> None:
-    """Inside the kernel, so that the link takes little of the cores."""
+    """Copies the responses inside the kernel, so that the link uses little CPU."""
     out_of_pipe, into_pipe = os.pipe()
     fcntl.fcntl(into_pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
     with suppress(OSError), broker, client:

@@ -42,7 +42,7 @@ class Run:
 
 
 def timed(command: Command, stdin: int | None = None) -> Run:
-    """Wall time, and the peak resident set, which is more than the heap."""
+    """Measures wall time and the peak resident set, which includes more than the heap."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout is not None
@@ -54,7 +54,9 @@ def timed(command: Command, stdin: int | None = None) -> Run:
 
 
 def in_turns(measures: Sequence[Callable[[], T]], rounds: int) -> list[list[T]]:
-    """Each one's results. They take turns, and at going first, so that load falls on all alike."""
+    """Returns each measure's results. The measures take turns, and rotate which goes first, so that
+    other load affects them all equally.
+    """
     results: list[list[T]] = [[] for _ in measures]
     for turn in range(rounds):
         for at in range(turn, turn + len(measures)):
@@ -75,7 +77,7 @@ def median_runs(commands: Sequence[Command], rounds: int = 5) -> list[Run]:
 
 
 def median_ratio(above: Sequence[float], below: Sequence[float]) -> float:
-    """Round by round, which cancels the machine's changes of speed."""
+    """Takes the ratio within each round, which cancels changes in the machine's speed."""
     return median(one / other for one, other in zip(above, below, strict=True))
 
 

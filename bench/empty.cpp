@@ -2,7 +2,7 @@
 
 namespace {
 
-// What a call through the ABI costs by itself.
+// This partitioner does nothing, so it measures the cost of a call through the ABI.
 struct empty {
   static constexpr const char* name = "empty";
   static constexpr const char* summary = "Sends every record to partition 0.";

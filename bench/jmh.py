@@ -18,7 +18,7 @@ ROUNDS = 3
 
 
 def one_round(length: int, count: int) -> dict[str, tuple[list[float], float]]:
-    """For each subject, in a JVM of its own: its iterations, and the bytes allocated a key."""
+    """Runs each subject in its own JVM. Returns its iterations and bytes allocated per key."""
     path = ":".join(f"{BUILD}/java/{each}" for each in JARS)
     flags = f"-f 1 -wi 3 -w 100ms -i 3 -r 100ms -prof gc -p length={length} -p count={count}"
     with tempfile.NamedTemporaryFile() as report:

@@ -17,7 +17,7 @@
 namespace keyway {
 namespace {
 
-// More than a branch predictor can learn.
+// There are more keys than a branch predictor can learn.
 constexpr std::size_t pool_size = 1U << 16U;
 
 struct key_pool {
@@ -30,7 +30,7 @@ struct key_pool {
   }
 };
 
-// The keys overlap, so that they are in the cache, as one that was just serialised is.
+// The keys overlap in memory so that they stay in the cache, like a key that was just serialised.
 void fill_at_random(key_pool& pool, std::size_t length) {
   constexpr std::size_t stride = 7;
   split_mix random(length);
@@ -39,7 +39,7 @@ void fill_at_random(key_pool& pool, std::size_t length) {
   while (pool.keys.size() < pool_size) pool.add(pool.keys.size() * stride, length);
 }
 
-// In the stream's own order. A short stream goes on with draws from itself.
+// The keys keep the stream's order. A short stream is extended with random draws from itself.
 void fill_from(key_pool& pool, const char* path) {
   std::ifstream file(path);
   std::vector<std::string> lines;
@@ -101,7 +101,7 @@ void in_producer(benchmark::State& state, const key_pool* pool, const char* spec
           });
 }
 
-// In blocks of the planner's size.
+// The keys go in blocks of the size that the planner uses.
 void batched(benchmark::State& state, const key_pool* pool, const char* spec) {
   const partitioner source(spec);
   const instance asked(source);
@@ -144,7 +144,7 @@ int main(int argc, char** argv) {
     fill_at_random(pools.emplace_back(key_pool{.name = std::to_string(length)}), length);
   for (const char* path : std::span(argv + 1, argv + argc))
     fill_from(pools.emplace_back(key_pool{.name = std::filesystem::path(path).stem()}), path);
-  // A shared core changes speed from second to second, so those that are compared run back to back.
+  // A shared core changes speed from second to second, so compared subjects run back to back.
   for (int round = 0; round < 41; ++round) {
     for (const key_pool& pool : pools) {
       for (const int count : {12, 48, 1000}) register_for(pool, count);

@@ -39,7 +39,7 @@ def plan_command(path: Path | str, to: str = "16") -> Command:
 
 def compare(shape: str, path: Path) -> tuple[list[str], float]:
     write_keys(path, SHAPES[shape])
-    # With the format spelled out, so that DuckDB spends nothing on guessing it.
+    # The format is spelled out, so that DuckDB spends no time on detecting it.
     rows = f"read_csv('{path}', columns={{'k': 'VARCHAR'}}, auto_detect=false, header=false)"
     query = f"SELECT count(*), sum(n), max(n) FROM (SELECT count(*) n FROM {rows} GROUP BY k)"
     runs = all_runs([plan_command(path), [DUCKDB, "-csv", "-noheader", "-c", query]], rounds=5)

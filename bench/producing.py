@@ -22,7 +22,7 @@ from common import (
 
 KEYED = 1_000_000
 KEYLESS = 4_000_000
-# What all three can be told. Each waits for all replicas.
+# All three producers accept these settings. Each waits for all replicas.
 SETTINGS = ["enable.idempotence=true", "linger.ms=5", "batch.size=131072", "compression.type=none"]
 AS_FLAGS = [f"-X{each}" for each in SETTINGS]
 
@@ -41,7 +41,7 @@ def whole_command_rate(command: Command) -> Callable[[], float]:
 
 
 def java_rate(brokers: str, value: Path) -> Callable[[], float]:
-    """By its own report, which leaves the JVM's start out."""
+    """Uses the rate that the Java tool reports, which excludes the JVM's start-up."""
     tool = ["-cp", f"{BUILD}/tools/kafka/libs/*", "org.apache.kafka.tools.ProducerPerformance"]
     quiet = f"-Dlog4j2.configurationFile={BUILD.parent}/scripts/kafka/log4j2.properties"
     flags = f"--topic load --num-records {KEYLESS} --throughput -1 --payload-file {value}".split()

@@ -27,7 +27,7 @@ if __name__ == "__main__":
         sys.exit(f"there is no benchmark {unknown[0]}: choose from {', '.join(BENCHMARKS)}")
     results = {}
     for name in names:
-        # In a process of its own, since a command's peak memory starts at its parent's.
+        # Each benchmark gets its own process, because a command inherits its parent's peak memory.
         with ProcessPoolExecutor(1, get_context("spawn")) as apart:
             results[name] = apart.submit(BENCHMARKS[name]).result()
         text = "\n".join(results[name].tables)

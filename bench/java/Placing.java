@@ -40,7 +40,7 @@ public class Placing {
   @Param({"48"})
   public int count;
 
-  /** More than a branch predictor can learn. */
+  /** There are more keys than a branch predictor can learn. */
   private final byte[][] keys = new byte[1 << 16][];
 
   private final Partitioner murmur2 = new Murmur2Partitioner();

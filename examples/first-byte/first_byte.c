@@ -1,7 +1,7 @@
 /* A partitioner in plain C: keys that start with the same byte share a partition. */
 #include <keyway/plugin.h>
 
-/* It has no state, but NULL would mean failure. */
+/* This partitioner has no state, but create() needs something to return: NULL means failure. */
 static char the_instance;
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the ABI fixes the signature. */

@@ -1,6 +1,7 @@
 #include <keyway/partitioner.hpp>
 
-// Ids 0 to 999 go to partition 0, 1000 to 1999 to partition 1, and so on, round and round.
+// Ids 0 to 999 go to partition 0, and 1000 to 1999 to partition 1. After the last partition, the
+// ranges start again at partition 0.
 class id_range {
  public:
   static constexpr const char* name = "id-range";

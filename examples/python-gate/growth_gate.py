@@ -1,7 +1,11 @@
-"""A gate for confluent-kafka consumers: copy this file into your project.
+"""A gate for confluent-kafka consumers. Copy this file into your project.
 
-It keeps the partitions that `keyway grow` adds paused until the group has committed all that came
-before them. docs/gates.md has the guide, and partitioners/conformance the rules that it follows.
+When `keyway grow` adds partitions, the gate keeps them paused until the group has committed up to
+the barrier, which is the offset at which the old records end on each old partition. The gate reads
+the barrier from keyway's state topic.
+
+Your program needs only GatedConsumer. docs/gates.md is the guide, and partitioners/conformance has
+the rules that every gate follows.
 """
 
 import contextlib
@@ -25,23 +29,25 @@ from confluent_kafka import (
 from confluent_kafka.admin import AdminClient
 
 log = logging.getLogger("keyway.gate")
-PATIENCE = 5.0
+PATIENCE = 5.0  # Each request to a broker times out after this many seconds.
 NO_PARTITION = 2**31 - 1
 PHASES = ("pending", "adding", "added", "sealed", "aborted", "released")
-Place = tuple[str, int]
-Metadata = Any  # what list_topics() returns, whose type confluent-kafka does not export
+Place = tuple[str, int]  # A place is a topic and a partition.
+Metadata = Any  # list_topics() returns this type, which confluent-kafka does not export.
 
 
 @dataclass
 class Growth:
-    offset: int  # of its record
+    """One partition increase, as its latest record in the state topic describes it."""
+
+    offset: int  # This is the record's offset in the state topic.
     phase: str
-    start: int  # the first new partition
+    start: int  # This is the first new partition, which equals the old partition count.
     barrier: list[int]
     topic_id: str
 
     def is_of_another(self, topic_id: str) -> bool:
-        """True only if both ids are known, and differ."""
+        """Returns True if the topic was recreated: both ids are known, and they differ."""
         return is_id(self.topic_id) and is_id(topic_id) and self.topic_id != topic_id
 
 
@@ -56,7 +62,7 @@ def number_in(text: str, bits: int) -> int:
 
 
 def parse_record(offset: int, record: str) -> tuple[int, Growth]:
-    """The offset that it follows, and its growth."""
+    """Returns the offset of the record that this record follows, and the growth."""
     fields = dict(each.partition("=")[::2] for each in reversed(record.split(" ")))
     if fields["v"] != "1":
         raise ValueError("was written by a later version of keyway: upgrade keyway")
@@ -71,7 +77,7 @@ def parse_record(offset: int, record: str) -> tuple[int, Growth]:
 
 @dataclass
 class History:
-    """One topic's records in the state topic, folded up to the first that is not understood."""
+    """One topic's growths, built from its records up to the first that cannot be parsed."""
 
     growths: list[Growth] = field(default_factory=list)
     head: int = -1
@@ -85,6 +91,7 @@ class History:
         except ValueError as failure:
             self.fault = f"the record at offset {offset} {failure}"
             return
+        # If two writers saw the same state, only the first writer's record counts.
         if self.head >= 0 and follows != self.head:
             return
         self.head = offset
@@ -96,28 +103,33 @@ class History:
 
 @dataclass
 class Facts:
-    """What a gate knows of one topic. An offset that is not known is left out."""
+    """What the gate knows about one topic. The dicts omit offsets that are unknown."""
 
-    count: int = 0  # the history is at least as new as this many partitions; 0 if it is unreadable
+    # The history includes every growth up to this partition count. It is 0 if the state topic is
+    # unreadable.
+    count: int = 0
     commits: dict[int, int] = field(default_factory=dict)
     starts: dict[int, int] = field(default_factory=dict)
     ends: dict[int, int] = field(default_factory=dict)
     topic_id: str = ""
-    was_open: int = 0  # `open_below`, when the state was last readable
-    passed: int = -1  # from the last decision
+    was_open: int = 0  # This was `open_below` when the state topic was last readable.
+    passed: int = -1  # This is `passed` from the previous decision.
 
 
 @dataclass
 class Decision:
-    open_below: int
-    rewind_from: int  # from here up, a partition with no commit starts at its beginning
-    passed: int  # the record offset of the last growth whose barrier is passed
+    open_below: int  # The partitions below this number may be read.
+    # From this partition up, a partition with no committed offset starts at its beginning.
+    rewind_from: int
+    # This is the state topic offset of the last growth whose barrier the group has reached.
+    passed: int
     cause: str = "none"
     awaited: Growth | None = None
     to_go: list[int] = field(default_factory=list)
 
 
 def decide(history: History, facts: Facts) -> Decision:
+    """Decides which partitions may be read. It sends no requests."""
     first_added = min((each.start for each in history.growths), default=NO_PARTITION)
     decision = Decision(facts.count, first_added, facts.passed)
     for growth in [] if history.fault else history.growths:
@@ -132,7 +144,8 @@ def decide(history: History, facts: Facts) -> Decision:
             break
         decision.passed = max(decision.passed, growth.offset)
     if history.fault or facts.count == 0:
-        # A gate let the group read its highest such partition, so every lower one was open too.
+        # If the group has read from a partition, a gate opened it. Every lower partition was then
+        # open too.
         read = [at + 1 for at, start in facts.starts.items() if facts.commits.get(at, -1) > start]
         decision.cause, decision.open_below = "unreadable", max(1, facts.was_open, *read)
         decision.rewind_from = min(first_added, max(1, facts.was_open))
@@ -142,6 +155,7 @@ def decide(history: History, facts: Facts) -> Decision:
 
 
 def distance_to(sealed: Growth, facts: Facts) -> tuple[str, list[int]]:
+    """Returns why the gate must wait, and the offsets left to commit on each old partition."""
     to_go, cause = [], "behind"
     for at, barrier in enumerate(sealed.barrier):
         end = facts.ends.get(at, barrier)
@@ -162,8 +176,10 @@ class LostRecordsError(UnreadableError):
 
 
 class StateTopic:
-    """Reads the growths. A fenced broker goes on answering with what it last knew, and
-    docs/gates.md says how `_read_afresh` gets round that.
+    """Reads the growths from the state topic.
+
+    A fenced broker keeps answering with what it last knew, which could open a gate too early.
+    docs/gates.md explains how `_read_afresh` avoids such answers.
     """
 
     def __init__(self, config: Mapping[str, Any], name: str) -> None:
@@ -171,7 +187,8 @@ class StateTopic:
         own |= {"enable.partition.eof": True, "allow.auto.create.topics": False}
         own |= {"enable.sparse.connections": True, "auto.offset.reset": "earliest"}
         own |= {"statistics.interval.ms": 0, "fetch.min.bytes": 1, "fetch.wait.max.ms": 10}
-        # The member's own client reports the same errors, and closing this one can cause others.
+        # The member's own client reports the same errors, and closing this client can cause
+        # harmless errors. So this client reports none.
         own |= {"error_cb": lambda _: None, "log_level": 2}
         self._config, self.name = {**config, **own}, name
         self._client: Consumer | None = None
@@ -180,13 +197,14 @@ class StateTopic:
         self._sought: Mapping[str, int] = {}
         self._retry_after = self.connected_at = 0.0
         self.histories: dict[str, History] = {}
-        self.known: dict[str, int] = {}  # the state is at least as new as these partition counts
+        # The histories include every growth up to these partition counts.
+        self.known: dict[str, int] = {}
         self.failure = ""
 
     def read(self, needed: Mapping[str, int], is_waiting: bool) -> None:
         age = time.monotonic() - self.connected_at
         if covers(self.known, needed):
-            # Its broker may since have been fenced, and would then never tell of the seal.
+            # Reconnect at intervals, because a broker that has been fenced never shows the seal.
             is_due = age > (20 if is_waiting else 300)
         else:
             is_due = not covers(self._sought, needed) or age > self._retry_after
@@ -194,7 +212,7 @@ class StateTopic:
             if not self.known:
                 return
             with contextlib.suppress(KafkaException, UnreadableError):
-                self.client.poll(0)  # which serves token callbacks
+                self.client.poll(0)  # This serves OAUTHBEARER token callbacks.
                 self._catch_up(self._leader_in(self._describe(self.name)) != "")
                 return
         try:
@@ -207,7 +225,7 @@ class StateTopic:
         self._retry_after = 0 if covers(self.known, needed) else longer
 
     def topic_id(self, topic: str) -> str:
-        """Empty if it is not told, and always before confluent-kafka 2.3."""
+        """Returns the topic's id, or "" if the request fails or confluent-kafka is before 2.3."""
         if not hasattr(AdminClient, "describe_topics"):
             return ""
         # An admin client refuses this callback.
@@ -218,14 +236,14 @@ class StateTopic:
             admin.poll(0)
             names = confluent_kafka.TopicCollection([topic])
             described = admin.describe_topics(names, request_timeout=PATIENCE)[topic].result()
-            # librdkafka prints the other alphabet of base64.
+            # librdkafka prints standard base64, but Kafka uses the URL-safe alphabet.
             return str(described.topic_id).replace("+", "-").replace("/", "_")
         return ""
 
     @property
     def client(self) -> Consumer:
         if self._client is None:
-            # It has the group's name, as every consumer must, but never joins the group.
+            # Every Consumer needs a group.id, but this client never joins the group.
             self._client = Consumer(self._settings())
             self._client.poll(0)
         return self._client
@@ -264,13 +282,13 @@ class StateTopic:
                 self._read_from({self._leader_in(view) for view in views})
                 break
             except LostRecordsError:
-                # They may only be unknown to that broker.
+                # The records may only seem lost because that broker is out of date.
                 if is_last:
                     raise
         return counts
 
     def _ask_one_broker(self, topic: str) -> tuple[int, Metadata]:
-        """The topic's count, and what the same broker then says of the state topic."""
+        """Returns the topic's partition count, and the same broker's view of the state topic."""
         for _ in range(10):
             first, second = self._describe(topic), self._describe(self.name)
             if first.orig_broker_name == second.orig_broker_name:
@@ -280,8 +298,9 @@ class StateTopic:
     def _read_from(self, leaders: set[str]) -> None:
         leader = leaders.pop()
         if leader:
-            # An old librdkafka believes whichever broker spoke last, so this client hears only the
-            # leader. A new one may ask others, but never goes back to an earlier leader epoch.
+            # An old librdkafka trusts the latest metadata from any broker, so connect only to the
+            # leader. A newer librdkafka may ask other brokers, but never returns to an earlier
+            # leader epoch.
             self._connect_to(leader)
             leaders |= {self._leader_in(self._describe(self.name))} - {leader}
         if leaders:
@@ -292,7 +311,7 @@ class StateTopic:
         return self.client.list_topics(topic, PATIENCE)
 
     def _leader_in(self, view: Metadata) -> str:
-        """The address of the state's leader. It is empty if there is no state topic."""
+        """Returns the address of the state topic's leader, or "" if the topic does not exist."""
         described = view.topics[self.name]
         if described.error:
             if described.error.code() == KafkaError.UNKNOWN_TOPIC_OR_PART:
@@ -306,7 +325,7 @@ class StateTopic:
         end = self._offset(OFFSET_END) if exists else 0
         if end == self._end:
             return
-        # A late broker's answer must not open a gate, and neither must a deletion.
+        # Neither an out-of-date broker nor a deletion of records may open a gate.
         if end < self._end:
             raise LostRecordsError(f"{self.name} has lost records that were read from it earlier")
         histories: dict[str, History] = {}
@@ -336,10 +355,10 @@ class StateTopic:
 
 
 class LateStoringConsumer(Consumer):
-    """Stores a record's offset once the program is done with it: at the next poll, commit or close.
+    """Stores a record's offset at the next poll, commit or close, after it has been processed.
 
-    librdkafka stores it as it hands the record over, and an automatic commit would then open
-    another member's gate while the record is still being processed.
+    librdkafka stores the offset as soon as it returns the record. An automatic commit could then
+    open another member's gate while the record is still being processed.
     """
 
     def __init__(self, config: dict[str, Any]) -> None:
@@ -368,7 +387,8 @@ class LateStoringConsumer(Consumer):
         super().close()
 
     def _note(self, messages: list[Message]) -> None:
-        # The end of a partition counts too, as its position has then passed trailing markers.
+        # An end-of-partition event counts too, because the position has then passed any trailing
+        # transaction markers.
         for each in messages:
             topic, partition = each.topic(), each.partition()
             if topic and partition is not None:
@@ -380,13 +400,13 @@ class LateStoringConsumer(Consumer):
         places, self._unstored = self._unstored, set()
         positions = self.position([TopicPartition(*each) for each in places])
         if known := [each for each in positions if each.offset >= 0]:
-            # It fails if the partitions have been unassigned.
+            # This call fails if the partitions have been revoked, and then there is nothing to do.
             with contextlib.suppress(KafkaException):
                 self.store_offsets(offsets=known)
 
 
 class GatedConsumer:
-    """Subscribe and poll through this, and commit through `consumer`."""
+    """A consumer with a gate. Subscribe and poll on this object, and commit on `consumer`."""
 
     def __init__(self, config: dict[str, Any], state_topic: str = "_keyway-growth") -> None:
         def setting(name: str, default: str = "") -> str:
@@ -402,18 +422,23 @@ class GatedConsumer:
         )
         self._state = StateTopic(config, state_topic)
         self._facts: dict[str, Facts] = {}
-        self._ends_asked: dict[str, tuple[int, float]] = {}  # for which record and connection
-        self._delivered: dict[Place, int] = {}  # past the last record, for each assigned partition
-        self._ends: dict[Place, int] = {}  # where it last ran out of records
-        self._said: dict[str, tuple[str, float]] = {}  # the last kind of reason, and when
+        # For each topic, this has the growth record and the connection for which the end offsets
+        # were fetched.
+        self._ends_asked: dict[str, tuple[int, float]] = {}
+        # For each assigned partition, this has the offset after the last delivered record.
+        self._delivered: dict[Place, int] = {}
+        # This has the offset of each partition's last end-of-partition event.
+        self._ends: dict[Place, int] = {}
+        # For each topic, this has the kind of reason that was last logged, and the time.
+        self._said: dict[str, tuple[str, float]] = {}
         self._next_look, self._is_waiting = 0.0, False
-        self.gated: set[Place] = set()
+        self.gated: set[Place] = set()  # The gate is keeping these partitions paused.
 
     def subscribe(self, topics: list[str]) -> None:
         self.consumer.subscribe(topics, on_assign=self._shut, on_revoke=self._forget)
 
     def poll(self, timeout: float) -> Message | None:
-        """As the consumer's, but it may return None early."""
+        """Works like Consumer.poll(), but may return None before the timeout."""
         if time.monotonic() >= self._next_look:
             self._look()
         message = self.consumer.poll(0.5 if timeout < 0 else min(timeout, 0.5))
@@ -422,7 +447,7 @@ class GatedConsumer:
         error, offset = message.error(), message.offset() or 0
         place = (message.topic() or "", message.partition() or 0)
         if error is None:
-            # After a seek back, records are due again although the end had been reached.
+            # After a backward seek, records arrive again and the partition is not at its end.
             self._delivered[place] = max(offset + 1, self._delivered.get(place, -1))
             self._ends.pop(place, None)
         elif error.code() == KafkaError._PARTITION_EOF:
@@ -471,18 +496,20 @@ class GatedConsumer:
         count = self._state.known.get(topic, 0)
         facts.count = count if count >= assigned else 0
         facts.commits, facts.starts = {}, {}
-        # Most decisions need no offset, and offsets can only open more.
+        # Most decisions need no offsets. Fetching them can only open more partitions.
         decision = decide(history, facts)
         is_unreadable = decision.cause == "unreadable"
-        asked = max((each.start for each in history.growths), default=0) if decision.to_go else 0
+        count_to_ask = 0
+        if decision.to_go:
+            count_to_ask = max((each.start for each in history.growths), default=0)
         if is_unreadable and decision.open_below < assigned:
-            # A commit on another member's partition may open this member's.
+            # A commit on another member's partition can open this member's partitions.
             listed = self._state.client.list_topics(topic, PATIENCE).topics[topic].partitions
-            asked = max(asked, assigned, len(listed))
-        if asked:
-            facts.commits = self._commits(topic, range(asked))
-            # The member's own requests would wait behind its fetches.
-            facts.starts = known_offsets(self._state.client, topic, asked, OFFSET_BEGINNING)
+            count_to_ask = max(count_to_ask, assigned, len(listed))
+        if count_to_ask:
+            facts.commits = self._commits(topic, range(count_to_ask))
+            # Use the second client, because the member's requests would wait behind its fetches.
+            facts.starts = known_offsets(self._state.client, topic, count_to_ask, OFFSET_BEGINNING)
             decision = decide(history, facts)
             if decision.awaited and decision.to_go and not is_unreadable:
                 self._ask_ends(topic, decision.awaited)
@@ -497,7 +524,7 @@ class GatedConsumer:
     def _ask_ends(self, topic: str, sealed: Growth) -> None:
         facts = self._facts[topic]
         record, connected_at = self._ends_asked.get(topic, (-1, 0))
-        # Ends that lower a barrier stay as first seen, or a group might never catch up with them.
+        # End offsets that lower a barrier are never refreshed, or the group might never catch up.
         are_kept = sealed.is_of_another(facts.topic_id) and len(facts.ends) == sealed.start
         if record == sealed.offset and (are_kept or connected_at == self._state.connected_at):
             return
@@ -507,7 +534,7 @@ class GatedConsumer:
         self._ends_asked[topic] = (sealed.offset, self._state.connected_at)
 
     def _commit_idle(self, topic: str, decision: Decision) -> None:
-        """A program that commits after its records never commits past the markers that follow."""
+        """Commits past trailing transaction markers, which the program itself never receives."""
         for at in (at for at, offsets in enumerate(decision.to_go) if offsets):
             end, committed = self._ends.get((topic, at), -1), self._facts[topic].commits.get(at, -1)
             if end > committed >= self._delivered.get((topic, at), end):
@@ -523,8 +550,8 @@ class GatedConsumer:
             self.gated.remove((topic, at))
 
     def _commits(self, topic: str, partitions: Iterable[int]) -> dict[int, int]:
-        asked = [TopicPartition(topic, at) for at in partitions]
-        answers = self.consumer.committed(asked, PATIENCE) if asked else []
+        request = [TopicPartition(topic, at) for at in partitions]
+        answers = self.consumer.committed(request, PATIENCE) if request else []
         for each in answers:
             if each.error:
                 raise KafkaException(each.error)
@@ -575,10 +602,10 @@ def address_of(broker: Any) -> str:
 
 
 def known_offsets(client: Consumer, topic: str, count: int, which: int) -> dict[int, int]:
-    """Of those of the first `count` partitions that answer."""
-    asked = [TopicPartition(topic, at, which) for at in range(count)]
+    """Returns the offsets of the first `count` partitions, omitting any that do not answer."""
+    request = [TopicPartition(topic, at, which) for at in range(count)]
     try:
-        answers = client.offsets_for_times(asked, PATIENCE)
+        answers = client.offsets_for_times(request, PATIENCE)
     except KafkaException:
         return {}
     return {each.partition: each.offset for each in answers if each.offset >= 0 and not each.error}

@@ -1,5 +1,5 @@
-// Prints a topic's records until none comes for three seconds. A record that says "slow" rests its
-// partition for a second, while the others go on.
+// Prints a topic's records until no record has arrived for three seconds. A record with the value
+// "slow" pauses its partition for a second, while the other partitions continue.
 #include <iostream>
 #include <keyway/reader.hpp>
 

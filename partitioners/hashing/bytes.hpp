@@ -1,3 +1,4 @@
+// Reads little-endian words from a key's bytes.
 #pragma once
 
 #include <bit>

@@ -1,3 +1,4 @@
+// Computes CRC-32, which librdkafka's default partitioner uses.
 #pragma once
 
 #include <cstdint>
@@ -7,10 +8,10 @@
 
 namespace keyway {
 
-// Sliced by 16.
+// This is the portable version, which uses slicing-by-16.
 [[nodiscard]] std::uint32_t plain_crc32(byte_span key, std::uint32_t running) noexcept;
 
-// zlib's crc32(running, key). Written here because a plugin may not load libz into its host.
+// Equals zlib's crc32(running, key). A plugin must not load libz into its host, so it has its own.
 [[nodiscard]] inline std::uint32_t crc32(byte_span key, std::uint32_t running = 0) noexcept {
   return key.size() >= 16 && uses_vectors ? vectors::crc32(key, running)
                                           : plain_crc32(key, running);

@@ -1,5 +1,6 @@
-// Remainders without dividing: Lemire, Kaser and Kurz, "Faster Remainder by Direct Computation"
-// (2019) for 32-bit words, and Barrett's reduction for 64-bit ones. Both are exact.
+// Computes exact remainders without a division instruction.
+// 32-bit words follow Lemire, Kaser and Kurz, "Faster Remainder by Direct Computation" (2019).
+// 64-bit words use Barrett's reduction.
 #pragma once
 
 #include <array>
@@ -9,7 +10,7 @@ namespace keyway {
 
 class divisor {
  public:
-  // Counts differ from call to call, and a table needs no state that threads would share.
+  // The count can change with each call. We use a table, since a cache would be shared by threads.
   explicit divisor(std::uint32_t value) noexcept
       : inverse_(__builtin_expect(static_cast<long>(value < inverses.size()), 1) != 0
                      ? inverses[value]
@@ -34,7 +35,7 @@ class divisor {
   [[gnu::visibility("hidden")]] static const std::array<std::uint64_t, 4097> inverses;
 
   std::uint64_t inverse_;
-  std::uint32_t value_;  // below 2^31
+  std::uint32_t value_;  // The value is below 2^31.
 };
 
 }  // namespace keyway

@@ -1,3 +1,4 @@
+// Computes 32-bit FNV-1a, which Sarama's default partitioner uses.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Consistent hashes: as `buckets` grows, a word stays where it is or moves to a new bucket.
+// Implements consistent hashes: as `buckets` grows, a word stays put or moves to a new bucket.
 #pragma once
 
 #include <array>
@@ -22,7 +22,8 @@ namespace keyway {
   return static_cast<std::uint32_t>(bucket);
 }
 
-// value < limit ? if_below : if_not. Compilers turn that into a branch, which hashes mispredict.
+// Returns value < limit ? if_below : if_not. A compiler would turn that expression into a branch,
+// which the processor mispredicts on hashes.
 [[nodiscard]] inline std::uint32_t choose(std::uint32_t value, std::uint32_t limit,
                                           std::uint32_t if_below, std::uint32_t if_not) noexcept {
 #ifdef __x86_64__
@@ -52,7 +53,7 @@ class jump_back_guesses {
             guess_from(static_cast<std::uint32_t>(draws >> 32U))};
   }
 
-  // The first of the next two that is below `buckets`, or else the second.
+  // Draws two guesses. Returns the first if it is below `buckets`, and otherwise the second.
   [[nodiscard]] std::uint32_t next_below(std::uint32_t buckets) noexcept {
     const std::uint64_t draws = random_.next();
     const std::uint32_t low = static_cast<std::uint32_t>(draws) & mask_;
@@ -87,7 +88,8 @@ class jump_back_guesses {
                                                   std::uint32_t buckets) noexcept {
   jump_back_guesses guesses(word, jump_back_mask(buckets));
   std::uint32_t bucket = guesses.first();
-  // Drawing again at once, to spare this branch, pays only where nearly half of the guesses miss.
+  // Drawing a second guess up front would avoid this branch, but that pays only where nearly half
+  // of the guesses miss.
   while (bucket >= buckets) [[unlikely]]
     bucket = guesses.next_below(buckets);
   return bucket;

@@ -1,3 +1,4 @@
+// Computes the faulty MurmurHash2 of kafkajs 1.x.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +8,7 @@
 
 namespace keyway {
 
-// kafkajs 1.x's MurmurHash2. It multiplies in doubles, which lose the low bits of large products,
+// kafkajs 1.x multiplies in doubles, which lose the low bits of large products,
 // and mixes a short last block twice: as a zero-padded block, then as the tail.
 [[nodiscard]] std::uint32_t kafkajs_legacy_murmur2(
     byte_span key, std::uint32_t seed = kafka_murmur2_seed) noexcept;

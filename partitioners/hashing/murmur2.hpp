@@ -1,4 +1,4 @@
-// MurmurHash2 as Kafka's Java client computes it, before the sign bit is masked.
+// Computes MurmurHash2 as Kafka's Java client does, before the sign bit is masked.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@ namespace keyway {
 inline constexpr std::uint32_t kafka_murmur2_seed = 0x9747b28cU;
 inline constexpr std::uint32_t murmur2_multiplier = 0x5bd1e995U;
 
-// The 1 to 3 bytes after the last whole block.
+// Returns the 1 to 3 bytes after the last whole block.
 [[nodiscard]] inline std::uint32_t murmur2_tail(byte_span key) noexcept {
   const std::size_t size = key.size() % 4;
   if (key.size() > 4) return load_little32(&key[key.size() - 4]) >> (32 - (8 * size));
@@ -34,7 +34,7 @@ template <bool Vectors, std::size_t Blocks>
     lanes blocks = lanes(pairs{loaded[0], loaded[1]});
     lanes multiplier = lanes{} + murmur2_multiplier;
 #ifdef __x86_64__
-    asm("" : "+x"(multiplier));  // or GCC multiplies by shifts and additions
+    asm("" : "+x"(multiplier));  // This stops GCC from multiplying by shifts and additions.
 #endif
     blocks *= multiplier;
     const auto mixed = pairs((blocks ^ (blocks >> 24U)) * multiplier);

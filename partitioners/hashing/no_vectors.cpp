@@ -1,4 +1,5 @@
-// For other processors than x86-64. These are never called, but unoptimised builds link to them.
+// These stubs are for processors other than x86-64. They are never called, but unoptimised builds
+// link to them.
 #include <cstdlib>
 
 #include "hashing/vectors.hpp"

@@ -1,10 +1,10 @@
+// Generates random numbers with SplitMix64.
 #pragma once
 
 #include <cstdint>
 
 namespace keyway {
 
-// The SplitMix64 generator.
 class split_mix {
  public:
   static constexpr std::uint64_t increment = 0x9e3779b97f4a7c15U;
@@ -18,7 +18,7 @@ class split_mix {
     return mixed ^ (mixed >> 31U);
   }
 
-  // In [0, bound), with a bias below 2^-32.
+  // Returns a number in [0, bound), with a bias below 2^-32.
   constexpr std::uint32_t below(std::uint32_t bound) noexcept {
     return static_cast<std::uint32_t>(next() % bound);
   }

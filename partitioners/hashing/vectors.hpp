@@ -1,5 +1,5 @@
-// Paths for x86-64 processors since about 2013. Each gives what its plain twin does, and may be
-// called only if `uses_vectors`.
+// Declares vectorised hashes for x86-64 processors since about 2013.
+// Each returns the same result as its portable version. Call them only if `uses_vectors` is true.
 #pragma once
 
 #include <keyway/plugin.h>
@@ -18,10 +18,10 @@
 namespace keyway {
 
 #ifdef __x86_64__
-// False if the processor lacks one of the above, or KEYWAY_VECTORS=off was set when this was
-// loaded.
+// This is false if the processor lacks a feature of KEYWAY_TUNED, or if KEYWAY_VECTORS=off was set
+// when the library was loaded.
 [[gnu::visibility("hidden")]] extern const bool uses_vectors;
-// Also VPCLMULQDQ, which processors have had since about 2020.
+// This is true if the processor also has VPCLMULQDQ, as processors have since about 2020.
 [[gnu::visibility("hidden")]] extern const bool has_wide_multiply;
 #else
 inline constexpr bool uses_vectors = false;
@@ -29,13 +29,13 @@ inline constexpr bool uses_vectors = false;
 
 namespace vectors {
 
-// For 16 bytes or more.
+// The key must have at least 16 bytes.
 [[nodiscard]] std::uint32_t crc32(byte_span key, std::uint32_t running) noexcept;
 
 [[nodiscard]] std::uint64_t xxh3(const std::uint8_t* key, std::size_t size,
                                  std::uint64_t seed) noexcept;
 
-// Both do whole groups of eight, and return how many that was.
+// Both process only whole groups of eight, and return the number of items that they processed.
 std::size_t masked_murmur2(std::span<const keyway_key> keys, std::uint32_t* words) noexcept;
 std::size_t remainders(std::span<const std::uint32_t> words, std::uint32_t count,
                        std::int32_t* partitions) noexcept;

@@ -1,5 +1,6 @@
-// The entry point that `plugin.library.paths` calls. Copying a config loads the plugin again and
-// replays its properties, so each config has an attachment of its own.
+// Defines the entry point that librdkafka calls for `plugin.library.paths`.
+// Copying a config loads the plugin again and replays its properties, so each config has its own
+// attachment.
 #include <array>
 #include <cstdio>
 #include <memory>
@@ -34,7 +35,8 @@ class attachment {
   }
 
  private:
-  // No option has an empty name. A loaded library refuses this property with its own id.
+  // Setting this property detects a keyway library that is already loaded. No option has an empty
+  // name, so that library refuses the property, and its error text identifies the library.
   static constexpr const char* probe = "keyway.";
 
   // A config copied from a live producer has that producer's callback.
@@ -80,13 +82,14 @@ class attachment {
                                     void* opaque, char* error, std::size_t error_size) noexcept {
     auto& self = *static_cast<attachment*>(opaque);
     if (self.api_.type(client) != RD_KAFKA_PRODUCER) return RD_KAFKA_RESP_ERR_NO_ERROR;
-    // The producer's own copy, which no other thread can see yet.
+    // This is the producer's own copy of the config, which no other thread can see yet.
     auto* conf = const_cast<rd_kafka_conf_t*>(own_conf);
     rd_kafka_resp_err_t result = RD_KAFKA_RESP_ERR_NO_ERROR;
     try {
       self.install(client, conf);
     } catch (const std::exception& failure) {
-      // librdkafka only logs this and goes on, so records must not fall to its own partitioner.
+      // librdkafka only logs this error and continues. We fail every record, so that librdkafka's
+      // own partitioner does not place them.
       self.api_.topic_conf_set_partitioner_cb(self.api_.default_topic_conf(conf),
                                               trampoline::refuse);
       static_cast<void>(std::snprintf(error, error_size, "every record fails: %s", failure.what()));
@@ -94,7 +97,7 @@ class attachment {
       static_cast<void>(std::fprintf(stderr, "keyway: every record fails: %s\n", failure.what()));
       result = RD_KAFKA_RESP_ERR__INVALID_ARG;
     }
-    // Otherwise null keys never reach a partitioner.
+    // Without this setting, records with null keys never reach a partitioner.
     self.api_.conf_set(conf, "sticky.partitioning.linger.ms", "0", nullptr, 0);
     return result;
   }

@@ -1,5 +1,5 @@
-// What `keyway exec` preloads: it adds the plugin to every producer's config, and carries the
-// plugin's callback into topic configs that would drop it.
+// `keyway exec` preloads this library, which adds the plugin to every producer's config.
+// It also copies the plugin's callback into topic configs that would otherwise drop it.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>

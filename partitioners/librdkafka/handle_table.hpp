@@ -1,3 +1,4 @@
+// Maps librdkafka's handles to values, with look-ups that need no lock and write nothing.
 #pragma once
 
 #include <array>
@@ -8,8 +9,8 @@
 
 namespace keyway {
 
-// From addresses to values, read without a lock or a write. It forgets nothing, and takes no more
-// once an address finds its few slots in use, which starts at about a thousand.
+// Entries are never removed. A handle is not stored if all of its few possible slots are in use,
+// which starts to happen at about a thousand entries.
 template <class Value>
 class handle_table {
  public:
@@ -22,7 +23,8 @@ class handle_table {
                : nullptr;
   }
 
-  // Quicker, but null for the few whose first slot another has taken. Threads: any, concurrently.
+  // This is faster than find(), but returns null if another handle has taken the first slot.
+  // Threads: any, concurrently.
   [[nodiscard]] Value* find_at_home(const void* handle) const noexcept {
     const slot& home = slots_[home_of(handle) % slots_.size()];
     return home.handle.load(std::memory_order_acquire) == handle
@@ -48,7 +50,7 @@ class handle_table {
     return (reinterpret_cast<std::uintptr_t>(handle) * split_mix::increment) >> 53U;
   }
 
-  // Its own slot, or a free one, or the table's size.
+  // Returns the handle's slot, or else a free slot, or else the table's size.
   [[nodiscard]] std::size_t place_of(const void* handle) const noexcept {
     constexpr std::size_t most_probes = 16;
     for (std::size_t probe = 0; probe < most_probes; ++probe) {

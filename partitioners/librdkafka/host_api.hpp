@@ -1,5 +1,6 @@
-// The functions of the host's own librdkafka. A plugin never links one: wheels and Node addons
-// bring their own copy, and handles from one copy must not reach another.
+// Finds the functions of the librdkafka that the host program has loaded.
+// A plugin never links librdkafka. Python wheels and Node addons bring their own copy, and a handle
+// from one copy must not be passed to another.
 #pragma once
 
 #include <librdkafka/rdkafka.h>
@@ -14,7 +15,7 @@ using partitioner_callback = std::int32_t (*)(const rd_kafka_topic_t* topic, con
                                               std::size_t key_size, std::int32_t count,
                                               void* topic_opaque, void* message_opaque);
 
-// A shared object that is already loaded.
+// Refers to a shared object that is already loaded.
 class loaded_object {
  public:
   explicit loaded_object(const void* address_inside) noexcept;
@@ -22,9 +23,9 @@ class loaded_object {
   loaded_object& operator=(const loaded_object&) = delete;
   ~loaded_object();
 
-  // From the object or its dependencies, or null.
+  // Looks up a symbol in the object and its dependencies. Returns null if it is missing.
   [[nodiscard]] void* find(const char* name) const noexcept;
-  // From the object itself. Throws, with the remedy, if it does not export the name.
+  // Looks up a symbol in the object alone. Throws, with the remedy, if it is missing.
   [[nodiscard]] void* own(const char* name) const;
 
  private:
@@ -37,7 +38,7 @@ class host_api {
   // `address_inside` is any address in the host's librdkafka.
   explicit host_api(const void* address_inside) : library_(address_inside) {}
 
-  // Empty if the property is not set.
+  // Returns an empty string if the property is not set.
   [[nodiscard]] std::string property(const rd_kafka_conf_t* config, const char* name) const;
   [[nodiscard]] std::string property(const rd_kafka_topic_conf_t* config, const char* name) const;
 
@@ -47,10 +48,10 @@ class host_api {
     return reinterpret_cast<Callback>(parse_address(property(config, name)));
   }
 
-  // By a value of the `partitioner` property.
+  // `name` is a value of the `partitioner` property.
   [[nodiscard]] partitioner_callback builtin_partitioner(const std::string& name) const;
 
-  // Creates it if there is none.
+  // Creates the default topic config if there is none.
   [[nodiscard]] rd_kafka_topic_conf_t* default_topic_conf(rd_kafka_conf_t* config) const;
 
  private:

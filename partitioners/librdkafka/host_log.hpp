@@ -1,3 +1,4 @@
+// Writes to a producer's log, for which librdkafka has no public function.
 #pragma once
 
 #include <atomic>
@@ -11,16 +12,15 @@
 
 namespace keyway {
 
-// Writes to a producer's log, for which librdkafka has no function.
-//
-// The log callback is called directly, unless log.queue is set: then the host expects it on its
-// polling thread alone. There, messages known in advance become the names of interceptors, which
-// librdkafka logs when they fail, and any other goes to stderr.
+// We call the log callback directly, unless log.queue is set. In that case the host expects the
+// callback only on its polling thread. So each message that is known in advance becomes the name of
+// an interceptor, and librdkafka logs that name when we make the interceptor fail. Any other
+// message goes to stderr.
 class host_log {
  public:
   host_log(const host_api& api, rd_kafka_t* producer, const rd_kafka_conf_t* conf);
 
-  // Prepares a message that write() may be given. Only during on_new.
+  // Registers a message that write() may be given later. Call it only during on_new.
   void expect(const std::string& message);
 
   // A line is repeated at most every ten seconds. Threads: any, concurrently.
@@ -39,7 +39,8 @@ class host_log {
   log_callback callback_;
   int max_level_;
   bool queued_;
-  std::map<std::string, std::atomic<bool>, std::less<>> expected_;  // true while waiting to be said
+  // A message's flag is true while the message waits to be logged.
+  std::map<std::string, std::atomic<bool>, std::less<>> expected_;
   std::mutex mutex_;
   std::map<std::string, std::int64_t> said_at_ms_;
 };

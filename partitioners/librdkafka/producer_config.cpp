@@ -16,7 +16,7 @@ bool consume(std::string_view& text, std::string_view start) noexcept {
   return true;
 }
 
-// A name that no topic can have would leave the intended topic unserved, in silence.
+// An invalid name is refused, or the intended topic would silently go without the partitioner.
 std::string checked_topic(std::string_view name) {
   if (!is_topic_name(name)) {
     throw std::invalid_argument("\"" + std::string(name.substr(0, 60)) +

@@ -1,3 +1,4 @@
+// Holds and checks the keyway.* properties of one producer.
 #pragma once
 
 #include <keyway/plugin.h>
@@ -11,7 +12,6 @@
 
 namespace keyway {
 
-// The keyway.* properties of one producer.
 class producer_config {
  public:
   static constexpr std::string_view prefix = "keyway.";
@@ -21,7 +21,7 @@ class producer_config {
   // `property` starts with the prefix. Throws std::invalid_argument, and then changes nothing.
   void set(std::string_view property, const std::string& value);
 
-  // If there are any, the partitioner serves these topics alone.
+  // If the config names any topics, the partitioner applies only to those topics.
   [[nodiscard]] std::set<std::string> named_topics() const;
   [[nodiscard]] bool covers(const std::string& topic) const;
 

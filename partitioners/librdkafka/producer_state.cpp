@@ -5,8 +5,8 @@
 namespace keyway {
 namespace {
 
-// librdkafka tells a partitioner the key alone, but runs on_send just before, on the same thread,
-// unless the record has to wait for the topic's metadata.
+// librdkafka gives a partitioner only the key, so we note the record's size in on_send. That runs
+// just before the partitioner on the same thread, unless the record has to wait for metadata.
 struct sent_record {
   const rd_kafka_topic_t* topic = nullptr;
   const void* key = nullptr;
@@ -14,8 +14,8 @@ struct sent_record {
 };
 constinit thread_local sent_record last_sent;
 
-// Up to this version, by its source, a topic's handle is freed only with its client. A later one
-// might give a closed handle's address to another topic, so there the name is checked too.
+// Up to this version, librdkafka's source frees a topic handle only with its client. A later
+// version might reuse a closed handle's address for another topic, so there we also check the name.
 constexpr int last_with_lasting_handles = 0x020fffff;
 
 }  // namespace
@@ -54,7 +54,8 @@ void producer_state::add_interceptors(rd_kafka_t* producer) {
       this);
 }
 
-// A missing option shows only now, when set-up can no longer fail: say so before the first record.
+// A missing option can be detected only now, when set-up can no longer fail. So we log it before
+// the first record.
 void producer_state::report_faults() {
   std::set<std::string> names = context_.config->named_topics();
   if (names.empty()) names.emplace();
@@ -79,7 +80,8 @@ void producer_state::on_send(const rd_kafka_message_t& message) noexcept {
   if (topic->note_sent(message)) ++probes_;
 }
 
-// Reading a message here misses the cache, which would cost more than placing it.
+// We return early if we can, because reading the message misses the cache and costs more than
+// placing it did.
 void producer_state::on_acknowledgement(const rd_kafka_message_t& message) noexcept {
   if (probes_.load(std::memory_order_relaxed) == 0) return;
   if (topic_state* topic = find(message.rkt); topic != nullptr && topic->note_acknowledged(message))

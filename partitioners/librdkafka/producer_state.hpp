@@ -1,3 +1,4 @@
+// Holds the plugin's state inside one live producer.
 #pragma once
 
 #include <map>
@@ -9,10 +10,10 @@
 
 namespace keyway {
 
-// The plugin inside one live producer. Threads: any, concurrently, once constructed.
+// Threads: any, concurrently, after construction.
 class producer_state {
  public:
-  // Only during on_new. `api` and `config` must outlive it.
+  // Construct it only during on_new. `api` and `config` must outlive it.
   producer_state(const host_api& api, const keyway_plugin& plugin, const producer_config& config,
                  rd_kafka_t* producer, rd_kafka_conf_t* conf);
 
@@ -20,7 +21,7 @@ class producer_state {
 
   [[nodiscard]] std::int32_t partition(const partition_request& request) noexcept;
 
-  // Null unless the topic is known at one look, which calls nothing.
+  // This is the fast path. It checks one table slot, and returns null if the topic is not there.
   [[nodiscard]] const topic_state* find_quickly(const rd_kafka_topic_t* handle) const noexcept {
     return handles_last_ ? by_handle_.find_at_home(handle) : nullptr;
   }
@@ -30,7 +31,7 @@ class producer_state {
   void report_faults();
   void on_send(const rd_kafka_message_t& message) noexcept;
   void on_acknowledgement(const rd_kafka_message_t& message) noexcept;
-  // Null if memory ran out.
+  // Both return null if memory ran out.
   [[nodiscard]] topic_state* find(const rd_kafka_topic_t* handle) noexcept;
   [[nodiscard, gnu::noinline]] topic_state* find_by_name(const rd_kafka_topic_t* handle) noexcept;
 
@@ -38,7 +39,7 @@ class producer_state {
   host_log log_;
   producer_context context_;
   bool handles_last_;
-  std::atomic<int> probes_ = 0;  // under way, at most one for each topic
+  std::atomic<int> probes_ = 0;  // This counts the probes in flight, at most one for each topic.
   handle_table<topic_state> by_handle_;
   std::mutex mutex_;
   std::map<std::string, topic_state, std::less<>> topics_;

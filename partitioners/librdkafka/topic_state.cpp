@@ -91,8 +91,8 @@ std::int32_t topic_state::partition_by_key(const void* key, std::size_t key_size
   return count;
 }
 
-// New partitions reach their leaders' threads a moment after librdkafka starts to place records.
-// A burst would all go to the first few, so this waits for the rest: briefly, and once for a count.
+// librdkafka starts to place records a moment before it knows the leaders of all new partitions. A
+// burst would then go to the first few. So we wait briefly for the rest, once for each count.
 bool topic_state::has_leader(const partition_request& request, std::int32_t partition) noexcept {
   using clock = std::chrono::steady_clock;
   while (context_.api->topic_partition_available(request.topic, partition) == 0) {

@@ -1,3 +1,4 @@
+// Places the records of one topic for one producer.
 #pragma once
 
 #include <keyway/plugin.h>
@@ -16,7 +17,7 @@
 
 namespace keyway {
 
-// The arguments of librdkafka's partitioner callback.
+// These are the arguments of librdkafka's partitioner callback.
 struct partition_request {
   const rd_kafka_topic_t* topic;
   const void* key;
@@ -26,7 +27,7 @@ struct partition_request {
   void* message_opaque;
 };
 
-// What the topics of one producer share. All of it outlives them.
+// All topics of a producer share these objects, which outlive the topics.
 struct producer_context {
   const host_api* api;
   const keyway_plugin* plugin;
@@ -35,7 +36,7 @@ struct producer_context {
   host_log* log;
 };
 
-// One topic of one producer. Threads: any, concurrently.
+// Threads: any, concurrently.
 class topic_state {
  public:
   static constexpr const char* bypass_message =
@@ -45,28 +46,30 @@ class topic_state {
   topic_state(const producer_context& context, std::string name);
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
-  // Why every record fails. Empty if all is well.
+  // Returns the reason why every record fails, or an empty string if all is well.
   [[nodiscard]] const std::string& fault() const noexcept { return fault_; }
 
-  // Returns the count to fail the record, which is librdkafka's only way.
+  // To fail a record it returns the partition count, because librdkafka offers no other way.
   [[nodiscard]] std::int32_t partition(const partition_request& request,
                                        std::int64_t record_size) noexcept;
 
-  // Whether this key alone decides, and partition() has already seen the handle with no hold.
+  // Returns true if the key alone decides the partition, and partition() has already seen this
+  // handle with no hold in force.
   [[nodiscard]] bool has_shortcut(const rd_kafka_topic_t* handle, const void* key,
                                   std::size_t key_size) const noexcept {
     return key != nullptr && key_size > 0 &&
            shortcut_handle_.load(std::memory_order_relaxed) == handle;
   }
-  // What partition() then gives.
+  // Returns the same result as partition(), if has_shortcut() is true.
   [[nodiscard, gnu::noinline]] std::int32_t partition_by_key(const void* key, std::size_t key_size,
                                                              std::int32_t count) const noexcept;
 
-  // Only from within partition().
+  // Call this only from within partition().
   [[nodiscard]] bool has_leader(const partition_request& request, std::int32_t partition) noexcept;
 
-  // A record that was sent without a partition, and delivered although partition() never saw its
-  // topic, shows that the host dropped the callback. Both return whether it is such a probe.
+  // These detect a host that dropped our callback. A probe is a record that was sent without a
+  // partition. If it is delivered although partition() never saw its topic, the callback was
+  // dropped. Both return true if the message is a probe.
   [[nodiscard]] bool note_sent(const rd_kafka_message_t& message) noexcept;
   [[nodiscard]] bool note_acknowledged(const rd_kafka_message_t& message) noexcept;
 
@@ -76,7 +79,8 @@ class topic_state {
   [[gnu::cold]] void report_out_of_range(partition_id chosen, partition_count count) const noexcept;
 
   std::atomic<const rd_kafka_topic_t*> shortcut_handle_ = nullptr;
-  decltype(keyway_plugin::partition) by_key_ = nullptr;  // null if a key alone never decides
+  // It is null if the key alone never decides the partition.
+  decltype(keyway_plugin::partition) by_key_ = nullptr;
   void* by_key_instance_ = nullptr;
   producer_context context_;
   std::string name_;

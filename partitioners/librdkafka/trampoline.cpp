@@ -22,7 +22,7 @@ template <std::size_t Slot>
   return dispatch(Slot, {topic, key, key_size, count, topic_opaque, message_opaque});
 }
 
-// Either way ends in a jump, so this needs no stack frame.
+// Both branches end in a tail call, so this function needs no stack frame.
 // Threads: the application's and librdkafka's, concurrently, under the topic's lock.
 template <std::size_t Slot>
 std::int32_t bounce(const rd_kafka_topic_t* topic, const void* key, std::size_t key_size,

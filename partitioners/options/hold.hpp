@@ -1,4 +1,4 @@
-// The `hold` option, which makes all producers of a growing topic change over at one time.
+// Implements the `hold` option, which makes all producers start to use new partitions at one time.
 #pragma once
 
 #include <atomic>
@@ -11,11 +11,12 @@ namespace keyway {
 
 struct hold_terms {
   std::int32_t count = 0;
-  std::int64_t until_ms = 0;  // since 1970
+  std::int64_t until_ms = 0;  // This is the changeover, in milliseconds since 1970.
 };
 
-// 2027-01-15T03:00:00Z, perhaps without seconds, with a fraction, or with +01:00 for Z. A time with
-// no zone is refused, since producers might read it differently. Both throw std::invalid_argument.
+// A time looks like 2027-01-15T03:00:00Z. It may omit the seconds, have a fraction, or have an
+// offset such as +01:00. A time with no zone is refused, because producers might read it
+// differently. Both functions throw std::invalid_argument.
 [[nodiscard]] std::int64_t parse_hold_time(std::string_view text);
 [[nodiscard]] hold_terms parse_hold(std::string_view text);
 
@@ -32,7 +33,7 @@ class hold {
       "the hold has ended, but this producer sees no new partitions, so it keeps using the old "
       "partition count. If the growth was cancelled, remove the hold";
 
-  // `owner` must outlive it.
+  // `owner` must outlive the hold.
   hold(std::optional<hold_terms> terms, const keyway_host& owner) noexcept
       : is_over_(!terms), terms_(terms.value_or(hold_terms())), host_(owner) {}
 
@@ -45,7 +46,8 @@ class hold {
  private:
   [[nodiscard]] std::int32_t apply_by_the_clock(std::int32_t count) const noexcept;
 
-  // Never unset: if the clock steps back, keys must not return to their old partitions.
+  // This flag is never cleared. If the clock steps back, keys must not return to their old
+  // partitions.
   mutable std::atomic<bool> is_over_;
   hold_terms terms_;
   host host_;

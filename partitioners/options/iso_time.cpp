@@ -9,14 +9,14 @@ namespace {
 
 constexpr std::int64_t nanoseconds_a_second = 1'000'000'000;
 
-// -1 unless `text` has just `size` digits at `at`.
+// Returns the number that the `size` characters at `at` spell, or -1 if they are not all digits.
 int digits_at(std::string_view text, std::size_t at, std::size_t size) {
   if (at + size > text.size()) return -1;
   const auto number = parse_unsigned(text.substr(at, size));
   return number ? static_cast<int>(*number) : -1;
 }
 
-// Z, +01, +0100 or +01:00, in seconds.
+// Parses Z, +01, +0100 or +01:00, and returns the offset in seconds.
 std::optional<std::int64_t> parse_zone(std::string_view text) {
   if (text.empty() || text == "Z" || text == "z") return 0;
   const bool has_minutes = text.size() == 5 || (text.size() == 6 && text[3] == ':');

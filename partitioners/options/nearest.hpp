@@ -1,3 +1,4 @@
+// Suggests the correct spelling of a mistyped name.
 #pragma once
 
 #include <span>
@@ -6,7 +7,7 @@
 
 namespace keyway {
 
-// The remedy for a mistyped name: "did you mean b? Choose from a, b, c". `names` is not empty.
+// Returns text such as "did you mean b? Choose from a, b, c". `names` must not be empty.
 [[nodiscard]] std::string suggest(std::string_view typed, std::span<const std::string_view> names);
 
 }  // namespace keyway

@@ -1,3 +1,4 @@
+// Checks the user's options against a plugin's table of options.
 #pragma once
 
 #include <keyway/plugin.h>
@@ -10,16 +11,16 @@
 
 namespace keyway {
 
-// Option name to value.
+// Maps each option's name to its value.
 using settings = std::map<std::string, std::string, std::less<>>;
 
-// A plugin's options, as a host checks them, and `hold`, which the host applies for any plugin.
+// The table has the plugin's own options and `hold`, which the host applies for any plugin.
 class option_table {
  public:
   explicit option_table(const keyway_plugin& plugin);
 
   [[nodiscard]] const std::vector<keyway_option>& rows() const noexcept { return rows_; }
-  // False for a plugin that has an option of that name itself.
+  // Returns false if the plugin has its own option named `hold`.
   [[nodiscard]] bool host_applies_hold() const noexcept { return host_applies_hold_; }
 
   // Returns the option's row, or throws std::invalid_argument with the cause and the remedy.

@@ -1,4 +1,4 @@
-// Small parsers for the text inside an option's value.
+// Parses the small pieces of text inside an option's value.
 #pragma once
 
 #include <cstdint>
@@ -9,17 +9,17 @@
 
 namespace keyway {
 
-// Digits only: no sign and no spaces.
+// Accepts only digits, with no sign and no spaces.
 [[nodiscard]] std::optional<std::uint64_t> parse_unsigned(std::string_view digits,
                                                           int base = 10) noexcept;
 
 // Keeps empty pieces.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 
-// Without the spaces and tabs at its ends.
+// Removes the spaces and tabs at both ends.
 [[nodiscard]] std::string_view trim(std::string_view text) noexcept;
 
-// By Kafka's rule: 1 to 249 ASCII letters, digits, '.', '_' and '-', but not "." or "..".
+// Applies Kafka's rule: 1 to 249 ASCII letters, digits, '.', '_' and '-', but not "." or "..".
 [[nodiscard]] bool is_topic_name(std::string_view text) noexcept;
 
 // Replaces each %XX by its byte. Throws on any other use of '%'.

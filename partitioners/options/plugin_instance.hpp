@@ -1,3 +1,4 @@
+// Creates and owns an instance of a plugin.
 #pragma once
 
 #include <keyway/plugin.h>
@@ -11,23 +12,23 @@
 
 namespace keyway {
 
-// A record of unknown size, on a topic whose partitions are all available.
+// This describes a record of unknown size, on a topic whose partitions are all available.
 inline constexpr keyway_record plain_record{
     .struct_size = sizeof(keyway_record),
     .size = KEYWAY_SIZE_UNKNOWN,
     .context = nullptr,
     .is_available = [](const void*, std::int32_t) { return 1; }};
 
-// A plugin's instance, behind the hold that its settings ask for. Threads: any, concurrently.
+// The instance also applies the hold in its settings. Threads: any, concurrently.
 class plugin_instance {
  public:
-  // `plugin` and `host` must outlive it, and `given` must be checked. Throws std::invalid_argument
-  // with the plugin's cause.
+  // `plugin` and `host` must outlive the instance, and the caller must have checked the settings.
+  // Throws std::invalid_argument with the plugin's error message.
   plugin_instance(const keyway_plugin& plugin, const keyway_host& host, const std::string& topic,
                   settings given);
 
   [[nodiscard]] void* get() const noexcept { return handle_.get(); }
-  // The count to tell the plugin now, for a topic of `count` partitions.
+  // Returns the count to pass to the plugin now, for a topic of `count` partitions.
   [[nodiscard]] std::int32_t held(std::int32_t count) const noexcept { return hold_.apply(count); }
   [[nodiscard]] bool is_held() const noexcept { return !hold_.is_over(); }
 
@@ -36,10 +37,10 @@ class plugin_instance {
   std::unique_ptr<void, void (*)(void*)> handle_;
 };
 
-// For keyway_host::now_ms.
+// Hosts use this as keyway_host::now_ms.
 [[nodiscard]] std::int64_t wall_clock_ms(void* context) noexcept;
 
-// For keyway_host::seed.
+// Hosts use this for keyway_host::seed.
 [[nodiscard]] std::uint64_t fresh_seed() noexcept;
 
 }  // namespace keyway

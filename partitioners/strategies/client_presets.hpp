@@ -1,4 +1,4 @@
-// What each Kafka client does by default, as options of the `hash` partitioner.
+// Lists each Kafka client's default placement, as options of the `hash` partitioner.
 #pragma once
 
 #include <array>

@@ -12,7 +12,7 @@ constexpr option base_option = with_flags(
                    nullptr, 1, 2'000'000),
     KEYWAY_OPTION_PER_TOPIC | KEYWAY_OPTION_STARTING_COUNT);
 
-// Explicit, because the default is not what librdkafka's producers have been using.
+// A producer must set this option, because its default differs from librdkafka's default hash.
 constexpr option function_option = with_flags(
     choice_option("function",
                   "The hash that has placed the topic's keys so far: murmur2 for Java, crc32 for "
@@ -114,7 +114,7 @@ class elastic_mapping {
  private:
   partition_count base_;
   divisor by_base_;
-  word (*other_word_of_)(byte_span) noexcept = nullptr;  // null for murmur2
+  word (*other_word_of_)(byte_span) noexcept = nullptr;  // It is null for murmur2.
 };
 
 class elastic_partitioner : public keyed<elastic_mapping> {

@@ -50,14 +50,14 @@ struct hash_placers {
     return partition_at(Jump(word, count.unsigned_value()));
   }
 
-  // Math.floorMod(key.hashCode(), n)
+  // Computes Java's Math.floorMod(key.hashCode(), n).
   static partition_id by_floor_mod(const hash_mapping& /*self*/, std::uint32_t word,
                                    partition_count count) noexcept {
     const std::int32_t remainder = static_cast<std::int32_t>(word) % count.value();
     return partition_id(remainder < 0 ? remainder + count.value() : remainder);
   }
 
-  // Math.abs(key.hashCode()) % n, which is negative for one hash.
+  // Computes Java's Math.abs(key.hashCode()) % n, which can be negative for Integer.MIN_VALUE.
   static partition_id by_abs_then_modulo(const hash_mapping& self, std::uint32_t word,
                                          partition_count count) noexcept {
     if (word == 1U << 31U && !std::has_single_bit(count.unsigned_value())) {

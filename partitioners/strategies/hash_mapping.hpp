@@ -1,4 +1,4 @@
-// The `hash` partitioner's choice of function, seed and map.
+// Combines the function, the seed and the map that the `hash` partitioner is set to use.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ inline constexpr const char* hash_function_names =
     "fnv1a-mask|fnv1a-unsigned|hashcode-mask|hashcode-rem-abs|hashcode-abs|hashcode-floormod";
 inline constexpr const char* hash_map_names = "modulo|jump|jumpback";
 
-// Decimal, or hex after 0x. Throws on anything else.
+// Accepts decimal, or hex after 0x. Throws on anything else.
 [[nodiscard]] std::uint64_t parse_seed(std::string_view text);
 
 class hash_mapping {
@@ -33,7 +33,7 @@ class hash_mapping {
 
   template <bool Tuned>
   [[nodiscard]] std::int32_t place(byte_span key, partition_count count) const noexcept {
-    // The default, on its usual keys, is worth a path with no further call.
+    // The default function is inlined here for keys of common sizes, which saves a call.
     if (is_default_ && key.size() > 32 && key.size() <= 64) [[likely]]
       return modulo(xxh3(key), count);
     if (is_default_ && key.size() <= 32) return modulo(xxh3(key), count);
@@ -53,7 +53,7 @@ class hash_mapping {
  private:
   friend struct hash_placers;
 
-  // One function with one map.
+  // A method combines one hash function with one map.
   struct method {
     std::int32_t (*place_key)(const hash_mapping&, byte_span, partition_count) noexcept;
     std::uint64_t (*word_of)(byte_span, std::uint64_t seed) noexcept;

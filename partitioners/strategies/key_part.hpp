@@ -1,3 +1,4 @@
+// Selects the part of a key that is hashed.
 #pragma once
 
 #include <cstddef>
@@ -26,7 +27,7 @@ inline constexpr option range_option =
                 "END is exclusive.",
                 nullptr, check_with<parse_byte_range>);
 
-// The part of a key that is hashed: the range first, then up to the delimiter.
+// The range is applied first. The result is then cut at the delimiter.
 class key_part {
  public:
   explicit key_part(const setup& settings);

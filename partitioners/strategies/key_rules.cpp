@@ -18,7 +18,8 @@ key_rule::key_rule(rule_text text, bool spreads, host owner)
       host_(owner),
       rotation_(first_turn(owner.seed())) {}
 
-// Using the partitions that do exist would move the key once the others appear.
+// We fail the record. If we used only the partitions that exist, the key would move when the other
+// partitions are added.
 partition_id key_rule::refuse(partition_count count) const noexcept {
   std::array<char, 256> cause{};
   static_cast<void>(std::snprintf(

@@ -1,3 +1,4 @@
+// Applies the `pin` and `spread` rules, which send named keys to chosen partitions.
 #pragma once
 
 #include <cstddef>
@@ -32,7 +33,7 @@ class key_rule {
 
   // Threads: any, concurrently.
   partition_id place(key_view key, partition_count count, const record& rest) noexcept;
-  // The same, for a rule that does not spread.
+  // Does the same as place(), for a pin rule.
   [[nodiscard]] partition_id pin(key_view key, partition_count count) const noexcept;
 
  private:
@@ -45,13 +46,13 @@ class key_rule {
   rotation rotation_;
 };
 
-// The `pin` and `spread` rules of one instance.
+// Holds the rules of one instance.
 class key_rules {
  public:
   explicit key_rules(const setup& settings);
 
   [[nodiscard]] bool empty() const noexcept { return rules_.empty(); }
-  // An exact rule, or else the longest prefix, or else null.
+  // Returns the rule for the exact key, or else for its longest prefix, or else null.
   [[nodiscard]] key_rule* find(key_view key) const noexcept;
 
  private:
@@ -60,7 +61,7 @@ class key_rules {
   std::deque<key_rule> rules_;
   std::unordered_map<std::string_view, key_rule*> exact_;
   std::unordered_map<std::string_view, key_rule*> prefixes_;
-  std::vector<std::size_t> prefix_sizes_;  // distinct, longest first
+  std::vector<std::size_t> prefix_sizes_;  // The sizes are distinct, with the longest first.
 };
 
 }  // namespace keyway

@@ -1,3 +1,4 @@
+// Implements what the murmur2, hash and elastic partitioners share.
 #pragma once
 
 #include <algorithm>
@@ -13,18 +14,18 @@
 
 namespace keyway {
 
-// A partitioner's own options, followed by those that every keyed one has.
+// Returns a partitioner's own options, followed by the options that all keyed partitioners have.
 template <class... Options>
 [[nodiscard]] constexpr auto keyed_options(Options... own) noexcept {
   return std::array{own...,        delimiter_option,    range_option,         pin_option,
                     spread_option, sticky_bytes_option, sticky_records_option};
 }
 
-// The most words that a placer is made for.
+// A placer handles at most this many words. A word is a key's hash.
 inline constexpr std::size_t batch_block = 256;
 
-// What murmur2, hash and elastic share. A `Mapping` never learns which partitions are available: a
-// key does not move because a broker is down. It has
+// A `Mapping` never learns which partitions are available, so a key does not move when a broker is
+// down. A `Mapping` has
 //   template <bool Tuned> std::int32_t place(byte_span, partition_count),
 //     which is compiled a second time for KEYWAY_TUNED
 // and, for batches, the same in two steps:
@@ -43,7 +44,7 @@ class keyed {
   keyed(const setup& settings, Mapping mapping)
       : keyed(settings, std::move(mapping), {.limits = sticky_limits::from(settings)}) {}
 
-  // For any record. Threads: any, concurrently.
+  // Places any record, with or without a key. Threads: any, concurrently.
   partition_id partition(key_view key, partition_count count, const record& rest) noexcept {
     if (key_rule* rule = find_rule(key)) return rule->place(key, count, rest);
     if (is_keyless(key)) return null_keys_.next(count, rest);
@@ -52,7 +53,7 @@ class keyed {
                                      : mapping_.template place<false>(hashed, count));
   }
 
-  // The plugin of `Partitioner`, with a quicker way in for a key that is hashed whole.
+  // Returns the plugin for `Partitioner`, with a faster entry point for keys that are hashed whole.
   template <class Partitioner>
   [[nodiscard]] static keyway_plugin plugin() noexcept {
     keyway_plugin described = detail::binding<Partitioner>::describe();
@@ -138,13 +139,13 @@ class keyed {
   key_part part_;
   key_rules rules_;
   std::size_t longest_whole_key_ = part_.is_whole_key() && rules_.empty() ? SIZE_MAX : 0;
-  // It changes, so it shares no cache line with what keyed records read.
+  // This member is written to, so it must not share a cache line with what keyed records read.
   alignas(64) null_key_placer null_keys_;
 };
 
 }  // namespace keyway
 
-// In place of KEYWAY_PARTITIONER, for a class that derives from `keyed`.
+// Use this in place of KEYWAY_PARTITIONER for a class that derives from `keyed`.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define KEYWAY_KEYED_PARTITIONER(Partitioner)                               \
   extern "C" const keyway_plugin* keyway_plugin_entry(void) {               \

@@ -38,7 +38,7 @@ partition_id sticky_runs::next(partition_count count, const record& rest) noexce
     unsized_records_ = 0;
   }
   if (const auto size = rest.size()) {
-    // Records of no bytes must still end a run.
+    // An empty record counts as one byte, so that a run of them still ends.
     bytes_ += std::clamp<std::int64_t>(*size, 1, limits_.bytes);
   } else {
     ++unsized_records_;
@@ -53,7 +53,7 @@ std::uint32_t random_draws::below(std::uint32_t bound) noexcept {
 partition_id random_draws::next(partition_count count, const record& rest) noexcept {
   const partition_id drawn = partition_at(below(count.unsigned_value()));
   if (rest.is_available(drawn)) return drawn;
-  // Reservoir sampling: one pass, so it holds if leaders change meanwhile.
+  // Reservoir sampling needs only one pass, so it works even if leaders change meanwhile.
   partition_id chosen = drawn;
   std::uint32_t available = 0;
   for (std::uint32_t slot = 0; slot < count.unsigned_value(); ++slot) {

@@ -1,4 +1,4 @@
-// Ways to place a record without looking at its key. All are safe to call from any thread.
+// Places records without looking at their keys. Any thread may call these classes.
 #pragma once
 
 #include <array>
@@ -16,7 +16,7 @@ class rotation {
  public:
   explicit rotation(std::uint64_t first_turn = 0) noexcept : turn_(first_turn) {}
 
-  // With no slot available, all of them count.
+  // If no slot is available, the rotation uses all slots.
   template <class IsAvailable>
   std::uint32_t next(std::uint32_t slots, IsAvailable is_available) noexcept {
     const auto first =
@@ -24,7 +24,7 @@ class rotation {
     for (std::uint32_t skipped = 0; skipped < slots; ++skipped) {
       const std::uint32_t slot = first + skipped - (first + skipped < slots ? 0 : slots);
       if (!is_available(slot)) continue;
-      // Skipped turns are used up, or this slot would get their records too.
+      // We consume the skipped turns, or this slot would also get their records.
       if (skipped > 0) turn_.fetch_add(skipped, std::memory_order_relaxed);
       return slot;
     }
@@ -102,8 +102,8 @@ class timed_runs {
   std::int64_t drawn_at_ms_ = 0;
 };
 
-// A random first turn, so that producers started together do not move in step. It leaves room to
-// count without wrapping.
+// Returns a random first turn, so that producers that start together do not move in step. The
+// number is small enough that the counter does not wrap.
 [[nodiscard]] constexpr std::uint64_t first_turn(std::uint64_t seed) noexcept {
   return split_mix(seed).next() >> 33U;
 }

@@ -7,7 +7,8 @@ namespace {
 struct murmur2_mapping {
   using word = std::uint32_t;
 
-  // Straight code for each short length: its few taken branches would cost as much as its hashing.
+  // Each short length gets its own code without branches. On a short key, a few taken branches
+  // would cost as much as the hashing.
   template <std::size_t Size>
   KEYWAY_TUNED [[gnu::flatten, gnu::aligned(64)]] static std::int32_t place_short(
       const std::uint8_t* key, partition_count count) noexcept {

@@ -1,3 +1,4 @@
+// Chooses how a hashing partitioner places records that have no key.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,6 @@ inline constexpr option empty_keys_option =
 
 enum class null_key_method : std::uint8_t { sticky, round_robin, random, timed, hashed };
 
-// How a hashing partitioner treats records that have no key to hash.
 struct null_key_policy {
   null_key_method method = null_key_method::sticky;
   bool covers_empty_keys = false;
@@ -29,7 +29,7 @@ class null_key_placer {
         random_(owner.seed()),
         timed_(owner, timed_runs::librdkafka_span_ms) {}
 
-  // If so, the caller hashes no bytes, and does not call next().
+  // If this is true, the caller hashes an empty key and does not call next().
   [[nodiscard]] bool hashes() const noexcept { return method_ == null_key_method::hashed; }
 
   // Threads: any, concurrently.

@@ -1,4 +1,4 @@
-// The grammar of `pin` and `spread`: KEY[*]@PARTITIONS, with ';' between rules.
+// Parses `pin` and `spread` rules, which are written KEY[*]@PARTITIONS with ';' between rules.
 #pragma once
 
 #include <cstdint>
@@ -9,10 +9,10 @@
 namespace keyway {
 
 struct rule_text {
-  std::string written;  // the KEY as the user typed it, for messages
+  std::string written;  // Messages show the KEY as the user typed it.
   std::string key;
   bool is_prefix = false;
-  std::vector<std::int32_t> partitions;  // in the order written
+  std::vector<std::int32_t> partitions;  // They are in the order written.
 };
 
 // Throws with the rule and the cause.

@@ -1,4 +1,4 @@
-// The ways in which clients turn a signed 32-bit hash into an unsigned word.
+// Turns a signed 32-bit hash into an unsigned word, in each of the ways that clients do.
 #pragma once
 
 #include <cstdint>

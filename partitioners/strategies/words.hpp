@@ -1,4 +1,4 @@
-// The steps from keys to words to partitions that several mappings share.
+// Turns keys into words (hashes) and words into partitions, for several mappings.
 #pragma once
 
 #include <keyway/partitioner.hpp>
@@ -24,7 +24,7 @@ inline void modulo(std::span<const std::uint32_t> words, partition_count count,
     partitions[at] = static_cast<std::int32_t>(by.remainder_of(words[at]));
 }
 
-// As the Java client has them.
+// Computes the same words as the Java client.
 inline void murmur2_words(std::span<const keyway_key> keys, std::uint32_t* words) noexcept {
   for (std::size_t at = uses_vectors ? vectors::masked_murmur2(keys, words) : 0; at < keys.size();
        ++at)

@@ -1,3 +1,4 @@
+// Reads the flags that say how to reach a cluster and how to set up a producer.
 #pragma once
 
 #include <cstddef>
@@ -10,14 +11,15 @@
 
 namespace keyway {
 
-// -b, -F and -X, as in kcat, and --token-command.
+// These are -b, -F and -X, which work as in kcat, and --token-command.
 class cluster_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments(
       const char* brokers_help =
           "host:port[,host:port...] of a real cluster (default: the embedded cluster)");
 
-  // -X wins over -F, and -b over both. With no bootstrap.servers, use the embedded cluster.
+  // -X overrides -F, and -b overrides both. If the result has no bootstrap.servers, the caller uses
+  // the embedded cluster.
   [[nodiscard]] client_config config() const;
 
  private:
@@ -27,7 +29,7 @@ class cluster_flags {
   std::vector<std::string> properties_;
 };
 
-// What `produce` and `rehearse` take to shape their producer.
+// `produce`, `bench` and `rehearse` take these flags for the records that they write.
 class producer_flags {
  public:
   [[nodiscard]] argument value_size_argument();
@@ -37,7 +39,7 @@ class producer_flags {
   std::string value_size_ = "100";
 };
 
-// The specs given; or else the one that `config` chooses; or else the default.
+// Returns `specs`. If that is empty, returns the partitioner that `config` sets, or else murmur2.
 [[nodiscard]] std::vector<std::string> producer_specs(std::vector<std::string> specs,
                                                       const client_config& config);
 

@@ -1,3 +1,4 @@
+// Defines what a command is, and how it declares its arguments.
 #pragma once
 
 #include <functional>
@@ -10,10 +11,10 @@ namespace keyway {
 
 enum exit_status : int { exit_done = 0, exit_failed = 1, exit_bad_usage = 2 };
 
-// A row of a command's --help, and where its value goes. Values stay text, so that each command
-// can say what is wrong with one.
+// An argument is one row of a command's --help, with a function that stores its value. Values stay
+// text, so that each command can explain what is wrong with a bad value.
 struct argument {
-  std::string names;  // "KEYS", or "-t,--topic"
+  std::string names;  // Examples are "KEYS" and "-t,--topic".
   std::string value_name;
   std::string help;
   std::function<void(const std::string&)> take;
@@ -27,7 +28,7 @@ struct argument {
   }
 };
 
-// `Text` is a string or an optional one.
+// `Text` is std::string or std::optional<std::string>.
 template <class Text>
 [[nodiscard]] argument single(const char* names, const char* value_name, Text& value,
                               const char* help) {
@@ -63,7 +64,7 @@ struct command_help {
   std::string summary;
   std::string example;
   std::vector<argument> arguments;
-  // If set, it gets everything after "--", untouched.
+  // If this is set, it receives every word after "--" unchanged.
   std::vector<std::string>* rest = nullptr;
 
   void add(std::vector<argument> more) {
@@ -79,7 +80,8 @@ class command {
   virtual ~command() = default;
 
   [[nodiscard]] virtual command_help describe() = 0;
-  // std::invalid_argument means exit_bad_usage, and any other exception exit_failed.
+  // Returns the exit status. If it throws std::invalid_argument, keyway exits with exit_bad_usage.
+  // Any other exception gives exit_failed.
   virtual int run() = 0;
 };
 

@@ -1,4 +1,4 @@
-// The only file that includes CLI11, which is slow to compile.
+// This is the only file that includes CLI11, because CLI11 is slow to compile.
 #include "cli/command_line.hpp"
 
 #include <fmt/format.h>
@@ -58,7 +58,7 @@ void declare(CLI::App& app, const argument& each) {
   if (each.repeats && !positional) option->take_all();
 }
 
-// Never with the text after a '=', which may be a secret.
+// The message omits any text after a '=', because that text may be a secret.
 [[noreturn]] void refuse_extra(const std::string& word, const command_help& help) {
   const std::string name = word.substr(0, word.find('='));
   if (!name.starts_with('-')) throw std::invalid_argument("unexpected argument \"" + name + '"');

@@ -1,3 +1,4 @@
+// Parses the command line, and prints --help and --version.
 #pragma once
 
 #include <memory>
@@ -9,8 +10,8 @@
 
 namespace keyway {
 
-// Fills in the command that `words` name, and returns it, or returns null after printing help or
-// the version. Throws std::invalid_argument.
+// Stores the arguments in the command that `words` name, and returns that command. Returns null
+// after printing help or the version. Throws std::invalid_argument for bad usage.
 [[nodiscard]] command* parse_command_line(std::vector<std::string> words,
                                           std::span<const std::unique_ptr<command>> commands);
 

@@ -1,4 +1,4 @@
-// Results go to stdout, and everything else to stderr.
+// Prints results to stdout, and everything else to stderr.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@ namespace keyway {
 // Throws if stdout cannot be written.
 void print(std::string_view text);
 
-// "keyway: KIND: MESSAGE", with controls escaped.
+// Prints "keyway: KIND: MESSAGE" to stderr, with control characters escaped.
 void tell(std::string_view kind, std::string_view message) noexcept;
 
 void tell_notes(const std::vector<std::string>& notes) noexcept;

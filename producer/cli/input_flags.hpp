@@ -1,3 +1,4 @@
+// Reads the KEYS argument, and the flags that say how to parse key files.
 #pragma once
 
 #include <memory>
@@ -11,7 +12,6 @@
 
 namespace keyway {
 
-// KEYS, and the flags that say how to read them.
 class input_flags {
  public:
   [[nodiscard]] argument keys_argument();

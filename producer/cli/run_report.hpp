@@ -1,4 +1,4 @@
-// The parts that the reports of `rehearse`, `produce` and `bench` share.
+// Prints the parts that the reports of `rehearse`, `produce` and `bench` share.
 #pragma once
 
 #include <keyway/partitioner.hpp>
@@ -11,7 +11,7 @@
 
 namespace keyway {
 
-// The brokers' addresses, or none for the embedded cluster.
+// A label holds the bootstrap servers. It has no value for the embedded cluster.
 using cluster_label = std::optional<std::string>;
 
 [[nodiscard]] std::string cluster_text(const cluster_label& cluster);

@@ -1,3 +1,4 @@
+// Reads the flags that choose which records of a live topic to sample.
 #pragma once
 
 #include "cli/command.hpp"
@@ -5,7 +6,6 @@
 
 namespace keyway {
 
-// Which records of a live topic to read.
 class sample_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments();

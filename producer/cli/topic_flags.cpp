@@ -39,7 +39,7 @@ bool topic_flags::load() {
   options_.patience =
       std::chrono::ceil<std::chrono::seconds>(parse_duration("--timeout", timeout_));
   options_.on_note = [](const std::string& note) {
-    // It takes the line of a progress bar, which is then drawn again below it.
+    // The note replaces the progress bar's line, and the bar is then drawn again below the note.
     if (isatty(STDERR_FILENO) == 1) static_cast<void>(std::fputs("\r\x1b[K", stderr));
     tell("note", note);
   };

@@ -1,3 +1,4 @@
+// Reads the flags for reading a live topic: the cluster, the schema registry and the fetcher.
 #pragma once
 
 #include <memory>
@@ -13,23 +14,22 @@
 
 namespace keyway {
 
-// What the commands that read a live topic share: the cluster, the registry, and how to fetch.
 class topic_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments();
   [[nodiscard]] std::vector<argument> fetch_arguments();
 
-  // Checks the flags, and connects to nothing. False if they name no broker.
+  // Checks the flags without connecting. Returns false if they name no broker.
   [[nodiscard]] bool load();
 
   [[nodiscard]] std::unique_ptr<topic_access> open(const std::string& topic) const;
   [[nodiscard]] const client_config& config() const noexcept { return config_; }
   [[nodiscard]] const read_options& options() const noexcept { return options_; }
-  // Null if there is none.
+  // Returns null if no schema registry was given.
   [[nodiscard]] schema_registry* registry() const noexcept { return registry_.get(); }
   [[nodiscard]] schema_lookup lookup() const;
-  // Where they are Avro, or integers of `shown_type`. Throws std::runtime_error if the registry
-  // fails.
+  // Decodes the keys that are Avro, or integers of `shown_type`. Throws std::runtime_error if the
+  // registry fails.
   void decode_keys(const std::vector<hot_key*>& keys, std::optional<key_type> shown_type) const;
 
  private:
@@ -45,9 +45,9 @@ class topic_flags {
   std::unique_ptr<schema_registry> registry_;
 };
 
-// A time, or how long ago, in milliseconds since 1970.
+// Parses a time or an age such as 15m, and returns milliseconds since 1970.
 [[nodiscard]] std::int64_t parse_time(std::string_view flag, std::string_view text);
-// An offset, one counted back from the end, or a time.
+// Parses an offset, a negative offset that counts back from the log end offset, or a time.
 [[nodiscard]] bound parse_bound(std::string_view flag, std::string_view text);
 
 }  // namespace keyway

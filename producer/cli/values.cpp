@@ -19,8 +19,8 @@ namespace keyway {
 namespace {
 
 struct measure {
-  double number;     // NaN if there is none
-  std::string unit;  // in lower case
+  double number;     // It is NaN if the text has no number.
+  std::string unit;  // It is in lower case.
 };
 
 measure measure_in(std::string_view text) {
@@ -54,7 +54,7 @@ double parse_real(std::string_view flag, std::string_view text, double min, doub
 double parse_share(std::string_view flag, std::string_view text) {
   const auto [number, unit] = measure_in(text);
   double share = unit == "%" || number > 1 ? number / 100 : number;
-  // A bare 1 could be 1% or all, and a check at 100% never fails.
+  // A bare 1 is refused. It could mean 1% or 100%, and a check with a limit of 100% never fails.
   if (unit != "%" && (!unit.empty() || number == 1)) share = NAN;
   return within(share, 0, 1, flag, text,
                 "a percentage such as 30%, or a fraction below 1 such as 0.3");
@@ -162,7 +162,7 @@ std::vector<partition_count> parse_growth(partition_count start,
         add(partition_count(count));
     }
   }
-  // In 12..16 the starting count is no target.
+  // In --to 12..16 on a topic of 12 partitions, 12 is not a growth, so it is dropped.
   if (counts.size() > 2)
     counts.erase(std::remove(counts.begin() + 1, counts.end(), start), counts.end());
   return counts;

@@ -1,4 +1,5 @@
-// Flags' values. Each throws std::invalid_argument with the flag, the cause and the remedy.
+// Parses the values of flags.
+// A bad value throws std::invalid_argument with the flag, the cause and the remedy.
 #pragma once
 
 #include <chrono>
@@ -21,16 +22,16 @@ namespace keyway {
 [[nodiscard]] double parse_real(std::string_view flag, std::string_view text, double min,
                                 double max);
 
-// 30%, 0.3, or 30: a bare number above 1 can only be a percentage.
+// Accepts 30%, 0.3 or 30. A bare number above 1 can only be a percentage.
 [[nodiscard]] double parse_share(std::string_view flag, std::string_view text);
 
-// 2 or 2x, or the increase as in 100%.
+// Accepts a factor such as 2 or 2x, or an increase such as 100%.
 [[nodiscard]] double parse_factor(std::string_view flag, std::string_view text);
 
-// Bytes, or a number of K, M, G or T, which are powers of 1024 however they are spelled.
+// Accepts bytes, or a number with K, M, G or T. These are powers of 1024 however they are spelled.
 [[nodiscard]] std::size_t parse_size(std::string_view flag, std::string_view text, std::size_t min);
 
-// 500ms, 30s, 15m, 2h or 7d.
+// Accepts 500ms, 30s, 15m, 2h or 7d, and returns no value for text that is not a duration.
 [[nodiscard]] std::optional<std::chrono::milliseconds> duration_in(std::string_view text);
 // A bare number is seconds.
 [[nodiscard]] std::chrono::milliseconds parse_duration(std::string_view flag,
@@ -40,15 +41,15 @@ namespace keyway {
 
 [[nodiscard]] partition_count parse_count(std::string_view flag, std::string_view text);
 
-// A count that a producer can work with.
+// Returns `count`, or throws if the producer or the embedded cluster cannot handle it.
 [[nodiscard]] partition_count producible(std::string_view flag, partition_count count,
                                          bool is_real_cluster);
 
-// `start`, and then the counts of each --to, such as 16, 16,24 or 13..64.
+// Returns `start`, followed by the counts in each --to value, such as 16, 16,24 or 13..64.
 [[nodiscard]] std::vector<partition_count> parse_growth(partition_count start,
                                                         const std::vector<std::string>& targets);
 
-// The position of `text` among `names`.
+// Returns the index of `text` in `names`.
 [[nodiscard]] std::size_t parse_choice(std::string_view flag, std::string_view text,
                                        std::span<const std::string_view> names);
 

@@ -1,3 +1,4 @@
+// Runs the chosen command, and turns its exceptions into messages and exit statuses.
 #include <array>
 #include <csignal>
 #include <new>

@@ -25,7 +25,7 @@ inline void set_all(rd_kafka_conf_t* conf, const properties& given) {
   }
 }
 
-// With no plugin if `plugin` is empty.
+// No plugin is loaded if `plugin` is empty.
 inline conf_handle conf_with(const std::string& plugin, const properties& given = {}) {
   conf_handle conf(rd_kafka_conf_new());
   if (!plugin.empty()) set_all(conf.get(), {{"plugin.library.paths", find_library(plugin)}});
@@ -71,7 +71,7 @@ class plain_producer {
     return handle;
   }
 
-  // Where each record was delivered.
+  // Returns the partition to which each record was delivered.
   std::vector<int> send(const char* topic, const std::vector<key>& keys,
                         std::size_t value_size = 1) const {
     const topic_handle handle(rd_kafka_topic_new(get(), topic, nullptr));

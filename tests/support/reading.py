@@ -4,8 +4,8 @@ import socket
 import struct
 import uuid
 
-# keyway's own connections know no ssl.cipher.suites, which plain TCP never uses. So that leaves
-# everything to librdkafka, as Kerberos does.
+# keyway's own connections do not support ssl.cipher.suites, and plain TCP ignores it. So setting it
+# makes keyway leave everything to librdkafka, as Kerberos does.
 WAYS = {
     "direct": ["--fetcher", "direct"],
     "librdkafka-fetches": ["--fetcher", "librdkafka"],

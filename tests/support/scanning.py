@@ -22,6 +22,6 @@ class Scan:
         return [match["offset"] for match in self(topic, "--ordered", *flags, **options)]
 
     def start(self, topic, *flags):
-        """It cannot get far while its output is left unread."""
+        """Starts a scan. The scan soon blocks unless the test reads its output."""
         command = [KEYWAY, "scan", "-b", self.kafka.bootstrap, "-t", topic, *map(str, flags)]
         return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0)

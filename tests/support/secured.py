@@ -11,7 +11,7 @@ PASSWORD = "s3cret-Pa55"
 
 
 def make_certificate(directory, name):
-    """Self-signed, for 127.0.0.1 alone. NAME.both has the key and the certificate."""
+    """Makes a self-signed certificate for 127.0.0.1. NAME.both has the key and the certificate."""
     key, certificate = directory / f"{name}.key", directory / f"{name}.pem"
     command = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes"]
     command += ["-addext", "subjectAltName=IP:127.0.0.1"]

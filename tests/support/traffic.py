@@ -72,7 +72,7 @@ class Traffic:
             process.wait()
 
     def produce(self, language, topic, numbers, seconds=0, config=None):
-        """Every second one of `numbers`, evenly over that time."""
+        """Produces every second number in `numbers`, spread evenly over `seconds`."""
         words = ["produce", topic, numbers.start, numbers.stop, KEYS, int(1000 * seconds)]
         usual = {"enable.idempotence": "true", "linger.ms": 20, "reconnect.backoff.max.ms": 500}
         return self.spawn([*command_of(language), *words], usual | (config or {}))
@@ -116,7 +116,7 @@ class Traffic:
         return self.members[-1]
 
     def judge(self, total):
-        """The records that were lost, and those first delivered after a later one of their key."""
+        """Returns the lost records, and those first delivered after a later record of their key."""
         times, numbers = [], []
         for member in self.members:
             own = member.numbers()

@@ -18,8 +18,9 @@ KEYWAY_TUNED lanes mixed(lanes blocks) noexcept {
   return (blocks ^ (blocks >> 24U)) * murmur2_multiplier;
 }
 
-// Up to four whole blocks of a key from `start` on. A masked load reads no other byte, but under
-// QEMU it faults if the rest is on an unmapped page, so none leaves the page of its first block.
+// Loads up to four whole blocks of a key from `start` on. A masked load reads no other bytes, but
+// under QEMU it faults if the masked bytes are on an unmapped page. So no load crosses a page
+// boundary.
 KEYWAY_TUNED __m128i blocks_from(const keyway_key& key, std::size_t start) noexcept {
   constexpr std::size_t page = 4096;
   const std::size_t from = std::min(start, key.size);
@@ -59,7 +60,7 @@ KEYWAY_TUNED std::array<lanes, 4> next_blocks(const keyway_key* keys, std::size_
           lanes(_mm256_unpackhi_epi64(late_01, late_23))};
 }
 
-// The same for two blocks that every key has.
+// Does the same for two blocks, which every key must have.
 KEYWAY_TUNED std::array<lanes, 2> next_two_blocks(const keyway_key* keys,
                                                   std::size_t start) noexcept {
   using wide_lanes = std::uint64_t __attribute__((vector_size(32)));

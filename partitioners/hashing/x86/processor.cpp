@@ -8,7 +8,7 @@
 namespace keyway {
 namespace {
 
-// A virtual machine may hide it alone, and the instruction then runs as another.
+// A virtual machine may hide only LZCNT. The instruction then silently runs as BSR.
 bool has_lzcnt() noexcept {
   unsigned features = 0;
   unsigned unused = 0;

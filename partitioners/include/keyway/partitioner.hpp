@@ -30,7 +30,7 @@ class partition_id {
 // Fails the record. Log the cause first, with host::log_error().
 inline constexpr partition_id no_partition{KEYWAY_NO_PARTITION};
 
-// At least 1.
+// A partition count is at least 1.
 class partition_count {
  public:
   constexpr explicit partition_count(std::int32_t value) noexcept : value_(value) {}
@@ -47,13 +47,13 @@ class partition_count {
   std::int32_t value_;
 };
 
-// A borrowed key. A null key is not an empty one.
+// A key_view borrows the key's bytes. A null key differs from an empty key.
 class key_view {
  public:
   constexpr key_view() noexcept = default;
   constexpr key_view(const std::uint8_t* data, std::size_t size) noexcept
       : data_(data), size_(data == nullptr ? 0 : size) {}
-  // Never null.
+  // A key that is made from text is never null.
   explicit key_view(std::string_view text) noexcept
       : data_(reinterpret_cast<const std::uint8_t*>(text.empty() ? "" : text.data())),
         size_(text.size()) {}
@@ -73,12 +73,12 @@ class key_view {
   std::size_t size_ = 0;
 };
 
-// What the host knows of a record besides its key. Valid until partition() returns.
+// Describes a record apart from its key. It is valid until partition() returns.
 class record {
  public:
   constexpr explicit record(const keyway_record& raw) noexcept : raw_(&raw) {}
 
-  // Bytes of key and value, where the host knows them.
+  // Returns the size of the key and value in bytes, if the host knows it.
   [[nodiscard]] std::optional<std::int64_t> size() const noexcept {
     return raw_->size < 0 ? std::nullopt : std::optional(raw_->size);
   }
@@ -90,7 +90,8 @@ class record {
   const keyway_record* raw_;
 };
 
-// Whatever loaded the library. A partitioner may keep a copy, and use it from any thread.
+// The host is the program that loaded the library. A partitioner may keep a copy of this object,
+// and use it from any thread.
 class host {
  public:
   constexpr explicit host(const keyway_host& raw) noexcept : raw_(&raw) {}
@@ -108,7 +109,7 @@ class host {
   const keyway_host* raw_;
 };
 
-// One row of a partitioner's table of options.
+// An option is one row of a partitioner's table of options.
 using option = keyway_option;
 using option_check = int (*)(const char* value, char* error, std::size_t error_size);
 
@@ -138,7 +139,7 @@ using option_check = int (*)(const char* value, char* error, std::size_t error_s
   return row;
 }
 
-// An option_check made of a function that takes the value, and throws if it is bad.
+// Makes an option_check from a function that takes the value and throws if it is bad.
 template <auto Parse>
 int check_with(const char* value, char* error, std::size_t error_size) noexcept {
   try {
@@ -150,17 +151,17 @@ int check_with(const char* value, char* error, std::size_t error_size) noexcept 
   }
 }
 
-// What a partitioner is constructed from. Valid until its constructor returns.
+// A partitioner is constructed from a setup, which is valid until the constructor returns.
 class setup {
  public:
   setup(const keyway_setup& raw, std::span<const option> options) noexcept
       : raw_(&raw), options_(options) {}
 
   [[nodiscard]] keyway::host host() const noexcept { return keyway::host(*raw_->host); }
-  // Empty where there is no topic, as in a plan.
+  // Returns an empty name if there is no topic, as in a plan.
   [[nodiscard]] std::string_view topic() const noexcept { return raw_->topic; }
 
-  // The value that the user gave, if any.
+  // Returns the value that the user gave, if any.
   [[nodiscard]] std::optional<std::string_view> given(std::string_view name) const noexcept {
     for (const keyway_setting& setting : std::span(raw_->settings, raw_->setting_count)) {
       if (name == setting.name) return setting.value;
@@ -168,7 +169,7 @@ class setup {
     return std::nullopt;
   }
 
-  // The user's value or else the default. Throws if there is neither.
+  // Returns the user's value, or else the default. Throws if there is neither.
   [[nodiscard]] std::string_view text(std::string_view name) const {
     if (const auto value = given(name)) return *value;
     for (const option& row : options_) {

@@ -1,4 +1,4 @@
-/* The C ABI between a partitioner library and whatever loads it.
+/* Defines the C ABI between a partitioner library and its host, the program that loads it.
  *
  * A library exports keyway_plugin_entry() and nothing else of its own. Structs that start with
  * `struct_size` grow only at their end: read a field added after ABI 1 only if `struct_size` covers
@@ -14,52 +14,54 @@
 extern "C" {
 #endif
 
-/* Changes only with a break. A host refuses any version that it does not know. */
+/* The version changes only if compatibility breaks. A host refuses a version that it does not
+ * know. */
 #define KEYWAY_ABI_VERSION 1U
 
-/* From partition(): fail this record. Log the cause first, at KEYWAY_LOG_ERROR. */
+/* partition() returns this to fail the record. Log the cause first, at KEYWAY_LOG_ERROR. */
 #define KEYWAY_NO_PARTITION (-1)
 
 #define KEYWAY_SIZE_UNKNOWN (-1)
 
-/* As in syslog and librdkafka. */
+/* The log levels are the same as in syslog and librdkafka. */
 enum { KEYWAY_LOG_ERROR = 3, KEYWAY_LOG_WARNING = 4, KEYWAY_LOG_INFO = 6 };
 
-/* What an instance promises. With none of these, a planner must call it for every record. */
+/* Traits are an instance's promises. If it has none, a planner must call it for every record. */
 enum {
   /* A non-null key's partition depends on the key and the count alone, at any one reading of the
    * host's clock. Keys for which scatters() answers non-zero are exempt. */
   KEYWAY_TRAIT_KEY_DECIDES = 1,
   /* The key has no bearing on the partition. */
   KEYWAY_TRAIT_IGNORES_KEYS = 2,
-  /* With KEY_DECIDES: scatters() is zero for every key of a byte or more, as if it were NULL. For
-   * such keys a producer then saves the work of describing the record. */
+  /* This trait goes with KEY_DECIDES. It promises that scatters() returns zero for every non-empty
+   * key. For such keys, a producer then skips the work of filling in a keyway_record. */
   KEYWAY_TRAIT_SCATTERS_ONLY_EMPTY = 4
 };
 
 enum { KEYWAY_OPTION_TEXT = 0, KEYWAY_OPTION_INTEGER = 1, KEYWAY_OPTION_CHOICE = 2 };
 
 enum {
-  /* No instance is created without it. */
+  /* No instance is created unless this option is set. */
   KEYWAY_OPTION_REQUIRED = 1,
-  /* A producer's config may give it for a named topic only. */
+  /* A producer's config may set this option only for a named topic. */
   KEYWAY_OPTION_PER_TOPIC = 2,
-  /* A producer's config must give it, although it has a default. */
+  /* A producer's config must set this option, although it has a default. */
   KEYWAY_OPTION_EXPLICIT = 4,
-  /* A planner that is not given it passes the topic's starting partition count. */
+  /* If the user omits this option, a planner passes the topic's starting partition count. */
   KEYWAY_OPTION_STARTING_COUNT = 8
 };
 
 /* Describes one option. Hosts check values against it, so that a bad one is refused when set. */
 typedef struct keyway_option {
-  const char* name; /* without dots; "topics" is reserved, and hosts add "hold" */
+  const char* name; /* The name has no dots. "topics" is reserved, and hosts add "hold". */
   const char* help;
-  const char* default_value; /* shown to users, and may be NULL; the plugin applies it */
-  uint32_t kind;             /* KEYWAY_OPTION_TEXT, _INTEGER or _CHOICE */
+  /* Hosts only show the default, and the plugin applies it. It may be NULL. */
+  const char* default_value;
+  uint32_t kind; /* KEYWAY_OPTION_TEXT, _INTEGER or _CHOICE */
   uint32_t flags;
-  int64_t min; /* an integer's bounds, inclusive */
+  int64_t min; /* min and max are an integer option's inclusive bounds. */
   int64_t max;
-  const char* choices; /* a choice's values, separated by '|' */
+  const char* choices; /* These are a choice option's values, separated by '|'. */
   /* Optional. Returns 0 for a good value, or else writes the cause and the remedy to `error`. */
   int (*check)(const char* value, char* error, size_t error_size);
 } keyway_option;
@@ -75,35 +77,37 @@ typedef struct keyway_key {
   size_t size;
 } keyway_key;
 
-/* Valid until destroy() returns. Its functions may be called from any thread. */
+/* The host is valid until destroy() returns. Its functions may be called from any thread. */
 typedef struct keyway_host {
   uint32_t struct_size;
-  uint64_t seed; /* the only source of randomness that a plugin needs */
+  uint64_t seed; /* A plugin needs no other source of randomness. */
   void* context;
-  int64_t (*now_ms)(void* context); /* wall clock, since the Unix epoch */
+  int64_t (*now_ms)(void* context); /* Returns the wall clock's milliseconds since 1970. */
   void (*log)(void* context, int level, const char* message);
 } keyway_host;
 
-/* Borrowed until create() returns, except `host`. */
+/* The setup is valid only until create() returns. `host` stays valid longer. */
 typedef struct keyway_setup {
   uint32_t struct_size;
   const keyway_host* host;
-  const char* topic;              /* empty where there is none, as in a plan */
-  const keyway_setting* settings; /* the options that the user gave: checked, each at most once */
+  const char* topic; /* It is empty if there is no topic, as in a plan. */
+  /* These are the user's options. The host has checked them, and none is repeated. */
+  const keyway_setting* settings;
   size_t setting_count;
 } keyway_setup;
 
-/* The rest of what the host knows of a record. Borrowed until partition() returns. */
+/* Describes a record apart from its key. It is valid only until partition() returns. */
 typedef struct keyway_record {
   uint32_t struct_size;
-  int64_t size; /* bytes of key and value, or KEYWAY_SIZE_UNKNOWN */
+  int64_t size; /* This is the size of the key and value in bytes, or KEYWAY_SIZE_UNKNOWN. */
   const void* context;
-  int (*is_available)(const void* context, int32_t partition); /* has it a leader? Never NULL. */
+  /* Returns non-zero if the partition has a leader. This pointer is never NULL. */
+  int (*is_available)(const void* context, int32_t partition);
 } keyway_record;
 
-/* Lives as long as the library. Set unused optional fields to NULL. */
+/* This struct must live as long as the library. Set unused optional fields to NULL. */
 typedef struct keyway_plugin {
-  uint32_t abi_version; /* KEYWAY_ABI_VERSION; hosts read nothing else until they know it */
+  uint32_t abi_version; /* Set KEYWAY_ABI_VERSION. Hosts check it before any other field. */
   uint32_t struct_size; /* sizeof(keyway_plugin) */
   const char* name;
   const char* summary;
@@ -126,16 +130,19 @@ typedef struct keyway_plugin {
   int32_t (*partition)(void* instance, const uint8_t* key, size_t key_size, int32_t count,
                        const keyway_record* record);
 
-  /* Optional: KEYWAY_TRAIT_* bits, constant for an instance. Threads: any, concurrently. */
+  /* Optional. Returns KEYWAY_TRAIT_* bits, which must not change for an instance.
+   * Threads: any, concurrently. */
   uint32_t (*traits)(const void* instance);
 
-  /* Optional: non-zero for a non-null key that is exempt from KEYWAY_TRAIT_KEY_DECIDES, such as a
-   * hot key spread on purpose. Constant for a key. Threads: any, concurrently. */
+  /* Optional. Returns non-zero for a non-null key that is exempt from KEYWAY_TRAIT_KEY_DECIDES,
+   * such as a hot key that is spread on purpose. The answer for a key must not change.
+   * Threads: any, concurrently. */
   int (*scatters)(const void* instance, const uint8_t* key, size_t key_size);
 
-  /* Optional: what partition() gives for each key at each count, so that a planner can try many
-   * counts for one hash. Key k at count c goes to partitions[c * key_count + k]. Called only under
-   * KEYWAY_TRAIT_KEY_DECIDES, with keys that are neither null nor scattered.
+  /* Optional. Computes what partition() returns for each key at each count, so that a planner can
+   * try many counts and hash each key once. Key k at count c goes to
+   * partitions[c * key_count + k]. Hosts call it only under KEYWAY_TRAIT_KEY_DECIDES, with keys
+   * that are neither null nor scattered.
    * Threads: any, concurrently. */
   void (*partition_batch)(void* instance, const keyway_key* keys, size_t key_count,
                           const int32_t* counts, size_t count_count, int32_t* partitions);

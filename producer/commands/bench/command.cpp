@@ -72,7 +72,7 @@ class bench_partitioners final : public command {
       specs = {"murmur2", "crc32", "xxh3",
                fmt::format("elastic:base={}", std::max(request.count.value() * 2 / 3, 1))};
     }
-    // The first is what the others are compared with.
+    // The report compares every partitioner with the first in this list.
     specs.insert(specs.begin(), {"builtin:partitioner=murmur2_random", "builtin"});
     for (const std::string& spec : producer_specs(specs, config))
       request.subjects.emplace_back(spec, request.count);

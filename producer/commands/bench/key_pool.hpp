@@ -1,3 +1,4 @@
+// Holds the keys on which `bench` times partitioners.
 #pragma once
 
 #include <memory>
@@ -8,8 +9,8 @@
 
 namespace keyway {
 
-// The first records of an input, side by side in memory. A short input goes on with draws from
-// itself, until there are more than a branch predictor can learn.
+// The pool keeps the first keys of an input in contiguous memory. A short input is extended with
+// random draws from its own keys, until there are more than a branch predictor can learn.
 class key_pool {
  public:
   explicit key_pool(key_source& source);
@@ -22,7 +23,8 @@ class key_pool {
     return static_cast<double>(bytes_.size()) / static_cast<double>(keys_.size());
   }
 
-  // All the keys, that many times. For one thread, while the pool lives.
+  // Returns a source that gives all the keys `times` times. Only one thread may use the source, and
+  // the pool must outlive it.
   [[nodiscard]] std::unique_ptr<key_source> replay(int times) const;
 
  private:

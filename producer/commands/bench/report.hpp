@@ -12,7 +12,7 @@ struct bench_report {
   std::size_t records;
   double mean_key_size;
   std::vector<unsigned> threads;
-  std::vector<partitioner_cost> costs;  // librdkafka's murmur2 first
+  std::vector<partitioner_cost> costs;  // librdkafka's murmur2 comes first.
 };
 
 [[nodiscard]] std::string bench_text(const bench_report& report);

@@ -26,7 +26,8 @@ void require_all_placed(const partitioner& source, std::span<const key_view> key
   refused.throw_if_any(source, placer, count);
 }
 
-// The very function that a producer calls for each record: for a library, its adapter's.
+// Times the same function that a producer calls for each record. For a plugin, that function is the
+// callback that the plugin installs in librdkafka.
 class timed_subject {
  public:
   timed_subject(const producer_partitioner& choice, const load_target& target, const key_pool& pool)
@@ -36,7 +37,7 @@ class timed_subject {
         count_(target.count),
         function_(choice.plugin() ? owner_.installed_partitioner() : choice.builtin_function()) {
     if (const auto& source = choice.plugin()) require_all_placed(*source, keys_, count_);
-    // A partitioner asks its topic which partitions are available.
+    // A partitioner asks which partitions are available, so the topic's metadata must arrive first.
     owner_.wait_for(target.topic, count_);
   }
 
@@ -58,7 +59,7 @@ class timed_subject {
  private:
   [[nodiscard]] std::size_t place_some(std::size_t first) const noexcept {
     const auto some = keys_.subspan(first, std::min<std::size_t>(keys_.size() - first, 4096));
-    // In locals, so that they are not loaded again after each call.
+    // These are local copies, so that the compiler does not reload them after each call.
     const std::int32_t count = count_.value();
     const partitioner_function function = function_;
     const rd_kafka_topic_t* const topic = topic_.get();
@@ -74,7 +75,7 @@ class timed_subject {
   partitioner_function function_;
 };
 
-// Each subject's figures, sorted.
+// Measures the subjects in turn, and returns the sorted figures of each subject.
 template <class Measure>
 std::vector<std::vector<double>> in_turns(std::size_t subjects, int rounds,
                                           const Measure& measure) {

@@ -39,7 +39,7 @@ std::string describe(key_view key) {
                      fmt::join(key.bytes().first(std::min<std::size_t>(12, key.size())), ""));
 }
 
-// A record may be failed, but not in silence.
+// A partitioner may fail a record, but it must log the cause.
 std::optional<finding> breach_in(const instance& placer, partition_id answer, key_view key,
                                  partition_count count) {
   if (count.contains(answer) || (answer == no_partition && !placer.logged_error().empty())) {
@@ -99,7 +99,8 @@ finding check_determinism(const partitioner& subject, partition_count own) {
   for (const std::string& key : keys) batch.push_back({key_view(key).data(), key.size()});
 
   for (const partition_count count : counts_around(own)) {
-    // The count is the second of a batch's two, which tests the layout as well.
+    // The batch has two counts and we compare the second, which also tests the layout of the
+    // answers.
     std::vector<std::int32_t> answers(2 * keys.size());
     first.partition(batch, std::array{own.value(), count.value()}, answers);
     const std::span expected = std::span(answers).last(keys.size());

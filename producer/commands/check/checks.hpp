@@ -1,4 +1,4 @@
-// The contract of keyway/plugin.h, as checks that run on any partitioner.
+// Checks any partitioner against the contract in keyway/plugin.h.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +20,7 @@ struct finding {
 
 struct contract_check {
   const char* name;
-  // `count` is the count that the partitioner is meant for.
+  // `count` is the partition count that the partitioner is meant for.
   finding (*run)(const partitioner& subject, partition_count count);
 };
 

@@ -1,3 +1,4 @@
+// Times partitioners for `keyway check`.
 #pragma once
 
 #include <span>
@@ -7,8 +8,9 @@
 
 namespace keyway {
 
-// Nanoseconds per key for each partitioner, on numeric keys of about ten bytes. They take turns,
-// and each keeps its best round, so that other load on the machine cancels out.
+// Returns each partitioner's nanoseconds per key, on numeric keys of about ten bytes. The
+// partitioners take turns and only the best round counts, so that other load on the machine cancels
+// out.
 [[nodiscard]] std::vector<double> nanoseconds_per_key(std::span<const partitioner> subjects,
                                                       partition_count count);
 

@@ -1,3 +1,4 @@
+// Protects `keyway check` from a partitioner that crashes or hangs.
 #pragma once
 
 #include <functional>
@@ -6,8 +7,8 @@
 
 namespace keyway {
 
-// Runs a check in a child process, so that a crash or a hang of a minute is a finding too. The
-// process must have no other threads.
+// Runs a check in a child process. A crash, or a hang of one minute, becomes a failed finding. The
+// calling process must have no other threads.
 [[nodiscard]] finding run_isolated(const std::function<finding()>& check);
 
 }  // namespace keyway

@@ -1,3 +1,4 @@
+// Prints the results of `keyway check`, as text and as JSON.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +19,7 @@ struct check_report {
   std::string partitioner;
   std::string path;
   std::vector<row> rows = {};
-  // Measured only if no check failed.
+  // The speed is measured only if no check failed.
   std::optional<double> nanoseconds_per_key = {};
   double murmur2_nanoseconds_per_key = 0;
 

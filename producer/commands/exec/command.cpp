@@ -52,7 +52,7 @@ void export_partitioner(const partitioner& chosen, const fs::path& marker) {
   for (const auto& [name, value] : chosen.options()) {
     setenv(next_variable().c_str(), std::string(name).append("=").append(value).c_str(), 1);
   }
-  // An outer `keyway exec` may have left more.
+  // An outer `keyway exec` may have set more options, so the list must be ended here.
   unsetenv(next_variable().c_str());
 }
 // NOLINTEND(concurrency-mt-unsafe)
@@ -95,7 +95,7 @@ class exec_with_partitioner final : public command {
     const int status = supervise(command_);
     const bool ran =
         !WIFEXITED(status) || (WEXITSTATUS(status) != 126 && WEXITSTATUS(status) != 127);
-    // A long run can outlast a cleaner of temporary files.
+    // A cleaner of temporary files may delete the marker during a long run. We then do not warn.
     if (std::error_code gone; ran && fs::file_size(marker, gone) == 0) {
       tell("warning",
            command_.front() +

@@ -14,7 +14,7 @@ namespace keyway {
 namespace {
 
 [[noreturn]] void become(std::vector<std::string>& command, const sigset_t& original_mask) {
-  // SIGKILL cannot be passed on any other way.
+  // The parent cannot catch SIGKILL, so the kernel must pass it on to the child.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   pthread_sigmask(SIG_SETMASK, &original_mask, nullptr);
   std::vector<char*> words(command.size() + 1);
@@ -31,10 +31,10 @@ int supervise(std::vector<std::string> command) {
   sigset_t awaited{};
   sigset_t original_mask{};
   sigfillset(&awaited);
-  // Job control stops the whole process group, this process too.
+  // Job control stops the whole process group, and this process must stop with it.
   for (const int stop : {SIGTSTP, SIGTTIN, SIGTTOU}) sigdelset(&awaited, stop);
   pthread_sigmask(SIG_BLOCK, &awaited, &original_mask);
-  // If it were ignored, the child's status would be lost.
+  // If SIGCHLD were ignored, the child's exit status would be lost.
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
 
   const pid_t child = fork();
@@ -47,7 +47,8 @@ int supervise(std::vector<std::string> command) {
       if (int status = 0; waitpid(child, &status, WNOHANG) == child) return status;
     } else if (signal.si_code != SI_KERNEL ||
                (signal.si_signo == SIGHUP && getsid(0) == getpid())) {
-      // A terminal signals the child itself, except that a hang-up goes to the session's leader.
+      // A terminal sends its signals to the child directly, so they are not passed on. The
+      // exception is a hang-up, which goes only to the session leader.
       kill(child, signal.si_signo);
     }
   }

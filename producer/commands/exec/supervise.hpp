@@ -1,3 +1,4 @@
+// Runs the program that `keyway exec` wraps.
 #pragma once
 
 #include <string>

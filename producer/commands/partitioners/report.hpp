@@ -1,3 +1,4 @@
+// Prints the installed partitioners and their options, as text and as JSON.
 #pragma once
 
 #include <span>

@@ -49,7 +49,8 @@ class produce_keys final : public command {
                        .count = wanted.value_or(partition_count(12))};
     const cluster_label brokers = target.config.get("bootstrap.servers");
     target.count = producible("--partitions", target.count, brokers.has_value());
-    // On a real topic, a guess at elastic's base would put keys where no other producer does.
+    // We never guess elastic's base on a real topic, because a wrong base would place keys
+    // differently from the topic's other producers.
     const producer_partitioner choice(
         producer_specs(spec_ ? std::vector{*spec_} : std::vector<std::string>(), target.config)
             .front(),

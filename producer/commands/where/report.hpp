@@ -1,3 +1,4 @@
+// Prints the partitions that a key goes to, as text and as JSON.
 #pragma once
 
 #include <span>
@@ -7,12 +8,13 @@
 
 namespace keyway {
 
-// The number, "any" if the key does not decide, or "none" if the record fails.
+// Returns the partition number, "any" if the key does not decide it, or "none" if the record fails.
 [[nodiscard]] std::string partition_text(const location& place);
 
 [[nodiscard]] std::string where_text(std::span<const location> locations);
 
-// For the locations under every client's default: grouped by who agrees, with how to agree.
+// Groups the clients by the partition that they choose by default, and lists the settings that make
+// them agree with Java.
 [[nodiscard]] std::string clients_text(std::span<const location> locations);
 
 [[nodiscard]] std::string where_json(std::span<const location> locations);

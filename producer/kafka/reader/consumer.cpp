@@ -45,7 +45,8 @@ consumer::consumer(conf_handle conf, rebalance_handler on_rebalance)
                                                 partitions);
   });
   std::array<char, 512> cause{};
-  // Given up even on failure: librdkafka 2.0.2 has then freed parts of a config with interceptors.
+  // We release the config even on failure, because librdkafka 2.0.2 has then already freed parts of
+  // a config that has interceptors.
   handle_.reset(rd_kafka_new(RD_KAFKA_CONSUMER, conf.release(), cause.data(), cause.size()));
   if (!handle_)
     throw std::invalid_argument(std::string("librdkafka refuses these settings: ") + cause.data());
@@ -58,7 +59,7 @@ consumer::~consumer() {
   for (auto& [partition, queue] : partition_queues_) let_go(queue);
 }
 
-// What is left in the queue of a deleted partition would make rd_kafka_destroy() wait for ever.
+// Messages left in the queue of a deleted partition would make rd_kafka_destroy() wait for ever.
 void consumer::let_go(queue_handle& queue) noexcept {
   if (!queue) return;
   rd_kafka_queue_forward(queue.get(), inbox_.get());
@@ -103,8 +104,9 @@ void consumer::remove(const std::vector<topic_partition>& partitions) {
   } else {
     require_no_error(rd_kafka_assign(get(), nullptr), "unassign");
   }
-  // librdkafka unforwards each queue a little later, which would undo an add() that follows. A
-  // pause waits behind that; and the resume clears any stop, which would outlast the assignment.
+  // librdkafka stops forwarding each queue a little later, which would undo an add() that follows.
+  // The pause waits until that has happened. The resume then clears the pause, which would
+  // otherwise outlast the assignment.
   rd_kafka_pause_partitions(get(), list.get());
   rd_kafka_resume_partitions(get(), list.get());
 }
@@ -120,8 +122,9 @@ message_handle consumer::take(std::chrono::milliseconds timeout) {
 bool consumer::has_waiting() const noexcept { return rd_kafka_queue_length(inbox_.get()) > 0; }
 
 void consumer::wake_fetchers() {
-  // Before 2.2 a fetcher that found the inbox full sleeps for up to a second. Setting the
-  // credentials, to what they are, is the one call that wakes it and discards nothing.
+  // Before librdkafka 2.2, a fetcher that finds the inbox full sleeps for up to a second. The only
+  // call that wakes it without discarding records is to set the credentials to their current
+  // values.
   if (rd_kafka_version() >= first_with_queue_backoff) return;
   const rd_kafka_conf_t* conf = rd_kafka_conf(get());
   const error_handle ignored(rd_kafka_sasl_set_credentials(
@@ -157,7 +160,8 @@ void consumer::close() noexcept {
 
 // NOLINTEND(readability-make-member-function-const)
 
-// A copy, because one message would keep its whole fetch in memory, unseen by the limit.
+// The record is copied, because one librdkafka message keeps its whole fetch response in memory,
+// and the memory limit would not count that.
 consumed_record record_in(const rd_kafka_message_t& message) {
   consumed_record record{.source = {rd_kafka_topic_name(message.rkt), message.partition},
                          .offset = message.offset,

@@ -1,3 +1,4 @@
+// Wraps librdkafka's consumer for the reader.
 #pragma once
 
 #include <keyway/reader.hpp>
@@ -8,11 +9,13 @@ namespace keyway {
 
 using partition_offsets = std::map<topic_partition, std::int64_t>;
 
-// librdkafka's consumer, with every partition's records in one inbox, apart from the group's
-// events. So events can be served while records are left waiting, which stops further fetches.
+// The records of all partitions go to one queue, the inbox, and the group's events go to another.
+// So the reader can serve events while it leaves records in the inbox. librdkafka starts no new
+// fetch while records wait there.
 class consumer {
  public:
-  // Called from serve_events() and close(). It must call add() or remove(), and not throw.
+  // serve_events() and close() call the handler. It must call add() or remove(), and must not
+  // throw.
   using rebalance_handler = std::function<void(bool assigns, const std::vector<topic_partition>&)>;
 
   consumer(conf_handle conf, rebalance_handler on_rebalance);
@@ -25,23 +28,24 @@ class consumer {
   void subscribe(const std::vector<std::string>& topics);
   void add(const partition_offsets& starts);
   void remove(const std::vector<topic_partition>& partitions);
-  // False under the eager protocol.
+  // Returns false under the eager rebalance protocol.
   [[nodiscard]] bool is_incremental() const noexcept;
   [[nodiscard]] bool has_lost_assignment() const noexcept;
 
-  // Returns an error, if there is one.
+  // Serves rebalances and callbacks. Returns a message only if there is an error.
   [[nodiscard]] message_handle serve_events();
-  // A record, a partition's end or an error; or nothing in time.
+  // Returns a record, an end-of-partition event or an error. Returns null on timeout.
   [[nodiscard]] message_handle take(std::chrono::milliseconds timeout);
   [[nodiscard]] bool has_waiting() const noexcept;
-  // Call it once the inbox is empty.
+  // Call this when the inbox has been emptied.
   void wake_fetchers();
 
-  // Stopping discards what the inbox has of the partition, and a fetch of it that is under way.
+  // Stopping discards the partition's records in the inbox, and any fetch of it that is in flight.
   void set_fetching(const topic_partition& partition, bool fetches);
-  // False if the partition's fetcher has not started yet.
+  // Returns false if the partition's fetcher has not started yet.
   [[nodiscard]] bool seek(const topic_partition& partition, std::int64_t offset);
-  // Past the last record or marker taken, or negative.
+  // Returns the offset after the last record or transaction marker taken. It is negative if
+  // unknown.
   [[nodiscard]] std::int64_t taken_up_to(const topic_partition& partition) const;
 
   void commit(const partition_offsets& offsets, bool waits);
@@ -58,7 +62,8 @@ class consumer {
   std::map<topic_partition, queue_handle> partition_queues_;
 };
 
-// Of a batch, which no second fetch would mend.
+// Returns true if the error means that a batch is unreadable, so that fetching it again cannot
+// help.
 [[nodiscard]] constexpr bool is_damage(rd_kafka_resp_err_t error) noexcept {
   return error == RD_KAFKA_RESP_ERR__BAD_MSG || error == RD_KAFKA_RESP_ERR__BAD_COMPRESSION ||
          error == RD_KAFKA_RESP_ERR__NOT_IMPLEMENTED;

@@ -95,7 +95,8 @@ void gate::follow(const std::string& topic, const gate_verdict& verdict) {
   log(verdict.is_failure ? LOG_WARNING : LOG_NOTICE, topic, effect + ", because " + verdict.reason);
 }
 
-// A program that commits after its records never commits past the markers that follow them.
+// A program that commits only after processing records never commits past the transaction markers
+// that follow them. It would never reach the barrier, so the gate commits past the markers.
 void gate::commit_idle(const topic_partition& partition, const gate_verdict& verdict) {
   const auto at = static_cast<std::size_t>(partition.partition);
   if (at >= verdict.barrier.size()) return;
@@ -107,7 +108,7 @@ void gate::commit_idle(const topic_partition& partition, const gate_verdict& ver
   }
 }
 
-// librdkafka has no function that logs, but prints its callback as a property.
+// librdkafka has no public function for logging, but it gives the callback's address as a property.
 void gate::log(int level, const std::string& topic, const std::string& message) const {
   using callback = void (*)(const rd_kafka_t*, int, const char*, const char*);
   const rd_kafka_conf_t* conf = rd_kafka_conf(source_->get());

@@ -1,3 +1,4 @@
+// Keeps a growth's new partitions paused until the group has committed up to the barrier.
 #pragma once
 
 #include <atomic>
@@ -11,20 +12,19 @@
 
 namespace keyway {
 
-// Keeps a growth's new partitions shut until the group has passed its barrier. A thread of its own
-// asks the cluster, so that poll() never waits for that.
+// The gate queries the cluster from its own thread, so that poll() never waits for those requests.
 class gate {
  public:
-  // `conf` is a copy of the one that `source` has. Both references must outlive it.
+  // `conf` is a copy of the config of `source`. `source` and `records` must outlive the gate.
   gate(conf_handle conf, std::string state_topic_name, consumer& source, prefetch& records);
   gate(const gate&) = delete;
   gate& operator=(const gate&) = delete;
   ~gate();
 
-  // Call it after every change of the assignment, with what was added, before that is started.
+  // Call this after every change of the assignment, before the added partitions are started.
   void shut(const std::vector<topic_partition>& added);
 
-  // Acts on what has been found out since the last call.
+  // Applies the verdicts that the gate's thread has reached since the last call.
   void serve();
 
  private:
@@ -46,7 +46,9 @@ class gate {
   std::mutex mutex_;
   std::condition_variable changed_;
   partition_counts topics_;
-  std::uint64_t assignments_ = 0;  // a verdict counts only if none came while it was sought
+  // This counts changes of the assignment. A verdict is dropped if the assignment changed while the
+  // gate was querying the cluster.
+  std::uint64_t assignments_ = 0;
   std::map<std::string, gate_verdict> verdicts_;
   std::atomic<bool> has_verdicts_ = false;
   bool is_over_ = false;

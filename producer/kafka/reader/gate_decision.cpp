@@ -11,7 +11,8 @@ std::int64_t offset_in(const std::vector<std::int64_t>& offsets, std::size_t par
   return partition < offsets.size() ? std::max<std::int64_t>(offsets[partition], -1) : -1;
 }
 
-// A gate let the group read its highest such partition, so every lower one was open too.
+// If the group has read from a partition, a gate opened it. Every lower partition was then open
+// too.
 std::int32_t partitions_read_before(const gate_facts& facts) {
   std::int32_t count = 1;
   for (std::size_t at = 0; at < facts.commits.size(); ++at) {

@@ -25,7 +25,7 @@ state_topic::connector connector_for(conf_handle member_conf) {
                                     {"fetch.wait.max.ms", "10"}}) {
     rd_kafka_conf_set(member_conf.get(), name, value, nullptr, 0);
   }
-  // The member's own client reports the same errors.
+  // Errors are ignored here, because the member's own client reports the same errors.
   rd_kafka_conf_set_error_cb(member_conf.get(), [](rd_kafka_t*, int, const char*, void*) {});
   return [usual = std::shared_ptr<rd_kafka_conf_t>(std::move(member_conf))](
              const std::string& servers) {
@@ -35,7 +35,8 @@ state_topic::connector connector_for(conf_handle member_conf) {
     rd_kafka_t* opened = rd_kafka_new(RD_KAFKA_CONSUMER, conf, cause.data(), cause.size());
     if (opened == nullptr)
       throw reader_error(RD_KAFKA_RESP_ERR__FAIL, std::string("cannot connect: ") + cause.data());
-    // This fails, and is not needed, unless tokens are served from a queue of their own.
+    // This call matters only if OAUTHBEARER tokens have their own queue. Otherwise it fails
+    // harmlessly.
     const error_handle ignored(rd_kafka_sasl_background_callbacks_enable(opened));
     return std::shared_ptr<rd_kafka_t>(opened, rd_kafka_destroy);
   };
@@ -64,8 +65,8 @@ std::map<std::string, gate_verdict> gate_keeper::judge(const partition_counts& t
   return verdicts;
 }
 
-// A connection is replaced now and then, as its broker may since have been fenced, and would then
-// never tell of the seal.
+// The connection is replaced at intervals. Its broker may have been fenced since we connected, and
+// a fenced broker would never show us the seal.
 void gate_keeper::read_state(const partition_counts& topics) {
   const clock::duration age = clock::now() - connected_at_;
   const bool is_due = covers(known_, topics) ? age > (is_waiting_ ? 20s : 300s)
@@ -104,11 +105,11 @@ gate_verdict gate_keeper::judge_topic(const std::string& topic, std::int32_t ass
   facts.commits = first_commits(member_, topic, query_count);
   facts.starts.clear();
 
-  // Most decisions need no more than that, and what follows can only open more.
+  // Most decisions need no more facts. The requests below can only open more partitions.
   gate_decision decision = decide_gate(history, facts);
   const bool is_unreadable = decision.cause == gate_cause::unreadable;
   if (!decision.barrier.empty() || (is_unreadable && decision.open_below < assigned)) {
-    // The member's own requests would wait behind its fetches.
+    // We use the second connection, because the member's requests would wait behind its fetches.
     facts.starts =
         known_offsets_at(state_.connection(), topic, query_count, RD_KAFKA_OFFSET_BEGINNING);
     if (!is_unreadable) ask_ends(topic, *decision.awaited);
@@ -133,7 +134,7 @@ std::int32_t gate_keeper::partitions_to_ask(const std::string& topic, std::int32
   for (const growth_state& growth : history.understood()) {
     if (growth.phase == growth_phase::sealed) count = std::max(count, growth.from);
   }
-  // Without the state, a commit on another member's partition may open this member's.
+  // If the state is unreadable, a commit on another member's partition can open our partitions.
   if ((facts.count == 0 || !history.fault().empty()) && facts.was_open < assigned)
     count = std::max(count, count_partitions(state_.connection(), topic).value_or(0));
   return count;

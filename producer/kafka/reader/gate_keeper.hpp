@@ -1,3 +1,4 @@
+// Queries the cluster for the facts that decide_gate() needs.
 #pragma once
 
 #include <chrono>
@@ -10,25 +11,27 @@
 
 namespace keyway {
 
-// What a gate found out about one topic.
+// A verdict tells the gate what to do with one topic.
 struct gate_verdict {
   std::int32_t open_below = 0;
   std::int32_t rewind_from = gate_decision::no_partition;
-  std::vector<std::int64_t> committed = {};  // has every assigned partition that is open
-  std::vector<std::int64_t> barrier = {};    // the first that the group has not passed, if any
-  std::string reason = {};                   // why the other partitions are shut
+  std::vector<std::int64_t> committed = {};  // This covers every assigned partition that is open.
+  // This is the first barrier that the group has not reached, if there is one.
+  std::vector<std::int64_t> barrier = {};
+  std::string reason = {};  // This says why the other partitions stay paused.
   bool is_failure = false;
-  bool is_waiting = false;  // for something that may come at any moment
+  bool is_waiting = false;  // The gate waits for something that may happen at any moment.
 };
 
-// Asks the cluster for what decide_gate() needs. For one thread.
+// Only one thread may use a gate_keeper.
 class gate_keeper {
  public:
-  // `member` must outlive it, and tells the group's commits. `conf` is a copy of the member's,
-  // for the clients that ask the rest.
+  // `member` is asked for the group's committed offsets, and must outlive the keeper. `conf` is a
+  // copy of its config, for the clients that make the other requests.
   gate_keeper(rd_kafka_t* member, conf_handle conf, std::string state_topic_name);
 
-  // For each topic, the number of its first partitions to judge. What cannot be found out is shut.
+  // `topics` gives, for each topic, the highest assigned partition plus one. A partition stays
+  // paused if the facts about it cannot be fetched.
   [[nodiscard]] std::map<std::string, gate_verdict> judge(const partition_counts& topics);
 
  private:
@@ -36,8 +39,10 @@ class gate_keeper {
 
   struct topic_memory {
     gate_facts facts;
-    std::int64_t ends_asked_for = -1;  // the record offset of a sealed growth
-    bool keeps_ends = false;           // as first seen, or a group might never catch up with them
+    // This is the state topic offset of the sealed growth for which the end offsets were fetched.
+    std::int64_t ends_asked_for = -1;
+    // End offsets that lower a barrier are never refreshed, or the group might never catch up.
+    bool keeps_ends = false;
   };
 
   void read_state(const partition_counts& topics);
@@ -50,9 +55,10 @@ class gate_keeper {
   rd_kafka_t* member_;
   state_topic state_;
   std::map<std::string, topic_memory> memory_;
-  partition_counts known_;   // the state is at least as new as these; none after a failure
-  partition_counts sought_;  // by the last fresh read
-  std::string failure_;      // of the last read
+  // The state includes every growth up to these counts. The map is empty after a failure.
+  partition_counts known_;
+  partition_counts sought_;  // The last fresh read needed these counts.
+  std::string failure_;      // This says why the last read failed or fell short.
   clock::time_point connected_at_;
   clock::duration retry_after_{};
   bool is_waiting_ = false;

@@ -67,7 +67,7 @@ void growth_history::apply(std::int64_t offset, std::string_view record) {
     fault_ = "the record at offset " + std::to_string(offset) + ' ' + failure.what();
     return;
   }
-  // The first one counts in any case, as those before it may have been deleted.
+  // The first record always counts, because the records before it may have been deleted.
   if (head_ >= 0 && parsed.follows != head_) return;
   head_ = parsed.state.record_offset = offset;
   std::erase_if(growths_, [&](const growth_state& each) {

@@ -1,4 +1,5 @@
-// The records in which `keyway grow` and the gates meet. docs/growth-protocol.md has the format.
+// Parses and writes the records that `keyway grow` puts in the state topic for the gates.
+// docs/growth-protocol.md describes the format.
 #pragma once
 
 #include <array>
@@ -20,10 +21,12 @@ struct growth_state {
   growth_phase phase = growth_phase::pending;
   std::int32_t from = 0;
   std::int32_t to = 0;
-  std::vector<std::int64_t> barrier = {};  // for each old partition, once sealed
-  // The other fields, of which gates read only `id`. Neither names nor values have spaces.
+  // Once the growth is sealed, this has an offset for each old partition.
+  std::vector<std::int64_t> barrier = {};
+  // These are the record's other fields. Gates read only `id`. Names and values have no spaces.
   std::map<std::string, std::string, std::less<>> details = {};
-  std::int64_t record_offset = -1;  // in the state topic, if it was read from there
+  // This is the record's offset, if it was read from the state topic.
+  std::int64_t record_offset = -1;
 
   [[nodiscard]] bool is_under_way() const noexcept { return phase < growth_phase::sealed; }
   [[nodiscard]] std::string_view phase_name() const noexcept {
@@ -31,21 +34,24 @@ struct growth_state {
   }
 };
 
-// One topic's records, folded. A record counts only if it names the last one that did, so of two
-// writers that saw the same state, the first wins.
+// A history is the result of applying one topic's records in order. A record counts only if its
+// `follows` field is the offset of the last record that counted. So if two writers saw the same
+// state, the first to write wins.
 class growth_history {
  public:
   void apply(std::int64_t offset, std::string_view record);
 
-  // By rising count. Throws std::runtime_error if a record could not be understood.
+  // Returns the growths in order of partition count. Throws std::runtime_error if a record could
+  // not be parsed.
   [[nodiscard]] const std::vector<growth_state>& growths() const;
-  // Why a record could not be understood, or empty; and the growths before that record.
+  // fault() says why a record could not be parsed, and is otherwise empty. understood() returns the
+  // growths before that record.
   [[nodiscard]] const std::string& fault() const noexcept { return fault_; }
   [[nodiscard]] const std::vector<growth_state>& understood() const noexcept { return growths_; }
-  // The offset of the last record that counted, or -1.
+  // Returns the offset of the last record that counted, or -1.
   [[nodiscard]] std::int64_t head() const noexcept { return head_; }
 
-  // The record that makes `next` the state, unless another comes first.
+  // Returns the record that makes `next` the current state, unless another record is written first.
   [[nodiscard]] std::string record_for(const growth_state& next) const;
 
  private:
@@ -54,7 +60,8 @@ class growth_history {
   std::string fault_;
 };
 
-// Each vector has at least as many partitions as `barrier`. A negative commit is none.
+// Returns how far the group is from the barrier on each partition. Each vector must be at least as
+// long as `barrier`. A negative committed offset means that the group has not committed.
 [[nodiscard]] std::vector<std::int64_t> offsets_to_go(const std::vector<std::int64_t>& barrier,
                                                       const std::vector<std::int64_t>& committed,
                                                       const std::vector<std::int64_t>& starts);

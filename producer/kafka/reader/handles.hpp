@@ -1,4 +1,4 @@
-// Owners for librdkafka's C handles.
+// Wraps librdkafka's C handles in smart pointers.
 #pragma once
 
 #include <librdkafka/rdkafka.h>

@@ -10,12 +10,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// The limit is divided by these.
-constexpr std::size_t refill_below = 16;   // of what is not paused
-constexpr std::size_t stop_above = 8;      // of one partition
-constexpr std::size_t restart_below = 64;  // of one partition
+// Each threshold is the memory limit divided by one of these numbers.
+constexpr std::size_t refill_below = 16;   // This applies to all unpaused partitions together.
+constexpr std::size_t stop_above = 8;      // This applies to one partition.
+constexpr std::size_t restart_below = 64;  // This applies to one partition.
 
-// After a damaged batch librdkafka would go on from some other offset, without a word.
+// After a damaged batch, librdkafka would silently continue from a different offset.
 bool needs_a_seek(rd_kafka_resp_err_t error) noexcept {
   return error == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET || is_damage(error);
 }
@@ -133,7 +133,7 @@ void prefetch::halt(lane& broken) {
   source_->set_fetching(broken.name, false);
 }
 
-// librdkafka takes no seek after an offset reset has failed, so the partition is assigned afresh.
+// librdkafka refuses a seek after an offset reset has failed, so we assign the partition again.
 void prefetch::restart(lane& halted) {
   halted.is_halted = false;
   // The eager protocol can only replace the whole assignment.
@@ -153,7 +153,7 @@ void prefetch::stop_the_full() {
   grown_.clear();
 }
 
-// Paused partitions must not starve the others, so the largest give up their newest records.
+// Paused partitions must not starve the others, so the largest buffers drop their newest records.
 void prefetch::make_room() {
   if (bytes_ < limit_ || !source_->has_waiting()) return;
   if (std::ranges::all_of(std::views::values(lanes_), &lane::is_paused)) return;
@@ -278,7 +278,7 @@ std::optional<std::int64_t> prefetch::position(const topic_partition& partition)
   const lane& owner = lane_of(partition);
   if (owner.is_gated) return std::nullopt;
   if (!owner.records.empty()) return owner.records.front().offset;
-  // librdkafka's own position passes markers, but can be stale until something has arrived.
+  // librdkafka's position skips transaction markers, but can be stale until a message has arrived.
   const std::int64_t offset = owner.has_arrivals
                                   ? std::max(owner.next_offset, source_->taken_up_to(partition))
                                   : owner.next_offset;

@@ -1,3 +1,4 @@
+// Buffers fetched records until poll() returns them, within one memory limit for all partitions.
 #pragma once
 
 #include <deque>
@@ -7,16 +8,15 @@
 
 namespace keyway {
 
-// The records between librdkafka and poll(), within one limit for all partitions.
-//
-// A pause only holds records back. A partition's fetches are stopped right after one of them has
-// been taken from the inbox: no other can be under way then, so stopping discards nothing.
+// A pause only keeps records in the buffer. We stop fetching a partition right after taking one of
+// its fetches from the inbox. No other fetch of it can be in flight then, so stopping discards
+// nothing.
 class prefetch {
  public:
   prefetch(consumer& source, std::size_t limit, bool returns_prefetched)
       : source_(&source), limit_(limit), returns_prefetched_(returns_prefetched) {}
 
-  // A partition is known first, so that it can be paused and moved, and then started.
+  // add() and start() are separate, so that the program can pause and seek a partition in between.
   void add(const topic_partition& partition, std::int64_t start);
   void start(const std::vector<topic_partition>& partitions);
   void remove(const std::vector<topic_partition>& partitions);
@@ -31,7 +31,7 @@ class prefetch {
   void seek(const topic_partition& partition, std::int64_t offset);
   [[nodiscard]] std::optional<std::int64_t> position(const topic_partition& partition) const;
 
-  // A gate is a pause that the program cannot lift, and under which the position is not known.
+  // A gated partition is paused, but the program cannot resume it, and its position is unknown.
   void set_gated(const topic_partition& partition, bool is_gated);
   [[nodiscard]] bool is_gated(const topic_partition& partition) const {
     return lane_of(partition).is_gated;
@@ -39,7 +39,7 @@ class prefetch {
   [[nodiscard]] bool starts_at_commit(const topic_partition& partition) const {
     return lane_of(partition).starts_at_commit;
   }
-  // Past the last record that was handed out, or -1.
+  // Returns the offset after the last record that was delivered, or -1.
   [[nodiscard]] std::int64_t delivered_up_to(const topic_partition& partition) const {
     return lane_of(partition).delivered_up_to;
   }
@@ -47,25 +47,27 @@ class prefetch {
   [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
 
  private:
+  // A lane holds the buffer and the state of one assigned partition.
   struct lane {
     topic_partition name;
     std::deque<consumed_record> records;
     std::size_t bytes = 0;
-    std::optional<reader_error> failure;  // comes after the records
-    // Everything below it is delivered or in `records`. Negative until that is known.
+    std::optional<reader_error> failure;  // It is thrown after the records have been delivered.
+    // Every record below this offset is delivered or in `records`. It is negative until it is
+    // known.
     std::int64_t next_offset = offset_committed;
-    std::size_t owed = 0;  // the records that a paused partition still hands out
+    std::size_t owed = 0;  // A paused partition still delivers this many records.
     std::int64_t delivered_up_to = -1;
-    bool starts_at_commit = false;  // and not where the program said
+    bool starts_at_commit = false;  // The program has not chosen a start offset.
     bool is_paused_by_program = false;
     bool is_gated = false;
     bool is_started = false;
-    bool is_stopped = false;    // librdkafka does not fetch it
-    bool is_halted = false;     // by a failure, until a seek
-    bool must_seek = false;     // librdkafka has yet to learn of `next_offset`
-    bool has_arrivals = false;  // since it was started or moved
-    bool has_grown = false;     // since the inbox was last empty
-    bool is_listed = false;     // in `turns_`
+    bool is_stopped = false;    // librdkafka is not fetching the partition.
+    bool is_halted = false;     // A failure has stopped it until the next seek.
+    bool must_seek = false;     // librdkafka has not accepted `next_offset` yet.
+    bool has_arrivals = false;  // A message has arrived since the last start or seek.
+    bool has_grown = false;     // A record has arrived since the inbox was last empty.
+    bool is_listed = false;     // The lane is in `turns_`.
 
     [[nodiscard]] bool is_paused() const noexcept { return is_paused_by_program || is_gated; }
     [[nodiscard]] bool can_deliver() const noexcept {

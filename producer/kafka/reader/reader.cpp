@@ -12,7 +12,7 @@ namespace keyway {
 
 using std::chrono::steady_clock;
 
-// What concerns the group: rebalances and commits.
+// Handles the reader's group membership: rebalances and commits.
 class reader::state {
  public:
   explicit state(reader_settings parsed)
@@ -47,7 +47,7 @@ class reader::state {
   void serve_group() {
     const message_handle event = source.serve_events();
     throw_deferred();
-    // Without a group there is no need to be allowed into one.
+    // A reader with no group.id needs no permission on a group, so it ignores that error.
     if (event &&
         (settings.has_group || event->err != RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED)) {
       throw error_in(*event);
@@ -74,13 +74,13 @@ class reader::state {
   std::optional<gate> barrier_gate;
 
  private:
-  // Leaves a copy for the gate.
+  // Returns the config, and leaves a copy in `settings` for the gate.
   conf_handle take_conf() {
     conf_handle copy(settings.gate_topic ? rd_kafka_conf_dup(settings.conf.get()) : nullptr);
     return std::exchange(settings.conf, std::move(copy));
   }
 
-  // A rebalance must be seen through, whatever a step of it throws.
+  // A rebalance must finish even if one of its steps throws, so the exception is kept for later.
   template <class Step>
   void deferring_errors(const Step& step) noexcept {
     try {
@@ -107,7 +107,7 @@ class reader::state {
     if (settings.commits_by_itself && !deferred_ && !source.has_lost_assignment())
       deferring_errors([&] { commit(true); });
     for (const topic_partition& held : records.partitions()) {
-      // An eager rebalance takes every partition, and then gives most of them back.
+      // An eager rebalance revokes every partition and gives most back, so we remember the pauses.
       if (records.is_paused(held) && !source.is_incremental()) paused_when_revoked_.insert(held);
     }
     deferring_errors([&] { records.remove(partitions); });
@@ -166,7 +166,7 @@ std::vector<topic_partition> reader::assignment() const { return state_->records
 
 std::optional<consumed_record> reader::poll(std::chrono::milliseconds timeout) {
   using std::chrono::milliseconds;
-  // The group's events are on another queue than records, and are looked at this often.
+  // The group's events are on a different queue from the records, so we check them this often.
   constexpr milliseconds longest_wait(25);
   state_->require_open();
   const auto start = steady_clock::now();

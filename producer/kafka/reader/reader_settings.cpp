@@ -41,15 +41,16 @@ void set_property(rd_kafka_conf_t* conf, const std::string& name, const std::str
 void add_fetch_defaults(reader::properties& properties, std::size_t memory_limit) {
   const std::size_t fetch = std::min<std::size_t>(memory_limit / 8, 50U << 20U);
   properties.emplace("fetch.max.bytes", std::to_string(fetch));
-  // librdkafka wants this no larger, although it does not limit what a consumer receives.
+  // librdkafka refuses a message.max.bytes above fetch.max.bytes, although it does not limit what a
+  // consumer receives.
   properties.emplace("message.max.bytes", std::to_string(std::min<std::size_t>(fetch, 1'000'000)));
   if (!properties.contains("fetch.message.max.bytes")) {
     properties.emplace("max.partition.fetch.bytes",
                        std::to_string(std::min<std::size_t>(fetch / 2, 1U << 20U)));
   }
-  // A batch comes whole, however small the fetch.
+  // A broker always sends a whole batch, even if it exceeds the fetch size.
   if (fetch < 100'000'000) properties.emplace("receive.message.max.bytes", "100000000");
-  // A resumed partition waits for the fetch that is under way.
+  // This is short because a resumed partition must wait for the fetch that is in flight.
   properties.emplace("fetch.wait.max.ms", "100");
   if (rd_kafka_version() >= first_with_queue_backoff)
     properties.emplace("fetch.queue.backoff.ms", "5");
@@ -79,9 +80,9 @@ reader_settings::reader_settings(reader::properties properties) : conf(rd_kafka_
   if (conf_value(conf.get(), "auto.offset.reset") == "smallest")
     offset_without_commit = offset_beginning;
 
-  // librdkafka assigns only with a group's name. This one is never joined or committed to.
+  // librdkafka needs a group.id even to assign. The reader never joins or commits to this group.
   if (!has_group) set_property(conf.get(), "group.id", "keyway-reader-without-a-group");
-  // librdkafka would commit what the reader has taken, and not what it has delivered.
+  // librdkafka would commit the records that the reader has buffered but not yet delivered.
   set_property(conf.get(), "enable.auto.commit", "false");
   set_property(conf.get(), "enable.auto.offset.store", "false");
   set_property(conf.get(), "enable.partition.eof", "true");

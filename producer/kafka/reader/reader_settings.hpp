@@ -1,3 +1,4 @@
+// Splits the user's properties into the reader's settings and librdkafka's config.
 #pragma once
 
 #include <chrono>
@@ -7,12 +8,11 @@
 
 namespace keyway {
 
-// The version of librdkafka that brought fetch.queue.backoff.ms.
+// This version of librdkafka added fetch.queue.backoff.ms.
 inline constexpr int first_with_queue_backoff = 0x02020000;
 
-// The user's properties, parted into the reader's own and librdkafka's.
 struct reader_settings {
-  // Throws std::invalid_argument, never with a value.
+  // Throws std::invalid_argument. The message never includes a value, which may be a secret.
   explicit reader_settings(reader::properties properties);
 
   bool returns_prefetched = false;
@@ -21,11 +21,11 @@ struct reader_settings {
   bool commits_by_itself = false;
   std::chrono::milliseconds commit_interval{};
   std::int64_t offset_without_commit = offset_end;
-  std::optional<std::string> gate_topic;  // the state topic, if there is a gate
+  std::optional<std::string> gate_topic;  // This names the state topic, if there is a gate.
   conf_handle conf;
 };
 
-// Empty if it is not set.
+// Returns an empty string if the property is not set.
 [[nodiscard]] std::string conf_value(const rd_kafka_conf_t* conf, const char* name);
 
 }  // namespace keyway

@@ -28,17 +28,17 @@ bool covers(const partition_counts& counts, const partition_counts& needed) {
   });
 }
 
-// What one broker said in one response.
+// A view holds what one broker said in one metadata response.
 struct state_topic::broker_view {
-  partition_counts counts = {};  // 0 for a topic that it does not know
+  partition_counts counts = {};  // The count is 0 for a topic that the broker does not know.
   rd_kafka_resp_err_t state_error = RD_KAFKA_RESP_ERR__BAD_MSG;
-  std::string leader = {};  // the address of the state's, if it has one
+  std::string leader = {};  // This is the address of the state topic's leader, if it has one.
   std::string other_brokers = {};
 };
 
 rd_kafka_t* state_topic::connection() {
   if (!client_) connect_to({});
-  // This serves token callbacks.
+  // The poll serves OAUTHBEARER token callbacks.
   rd_kafka_poll(client_.get(), 0);
   return client_.get();
 }
@@ -56,7 +56,7 @@ partition_counts state_topic::read_afresh(const partition_counts& needed) {
       read_from_leader_in(view);
       return std::move(view.counts);
     } catch (const reader_error& failure) {
-      // Records that seem lost may only be unknown to that broker.
+      // The records may only seem lost because that broker is out of date, so we try another.
       if (is_last || failure.code() != RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE) throw;
     }
   }
@@ -108,8 +108,9 @@ void state_topic::read_from_leader_in(const broker_view& view) {
   if (exists) {
     require_no_error(view.state_error, action);
     if (view.leader.empty()) require_no_error(RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE, action);
-    // An old librdkafka believes whichever broker spoke last, so this client hears only the leader.
-    // A new one may ask others, but never goes back to an earlier leader epoch.
+    // An old librdkafka trusts the latest metadata from any broker, so we connect only to the
+    // leader. A newer librdkafka may ask other brokers, but never returns to an earlier leader
+    // epoch.
     connect_to(view.leader);
     if (ask_one_broker({}).leader != view.leader)
       require_no_error(RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION, action);
@@ -124,9 +125,9 @@ void state_topic::catch_up(bool exists) {
   };
   const std::int64_t end = exists ? offset_at(RD_KAFKA_OFFSET_END) : 0;
   if (end == end_) return;
-  // A late broker's answer must not open a gate, and neither must a deletion.
+  // Neither an out-of-date broker nor a deletion of records may open a gate.
   if (end < end_) refuse_loss();
-  // From its start each time, as it is small.
+  // The state topic is small, so we read it from the start each time.
   std::map<std::string, growth_history> histories = read_up_to(end);
   const std::int64_t start = offset_at(RD_KAFKA_OFFSET_BEGINNING);
   if (end_ > 0 && start > start_) refuse_loss();

@@ -1,3 +1,4 @@
+// Reads the state topic, in which `keyway grow` records every growth.
 #pragma once
 
 #include <functional>
@@ -15,14 +16,15 @@ using partition_counts = std::map<std::string, std::int32_t>;
 // Returns true if `counts` has at least the needed number of partitions for every needed topic.
 [[nodiscard]] bool covers(const partition_counts& counts, const partition_counts& needed);
 
-// The topic that holds every growth's state. For one thread.
+// Only one thread may use a state_topic.
 //
-// A fenced broker goes on answering with what it last knew: no such topic, or an old end.
-// docs/gates.md says how read_afresh() gets round that.
+// A fenced broker keeps answering with what it last knew. It may say that the state topic does not
+// exist, or give an old end offset. docs/gates.md explains how read_afresh() avoids such answers.
 class state_topic {
  public:
-  // Makes a new consumer with these bootstrap servers, or with the usual ones if they are empty.
-  // It has enable.partition.eof set, enable.auto.commit unset, and sparse connections.
+  // Creates a consumer with these bootstrap servers, or with the configured servers if `servers` is
+  // empty. The consumer must have enable.partition.eof and sparse connections on, and
+  // enable.auto.commit off.
   using connector = std::function<std::shared_ptr<rd_kafka_t>(const std::string& servers)>;
 
   state_topic(connector connect, std::string name)
@@ -30,22 +32,24 @@ class state_topic {
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
 
-  // The reads throw reader_error, and never go back to an older state than they have read. A state
-  // topic that does not exist holds no growth.
+  // The reads throw reader_error, and never return to an older state than they have already read.
+  // If the state topic does not exist, there are no growths.
 
-  // Over the last connection, whose broker may be out of date.
+  // Reads over the current connection, whose broker may be out of date.
   void read_to_end();
-  // Over new connections. Returns for each topic a count of partitions that the state is at least
-  // as new as. That is below the needed count if none of the brokers that it tried knows so many.
+  // Reads over new connections. Returns a partition count for each topic: the state includes every
+  // growth up to that count. The count is below the needed count if no broker that was asked lists
+  // that many partitions.
   [[nodiscard]] partition_counts read_afresh(const partition_counts& needed);
-  // The same for one topic, but it throws if the count falls short.
+  // Calls read_afresh() for one topic, and throws if the count falls short.
   void read_as_new_as(const std::string& topic, std::int32_t count);
 
-  // As last read.
+  // Returns the topic's history as of the last read.
   [[nodiscard]] const growth_history& history_of(const std::string& topic) {
     return histories_[topic];
   }
-  // That of the last read, until the next. Throws reader_error if none can be made.
+  // Returns the connection of the last read, which is valid until the next read. Throws
+  // reader_error if it cannot connect.
   [[nodiscard]] rd_kafka_t* connection();
 
  private:
@@ -61,7 +65,7 @@ class state_topic {
   connector connect_;
   std::string name_;
   std::shared_ptr<rd_kafka_t> client_;
-  std::string next_servers_;  // all but the broker that was asked last
+  std::string next_servers_;  // These are all brokers except the last that was asked.
   std::int64_t start_ = 0;
   std::int64_t end_ = 0;
   std::map<std::string, growth_history> histories_;

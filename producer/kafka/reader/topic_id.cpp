@@ -4,7 +4,7 @@
 
 #include "kafka/reader/queries.hpp"
 
-// A program that is built on an older librdkafka may run on one that has these.
+// These are weak, because a program built on an older librdkafka may run on a newer version.
 #if RD_KAFKA_VERSION < 0x020300ff
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
@@ -55,7 +55,7 @@ std::string ask_topic_id(rd_kafka_t* asker, const std::string& topic) {
   const char* text = count == 1
                          ? rd_kafka_Uuid_base64str(rd_kafka_TopicDescription_topic_id(*described))
                          : nullptr;
-  // librdkafka prints the other alphabet.
+  // librdkafka prints standard base64, but Kafka uses the URL-safe alphabet.
   std::string id = text != nullptr ? text : "";
   std::ranges::replace(id, '+', '-');
   std::ranges::replace(id, '/', '_');

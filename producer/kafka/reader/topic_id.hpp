@@ -1,4 +1,4 @@
-// A topic's id, as Kafka's tools print it: 22 characters of URL-safe base64.
+// Gets a topic's id in the form that Kafka's tools print: 22 characters of URL-safe base64.
 #pragma once
 
 #include <string>
@@ -8,10 +8,11 @@
 
 namespace keyway {
 
-// False also for the id of all zeros, which a broker gives when it has none.
+// Also returns false for the all-zero id, which a broker gives if it has no id.
 [[nodiscard]] bool is_topic_id(std::string_view text) noexcept;
 
-// Empty if the cluster does not tell within five seconds, and always before librdkafka 2.3.
+// Returns an empty string if the cluster does not answer within five seconds. librdkafka before 2.3
+// cannot ask for an id, so there the result is always empty.
 [[nodiscard]] std::string ask_topic_id(rd_kafka_t* asker, const std::string& topic);
 
 }  // namespace keyway

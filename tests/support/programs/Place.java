@@ -22,7 +22,7 @@ final class Place {
   private static final String TOPIC = "orders";
   private static final Node[] NODES = {new Node(0, "127.0.0.1", 0)};
 
-  /** Kept, because one of two million partitions takes seconds to build. */
+  /** The largest cluster is cached, because two million partitions take seconds to build. */
   private Cluster largest = Cluster.empty();
 
   static Partitioner configured(Map<String, String> config) throws ClassNotFoundException {

@@ -13,7 +13,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 final class Produce {
   private Produce() {}
 
-  /** Sends a record a key, whose value is its place in the order, padded to {@code valueSize}. */
+  /** Sends one record for each key. The value is its index, padded to {@code valueSize}. */
   static void send(
       byte[][] keys, String topic, int valueSize, boolean awaitsEach, Map<String, String> config)
       throws ExecutionException, InterruptedException {

@@ -1,4 +1,5 @@
-// A Kafka consumer whose pause keeps what was prefetched. docs/reader.md has the guide.
+// Declares a Kafka consumer that keeps its prefetched records when a partition is paused.
+// docs/reader.md is the guide.
 #pragma once
 
 #include <chrono>
@@ -27,7 +28,7 @@ struct topic_partition {
 
 inline constexpr std::int64_t offset_end = -1;
 inline constexpr std::int64_t offset_beginning = -2;
-// The group's committed offset, or else what auto.offset.reset says. Not for seek().
+// Starts at the group's committed offset, or else where auto.offset.reset says. seek() refuses it.
 inline constexpr std::int64_t offset_committed = -1000;
 
 struct record_header {
@@ -35,11 +36,12 @@ struct record_header {
   std::optional<std::string> value;
 };
 
-// It owns its bytes, and may outlive the reader. A null key or value is not an empty one.
+// A record owns its bytes, and may outlive the reader. A null key or value differs from an empty
+// one.
 struct consumed_record {
   topic_partition source;
   std::int64_t offset = 0;
-  std::int64_t timestamp = -1;  // milliseconds since 1970, or -1 if it has none
+  std::int64_t timestamp = -1;  // This is in milliseconds since 1970, or -1 if there is none.
   std::optional<std::string> key;
   std::optional<std::string> value;
   std::vector<record_header> headers;
@@ -50,24 +52,26 @@ class reader_error : public std::runtime_error {
  public:
   reader_error(int code, const std::string& message) : std::runtime_error(message), code_(code) {}
 
-  // An rd_kafka_resp_err_t.
+  // Returns an rd_kafka_resp_err_t.
   [[nodiscard]] int code() const noexcept { return code_; }
 
  private:
   int code_;
 };
 
-// For one thread at a time. Bad properties and partitions that are not assigned throw
-// std::invalid_argument.
+// Use a reader from one thread at a time. It throws std::invalid_argument for a bad property, and
+// for a partition that is not assigned to it.
 class reader {
  public:
   using properties = std::map<std::string, std::string>;
-  // Called inside poll() and close(). It may call anything but those, assign() and subscribe().
+  // poll() and close() call the handler. It may call any method except poll(), close(), assign()
+  // and subscribe().
   using rebalance_handler = std::function<void(const std::vector<topic_partition>&)>;
 
   // Takes librdkafka's properties, return.prefetched.data.for.paused, keyway.prefetch.max.bytes,
-  // keyway.gate and keyway.gate.topic. `configure` may add callbacks, as for logs or tokens, which
-  // a gate also calls from its own thread. The opaque and the rebalance callback are the reader's.
+  // keyway.gate and keyway.gate.topic. `configure` may add callbacks, such as for logs or tokens. A
+  // gate also calls them from its own thread. Do not set the opaque pointer or the rebalance
+  // callback, because the reader uses them.
   explicit reader(const properties& settings,
                   const std::function<void(rd_kafka_conf_s*)>& configure = {});
   reader(reader&&) noexcept;
@@ -82,31 +86,34 @@ class reader {
                  rebalance_handler on_revoked = {});
   [[nodiscard]] std::vector<topic_partition> assignment() const;
 
-  // Keep calling it while partitions are paused: that is what keeps the member in its group.
-  // Throws reader_error; for one partition's error, after that partition's earlier records.
+  // Keep calling poll() while partitions are paused, so that the member stays in its group. Throws
+  // reader_error. An error on one partition is thrown after that partition's earlier records.
   [[nodiscard]] std::optional<consumed_record> poll(std::chrono::milliseconds timeout);
 
-  // A pause outlasts a seek, and a rebalance that leaves the partition with this reader.
+  // A partition stays paused after a seek, and after a rebalance that leaves it with this reader.
   void pause(const topic_partition& partition);
   void resume(const topic_partition& partition);
   [[nodiscard]] bool is_paused(const topic_partition& partition) const;
-  // Under keyway.gate: whether it waits for a growth's barrier. resume() does not open a gate.
+  // Returns true if the gate (keyway.gate) keeps the partition paused. resume() does not open a
+  // gate.
   [[nodiscard]] bool is_gated(const topic_partition& partition) const;
 
   void seek(const topic_partition& partition, std::int64_t offset);
 
-  // What commit() would store: no undelivered record is below it. None until it is known.
+  // Returns the offset that commit() would commit, or no value if it is not known yet. No
+  // undelivered record is below that offset.
   [[nodiscard]] std::optional<std::int64_t> position(const topic_partition& partition) const;
-  // Stores every known position, and waits for the answer. Throws reader_error.
+  // Commits every known position, and waits for the broker's answer. Throws reader_error.
   void commit();
 
-  // What counts against keyway.prefetch.max.bytes.
+  // Returns the bytes that count against keyway.prefetch.max.bytes.
   [[nodiscard]] std::size_t prefetched_bytes() const noexcept;
 
   // Commits, if enable.auto.commit is on, and leaves the group.
   void close();
 
-  // For metadata, watermarks and tokens. Do not consume, pause, seek or assign through it.
+  // Use the handle for metadata, watermarks and tokens. Do not consume, pause, seek or assign with
+  // it.
   [[nodiscard]] rd_kafka_s* native_handle() const noexcept;
 
  private:

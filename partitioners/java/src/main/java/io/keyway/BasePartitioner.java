@@ -21,7 +21,9 @@ abstract class BasePartitioner implements Partitioner {
   private final RepeatedCalls repeatedCalls = new RepeatedCalls();
   private volatile Function<String, TopicState> forUnnamedTopics;
 
-  /** Spares a producer of one topic the map. It is set once, so threads share no written line. */
+  /**
+   * Saves the map look-up if a producer has one topic. It is set once, so threads never contend.
+   */
   private volatile TopicState firstUsed;
 
   BasePartitioner(String name, List<Option<?>> options) {
@@ -45,7 +47,8 @@ abstract class BasePartitioner implements Partitioner {
     }
     if (given.namedTopics().isEmpty()) {
       Settings settings = given.settingsFor(ANY_TOPIC);
-      // Built once now, so that a conflict stops the producer and not its first record.
+      // We build it once now, so that conflicting options fail the producer's constructor and not
+      // its first record.
       checked(settings, "every topic");
       forUnnamedTopics = topic -> new TopicState(topic, place(settings), settings);
     } else {

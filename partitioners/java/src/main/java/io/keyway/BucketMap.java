@@ -8,7 +8,7 @@ enum BucketMap {
   JUMP,
   JUMPBACK;
 
-  /** {@code words} is {@code function}, seeded. */
+  /** {@code words} is {@code function} with its seed applied. */
   Mapping over(HashFunction function, HashFunction.Words words) {
     if (this == JUMP) {
       return (key, start, end, count) -> Buckets.jump(words.of(key, start, end), count);

@@ -16,15 +16,18 @@ final class Buckets {
   }
 
   /**
-   * Of a 32-bit word, by Lemire, Kaser and Kurz, "Faster Remainder by Direct Computation" (2019).
-   * {@code inverse} is 2^64 / buckets, rounded up.
+   * Returns the remainder of a 32-bit word, following Lemire, Kaser and Kurz, "Faster Remainder by
+   * Direct Computation" (2019). {@code inverse} is 2^64 / buckets, rounded up.
    */
   static int remainder(long word, int buckets, long inverse) {
     long fraction = inverse * word;
     return (int) (Math.multiplyHigh(fraction, buckets) + ((fraction >> 63) & buckets));
   }
 
-  /** value &lt; limit ? ifBelow : ifNot, for two that are not negative, with no branch to miss. */
+  /**
+   * Returns value &lt; limit ? ifBelow : ifNot without a branch. Value and limit must not be
+   * negative.
+   */
   static int choose(int value, int limit, int ifBelow, int ifNot) {
     return ifNot ^ ((ifBelow ^ ifNot) & ((value - limit) >> 31));
   }

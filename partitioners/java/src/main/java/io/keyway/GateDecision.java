@@ -6,13 +6,13 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Which partitions a gate opens. partitioners/conformance/README.md has the rules, and the cases
- * that every gate passes.
+ * Decides which partitions a gate opens. partitioners/conformance/README.md has the rules, and the
+ * cases that every gate must pass.
  */
 final class GateDecision {
   /** What a gate knows of one topic. An offset that is not known is left out. */
   static final class Facts {
-    /** The history is at least as new as this many partitions. 0 if it cannot be read now. */
+    /** The history includes every growth up to this count. It is 0 if the state is unreadable. */
     int count;
 
     Map<Integer, Long> commits = Map.of();
@@ -25,7 +25,7 @@ final class GateDecision {
     /** The decision's openBelow, when the state was last readable. */
     int wasOpen;
 
-    /** From the last decision. */
+    /** The value of {@code passed} in the previous decision. */
     long passed = -1;
   }
 
@@ -39,18 +39,18 @@ final class GateDecision {
 
   int openBelow;
 
-  /** From here up, a partition with no commit starts at its beginning. */
+  /** From this partition up, a partition with no committed offset starts at its beginning. */
   int rewindFrom;
 
   Cause cause = Cause.NONE;
 
-  /** The record offset of the last growth whose barrier is passed. */
+  /** The state topic offset of the last growth whose barrier the group has reached. */
   long passed;
 
   /** The first growth that the group has not passed, or null. */
   Growth awaited;
 
-  /** For each old partition that has any, the offsets that the group has yet to commit. */
+  /** The offsets left to commit on each old partition that has not reached the barrier. */
   final SortedMap<Integer, Long> toGo = new TreeMap<>();
 
   GateDecision(GrowthHistory history, Facts facts) {
@@ -102,7 +102,7 @@ final class GateDecision {
     }
   }
 
-  /** A gate let the group read its highest such partition, so every lower one was open too. */
+  /** If the group has read from a partition, a gate opened it, and every lower partition too. */
   private static int partitionsReadBefore(Facts facts) {
     return facts.starts.entrySet().stream()
         .filter(start -> facts.commits.getOrDefault(start.getKey(), -1L) > start.getValue())

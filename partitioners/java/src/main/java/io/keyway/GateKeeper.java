@@ -21,13 +21,13 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.WakeupException;
 
-/** Asks the cluster for what a GateDecision needs. What cannot be found out is left unknown. */
+/** Queries the cluster for a GateDecision's facts. A fact that cannot be fetched stays unknown. */
 final class GateKeeper implements AutoCloseable {
   /** What a gate found out about one topic. */
   static final class Verdict {
     GateDecision decision;
 
-    /** Why the other partitions are shut. */
+    /** Says why the other partitions stay paused. */
     String reason;
 
     boolean awaitsGrowth;
@@ -36,10 +36,10 @@ final class GateKeeper implements AutoCloseable {
   private static final class TopicMemory {
     final Facts facts = new Facts();
 
-    /** The record offset of a sealed growth. */
+    /** The state topic offset of the sealed growth for which the end offsets were fetched. */
     long endsAskedFor = -1;
 
-    /** As first seen, or a group might never catch up with them. */
+    /** End offsets that lower a barrier are never refreshed, or the group might never catch up. */
     boolean keepsEnds;
   }
 
@@ -47,7 +47,7 @@ final class GateKeeper implements AutoCloseable {
   private final StateTopic state;
   private final Map<String, TopicMemory> memories = new HashMap<>();
 
-  /** The state is at least as new as these counts. There are none after a failure. */
+  /** The state includes every growth up to these counts. The map is empty after a failure. */
   private Map<String, Integer> known = Map.of();
 
   private Map<String, Integer> sought = Map.of();
@@ -61,8 +61,8 @@ final class GateKeeper implements AutoCloseable {
   }
 
   /**
-   * A connection is replaced now and then, as its broker may since have been fenced, and would then
-   * never tell of the seal.
+   * Reads the state, and replaces the connection at intervals. Its broker may have been fenced
+   * since we connected, and a fenced broker would never show us the seal.
    *
    * @param assigned for each topic, one more than its highest assigned partition
    */
@@ -97,7 +97,7 @@ final class GateKeeper implements AutoCloseable {
     Facts facts = memories.computeIfAbsent(topic, unused -> new TopicMemory()).facts;
     facts.count = covers(known, Map.of(topic, assigned)) ? known.get(topic) : 0;
     facts.commits = facts.starts = Map.of();
-    // Most decisions need no offset, and offsets can only open more.
+    // Most decisions need no offsets. Fetching them can only open more partitions.
     GateDecision decision = new GateDecision(history, facts);
     boolean isUnreadable = decision.cause == Cause.UNREADABLE;
     KafkaException unknown = null;
@@ -140,7 +140,7 @@ final class GateKeeper implements AutoCloseable {
     }
   }
 
-  /** On all partitions, as a commit on another member's may open this member's. */
+  /** Asks about all partitions, because a commit on another member's partition can open ours. */
   private void askProgress(String topic, int assigned, Facts facts) {
     // The member's own requests for offsets would wait behind its fetches.
     Consumer<?, ?> side = state.connection();

@@ -22,9 +22,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the partitions that {@code keyway grow} adds paused until the group has committed all that
- * came before them. Subscribe, poll, pause and resume through it, and do the rest on the consumer.
- * For the consumer's own thread.
+ * Keeps the partitions that {@code keyway grow} adds paused until the group has committed up to the
+ * barrier, which is where the old records end. Call subscribe, poll, pause and resume on the gate,
+ * and everything else on the consumer. Use the gate only from the consumer's thread.
  */
 public final class GrowthGate<K, V> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(GrowthGate.class);
@@ -46,7 +46,7 @@ public final class GrowthGate<K, V> implements AutoCloseable {
   private long nextLook = System.nanoTime();
 
   /**
-   * @param config the consumer's own, as a Map or Properties, perhaps with keyway.gate.topic
+   * @param config the consumer's config, as a Map or Properties. It may set keyway.gate.topic.
    */
   public GrowthGate(Consumer<K, V> consumer, Map<?, ?> config) {
     Map<String, Object> named = new HashMap<>();
@@ -61,13 +61,13 @@ public final class GrowthGate<K, V> implements AutoCloseable {
     subscribe(topics, null);
   }
 
-  /** The listener is told of partitions after the gate, so that its seeks hold. */
+  /** Joins the group. The listener runs after the gate, so the listener's seeks take precedence. */
   public void subscribe(Collection<String> topics, ConsumerRebalanceListener listener) {
     programMaySeek = listener != null;
     consumer.subscribe(topics, new Listener(listener));
   }
 
-  /** As the consumer's. It may take some seconds longer while a broker does not answer. */
+  /** Works like the consumer's poll. It may take a few seconds longer while a broker is down. */
   public ConsumerRecords<K, V> poll(Duration timeout) {
     for (Duration left = timeout; ; ) {
       long start = System.nanoTime();
@@ -90,19 +90,19 @@ public final class GrowthGate<K, V> implements AutoCloseable {
     }
   }
 
-  /** As the consumer's, and it outlasts the gate's opening. */
+  /** Works like the consumer's pause. The partitions stay paused when the gate opens. */
   public void pause(Collection<TopicPartition> partitions) {
     consumer.pause(partitions);
     pausedByProgram.addAll(partitions);
   }
 
-  /** As the consumer's, but it does not open the gate. */
+  /** Works like the consumer's resume, but does not open the gate. */
   public void resume(Collection<TopicPartition> partitions) {
     pausedByProgram.removeAll(partitions);
     consumer.resume(partitions.stream().filter(each -> !shut.contains(each)).collect(toSet()));
   }
 
-  /** The assigned partitions that wait. */
+  /** Returns the assigned partitions that the gate is keeping paused. */
   public Set<TopicPartition> gated() {
     return Set.copyOf(shut);
   }
@@ -135,8 +135,9 @@ public final class GrowthGate<K, V> implements AutoCloseable {
   }
 
   /**
-   * It must come before the consumer's own reset, which an automatic commit would make final. So a
-   * failure to get the commits goes to the caller, and the next poll tries again.
+   * Sets the start position of newly assigned partitions. This must happen before the consumer's
+   * own offset reset, which an automatic commit would make final. So a failure to get the committed
+   * offsets is thrown to the caller, and the next poll tries again.
    */
   private void place(String topic, GateDecision decision) {
     boolean isStateKnown = decision.cause != Cause.UNREADABLE;
@@ -162,7 +163,7 @@ public final class GrowthGate<K, V> implements AutoCloseable {
     }
   }
 
-  /** A program that commits after its records never commits past the markers that follow them. */
+  /** Commits past trailing transaction markers, which the program itself never receives. */
   private void commitIdle(String topic, Set<Integer> behind) {
     Set<TopicPartition> own = partitionsOf(topic, consumer.assignment());
     own.removeIf(partition -> !behind.contains(partition.partition()) || shut.contains(partition));
@@ -186,7 +187,7 @@ public final class GrowthGate<K, V> implements AutoCloseable {
     Set<TopicPartition> opened = partitionsOf(topic, shut);
     boolean isAnyShut = opened.removeIf(partition -> partition.partition() >= openBelow);
     shut.removeAll(opened);
-    // Once it is being read, a seek to its end would skip records.
+    // Once a partition is being read, a seek to its end would skip records.
     rewoundInDoubt.removeAll(opened);
     opened.removeAll(pausedByProgram);
     opened.retainAll(consumer.assignment());

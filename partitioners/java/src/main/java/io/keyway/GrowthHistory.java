@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** One topic's records in the state topic, folded as docs/growth-protocol.md says. */
+/** One topic's growths, built from its records as docs/growth-protocol.md describes. */
 final class GrowthHistory {
   private static final Set<String> PHASES =
       Set.of("pending", "adding", "added", "sealed", "aborted", "released");
@@ -17,10 +17,10 @@ final class GrowthHistory {
     final long recordOffset;
     final int from;
 
-    /** Null until it is sealed. */
+    /** The barrier is null until the growth is sealed. */
     final long[] barrier;
 
-    /** Null unless the record has one in Kafka's form. */
+    /** The id is null unless the record has a valid topic id. */
     final String topicId;
 
     boolean isReleased;
@@ -45,7 +45,7 @@ final class GrowthHistory {
       topicId = isId(fields.get("id")) ? fields.get("id") : null;
     }
 
-    /** True only if both ids are known, and differ. */
+    /** Returns true if the topic was recreated: both ids are known, and they differ. */
     boolean isOfAnother(String currentId) {
       return topicId != null && isId(currentId) && !topicId.equals(currentId);
     }
@@ -81,12 +81,12 @@ final class GrowthHistory {
     }
   }
 
-  /** By rising count, up to the first record that was not understood. */
+  /** Returns the growths by partition count, up to the first record that could not be parsed. */
   List<Growth> growths() {
     return growths;
   }
 
-  /** Why a record was not understood, or null. */
+  /** Returns the reason why a record could not be parsed, or null. */
   String fault() {
     return fault;
   }

@@ -12,7 +12,7 @@ final class KeyRules {
   private final RouteTable exact;
   private final RouteTable prefixes;
 
-  /** Distinct, shortest first. */
+  /** The lengths are distinct, with the shortest first. */
   private final int[] prefixLengths;
 
   /** Throws IllegalArgumentException if both options name one key. */

@@ -9,10 +9,10 @@ import java.util.function.Function;
 final class Option<T> {
   final String name;
 
-  /** Whether it may be set for one topic only. */
+  /** Whether the option must be set for a named topic. */
   final boolean isPerTopic;
 
-  /** What to give, if the option must be given; otherwise null. */
+  /** The help to show if this required option is missing. It is null for an optional one. */
   final String helpIfMissing;
 
   private final Function<String, T> parser;

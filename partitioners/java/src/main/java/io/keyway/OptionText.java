@@ -11,7 +11,7 @@ final class OptionText {
 
   private OptionText() {}
 
-  /** All 64 bits. ASCII digits only, where the JDK would also take a sign and other scripts. */
+  /** Parses up to 64 bits. Unlike the JDK, it refuses a sign and non-ASCII digits. */
   static OptionalLong unsigned(String digits, int radix) {
     if (!digits.chars().allMatch(digit -> digit < 0x80 && Character.digit(digit, radix) >= 0)) {
       return OptionalLong.empty();
@@ -50,7 +50,7 @@ final class OptionText {
     return bytes.toByteArray();
   }
 
-  /** For a message: in quotes, and cut short if it is long. */
+  /** Quotes the text for a message, and cuts it short if it is long. */
   static String quoted(String text) {
     return '"' + (text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text)
         + '"';

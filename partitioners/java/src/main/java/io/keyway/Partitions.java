@@ -29,12 +29,12 @@ final class Partitions {
     leaderless.or(all.leaderless);
   }
 
-  /** As if the topic had no more than these. */
+  /** Returns a view in which the topic has at most {@code most} partitions. */
   Partitions first(int most) {
     return most < count ? new Partitions(this, most) : this;
   }
 
-  /** The producer makes a new one whenever its metadata changes. */
+  /** The producer creates a new Cluster whenever its metadata changes. */
   boolean isBuiltFrom(Cluster metadata) {
     return metadata == cluster;
   }

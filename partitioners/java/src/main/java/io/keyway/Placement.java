@@ -5,7 +5,7 @@ interface Placement {
   /** {@code key} is null if the record has none. */
   Route routeOf(byte[] key);
 
-  /** What places every key that is not empty, by all its bytes; or null if there is no such. */
+  /** Returns the mapping that hashes every non-empty key whole, or null if options prevent that. */
   default Mapping wholeKeys() {
     return null;
   }

@@ -33,7 +33,7 @@ final class ProducerOptions {
       if (!property.startsWith(PREFIX)) {
         continue;
       }
-      // By get(), or the producer reports the property as unused.
+      // We must call get(), or the producer reports the property as unused.
       String text = textOf(property, properties.get(property));
       try {
         set(property.substring(PREFIX.length()), text);
@@ -44,7 +44,7 @@ final class ProducerOptions {
     }
   }
 
-  /** If there are any, the partitioner serves these topics alone. */
+  /** If the config names any topics, the partitioner applies only to those topics. */
   Set<String> namedTopics() {
     return byTopic.keySet();
   }
@@ -96,7 +96,7 @@ final class ProducerOptions {
   }
 
   private Settings nameTopic(String topic) {
-    // A name that no topic can have would leave the intended topic unserved, in silence.
+    // An invalid name is refused, or the intended topic would silently go without the partitioner.
     if (!TOPIC_NAME.matcher(topic).matches()) {
       throw new IllegalArgumentException(
           OptionText.quoted(topic)

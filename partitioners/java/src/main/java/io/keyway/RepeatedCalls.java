@@ -11,7 +11,7 @@ package io.keyway;
 final class RepeatedCalls {
   private final ThreadLocal<Answer> lastAnswer = ThreadLocal.withInitial(Answer::new);
 
-  /** Never set on 4.x, whose keyed records are thus spared the thread-local lookup. */
+  /** This is never set on kafka-clients 4.x, so keyed records there skip the thread-local. */
   private volatile boolean hasSeenNewBatch;
 
   int partition(String topic, Route route, byte[] key, long size, Partitions partitions) {
@@ -32,7 +32,7 @@ final class RepeatedCalls {
     return last.partition;
   }
 
-  /** For a record whose partition would be the same if it were asked for again. */
+  /** Call this for a record that would get the same partition if the producer asked again. */
   void onSteadyAnswer() {
     if (hasSeenNewBatch) {
       lastAnswer.get().forget();

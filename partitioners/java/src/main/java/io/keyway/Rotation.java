@@ -4,7 +4,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntUnaryOperator;
 
-/** Takes the available partitions in turn. With none available, all of them count. */
+/** Takes the available partitions in turn. If none is available, it uses all partitions. */
 final class Rotation implements Scatter {
   private final AtomicLong turn;
 
@@ -12,7 +12,7 @@ final class Rotation implements Scatter {
     turn = new AtomicLong(firstTurn);
   }
 
-  /** So that producers started together do not move in step. */
+  /** Starts at a random turn, so that producers that start together do not move in step. */
   static Rotation fromRandomStart() {
     return new Rotation(ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
   }
@@ -28,7 +28,7 @@ final class Rotation implements Scatter {
     for (int skipped = 0; skipped < slots; skipped++) {
       int partition = partitionAt.applyAsInt((first + skipped) % slots);
       if (partitions.isAvailable(partition)) {
-        // Skipped turns are used up, or this partition would get their records too.
+        // We consume the skipped turns, or this partition would also get their records.
         if (skipped > 0) {
           turn.addAndGet(skipped);
         }

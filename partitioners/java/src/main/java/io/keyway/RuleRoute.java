@@ -18,7 +18,8 @@ final class RuleRoute implements Route {
 
   @Override
   public int partition(byte[] key, long size, Partitions partitions) {
-    // Using the partitions that do exist would move the key once the others appear.
+    // We fail the record. If we used only the partitions that exist, the key would move when the
+    // other partitions are added.
     if (rule.highest >= partitions.count) {
       throw new KafkaException(
           "the " + (spreads ? "spread" : "pin") + " rule for " + OptionText.quoted(rule.written)

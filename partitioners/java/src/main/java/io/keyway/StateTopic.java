@@ -26,8 +26,8 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
- * Reads the state of growths, and throws KafkaException if it cannot. A fenced broker goes on
- * answering with what it last knew, and docs/gates.md says how readAfresh gets round that.
+ * Reads the state topic, and throws KafkaException if it cannot. A fenced broker keeps answering
+ * with what it last knew. docs/gates.md explains how readAfresh avoids such answers.
  */
 final class StateTopic implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -46,7 +46,7 @@ final class StateTopic implements AutoCloseable {
   private final Map<String, GrowthHistory> histories = new HashMap<>();
   private Consumer<byte[], byte[]> side;
 
-  /** The side consumer's only bootstrap server, or null for the usual ones. */
+  /** The second consumer's only bootstrap server, or null to use the configured servers. */
   private String leader;
 
   private long first;
@@ -63,7 +63,8 @@ final class StateTopic implements AutoCloseable {
     config.put("auto.offset.reset", "earliest");
     config.put("fetch.min.bytes", 1);
     config.put("fetch.max.wait.ms", 10);
-    // An admin client refuses one that is below request.timeout.ms, and every call has its own.
+    // An admin client refuses this timeout if it is below request.timeout.ms. We do not need it,
+    // because every call passes its own timeout.
     config.remove("default.api.timeout.ms");
   }
 
@@ -71,25 +72,26 @@ final class StateTopic implements AutoCloseable {
     return state.topic();
   }
 
-  /** As last read. */
+  /** Returns the topic's history as of the last read. */
   GrowthHistory historyOf(String topic) {
     return histories.computeIfAbsent(topic, unused -> new GrowthHistory());
   }
 
-  /** That of the last read. */
+  /** Returns the connection of the last read. */
   Consumer<?, ?> connection() {
     return side();
   }
 
-  /** Over the last connection, whose broker may be out of date. */
+  /** Reads over the current connection, whose broker may be out of date. */
   void readToEnd() {
     List<?> partitions = side().partitionsFor(name(), PATIENCE);
     catchUp(partitions != null && !partitions.isEmpty());
   }
 
   /**
-   * Over new connections. Returns for each topic a count of partitions that the state is at least
-   * as new as. That is below the needed count if none of the brokers that it tried knows so many.
+   * Reads over new connections. Returns a partition count for each topic: the state includes every
+   * growth up to that count. The count is below the needed count if no broker that was asked lists
+   * that many partitions.
    */
   Map<String, Integer> readAfresh(Map<String, Integer> needed) {
     close();
@@ -126,7 +128,7 @@ final class StateTopic implements AutoCloseable {
     }
   }
 
-  /** Null if there is no such topic. */
+  /** Returns the topic's id, or null if the topic does not exist. */
   String askTopicId(String topic) {
     Admin admin = Admin.create(configFor(leader));
     try {
@@ -152,7 +154,7 @@ final class StateTopic implements AutoCloseable {
     }
   }
 
-  /** The consumer hears the leader first, and never goes back to an earlier leader epoch. */
+  /** The consumer connects to the leader first, and never returns to an earlier leader epoch. */
   private void readFrom(String address) {
     close();
     leader = address;
@@ -168,7 +170,7 @@ final class StateTopic implements AutoCloseable {
       side.unsubscribe();
     }
     long start = end > next ? side.beginningOffsets(List.of(state), PATIENCE).get(state) : first;
-    // A late broker's answer must not open a gate, and neither must a deletion.
+    // Neither an out-of-date broker nor a deletion of records may open a gate.
     if (end < next || (next > 0 && start > first)) {
       throw new LostRecords(name());
     }
@@ -206,7 +208,7 @@ final class StateTopic implements AutoCloseable {
     return own;
   }
 
-  /** Its address, or null if there is no state topic. */
+  /** Returns the leader's address, or null if the state topic does not exist. */
   private String leaderOf(TopicDescription described) {
     if (described == null) {
       return null;
@@ -236,7 +238,7 @@ final class StateTopic implements AutoCloseable {
     }
   }
 
-  /** Null if there is no such topic. */
+  /** Waits for the answer. Returns null if the topic does not exist. */
   private static TopicDescription orNull(KafkaFuture<TopicDescription> answer) {
     try {
       return answer.get();

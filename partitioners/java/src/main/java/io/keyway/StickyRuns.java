@@ -5,7 +5,10 @@ final class StickyRuns implements Scatter {
   static final int DEFAULT_BYTES = 16384;
   static final Option<Integer> BYTES = Option.integer("bytes", 1, 1 << 30);
 
-  /** Checked so that one config suits every language, but unused: Java always tells the size. */
+  /**
+   * Java always knows a record's size, so this option has no effect. It is accepted so that one
+   * config works in every language.
+   */
   static final Option<Integer> RECORDS = Option.integer("records", 1, 1 << 30);
 
   private final int limit;
@@ -27,7 +30,7 @@ final class StickyRuns implements Scatter {
       current = rotation.next(size, partitions);
       used = 0;
     }
-    // Records of no bytes must still end a run.
+    // An empty record counts as one byte, so that a run of them still ends.
     used += Math.max(size, 1);
     return current;
   }

@@ -11,7 +11,7 @@ final class TopicState {
   private volatile Partitions latest = new Partitions(Cluster.empty(), "");
   private volatile Partitions held = latest;
 
-  /** Null once it is over: if the clock steps back, keys must not return to their old places. */
+  /** Null once the hold has ended, so that keys do not move back if the clock steps back. */
   private volatile Hold hold;
 
   TopicState(String topic, Placement placement, Settings settings) {
@@ -21,7 +21,7 @@ final class TopicState {
     hold = settings.get(Hold.OPTION).orElse(null);
   }
 
-  /** Those that a record may go to now. Allocates only when the metadata has changed. */
+  /** Returns the partitions that a record may go to now. Allocates only after a metadata change. */
   Partitions partitionsIn(Cluster metadata) {
     Partitions partitions = latest;
     if (!partitions.isBuiltFrom(metadata)) {
