@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+
 #include "findings/attribution.hpp"
 #include "findings/split_keys.hpp"
 

@@ -69,7 +69,8 @@ class key_places {
   key_index keys_;
   std::vector<key_place> places_;
   std::vector<std::uint32_t> first_places_;  // This is indexed by key.
-                                             // This is indexed by key and partition.
+
+  // This is indexed by key and partition.
   std::unordered_map<std::uint64_t, std::uint32_t> other_places_;
   std::unordered_map<std::int32_t, log_clock> clocks_;  // This is indexed by partition.
   std::int32_t highest_partition_ = -1;

@@ -4,7 +4,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.keyway</groupId>
   <artifactId>keyway-local-kafka</artifactId>
-  <version>0.1.0</version>
+  <version>unreleased</version>
   <packaging>pom</packaging>
 
   <properties>

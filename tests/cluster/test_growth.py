@@ -139,16 +139,15 @@ class Trial:
                 traffic.members[turn].hurry()
             time.sleep(4)
         wait_until(lambda: sum(self.cluster.ends(self.topic)) >= RECORDS, 180)
-        ends = self.cluster.ends(self.topic)
-        assert min(ends) > 0
+        assert min(self.cluster.ends(self.topic)) > 0
         verdicts = {}
         for name, traffic in self.groups.items():
-            self.await_commits(name, ends)
+            self.await_commits(name)
             verdicts[name] = traffic.judge(RECORDS)
         assert verdicts.pop("control")["out_of_order"] > 0
         assert verdicts == dict.fromkeys(LANGUAGES, CLEAN)
 
-    def await_commits(self, name, ends):
+    def await_commits(self, name):
         def committed():
             return self.cluster.committed(f"{self.topic}-{name}", self.topic)
 
@@ -156,7 +155,8 @@ class Trial:
             logs = [(m.process.poll(), m.errors.read_text()) for m in self.groups[name].members]
             return f"{name} is at {committed()} of {self.cluster.ends(self.topic)}: {logs}"
 
-        wait_until(lambda: committed() == ends, 180, state)
+        # A producer without idempotence may write a batch twice, so the ends can still be rising.
+        wait_until(lambda: committed() == self.cluster.ends(self.topic), 180, state)
 
     def close(self):
         for traffic in [self.writers, *self.groups.values()]:

@@ -32,6 +32,6 @@ def test_on_other_processors(processor):
     emulator = ["qemu-x86_64", "-cpu", processor]
     assert answers(*emulator) == answers()
     frozen = [BUILD / "tests" / "partitioner_tests", "--gtest_filter=FrozenMappings.*:TunedPaths.*"]
-    assert "[  PASSED  ] 4 tests" in subprocess.check_output(
+    assert "[  PASSED  ] 5 tests" in subprocess.check_output(
         [*emulator, *frozen], text=True, timeout=300
     )

@@ -1,6 +1,7 @@
 #include "commands/plan/measured.hpp"
 
 #include <atomic>
+#include <utility>
 
 #include "findings/risks.hpp"
 #include "loader/instance.hpp"

@@ -1,4 +1,3 @@
-
 #include "commands/plan/conclusion_words.hpp"
 #include "commands/plan/decision_tables.hpp"
 #include "commands/plan/live_words.hpp"

@@ -1,7 +1,7 @@
-
 #include <fmt/core.h>
 
 #include <ranges>
+
 #include "base/text.hpp"
 #include "commands/plan/conclusion_words.hpp"
 #include "commands/plan/decision_tables.hpp"

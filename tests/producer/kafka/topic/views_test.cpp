@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <librdkafka/rdkafka.h>
 #include <librdkafka/rdkafka_mock.h>
 
 #include <algorithm>
