@@ -25,7 +25,7 @@ endfunction()
 keyway_add_folder(base keyway::headers keyway_hashing keyway_options fmt::fmt
                   nlohmann_json::nlohmann_json PkgConfig::COMPRESSION PkgConfig::CRYPTO
                   PkgConfig::UNICODE Threads::Threads)
-keyway_add_folder(loader keyway_base ${CMAKE_DL_LIBS})
+keyway_add_folder(loader keyway_base keyway_strategies ${CMAKE_DL_LIBS})
 keyway_add_folder(keys keyway_base)
 keyway_add_folder(decode keyway_keys)
 keyway_add_folder(placement keyway_keys keyway_loader)

@@ -6,6 +6,7 @@
 
 #include "librdkafka/exec_environment.hpp"
 #include "options/option_text.hpp"
+#include "options/plugin_instance.hpp"
 
 namespace keyway {
 namespace {
@@ -23,6 +24,10 @@ std::string checked_topic(std::string_view name) {
                                 "\" is not a topic's name: use letters, digits, '.', '_' and '-'");
   }
   return std::string(name);
+}
+
+bool is_needed(const keyway_option& row) noexcept {
+  return (row.flags & (KEYWAY_OPTION_REQUIRED | KEYWAY_OPTION_EXPLICIT)) != 0;
 }
 
 }  // namespace
@@ -61,7 +66,26 @@ void producer_config::set_for_topic(std::string_view topic_and_option, const std
   const std::size_t dot = topic_and_option.rfind('.');
   if (dot == std::string_view::npos) throw std::invalid_argument("write keyway.topic.TOPIC.OPTION");
   const keyway_option& row = options_.check(topic_and_option.substr(dot + 1), value);
-  by_topic_[checked_topic(topic_and_option.substr(0, dot))][row.name] = value;
+  const std::string topic = checked_topic(topic_and_option.substr(0, dot));
+  settings changed = by_topic_.contains(topic) ? by_topic_.at(topic) : settings();
+  changed[row.name] = value;
+  check_dependent_options(topic, changed);
+  by_topic_[topic] = std::move(changed);
+}
+
+// An option for all topics does not count here, because the topic may yet override it.
+void producer_config::check_dependent_options(const std::string& topic, const settings& own) const {
+  settings tried;
+  bool has_dependent = false;
+  for (const keyway_option& row : options_.rows()) {
+    const auto given = own.find(row.name);
+    const bool is_dependent = (row.flags & KEYWAY_OPTION_DEPENDENT) != 0;
+    if (given == own.end() && is_needed(row)) return;
+    if (given == own.end() || !(is_needed(row) || is_dependent)) continue;
+    tried.insert(*given);
+    has_dependent = has_dependent || is_dependent;
+  }
+  if (has_dependent) static_cast<void>(plugin_instance(*plugin_, silent_host, topic, std::move(tried)));
 }
 
 std::set<std::string> producer_config::named_topics() const {
@@ -80,8 +104,7 @@ settings producer_config::settings_for(const std::string& topic) const {
   settings merged = own == by_topic_.end() ? settings() : own->second;
   merged.insert(for_all_.begin(), for_all_.end());
   for (const keyway_option& row : options_.rows()) {
-    const bool needed = (row.flags & (KEYWAY_OPTION_REQUIRED | KEYWAY_OPTION_EXPLICIT)) != 0;
-    if (!needed || merged.contains(row.name)) continue;
+    if (!is_needed(row) || merged.contains(row.name)) continue;
     std::string property(prefix);
     if ((row.flags & KEYWAY_OPTION_PER_TOPIC) != 0) {
       property += "topic." + (own == by_topic_.end() ? "TOPIC" : topic) + ".";

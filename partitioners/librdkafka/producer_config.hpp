@@ -16,7 +16,7 @@ class producer_config {
  public:
   static constexpr std::string_view prefix = "keyway.";
 
-  explicit producer_config(const keyway_plugin& plugin) : options_(plugin) {}
+  explicit producer_config(const keyway_plugin& plugin) : plugin_(&plugin), options_(plugin) {}
 
   // `property` starts with the prefix. Throws std::invalid_argument, and then changes nothing.
   void set(std::string_view property, const std::string& value);
@@ -31,7 +31,9 @@ class producer_config {
  private:
   void set_topic_list(std::string_view list);
   void set_for_topic(std::string_view topic_and_option, const std::string& value);
+  void check_dependent_options(const std::string& topic, const settings& own) const;
 
+  const keyway_plugin* plugin_;
   option_table options_;
   settings for_all_;
   std::map<std::string, settings> by_topic_;

@@ -18,16 +18,22 @@ std::optional<hold_terms> take_hold(const keyway_plugin& plugin, settings& given
 
 }  // namespace
 
+std::vector<keyway_setting> rows_of(const settings& given) {
+  std::vector<keyway_setting> rows;
+  for (const auto& [name, value] : given) rows.push_back({name.c_str(), value.c_str()});
+  return rows;
+}
+
 plugin_instance::plugin_instance(const keyway_plugin& plugin, const keyway_host& host,
                                  const std::string& topic, settings given)
     : hold_(take_hold(plugin, given), host), handle_(nullptr, plugin.destroy) {
-  std::vector<keyway_setting> rows;
-  for (const auto& [name, value] : given) rows.push_back({name.c_str(), value.c_str()});
+  const std::vector<keyway_setting> rows = rows_of(given);
   const keyway_setup setup{.struct_size = sizeof(keyway_setup),
                            .host = &host,
                            .topic = topic.c_str(),
                            .settings = rows.data(),
-                           .setting_count = rows.size()};
+                           .setting_count = rows.size(),
+                           .has_hold = is_held() ? 1U : 0U};
   std::array<char, 512> cause{};
   handle_.reset(plugin.create(&setup, cause.data(), cause.size() - 1));
   if (!handle_) {

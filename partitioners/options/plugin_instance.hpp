@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "options/hold.hpp"
 #include "options/option_table.hpp"
@@ -18,6 +19,9 @@ inline constexpr keyway_record plain_record{
     .size = KEYWAY_SIZE_UNKNOWN,
     .context = nullptr,
     .is_available = [](const void*, std::int32_t) { return 1; }};
+
+// The rows point into `given`.
+[[nodiscard]] std::vector<keyway_setting> rows_of(const settings& given);
 
 // The instance also applies the hold in its settings. Threads: any, concurrently.
 class plugin_instance {
@@ -39,6 +43,13 @@ class plugin_instance {
 
 // Hosts use this as keyway_host::now_ms.
 [[nodiscard]] std::int64_t wall_clock_ms(void* context) noexcept;
+
+// This host is for an instance that is only tried or inspected.
+inline constexpr keyway_host silent_host{.struct_size = sizeof(keyway_host),
+                                         .seed = 1,
+                                         .context = nullptr,
+                                         .now_ms = wall_clock_ms,
+                                         .log = [](void*, int, const char*) {}};
 
 // Hosts use this for keyway_host::seed.
 [[nodiscard]] std::uint64_t fresh_seed() noexcept;

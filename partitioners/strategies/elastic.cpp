@@ -1,7 +1,6 @@
-#include "hashing/crc32.hpp"
-#include "hashing/fnv1a.hpp"
 #include "hashing/jump.hpp"
 #include "strategies/keyed.hpp"
+#include "strategies/steps.hpp"
 #include "strategies/words.hpp"
 
 namespace keyway {
@@ -20,17 +19,41 @@ constexpr option function_option = with_flags(
                   "murmur2", "murmur2|crc32|fnv1a"),
     KEYWAY_OPTION_EXPLICIT);
 
+constexpr option steps_option = with_flags(
+    text_option("steps",
+                "Which keys each planned growth moves, so that it evens out the load. Copy the "
+                "value from keyway plan --balance or keyway grow --balance.",
+                nullptr, check_with<elastic_steps::parse>),
+    KEYWAY_OPTION_PER_TOPIC | KEYWAY_OPTION_DEPENDENT);
+
+std::optional<elastic_steps> steps_in(const setup& settings) {
+  const auto text = settings.given(steps_option.name);
+  if (!text) return std::nullopt;
+  elastic_steps steps = elastic_steps::parse(*text);
+  if (steps.base == settings.integer(base_option.name) &&
+      steps.function == settings.text(function_option.name))
+    return steps;
+  throw std::invalid_argument("these steps are for base=" + std::to_string(steps.base) +
+                              " and function=" + steps.function.substr(0, 60) +
+                              ": set those values, or use the steps that were made for this topic");
+}
+
 // Keeps each word's first few guesses, so that most counts of a sweep cost only comparisons.
 class elastic_placer {
  public:
-  elastic_placer(std::span<const std::uint32_t> words, partition_count base) noexcept
-      : words_(words), base_(base) {
+  elastic_placer(std::span<const std::uint32_t> words, partition_count base,
+                 const elastic_steps* steps) noexcept
+      : words_(words), base_(base), steps_(steps) {
     modulo(words, base, homes_.data());
   }
 
   void operator()(partition_count count, std::int32_t* partitions) noexcept {
     if (count <= base_) {
       modulo(words_, count, partitions);
+      return;
+    }
+    if (steps_ != nullptr) {
+      for (const std::uint32_t word : words_) *partitions++ = steps_->place(word, count.value());
       return;
     }
     guess_within(jump_back_mask(count.unsigned_value()));
@@ -70,6 +93,7 @@ class elastic_placer {
 
   std::span<const std::uint32_t> words_;
   partition_count base_;
+  const elastic_steps* steps_;
   std::uint32_t mask_ = 0;
   std::array<std::int32_t, batch_block> homes_{};
   std::array<std::array<std::int32_t, batch_block>, 5> guesses_{};
@@ -81,11 +105,10 @@ class elastic_mapping {
 
   explicit elastic_mapping(const setup& settings)
       : base_(static_cast<std::int32_t>(settings.integer(base_option.name))),
-        by_base_(base_.unsigned_value()) {
+        by_base_(base_.unsigned_value()),
+        steps_(steps_in(settings)) {
     const std::string_view name = settings.text(function_option.name);
-    if (name == "crc32") other_word_of_ = [](byte_span key) noexcept { return crc32(key); };
-    if (name == "fnv1a")
-      other_word_of_ = [](byte_span key) noexcept { return magnitude(fnv1a(key)); };
+    if (name != "murmur2") other_word_of_ = elastic_word_function(name);
   }
 
   template <bool Tuned>
@@ -94,6 +117,8 @@ class elastic_mapping {
                             ? sign_masked(murmur2_with<Tuned>(key, kafka_murmur2_seed))
                             : other_word_of_(key);
     if (count <= base_) return modulo(hashed, count);
+    if (steps_) [[unlikely]]
+      return steps_->place(hashed, count.value());
     const std::uint32_t jumped = jump_back_hash(hashed, count.unsigned_value());
     return static_cast<std::int32_t>(
         choose(jumped, base_.unsigned_value(), by_base_.remainder_of(hashed), jumped));
@@ -108,13 +133,14 @@ class elastic_mapping {
   }
 
   [[nodiscard]] elastic_placer placer_for(std::span<const std::uint32_t> words) const noexcept {
-    return {words, base_};
+    return {words, base_, steps_ ? &*steps_ : nullptr};
   }
 
  private:
   partition_count base_;
   divisor by_base_;
-  word (*other_word_of_)(byte_span) noexcept = nullptr;  // It is null for murmur2.
+  word_function other_word_of_ = nullptr;  // It is null for murmur2.
+  std::optional<elastic_steps> steps_;
 };
 
 class elastic_partitioner : public keyed<elastic_mapping> {
@@ -122,7 +148,7 @@ class elastic_partitioner : public keyed<elastic_mapping> {
   static constexpr const char* name = "elastic";
   static constexpr const char* summary =
       "Keeps today's placement, and on growth moves keys only to the new partitions.";
-  static constexpr auto options = keyed_options(base_option, function_option, empty_keys_option);
+  static constexpr auto options = keyed_options(base_option, function_option, steps_option, empty_keys_option);
 
   explicit elastic_partitioner(const setup& settings)
       : keyed(settings, elastic_mapping(settings),

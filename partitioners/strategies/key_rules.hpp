@@ -26,10 +26,12 @@ inline constexpr option spread_option =
 
 class key_rule {
  public:
-  key_rule(rule_text text, bool spreads, host owner);
+  key_rule(rule_text text, bool spreads, const setup& settings);
 
   [[nodiscard]] const rule_text& text() const noexcept { return text_; }
   [[nodiscard]] bool spreads() const noexcept { return spreads_; }
+  // With a hold, a rule gives way to the next rule or the hash until its first entry exists.
+  [[nodiscard]] bool applies(partition_count count) const noexcept;
 
   // Threads: any, concurrently.
   partition_id place(key_view key, partition_count count, const record& rest) noexcept;
@@ -37,11 +39,13 @@ class key_rule {
   [[nodiscard]] partition_id pin(key_view key, partition_count count) const noexcept;
 
  private:
+  [[nodiscard]] std::uint32_t entries_at(partition_count count) const noexcept;
   [[nodiscard]] partition_id refuse(partition_count count) const noexcept;
 
   rule_text text_;
   bool spreads_;
-  partition_id highest_;
+  bool has_hold_;
+  std::vector<std::int32_t> highest_so_far_;  // There is one for each entry.
   host host_;
   rotation rotation_;
 };
@@ -52,8 +56,11 @@ class key_rules {
   explicit key_rules(const setup& settings);
 
   [[nodiscard]] bool empty() const noexcept { return rules_.empty(); }
-  // Returns the rule for the exact key, or else for its longest prefix, or else null.
-  [[nodiscard]] key_rule* find(key_view key) const noexcept;
+  // Among the rules that apply, returns the rule for the exact key, or else for its longest prefix,
+  // or else null.
+  [[nodiscard]] key_rule* find(key_view key, partition_count count) const noexcept;
+  // Returns true if the key gets a spread rule at some count.
+  [[nodiscard]] bool may_spread(key_view key) const noexcept;
 
  private:
   void add(const setup& settings, const option& source, bool spreads);

@@ -46,7 +46,7 @@ class keyed {
 
   // Places any record, with or without a key. Threads: any, concurrently.
   partition_id partition(key_view key, partition_count count, const record& rest) noexcept {
-    if (key_rule* rule = find_rule(key)) return rule->place(key, count, rest);
+    if (key_rule* rule = find_rule(key, count)) return rule->place(key, count, rest);
     if (is_keyless(key)) return null_keys_.next(count, rest);
     const byte_span hashed = part_.of(key).bytes();
     return partition_id(uses_vectors ? place_tuned(hashed, count)
@@ -81,9 +81,11 @@ class keyed {
     }
     for (std::size_t at = 0; at < keys.size() && !rules_.empty(); ++at) {
       const key_view key(keys[at].data, keys[at].size);
-      const key_rule* rule = rules_.find(key);
-      for (std::size_t row = 0; rule != nullptr && row < counts.size(); ++row) {
-        partitions[(row * keys.size()) + at] = rule->pin(key, partition_count(counts[row])).value();
+      if (rules_.find(key, partition_count(INT32_MAX)) == nullptr) continue;
+      for (std::size_t row = 0; row < counts.size(); ++row) {
+        const partition_count count(counts[row]);
+        if (const key_rule* rule = rules_.find(key, count))
+          partitions[(row * keys.size()) + at] = rule->pin(key, count).value();
       }
     }
   }
@@ -93,13 +95,13 @@ class keyed {
   }
 
   [[nodiscard]] bool scatters(key_view key) const noexcept {
-    if (const key_rule* rule = find_rule(key)) return rule->spreads();
-    return is_keyless(key);
+    if (!rules_.empty() && !key.is_null() && rules_.may_spread(key)) return true;
+    return is_keyless(key) && find_rule(key, partition_count(1)) == nullptr;
   }
 
  private:
-  [[nodiscard]] key_rule* find_rule(key_view key) const noexcept {
-    return rules_.empty() || key.is_null() ? nullptr : rules_.find(key);
+  [[nodiscard]] key_rule* find_rule(key_view key, partition_count count) const noexcept {
+    return rules_.empty() || key.is_null() ? nullptr : rules_.find(key, count);
   }
 
   [[nodiscard]] bool is_keyless(key_view key) const noexcept {

@@ -3,7 +3,9 @@
 
 #include <keyway/partitioner.hpp>
 
+#include "hashing/crc32.hpp"
 #include "hashing/divisor.hpp"
+#include "hashing/fnv1a.hpp"
 #include "hashing/murmur2.hpp"
 #include "hashing/vectors.hpp"
 #include "strategies/sign.hpp"
@@ -29,6 +31,15 @@ inline void murmur2_words(std::span<const keyway_key> keys, std::uint32_t* words
   for (std::size_t at = uses_vectors ? vectors::masked_murmur2(keys, words) : 0; at < keys.size();
        ++at)
     words[at] = sign_masked(murmur2({keys[at].data, keys[at].size}));
+}
+
+using word_function = std::uint32_t (*)(byte_span) noexcept;
+
+// Returns the function that gives elastic its words. `name` is murmur2, crc32 or fnv1a.
+[[nodiscard]] inline word_function elastic_word_function(std::string_view name) noexcept {
+  if (name == "crc32") return [](byte_span key) noexcept { return crc32(key); };
+  if (name == "fnv1a") return [](byte_span key) noexcept { return magnitude(fnv1a(key)); };
+  return [](byte_span key) noexcept { return sign_masked(murmur2(key)); };
 }
 
 }  // namespace keyway

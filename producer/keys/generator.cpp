@@ -110,6 +110,7 @@ class generator final : public key_source {
     batch.clear();
     const std::uint64_t first = position_.fetch_add(batch_records);
     if (first >= recipe_.records) return false;
+    batch.number = first / batch_records;
     batch.text.resize(batch_records * longest_key);
     split_mix random(split_mix(salt_ + first).next());
     char* start = batch.text.data();

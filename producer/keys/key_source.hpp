@@ -19,6 +19,7 @@ inline constexpr const char* too_large_a_total =
 
 // A batch holds consecutive rows of an input. Its keys point into its own storage.
 struct key_batch {
+  std::uint64_t number = 0;  // A batch that comes later in the input has a higher number.
   std::vector<key_view> keys;
   std::vector<std::uint64_t> counts;  // It is empty if every row is one record.
   // Each is the key and value bytes of all a row's records. It is empty without `with_sizes`.

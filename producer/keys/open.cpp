@@ -103,6 +103,7 @@ class chained_source final : public key_source {
   bool next(key_batch& batch) override {
     while (const std::shared_ptr<opened_input> input = current()) {
       if (input->source->next(batch)) {
+        batch.number += input->first_batch;
         if (!batch.keys.empty()) has_records_ = true;
         const std::array<std::uint64_t, 1> rows{batch.keys.size()};
         if (!(batch.counts.empty() ? records_.add(rows) : records_.add(batch.counts)) ||
@@ -140,6 +141,7 @@ class chained_source final : public key_source {
   struct opened_input {
     std::string name;
     std::unique_ptr<key_source> source;
+    std::uint64_t first_batch;  // This leaves room for 32 TiB in each earlier input.
   };
 
   std::shared_ptr<opened_input> current() {
@@ -148,7 +150,8 @@ class chained_source final : public key_source {
       const std::string& input = inputs_[opened_++];
       try {
         current_ = std::make_shared<opened_input>(
-            opened_input{name_of(input), naming(input, [&] { return open_one(input, options_); })});
+            opened_input{name_of(input), naming(input, [&] { return open_one(input, options_); }),
+ std::uint64_t{opened_} << 28U});
       } catch (const std::invalid_argument&) {
         // Otherwise another thread would go on, and might report a later input's error first.
         opened_ = inputs_.size();

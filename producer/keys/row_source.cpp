@@ -55,7 +55,7 @@ class chunked_rows final : public key_source {
     batch.clear();
     std::unique_lock reading(mutex_);
     if (ended_) return false;
-    const std::uint64_t chunk = chunks_++;
+    const std::uint64_t chunk = batch.number = chunks_++;
     try {
       ended_ = true;  // It stays true if reading fails.
       const std::string_view rows = read_rows(batch.text);

@@ -7,6 +7,15 @@
 #include "base/clock.hpp"
 
 namespace keyway {
+namespace {
+
+settings settings_to_run(const partitioner& source) {
+  settings given = source.options();
+  if (source.is_held()) given.emplace("hold", "1@1970-01-01T00:00:00Z");
+  return given;
+}
+
+}  // namespace
 
 instance::instance(const partitioner& source, std::uint64_t seed)
     : plugin_(&source.library().plugin()),
@@ -17,7 +26,7 @@ instance::instance(const partitioner& source, std::uint64_t seed)
             .now_ms = [](void* self) { return static_cast<instance*>(self)->now_ms_.load(); },
             .log = [](void* self, int level,
                       const char* message) { static_cast<instance*>(self)->log(level, message); }},
-      handle_(*plugin_, host_, "", source.options()) {}
+      handle_(*plugin_, host_, "", settings_to_run(source)) {}
 
 void instance::partition(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                          std::span<std::int32_t> partitions) const noexcept {

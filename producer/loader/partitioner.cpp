@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
 #include <stdexcept>
 
 #include "loader/instance.hpp"
@@ -17,6 +19,34 @@ partitioner::partitioner(const std::string& spec, std::optional<partition_count>
   } catch (const std::invalid_argument& failure) {
     throw std::invalid_argument(fmt::format("partitioner \"{:.200}\": {}", spec, failure.what()));
   }
+}
+
+std::vector<rule_text> partitioner::rules(std::string_view only) const {
+  std::vector<rule_text> all;
+  for (const std::string_view name : {"pin", "spread"}) {
+    const auto text = options().find(name);
+    if (is_keyed_name(spec_.name) && text != options().end() && (only.empty() || only == name))
+      std::ranges::move(parse_rules(text->second), std::back_inserter(all));
+  }
+  return all;
+}
+
+partition_count partitioner::count_for_rules() const {
+  std::int32_t highest = 0;
+  for (const rule_text& rule : rules())
+    highest = std::max(highest, std::ranges::max(rule.partitions));
+  return partition_count(highest + 1);
+}
+
+partitioner partitioner::held() const {
+  partitioner copy = *this;
+  copy.is_held_ = !rules().empty();
+  return copy;
+}
+
+partitioner partitioner::for_growth(partition_count from, partition_count to) const {
+  const partition_count needed = count_for_rules();
+  return needed > from && needed <= to ? held() : *this;
 }
 
 void partitioner::complete_options(std::optional<partition_count> starting_count) {

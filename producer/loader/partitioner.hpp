@@ -5,9 +5,11 @@
 #include <keyway/partitioner.hpp>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "loader/library.hpp"
 #include "loader/spec.hpp"
+#include "strategies/rule_syntax.hpp"
 
 namespace keyway {
 
@@ -26,9 +28,26 @@ class partitioner {
   [[nodiscard]] const settings& options() const noexcept { return spec_.options; }
 
   [[nodiscard]] bool is_elastic() const noexcept { return spec_.name == "elastic"; }
+  // These are keyway's own partitioners that hash keys.
+  [[nodiscard]] static bool is_keyed_name(std::string_view name) noexcept {
+    return name == "elastic" || name == "murmur2" || name == "hash";
+  }
   [[nodiscard]] bool is_same_as(const partitioner& other) const {
     return library_.path() == other.library_.path() && options() == other.options();
   }
+
+  // Returns the rules of the option `pin` or `spread`, or else of both. Another library may mean
+  // something else by those options, and so has no rules.
+  [[nodiscard]] std::vector<rule_text> rules(std::string_view only = {}) const;
+  // Returns the fewest partitions that have all the partitions that the rules name.
+  [[nodiscard]] partition_count count_for_rules() const;
+
+  // Returns a copy that places keys as a producer with an ended hold does. Its rules then use only
+  // the partitions that exist, and fail no record.
+  [[nodiscard]] partitioner held() const;
+  // Returns held() if the rules need the partitions that this growth adds, and no others.
+  [[nodiscard]] partitioner for_growth(partition_count from, partition_count to) const;
+  [[nodiscard]] bool is_held() const noexcept { return is_held_; }
 
   [[nodiscard]] bool key_decides() const noexcept {
     return (traits_ & KEYWAY_TRAIT_KEY_DECIDES) != 0;
@@ -43,6 +62,7 @@ class partitioner {
   partitioner_spec spec_;
   keyway::library library_;
   std::uint32_t traits_ = 0;
+  bool is_held_ = false;
 };
 
 }  // namespace keyway

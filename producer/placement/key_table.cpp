@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <numeric>
 
+#include "base/parallel.hpp"
 #include "hashing/xxhash.hpp"
 
 namespace keyway {
@@ -57,6 +59,14 @@ key_table::key_table(unsigned threads, std::size_t budget, bool weighs_bytes) {
 
 void key_table::for_each(const key_sink& visit) const {
   for (const locked_shard& shard : shards_) shard.keys.for_each(visit);
+}
+
+void key_table::for_each_in_parallel(unsigned threads, const block_visitor& visit) const {
+  std::atomic<std::size_t> next = 0;
+  run_in_parallel(threads, [&](unsigned thread, const keep_going& /*unused*/) {
+    for (std::size_t at = next++; at < shards_.size(); at = next++)
+      shards_[at].keys.for_each([&](std::span<const counted_key> block) { visit(thread, block); });
+  });
 }
 
 std::optional<estimate> key_table::accuracy() const noexcept {

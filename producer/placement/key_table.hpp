@@ -10,6 +10,8 @@
 
 namespace keyway {
 
+using block_visitor = std::function<void(unsigned thread, std::span<const counted_key>)>;
+
 class key_table {
  public:
   key_table(unsigned threads, std::size_t budget, bool weighs_bytes);
@@ -35,9 +37,8 @@ class key_table {
   };
 
   // Call these only after all writers have finished.
-  [[nodiscard]] std::size_t shard_count() const noexcept { return shards_.size(); }
-  [[nodiscard]] const key_shard& shard(std::size_t index) const { return shards_[index].keys; }
   void for_each(const key_sink& visit) const;
+  void for_each_in_parallel(unsigned threads, const block_visitor& visit) const;
   [[nodiscard]] std::optional<estimate> accuracy() const noexcept;
 
  private:

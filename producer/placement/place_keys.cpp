@@ -39,7 +39,6 @@ struct memory_shares {
 };
 
 using batch_visitor = std::function<void(const key_batch&)>;
-using block_visitor = std::function<void(unsigned thread, std::span<const counted_key>)>;
 
 stream_summary count_keys(key_source& keys, const placement_request& request, unsigned threads,
                           key_table& table, const batch_visitor& on_batch,
@@ -74,7 +73,7 @@ stream_summary count_keys(key_source& keys, const placement_request& request, un
 }
 
 placement_result place_by_key(key_source& keys, const placement_request& request,
-                              const memory_shares& memory) {
+                              const memory_shares& memory, balancer* fitter) {
   std::deque<key_tally> tallies;
   for (const candidate& each : request.candidates)
     tallies.emplace_back(each, request, memory.workers);
@@ -83,23 +82,22 @@ placement_result place_by_key(key_source& keys, const placement_request& request
   };
   placement_result result;
   result.keys = std::make_unique<key_table>(request.threads, memory.for_keys, request.weighs_bytes);
-  result.stream =
-      count_keys(keys, request, request.threads, *result.keys, [](const key_batch&) {}, place);
-
-  std::atomic<std::size_t> next_shard = 0;
-  run_in_parallel(memory.workers, [&](unsigned thread, const keep_going& /*unused*/) {
-    for (std::size_t shard = next_shard++; shard < result.keys->shard_count();
-         shard = next_shard++) {
-      result.keys->shard(shard).for_each(
-          [&](std::span<const counted_key> block) { place(thread, block); });
-    }
-  });
+  result.stream = count_keys(
+      keys, request, request.threads, *result.keys,
+      [&](const key_batch& batch) {
+        if (fitter != nullptr) fitter->add_order(batch);
+      },
+      [&](unsigned thread, std::span<const counted_key> evicted) {
+        place(thread, evicted);
+        if (fitter != nullptr) fitter->add(thread, evicted);
+      });
+  result.keys->for_each_in_parallel(memory.workers, place);
   for (key_tally& tally : tallies) result.scenarios.push_back(tally.finish(result.stream));
   return result;
 }
 
 placement_result place_by_record(key_source& keys, const placement_request& request,
-                                 const memory_shares& memory) {
+                                 const memory_shares& memory, balancer* fitter) {
   std::deque<record_tally> tallies;
   std::size_t runs = 0;
   for (const candidate& each : request.candidates) {
@@ -108,6 +106,7 @@ placement_result place_by_record(key_source& keys, const placement_request& requ
   }
   key_index index;
   const batch_visitor follow = [&](const key_batch& batch) {
+    if (fitter != nullptr) fitter->add_order(batch);
     for (std::size_t row = 0; row < batch.keys.size(); ++row) {
       const volume size{.records = batch.count(row),
                         .load = batch.bytes.empty() ? batch.count(row) : batch.bytes[row]};
@@ -131,11 +130,11 @@ placement_result place_by_record(key_source& keys, const placement_request& requ
 
 }  // namespace
 
-placement_result place_keys(key_source& keys, const placement_request& request) {
+placement_result place_keys(key_source& keys, const placement_request& request, balancer* fitter) {
   const bool all_declare = std::ranges::all_of(request.candidates, [](const candidate& each) {
     return each.source.key_decides() || each.source.ignores_keys();
   });
-  return (all_declare ? place_by_key : place_by_record)(keys, request, memory_shares(request));
+  return (all_declare ? place_by_key : place_by_record)(keys, request, memory_shares(request), fitter);
 }
 
 }  // namespace keyway

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "placement/balancer.hpp"
 #include "placement/key_table.hpp"
 #include "placement/placement_request.hpp"
 
@@ -16,7 +17,9 @@ struct placement_result {
 };
 
 // Reads the keys once. Throws std::invalid_argument on bad input or too little memory, and
-// std::runtime_error if a partitioner fails any record.
-[[nodiscard]] placement_result place_keys(key_source& keys, const placement_request& request);
+// std::runtime_error if a partitioner fails any record. `fitter` is given the order of the records,
+// and the keys that the result's table has no room for.
+[[nodiscard]] placement_result place_keys(key_source& keys, const placement_request& request,
+                                          balancer* fitter = nullptr);
 
 }  // namespace keyway

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <charconv>
+#include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <exception>
@@ -160,6 +161,11 @@ class setup {
   [[nodiscard]] keyway::host host() const noexcept { return keyway::host(*raw_->host); }
   // Returns an empty name if there is no topic, as in a plan.
   [[nodiscard]] std::string_view topic() const noexcept { return raw_->topic; }
+
+  // Returns true if the user set `hold`, even if the hold has ended.
+  [[nodiscard]] bool has_hold() const noexcept {
+    return raw_->struct_size > offsetof(keyway_setup, has_hold) && raw_->has_hold != 0;
+  }
 
   // Returns the value that the user gave, if any.
   [[nodiscard]] std::optional<std::string_view> given(std::string_view name) const noexcept {

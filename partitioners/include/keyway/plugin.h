@@ -48,7 +48,10 @@ enum {
   /* A producer's config must set this option, although it has a default. */
   KEYWAY_OPTION_EXPLICIT = 4,
   /* If the user omits this option, a planner passes the topic's starting partition count. */
-  KEYWAY_OPTION_STARTING_COUNT = 8
+  KEYWAY_OPTION_STARTING_COUNT = 8,
+  /* create() checks this option against the required and explicit options. A producer calls it as
+   * soon as a topic has all of those, so that a conflict is refused when it is set. */
+  KEYWAY_OPTION_DEPENDENT = 16
 };
 
 /* Describes one option. Hosts check values against it, so that a bad one is refused when set. */
@@ -94,6 +97,8 @@ typedef struct keyway_setup {
   /* These are the user's options. The host has checked them, and none is repeated. */
   const keyway_setting* settings;
   size_t setting_count;
+  /* This is non-zero if the user set `hold`, even if the hold has ended. It was added after ABI 1. */
+  uint32_t has_hold;
 } keyway_setup;
 
 /* Describes a record apart from its key. It is valid only until partition() returns. */

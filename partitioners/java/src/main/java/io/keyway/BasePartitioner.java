@@ -69,7 +69,7 @@ abstract class BasePartitioner implements Partitioner {
       repeatedCalls.onSteadyAnswer();
       return state.wholeKeys.partition(keyBytes, 0, keyBytes.length, partitions.count);
     }
-    Route route = state.placement.routeOf(keyBytes);
+    Route route = state.placement.routeOf(keyBytes, partitions.count);
     long size = sizeOf(keyBytes) + sizeOf(valueBytes);
     return repeatedCalls.partition(topic, route, keyBytes, size, partitions);
   }

@@ -62,6 +62,11 @@ final class Buckets {
     return bucket;
   }
 
+  /** Returns the first number that SplitMix64 draws from this seed. */
+  static long firstDraw(long seed) {
+    return splitMix(seed + SPLIT_MIX_INCREMENT);
+  }
+
   /** Only the top range reaches past the count: a jump lands inside it, before it, or past it. */
   private static int redraw(long state, int ranges, long first, int mask, int buckets) {
     long draws = splitMix(state);

@@ -19,7 +19,7 @@ public final class ElasticPartitioner extends BasePartitioner {
 
   /** The producer calls this, and then {@code configure}. */
   public ElasticPartitioner() {
-    super("elastic", KeyedPlacement.options(BASE, FUNCTION, EmptyKeys.OPTION));
+    super("elastic", KeyedPlacement.options(BASE, FUNCTION, Steps.OPTION, EmptyKeys.OPTION));
   }
 
   @Override
@@ -27,6 +27,12 @@ public final class ElasticPartitioner extends BasePartitioner {
     int base = settings.get(BASE).orElseThrow();
     HashFunction function = settings.get(FUNCTION).orElseThrow();
     HashFunction.Words words = function == HashFunction.MURMUR2 ? Murmur2::word : function.words();
+    Steps steps = settings.get(Steps.OPTION).orElse(null);
+    if (steps != null) {
+      steps.requireMadeFor(base, function);
+      return new KeyedPlacement(
+          settings, (key, start, end, count) -> steps.place(words.of(key, start, end), count));
+    }
     long inverse = Long.divideUnsigned(-1L, base) + 1;
     return new KeyedPlacement(
         settings,

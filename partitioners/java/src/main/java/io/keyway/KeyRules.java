@@ -23,8 +23,9 @@ final class KeyRules {
     isEmpty = count == 0;
     exact = new RouteTable(count);
     prefixes = new RouteTable(count);
-    pins.forEach(rule -> add(rule, false));
-    spreads.forEach(rule -> add(rule, true));
+    boolean hasHold = settings.get(Hold.OPTION).isPresent();
+    pins.forEach(rule -> add(rule, new RuleRoute(rule, false, hasHold)));
+    spreads.forEach(rule -> add(rule, new RuleRoute(rule, true, hasHold)));
     prefixLengths =
         Stream.concat(pins.stream(), spreads.stream())
             .filter(rule -> rule.isPrefix)
@@ -34,22 +35,26 @@ final class KeyRules {
             .toArray();
   }
 
-  /** The route of an exact rule, or else of the longest prefix, or else null. */
-  Route find(byte[] key) {
+  /** Among the rules that apply, the exact rule, or else the longest prefix, or else null. */
+  Route find(byte[] key, int count) {
     if (isEmpty) {
       return null;
     }
-    Route route = exact.get(key, key.length);
+    Route route = applying(exact.get(key, key.length), count);
     for (int i = prefixLengths.length - 1; route == null && i >= 0; i--) {
       if (prefixLengths[i] <= key.length) {
-        route = prefixes.get(key, prefixLengths[i]);
+        route = applying(prefixes.get(key, prefixLengths[i]), count);
       }
     }
     return route;
   }
 
-  private void add(Rule rule, boolean spreads) {
-    if (!(rule.isPrefix ? prefixes : exact).add(rule.key, new RuleRoute(rule, spreads))) {
+  private static Route applying(Route route, int count) {
+    return route != null && route.applies(count) ? route : null;
+  }
+
+  private void add(Rule rule, Route route) {
+    if (!(rule.isPrefix ? prefixes : exact).add(rule.key, route)) {
       throw new IllegalArgumentException(
           "pin and spread both name " + OptionText.quoted(rule.written)
               + ": keep one of the rules");

@@ -45,11 +45,11 @@ final class KeyedPlacement implements Placement {
   }
 
   @Override
-  public Route routeOf(byte[] key) {
+  public Route routeOf(byte[] key, int count) {
     if (key == null) {
       return nullKeys;
     }
-    Route ruled = rules.find(key);
+    Route ruled = rules.find(key, count);
     if (ruled != null) {
       return ruled;
     }

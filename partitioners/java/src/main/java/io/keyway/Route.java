@@ -10,6 +10,11 @@ interface Route {
    */
   int partition(byte[] key, long size, Partitions partitions);
 
+  /** Whether the route takes records while the topic has this many partitions. */
+  default boolean applies(int count) {
+    return true;
+  }
+
   /** Whether asking again about the same record may give another partition. */
   default boolean scatters() {
     return false;

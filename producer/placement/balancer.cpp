@@ -1,0 +1,195 @@
+#include "placement/balancer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+#include "loader/stepped.hpp"
+
+namespace keyway {
+namespace {
+
+// The promise is 1.1 times an old partition's share at the base. The rest is a margin, so that a
+// count of real keys stays within the promise too.
+constexpr double most_unseen_ratio = 1.09;
+
+// A step leaves at least half of the remaining room for later steps.
+std::size_t moves_with_room(const elastic_steps& earlier, partition_count to) {
+  const std::size_t longest_move = to.value() <= 100 ? 18 : 20;
+  const std::size_t wanted = std::max(3900U, 150 * to.unsigned_value());
+  const std::size_t room = (max_steps_size - std::min(earlier.text().size() + 16, max_steps_size));
+  return std::min(wanted, room / 2) / longest_move;
+}
+
+placement_request run_of_balancer(placement_request run, const partitioner& start,
+                                  std::vector<partition_count> counts) {
+  counts.insert(counts.begin(), run.starting_count());
+  run.candidates = {{run.today(), {counts.front()}}, {start, counts}};
+  return run;
+}
+
+void add_to_each(std::vector<std::uint64_t>& sums, const std::vector<std::uint64_t>& more) {
+  std::ranges::transform(sums, more, sums.begin(), std::plus());
+}
+
+}  // namespace
+
+std::optional<std::string> obstacle_to_balance(const partitioner& start, partition_count to) {
+  if (to.value() > max_balanced_partitions) {
+    return fmt::format("keyway balances up to {} partitions: give a lower count, or use elastic",
+                       max_balanced_partitions);
+  }
+  const elastic_steps earlier = steps_of(start);
+  if (earlier.steps.size() < max_steps && moves_with_room(earlier, to) >= to.unsigned_value())
+    return std::nullopt;
+  return "the partitioner's steps have no room for another: grow with the steps that it has";
+}
+
+balancer::balancer(const partitioner& start, const placement_request& run,
+                   const std::vector<partition_count>& counts)
+    : run_(run_of_balancer(run, start, counts)),
+      slots_(start, run.starting_count()),
+      workers_(std::clamp<std::size_t>(run.memory >> 28U, 1, run.threads)),
+      ruled_tally_(run_.candidates.back(), run_, 1),
+      order_(std::ranges::max(counts).unsigned_value(), run.memory) {}
+
+void balancer::add(unsigned thread, std::span<const counted_key> keys) {
+  worker& own = workers_[thread % workers_.size()];
+  const std::lock_guard lock(own.mutex);
+  own.cells.resize(slots_.cell_count());
+  std::vector<counted_key> ruled;
+  for (const counted_key& each : keys) {
+    if (const std::optional<std::uint32_t> word = slots_.word_of(each.key)) {
+      cell_totals& cell = own.cells[slots_.cell_of(*word)];
+      cell.size += each.size;
+      cell.keys += each.stands_for;
+    } else {
+      ruled.push_back(each);
+    }
+  }
+  if (!ruled.empty()) ruled_tally_.add(0, ruled);
+}
+
+void balancer::add_order(const key_batch& batch) {
+  if (!batch.counts.empty()) has_counts_ = true;
+  if (has_counts_) return;
+  const std::uint64_t stride = stride_;
+  std::vector<order_sample::row> rows;
+  rows.reserve(1 + (batch.keys.size() / stride));
+  for (std::size_t at = order_sample::first_kept(batch.number, stride); at < batch.keys.size();
+       at += stride) {
+    const std::optional<std::uint32_t> word = slots_.word_of(batch.keys[at]);
+    if (!word) continue;
+    const std::uint64_t load = run_.weighs_bytes ? batch.bytes[at] : 1;
+    rows.push_back({.place = order_sample::place_of(batch.number, at),
+                    .key = *word,
+                    .load = static_cast<std::uint32_t>(std::min<std::uint64_t>(load, UINT32_MAX))});
+  }
+  const std::lock_guard lock(order_mutex_);
+  for (const order_sample::row& row : rows) order_.add(row);
+  stride_ = order_.stride();
+}
+
+void balancer::set_order(const order_sample& sample, const key_index& keys) {
+  std::vector<order_sample::row> rows;
+  for (const order_sample::row& row : sample.rows()) {
+    if (const std::optional<std::uint32_t> word = slots_.word_of(keys.key(row.key)))
+      rows.push_back({.place = row.place, .key = *word, .load = run_.weighs_bytes ? row.load : 1});
+  }
+  halves_.emplace(std::move(rows), slots_, true);
+}
+
+void balancer::finish(const stream_summary& stream) {
+  std::vector<cell_totals>& cells = workers_.front().cells;
+  cells.resize(slots_.cell_count());
+  for (; workers_.size() > 1; workers_.pop_back()) {
+    for (std::size_t at = 0; at < workers_.back().cells.size(); ++at) {
+      cells[at].size += workers_.back().cells[at].size;
+      cells[at].keys += workers_.back().cells[at].keys;
+    }
+  }
+  for (const cell_totals& cell : cells) cell_loads_.push_back(cell.size.load);
+  stream_ = stream;
+  keyless_ = key_tally(run_.candidates.back(), run_, 1).finish(stream);
+  ruled_ = ruled_tally_.finish({});
+  if (!halves_ && !has_counts_) halves_.emplace(order_.rows(), slots_, false);
+}
+
+fit_problem balancer::problem_at(std::size_t row) const {
+  const std::int32_t from = run_.starting_count().value();
+  const placement& ruled = ruled_.placements[row];
+  fit_problem problem{.cells = cell_loads_,
+                      .cells_each = slots_.cells_each(),
+                      .fixed = {},
+                      .open = {},
+                      .unseen = unseen_shares(slots_.steps(), from),
+                      .most_unseen = most_unseen_ratio / slots_.steps().base,
+                      .most_moves = moves_with_room(slots_.steps(), ruled.count())};
+  // Keyless records even out in time, so the fit must not make up for the runs of one simulation.
+  const double keyless = static_cast<double>(stream_.keyless.load) / ruled.count().value();
+  for (const std::uint64_t load : ruled.loads())
+    problem.fixed.push_back(static_cast<double>(load) + keyless);
+  problem.open.resize(static_cast<std::size_t>(ruled.count().value() - from));
+  std::iota(problem.open.begin(), problem.open.end(), from);
+  for (const rule_text& rule : start().rules("pin")) {
+    for (const std::int32_t partition : rule.partitions) std::erase(problem.open, partition);
+  }
+  return problem;
+}
+
+void balancer::add_cells(const planned_step& step, balanced_growth& growth) const {
+  placement& placed = growth.placed;
+  const std::vector<std::int32_t> targets = slots_.targets_in(step);
+  std::vector<std::uint64_t> keyed(placed.count().unsigned_value());
+  relocation moved;
+  growth.figures.given_up.resize(static_cast<std::size_t>(step.from));
+  for (std::size_t at = 0; at < targets.size(); ++at) {
+    const cell_totals& cell = workers_.front().cells[at];
+    const auto target = static_cast<std::size_t>(targets[at]);
+    placed.records_per_partition[target] += cell.size.records;
+    keyed[target] += cell.size.load;
+    if (targets[at] < step.from) continue;
+    placed.arrived_per_partition[target] += cell.size.records;
+    growth.figures.given_up[at / slots_.cells_each()] += cell.size.load;
+    moved += {.keys = cell.keys, .records = cell.size.records};
+  }
+  if (run_.weighs_bytes) add_to_each(placed.bytes_per_partition, keyed);
+  placed.busiest_keyed_load = std::max(placed.busiest_keyed_load, std::ranges::max(keyed));
+  for (std::optional<relocation>* sum : {&placed.moved, &placed.moved_from_today}) {
+    if (*sum) **sum += moved;
+  }
+}
+
+balanced_growth balancer::fit(partition_count to) const {
+  const std::vector<partition_count>& counts = run_.candidates.back().counts;
+  const auto row = static_cast<std::size_t>(std::ranges::find(counts, to) - counts.begin());
+  const fit_problem problem = problem_at(row);
+  elastic_steps steps = slots_.steps();
+  const planned_step& step = steps.steps.emplace_back(fit_step(problem));
+
+  balanced_growth growth{
+      .source = with_steps(start(), steps),
+      .placed = ruled_.placements[row],
+      .figures = {.unseen_share = std::ranges::max(unseen_shares(steps, to.value()))}};
+  add_to_each(growth.placed.records_per_partition, keyless_.placements[row].records_per_partition);
+  add_to_each(growth.placed.bytes_per_partition, keyless_.placements[row].bytes_per_partition);
+  add_cells(step, growth);
+  const instance placer(growth.source);
+  for (const hot_key& hot : stream_.hottest) {
+    const key_view key(hot.key);
+    auto& home = growth.placed.hottest_keys.emplace_back();
+    if (!placer.scatters(key)) home = placer.partition(key, to);
+  }
+  const double mean = static_cast<double>(stream_.total.load) / to.value();
+  if (mean > 0) growth.figures.least_skew = std::max(1.0, least_busiest_load(problem) / mean);
+  if (halves_) growth.figures.holdout = halves_->judge(problem);
+  for (std::int32_t partition = step.from; partition < step.to; ++partition) {
+    if (!std::ranges::binary_search(problem.open, partition))
+      growth.figures.reserved.push_back(partition);
+  }
+  return growth;
+}
+
+}  // namespace keyway

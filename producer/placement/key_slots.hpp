@@ -1,0 +1,62 @@
+// Finds the cell that a key falls in when an elastic partitioner takes its next step.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "loader/partitioner.hpp"
+#include "strategies/key_part.hpp"
+#include "strategies/key_rules.hpp"
+#include "strategies/steps.hpp"
+#include "strategies/words.hpp"
+
+namespace keyway {
+
+// A library tells only a key's partition, and not its word. So this class is built from the same
+// code as `elastic`. A cell is a run of slots on one old partition. Threads: any, concurrently.
+class key_slots {
+ public:
+  // `start` is an elastic partitioner that has no step past `from`.
+  key_slots(const partitioner& start, partition_count from);
+
+  // The result is empty if the key is keyless or has a rule, because no step moves such a key.
+  [[nodiscard]] std::optional<std::uint32_t> word_of(key_view key) const noexcept {
+    if (key.is_null() || (empty_is_null_ && key.size() == 0)) return std::nullopt;
+    if (!rules_.empty() && rules_.find(key, partition_count(INT32_MAX)) != nullptr)
+      return std::nullopt;
+    return hash_((is_whole_key_ ? key : part_.of(key)).bytes());
+  }
+
+  [[nodiscard]] std::uint32_t cell_of(std::uint32_t word) const noexcept {
+    return (static_cast<std::uint32_t>(steps_.place(word, from_)) * cells_each_) +
+           (slot_of(word, from_) * cells_each_ / slot_count);
+  }
+
+  [[nodiscard]] std::uint32_t cells_each() const noexcept { return cells_each_; }
+  [[nodiscard]] std::size_t cell_count() const noexcept {
+    return static_cast<std::size_t>(from_) * cells_each_;
+  }
+  [[nodiscard]] const elastic_steps& steps() const noexcept { return steps_; }
+
+  // Returns the partition of each cell after the step.
+  [[nodiscard]] std::vector<std::int32_t> targets_in(const planned_step& step) const;
+
+ private:
+  key_slots(const partitioner& start, partition_count from,
+            const std::vector<keyway_setting>& options);
+
+  elastic_steps steps_;
+  std::int32_t from_;
+  std::uint32_t cells_each_;
+  word_function hash_;
+  key_part part_;
+  bool is_whole_key_ = part_.is_whole_key();
+  bool empty_is_null_;
+  key_rules rules_;
+};
+
+// Returns each partition's share of all possible keys. `count` must not be below the base, or the
+// end of the last step.
+[[nodiscard]] std::vector<double> unseen_shares(const elastic_steps& steps, std::int32_t count);
+
+}  // namespace keyway

@@ -1,0 +1,56 @@
+// Keeps an even sample of a stream's records, with their order, in a fixed amount of memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "hashing/split_mix.hpp"
+
+namespace keyway {
+
+// Records come in groups, such as a batch of a file or a millisecond of a topic. Which records are
+// kept depends only on their places, and not on the order in which threads add them.
+class order_sample {
+ public:
+  static constexpr unsigned index_bits = 20;
+
+  struct row {
+    std::uint64_t place;  // This is the record's group, followed by its index in the group.
+    std::uint32_t key;    // The caller chooses what stands for a key.
+    std::uint32_t load;
+
+    [[nodiscard]] std::uint64_t group() const noexcept { return place >> index_bits; }
+  };
+
+  // The sample is large enough to compare the loads of `partitions` partitions, if `memory` allows.
+  order_sample(std::size_t partitions, std::size_t memory);
+
+  [[nodiscard]] static std::uint64_t place_of(std::uint64_t group, std::uint64_t index) noexcept {
+    return (group << index_bits) | (index % (1U << index_bits));
+  }
+
+  // Of a group's records, the sample keeps the one with this index, and then one in each stride.
+  [[nodiscard]] static std::uint64_t first_kept(std::uint64_t group,
+                                                std::uint64_t stride) noexcept {
+    return split_mix(group).next() & (stride - 1);
+  }
+  // The stride is a power of two, and never falls.
+  [[nodiscard]] std::uint64_t stride() const noexcept { return stride_; }
+
+  // Ignores a row that is not in the sample.
+  void add(const row& record);
+
+  [[nodiscard]] const std::vector<row>& rows() const noexcept { return rows_; }
+
+ private:
+  [[nodiscard]] bool keeps(const row& record) const noexcept {
+    return (record.place & (stride_ - 1)) == first_kept(record.group(), stride_);
+  }
+
+  std::size_t most_rows_;
+  std::uint64_t stride_ = 1;
+  std::vector<row> rows_;
+};
+
+}  // namespace keyway
