@@ -7,6 +7,8 @@
 
 #include "cli/console.hpp"
 #include "cli/values.hpp"
+#include "kafka/reader/growth_log.hpp"
+#include "options/option_text.hpp"
 #include "decode/decoded_key.hpp"
 #include "options/iso_time.hpp"
 #include "options/option_text.hpp"
@@ -94,6 +96,17 @@ bound parse_bound(std::string_view flag, std::string_view text) {
     return {.type = bound::kind::time, .value = parse_time(flag, text)};
   return {.type = counts_back ? bound::kind::before_end : bound::kind::offset,
           .value = static_cast<std::int64_t>(*offset)};
+}
+
+argument state_topic_argument(std::optional<std::string>& name) {
+  return single("--state-topic", "TOPIC", name,
+                "With -b: the topic in which grow records growths (default _keyway-growth)");
+}
+
+std::string parse_state_topic(const std::optional<std::string>& name, const std::string& topic) {
+  if (name && (!is_topic_name(*name) || name == topic))
+    throw std::invalid_argument("--state-topic: give the name of another topic");
+  return name.value_or(default_state_topic);
 }
 
 }  // namespace keyway

@@ -50,4 +50,9 @@ class topic_flags {
 // Parses an offset, a negative offset that counts back from the log end offset, or a time.
 [[nodiscard]] bound parse_bound(std::string_view flag, std::string_view text);
 
+[[nodiscard]] argument state_topic_argument(std::optional<std::string>& name);
+// Returns the default if no name is given. Throws std::invalid_argument.
+[[nodiscard]] std::string parse_state_topic(const std::optional<std::string>& name,
+                                            const std::string& topic);
+
 }  // namespace keyway

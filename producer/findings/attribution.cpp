@@ -151,8 +151,12 @@ class writer_search {
     const auto is_other_step = [&](const lead& each) {
       return each.who == tried.who && each.count != tried.count;
     };
-    if (tried.who->source.is_elastic() && 2 * by_miss[0] > tries &&
-        std::ranges::any_of(chosen_, is_other_step))
+    // A fitted step may also move only a few keys.
+    const partitioner& source = tried.who->source;
+    const bool is_next_step =
+        source.options().contains("steps") && tried.count == count_.value() && !chosen_.empty();
+    if (source.is_elastic() && 2 * by_miss[0] > tries &&
+        (is_next_step || std::ranges::any_of(chosen_, is_other_step)))
       return true;
     // Records that were written on a lower count make the partitions below it fuller than the
     // others.

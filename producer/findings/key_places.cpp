@@ -16,6 +16,14 @@ void key_places::add(key_view key, partition_id partition, std::uint64_t records
     clock = {.offset = offset, .latest = appended};
   }
   place.appended = std::max(place.appended, appended);
+  if (order_ && timestamp >= 0) {
+    const auto position = static_cast<std::uint64_t>(offset) ^
+                          (static_cast<std::uint64_t>(partition.value()) << 40U);
+    order_->add({.place = order_sample::place_of(static_cast<std::uint64_t>(timestamp),
+                                                 split_mix(position).next()),
+                 .key = place.key,
+                 .load = static_cast<std::uint32_t>(bytes)});
+  }
   highest_partition_ = std::max(highest_partition_, partition.value());
   if (keys_.bytes_used() + (64 * places_.size()) + (48 * other_places_.size()) > memory_) {
     throw too_many_keys(

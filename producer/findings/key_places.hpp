@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <unordered_map>
 #include <vector>
 
 #include "placement/key_index.hpp"
+#include "placement/order_sample.hpp"
 
 namespace keyway {
 
@@ -37,6 +39,10 @@ struct key_place {
   // The last record was appended no earlier than this time, which is the latest timestamp up to
   // that record in its partition.
   std::int64_t appended = -1;
+
+  [[nodiscard]] volume size(bool weighs_bytes) const noexcept {
+    return {.records = records, .load = weighs_bytes ? bytes : records};
+  }
 };
 
 struct too_many_keys : std::invalid_argument {
@@ -47,6 +53,10 @@ class key_places {
  public:
   key_places() = default;
   explicit key_places(std::size_t memory) : memory_(memory) {}
+
+  // From now on, order() keeps a sample of the records for balancer::set_order().
+  void keep_order() { order_.emplace(32, memory_); }
+  [[nodiscard]] const order_sample* order() const noexcept { return order_ ? &*order_ : nullptr; }
 
   // Throws too_many_keys once the memory is used up. `offset` is negative if it is not known.
   void add(key_view key, partition_id partition, std::uint64_t records, std::int64_t timestamp,
@@ -74,6 +84,7 @@ class key_places {
   std::unordered_map<std::uint64_t, std::uint32_t> other_places_;
   std::unordered_map<std::int32_t, log_clock> clocks_;  // This is indexed by partition.
   std::int32_t highest_partition_ = -1;
+  std::optional<order_sample> order_;
 };
 
 }  // namespace keyway

@@ -12,6 +12,14 @@ namespace {
 std::string order_risk(const growth_facts& facts) {
   const change_facts& change = facts.change;
   std::vector<std::string> ways;
+  if (change.unsettled_rule) {
+    return fmt::format(
+        "The sample does not show the keys of the rule for {} on the partitions that they would "
+        "have during the hold. Deploying the config could move them between old partitions, and "
+        "gates cannot keep that in order. Keep today's rules in the spec and give the new rule "
+        "only new partitions, or stop the producers and drain the topic (--drain).",
+        quoted_key(*change.unsettled_rule));
+  }
   // The internal topics of Streams would keep using murmur2, and its joins would miss.
   if (change.elastic_spec && facts.topic.streams.empty()) {
     ways.push_back("adopt elastic first, which moves no key today (--partitioner " +

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <ranges>
 
+#include "base/text.hpp"
 #include "loader/equivalents.hpp"
 #include "loader/instance.hpp"
 #include "loader/spec.hpp"
@@ -30,11 +32,12 @@ bool places_alike(const partitioner& one, const partitioner& other, partition_co
 void find_other_writers(change_facts& change, const audit_result& written, const key_index& keys,
                         topic_times times) {
   constexpr std::chrono::milliseconds recent = std::chrono::hours(1);
+  const partitioner held = change.source.held();
   const auto is_foreign = [&](const auto& each) {
-    return !places_alike(change.source, each.source, each.count, keys);
+    return !places_alike(held, each.source, each.count, keys);
   };
   const auto name_of = [](const topic_writer& each) {
-    return fmt::format("{} on {} partitions{}", each.source.spec(), each.count.value(),
+    return fmt::format("{} on {} partitions{}", shown_spec(each.source.spec(), 200), each.count.value(),
                        each.is_quiet ? " (quiet now, but it may come back)" : "");
   };
   const topic_writer* leader = written.leader();
@@ -66,11 +69,42 @@ void find_other_writers(change_facts& change, const audit_result& written, const
 void find_ways_out(change_facts& change, const key_index& keys) {
   const auto [from, to] = change.step;
   change.elastic_spec = elastic_successor(change.source.spec());
-  if (change.elastic_spec)
+  if (change.elastic_spec) {
     append_option(*change.elastic_spec, "base", std::to_string(from.value()));
+    const partitioner successor = partitioner(*change.elastic_spec).for_growth(from, to);
+    if (successor.is_held() && !gate_keeps_order(successor, change.step, keys))
+      change.elastic_spec.reset();
+  }
   const std::int32_t multiple = (to.value() + from.value() - 1) / from.value() * from.value();
   if (gate_keeps_order(change.source, {from, partition_count(multiple)}, keys))
     change.safe_count = partition_count(multiple);
+}
+
+// An audit forgives a few stray keys, but a rule's keys are the very keys that the operator means
+// to move. So each must be where the new config puts it during the hold.
+std::optional<std::string> unsettled_rule(const partitioner& source, partition_count from,
+                                          const key_places& places, std::int64_t last_sealed) {
+  const instance placer(source);
+  for (const rule_text& rule : source.rules("pin")) {
+    if (std::ranges::max(rule.partitions) < from.value()) continue;
+    std::map<key_id, const key_place*> newest;
+    for (const key_place& place : places.all()) {
+      const key_view key = places.keys().key(place.key);
+      if (key.is_null() || place.appended < last_sealed ||
+          !(rule.is_prefix ? key.text().starts_with(rule.key) : key.text() == rule.key))
+        continue;
+      const key_place*& known = newest[place.key];
+      if (known == nullptr || place.appended > known->appended) known = &place;
+    }
+    const auto would_move = [&](const auto& each) {
+      const key_view key = places.keys().key(each.first);
+      return !placer.scatters(key) && placer.partition(key, from).value() != each.second->partition;
+    };
+    if (newest.empty() ? rule.partitions.front() < from.value()
+                       : std::ranges::any_of(newest, would_move))
+      return rule.written;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -89,9 +123,11 @@ bool has_unknown_writer(const audit_result& written) noexcept {
 }
 
 change_facts assess_change(const partitioner& source, growth_step step, const audit_result& written,
-                           const key_index& keys, topic_times times) {
-  change_facts change{
-      .source = source, .step = step, .keeps_order = gate_keeps_order(source, step, keys)};
+                           const key_places& places, topic_times times) {
+  const key_index& keys = places.keys();
+  change_facts change{.source = source, .step = step};
+  change.unsettled_rule = unsettled_rule(source, step.from, places, times.last_sealed);
+  change.keeps_order = !change.unsettled_rule && gate_keeps_order(source, step, keys);
   find_other_writers(change, written, keys, times);
   if (!source.ignores_keys() && written.possible.empty()) {
     change.unexplained_records = written.unexplained.records;

@@ -48,6 +48,8 @@ struct change_facts {
   partitioner source;
   growth_step step;
   bool keeps_order = false;
+  // This rule names new partitions, but the sample does not show its keys where the hold puts them.
+  std::optional<std::string> unsettled_rule = {};
   // If order is not kept, either of these would keep it. Adopting that `elastic` moves no key.
   std::optional<std::string> elastic_spec = {};
   std::optional<partition_count> safe_count = {};
@@ -77,9 +79,9 @@ struct topic_times {
   std::int64_t last_sealed = -1;  // until then, a writer was right to use an old count
 };
 
-// `keys` must be the keys that the audit `written` read.
+// `places` must be what the audit `written` read.
 [[nodiscard]] change_facts assess_change(const partitioner& source, growth_step step,
-                                         const audit_result& written, const key_index& keys,
+                                         const audit_result& written, const key_places& places,
                                          topic_times times);
 
 // The operator chooses these.

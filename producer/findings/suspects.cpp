@@ -37,10 +37,10 @@ void suspect_list::add(const partitioner& source, bool is_likely, std::int32_t l
 
 suspect_list::suspect_list(const std::vector<partitioner>& own) {
   for (const partitioner& source : own) {
-    if (!source.is_elastic()) add(source, true);
+    if (!source.is_elastic()) add(source.held(), true);
   }
   for (const char* spec : {"murmur2", "crc32", "fnv1a"}) add(partitioner(spec), true);
-  for (const partitioner& source : own) add(source, true);
+  for (const partitioner& source : own) add(source.held(), true);
   for (const char* spec : {"kafkajs-legacy", "xxh3"}) add(partitioner(spec), false);
   for (const char* function : {"fnv1a-mask", "fnv1a-unsigned", "hashcode-rem-abs", "hashcode-abs",
                                "hashcode-mask", "hashcode-floormod", "xxh64", "xxh32"}) {

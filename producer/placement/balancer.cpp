@@ -192,4 +192,24 @@ balanced_growth balancer::fit(partition_count to) const {
   return growth;
 }
 
+balanced_growth fit_growth(const partitioner& source, growth_step step, counted_sample sample) {
+  const std::optional<partitioner> start = start_of_step(source, step.from);
+  if (!start) throw std::invalid_argument(no_start_text(source));
+  if (const auto obstacle = obstacle_to_balance(*start, step.to))
+    throw std::invalid_argument("--balance: " + *obstacle);
+  stream_summary stream;
+  for (const counted_key& each : sample.keys) {
+    stream.total += each.size;
+    if (each.key.is_null()) stream.keyless += each.size;
+  }
+  std::erase_if(sample.keys, [](const counted_key& each) { return each.key.is_null(); });
+  balancer fitter(*start,
+                  {.candidates = {{*start, {step.from}}}, .weighs_bytes = sample.weighs_bytes},
+                  {step.to});
+  fitter.add(0, sample.keys);
+  if (sample.order != nullptr) fitter.set_order(*sample.order, *sample.index);
+  fitter.finish(stream);
+  return fitter.fit(step.to);
+}
+
 }  // namespace keyway

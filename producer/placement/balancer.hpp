@@ -9,6 +9,7 @@
 #include "keys/key_source.hpp"
 #include "placement/holdout.hpp"
 #include "placement/key_tally.hpp"
+#include "placement/order_probe.hpp"
 
 namespace keyway {
 
@@ -87,5 +88,18 @@ class balancer {
   scenario keyless_;
   std::optional<sample_halves> halves_;
 };
+
+// This is a sample whose keys are already counted. A key may be listed several times.
+struct counted_sample {
+  std::vector<counted_key> keys;
+  bool weighs_bytes = false;
+  // If the order is known, these two are the arguments of balancer::set_order().
+  const order_sample* order = nullptr;
+  const key_index* index = nullptr;
+};
+
+// Fits the step that follows `source`. Throws std::invalid_argument if it can have none.
+[[nodiscard]] balanced_growth fit_growth(const partitioner& source, growth_step step,
+                                         counted_sample sample);
 
 }  // namespace keyway

@@ -28,6 +28,20 @@ std::string made_up_key(std::size_t number, split_mix& random) {
   }
 }
 
+// A prefix rule hashes each key to one of its entries, so it gets enough keys to reach them all.
+std::vector<std::string> keys_with_rules(const partitioner& source) {
+  constexpr std::size_t keys_for_each_entry = 24;
+  constexpr std::size_t most_for_a_rule = 20'000;
+  std::vector<std::string> keys;
+  for (const rule_text& rule : source.rules()) {
+    keys.push_back(rule.key);
+    const std::size_t more = std::min(keys_for_each_entry * rule.partitions.size(), most_for_a_rule);
+    for (std::size_t number = 0; rule.is_prefix && number < more; ++number)
+      keys.push_back(rule.key + std::to_string(number));
+  }
+  return keys;
+}
+
 }  // namespace
 
 probed_growth probe_growth(const partitioner& source, growth_step step, const key_index& keys) {
@@ -50,16 +64,23 @@ probed_growth probe_growth(const partitioner& source, growth_step step, const ke
 
 order_probe::order_probe(const partitioner& today, partition_count count, std::size_t keys)
     : today_(&today), count_(count) {
-  if (today.ignores_keys()) return;
-  const instance placer(today);
+  std::vector<std::string> made_up = keys_with_rules(today);
   split_mix random(1);
-  keys_.reserve(keys);
-  for (std::size_t number = 0; number < keys; ++number) {
-    std::string key = made_up_key(number, random);
+  for (std::size_t number = 0; number < keys; ++number)
+    made_up.push_back(made_up_key(number, random));
+  keys_ = with_homes(std::move(made_up));
+}
+
+std::vector<order_probe::homed_key> order_probe::with_homes(std::vector<std::string> keys) const {
+  std::vector<homed_key> homed;
+  if (today_->ignores_keys()) return homed;
+  const instance placer(*today_);
+  for (std::string& key : keys) {
     if (placer.scatters(key_view(key))) continue;
-    const partition_id home = placer.partition(key_view(key), count);
-    if (count.contains(home)) keys_.push_back({std::move(key), home});
+    const partition_id home = placer.partition(key_view(key), count_);
+    if (count_.contains(home)) homed.push_back({std::move(key), home});
   }
+  return homed;
 }
 
 bool order_probe::passes(const partitioner& source, partition_count count) const {
@@ -67,13 +88,15 @@ bool order_probe::passes(const partitioner& source, partition_count count) const
   if (source.ignores_keys()) return today_->ignores_keys();
   const instance placer(source, 1);
   const instance second_placer(source, 2);
-  return !keys_.empty() && std::ranges::all_of(keys_, [&](const homed_key& each) {
+  const auto keeps_order = [&](const homed_key& each) {
     const key_view key(each.key);
     if (placer.scatters(key)) return false;
     const partition_id target = placer.partition(key, count);
-    return (target == each.home || !count_.contains(target)) &&
+    return (target == each.home || (count.contains(target) && !count_.contains(target))) &&
            (source.key_decides() || second_placer.partition(key, count) == target);
-  });
+  };
+  return !keys_.empty() && std::ranges::all_of(keys_, keeps_order) &&
+         std::ranges::all_of(with_homes(keys_with_rules(source)), keeps_order);
 }
 
 bool gate_keeps_order(const partitioner& source, growth_step step, const key_index& keys) {

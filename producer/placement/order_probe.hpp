@@ -22,8 +22,8 @@ struct probed_growth {
 [[nodiscard]] probed_growth probe_growth(const partitioner& source, growth_step step,
                                          const key_index& keys);
 
-// The probe tries made-up keys of several shapes. A topic's own keys may all happen to stay,
-// although a new key would move.
+// The probe tries made-up keys of several shapes, and keys that match each rule. A topic's own keys
+// may all happen to stay, although a new key would move.
 class order_probe {
  public:
   // These are the usual numbers of keys to make up.
@@ -41,6 +41,9 @@ class order_probe {
     std::string key;
     partition_id home;
   };
+
+  // Leaves out the keys that have no single partition today.
+  [[nodiscard]] std::vector<homed_key> with_homes(std::vector<std::string> keys) const;
 
   const partitioner* today_;
   partition_count count_;

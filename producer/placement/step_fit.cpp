@@ -63,7 +63,7 @@ class step_fitter {
         loads_(loads_before_step(problem)),
         mean_(std::reduce(loads_.begin(), loads_.end()) / static_cast<double>(loads_.size())),
         grain_(std::ldexp(mean_ / 512, coarseness)),
-        least_heavy_(std::size_t{8} >> coarseness) {
+        least_heavy_(std::size_t{8} >> std::min(coarseness, 4)) {
     for (std::size_t at = 0; at < problem.old_count(); ++at) partitions_.push_back(divide(at));
   }
 
@@ -220,7 +220,8 @@ planned_step fit_step(const fit_problem& problem) {
   planned_step step{.from = static_cast<std::int32_t>(problem.old_count()),
                     .to = static_cast<std::int32_t>(problem.fixed.size())};
   // In the end, pieces are so large that none is worth moving.
-  for (int coarseness = 0; !problem.open.empty(); ++coarseness) {
+  const bool has_load = std::ranges::max(problem.cells) > 0;
+  for (int coarseness = 0; has_load && !problem.open.empty(); ++coarseness) {
     step.moves = step_fitter(problem, coarseness).best_moves();
     if (step.moves.size() <= problem.most_moves) break;
   }

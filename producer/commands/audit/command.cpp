@@ -9,6 +9,7 @@
 #include "cli/values.hpp"
 #include "commands/audit/report.hpp"
 #include "commands/commands.hpp"
+#include "kafka/topic/recorded_partitioners.hpp"
 #include "kafka/topic/topic_places.hpp"
 #include "keys/open.hpp"
 
@@ -36,6 +37,7 @@ class audit_writers final : public command {
                 "A partitioner to try besides the known ones, such as your own; may be repeated"),
             single("--split-keys", "FILE", split_keys_,
                    "Also write each key that is on several partitions, as CSV"),
+            state_topic_argument(state_topic_),
             json_toggle(json_)}};
     help.add(source_.arguments());
     help.add(sample_.arguments());
@@ -55,6 +57,8 @@ class audit_writers final : public command {
           "give either EXPORT or -b BROKERS -t TOPIC (see keyway audit --help)");
     if (!is_live && sample_.is_given())
       throw std::invalid_argument("--sample, --since and --all need a live topic: give -b and -t");
+    if (!is_live && state_topic_)
+      throw std::invalid_argument("--state-topic needs a live topic: give -b and -t");
     if (topic_) topic_ = parse_topic(*topic_);
     if (partitions_) count_ = parse_count("--partitions", *partitions_);
     for (const std::string& spec : specs_) partitioner(spec, partition_count(1));
@@ -65,11 +69,13 @@ class audit_writers final : public command {
     const partition_count count = is_live ? read_topic(bar) : read_export(bar);
     audit_request request{.count = count, .has_registry = source_.registry() != nullptr};
     for (const std::string& spec : specs_) request.own.emplace_back(spec, count);
+    request.own = recorded_.after(std::move(request.own));
     audit_report report{.topic = topic_,
                         .audit = audit(places_, request),
                         .is_sample = is_sample_,
                         .notes = notes_};
     bar.clear();
+    recorded_.note_failure(report.audit, report.notes);
     add_examples(report);
     tell_notes(report.notes);
     print(json_ ? audit_json(report) : audit_text(report));
@@ -84,6 +90,7 @@ class audit_writers final : public command {
   partition_count read_topic(progress_bar& bar) {
     if (!topic_) throw std::invalid_argument("-b needs the topic to read: give -t TOPIC");
     const sample_choice choice = sample_.choice();
+    const std::string state_topic = parse_state_topic(state_topic_, *topic_);
     const auto topic = source_.open(*topic_);
     const partition_count count = topic->layout().count;
     if (count_.value_or(count) != count) {
@@ -98,6 +105,7 @@ class audit_writers final : public command {
           "older records were not read: give --since or --all to find earlier writers");
     read_places(*topic, sample.ranges, source_.options(), bar.handler(), places_);
     require_records(places_, *topic, sample, "audit");
+    recorded_ = read_recorded_partitioners(*topic, state_topic);
     return count;
   }
 
@@ -153,12 +161,14 @@ class audit_writers final : public command {
   std::optional<std::string> partitions_;
   std::vector<std::string> specs_;
   std::optional<std::string> split_keys_;
+  std::optional<std::string> state_topic_;
   std::optional<std::string> partition_field_;
   std::optional<std::string> time_field_;
   bool json_ = false;
 
   std::optional<partition_count> count_;
   key_places places_;
+  recorded_partitioners recorded_;
   bool is_sample_ = false;
   std::vector<std::string> notes_;
 };

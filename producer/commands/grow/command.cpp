@@ -20,7 +20,6 @@
 #include "findings/risk_words.hpp"
 #include "kafka/growth/protocol.hpp"
 #include "kafka/growth/step.hpp"
-#include "options/option_text.hpp"
 
 namespace keyway {
 namespace {
@@ -59,10 +58,8 @@ class grow_topic final : public command {
         .example = "keyway grow -b broker:9092 -t orders --to 16 --partitioner elastic",
         .arguments = {single("-t,--topic", "TOPIC", topic_, "The topic to grow").required(),
                       single("--to", "M", target_, "The new partition count"),
-                      single("--partitioner", "SPEC", spec_,
-                             "The partitioner that every producer will use. Required, because "
-                             "elastic and its hash place keys alike until the topic grows"),
                       toggle("--execute", executes_, "Start the growth, or continue it")}};
+    help.add(partitioner_.arguments());
     help.add(growth_.arguments());
     help.add(
         {toggle("--yes", is_confirmed_,
@@ -111,17 +108,15 @@ class grow_topic final : public command {
       throw std::invalid_argument("give only one of --execute, --status, --abort and --release");
     if (modes == 0 && !target_)
       throw std::invalid_argument("--to is required (see keyway grow --help)");
-    if (modes == 0 && !spec_) {
+    if (modes == 0 && !partitioner_.is_given()) {
       throw std::invalid_argument(
           "--partitioner is required, because elastic and its hash place keys alike until the "
           "topic grows. `keyway audit` shows which hash the producers use");
     }
     topic_ = parse_topic(topic_);
-    if (!is_topic_name(state_topic_) || state_topic_ == topic_)
-      throw std::invalid_argument("--state-topic: give the name of another topic");
+    state_topic_ = parse_state_topic(state_topic_, topic_);
     if (target_) to_ = producible("--to", parse_count("--to", *target_), true);
-    if (spec_ && partitioner(*spec_, partition_count(1)).options().contains("hold"))
-      throw std::invalid_argument("--partitioner: leave out hold, and give --hold-until");
+    partitioner_.check();
     if (watch_) watch_time_ = parse_duration("--watch", *watch_);
     growth_terms tried;
     growth_.apply(tried);
@@ -129,12 +124,6 @@ class grow_topic final : public command {
     if (!source_.load())
       throw std::invalid_argument("give the cluster, with -b BROKERS or -F FILE");
     return modes == 0;
-  }
-
-  [[nodiscard]] partitioner partitioner_of(const growth_terms& terms) const {
-    const std::int64_t base =
-        std::min<std::int64_t>(terms.base.value_or(terms.state.from), terms.state.from);
-    return partitioner(spec_.value_or(""), partition_count(static_cast<std::int32_t>(base)));
   }
 
   [[noreturn]] void refuse_shrinking(std::int32_t count) const {
@@ -156,7 +145,7 @@ class grow_topic final : public command {
     terms.state = {.from = last.from, .to = to_.value()};
     terms.request_ends_at.reset();
     growth_.apply(terms);
-    const partitioner source = partitioner_of(terms);
+    const partitioner source = partitioner_.for_recorded(terms);
     terms.partitioner = recorded_name(source);
     // Another tool may have set a different count from the planned count.
     if (executes_ && last.to != to_.value() && topic.count() == to_.value() && !terms.drains() &&
@@ -185,7 +174,7 @@ class grow_topic final : public command {
 
     progress_bar bar;
     const growth_plan plan = plan_growth(topic,
-                                         {.spec = spec_.value_or(""),
+                                         {.choice = &partitioner_,
                                           .step = {from, to_},
                                           .sample = sample(),
                                           .watch_time = watch_time_,
@@ -200,13 +189,15 @@ class grow_topic final : public command {
     if (!executes_) return std::nullopt;
     if (plan.facts.refusal) throw std::runtime_error(*plan.facts.refusal);
     planned_change_ = plan.facts.change;
+    has_new_fit_ = plan.new_fit.has_value();
     return terms;
   }
 
   [[nodiscard]] sampling sample() const {
     return {.choice = choice_,
             .reading = source_.options(),
-            .has_registry = source_.registry() != nullptr};
+            .has_registry = source_.registry() != nullptr,
+            .keeps_order = partitioner_.balances()};
   }
 
   [[nodiscard]] std::set<std::string> ignored() const {
@@ -228,6 +219,7 @@ class grow_topic final : public command {
           growth_.names_a_way() ? "" : " --hold-until " + utc_text(terms.hold_until.value_or(0));
       print(growth_plan_text(plan, terms) +
             deployment_text(plan.source(), terms, topic_, state_topic_) +
+            (plan.new_fit ? paragraph(unrecorded_fit_warning) : "") +
             paragraph("Nothing was changed. To grow, add --execute" + way +
                       (way.empty() ? "." : " (or a time of your choice).")));
     }
@@ -237,7 +229,7 @@ class grow_topic final : public command {
     using namespace std::chrono_literals;
     const std::chrono::milliseconds watch_time = watch_time_.value_or(10s);
     const growth_terms ended = run_until_stopped(topic, {.terms = terms,
-                                                         .source = partitioner_of(terms),
+                                                         .source = partitioner_.for_recorded(terms),
                                                          .sample = sample(),
                                                          .planned_change = planned_change_,
                                                          .quiet_time = watch_time,
@@ -253,7 +245,13 @@ class grow_topic final : public command {
   }
 
   void confirm(const growth_terms& terms) const {
-    say(deployment_text(partitioner_of(terms), terms, topic_, state_topic_));
+    say(deployment_text(partitioner_.for_recorded(terms), terms, topic_, state_topic_));
+    if (is_confirmed_ && has_new_fit_ && !terms.drains()) {
+      throw std::runtime_error(
+          "the fit is new, so no producer can have it yet, and --yes cannot confirm that. The fit "
+          "is recorded and no partition was added. Deploy the config above, and run the same "
+          "command again");
+    }
     if (is_confirmed_) return;
     tell("grow", terms.drains() ? "type yes once every producer is stopped"
                                 : "type yes once every producer has the config above and every "
@@ -270,14 +268,14 @@ class grow_topic final : public command {
   int show_status(growing_topic& topic) const {
     const std::optional<growth_terms> last = last_not_aborted(topic.growths());
     std::optional<partitioner> source;
-    if (spec_ && last) source = partitioner_of(*last);
+    if (partitioner_.is_given() && last) source = partitioner_.for_recorded(*last);
     const bool is_other = source && last && recorded_name(*source) != last->partitioner;
     growth_status status = status_of(topic, source && !is_other ? &*source : nullptr, ignored());
     if (is_other) {
       status.notes.push_back(
           "the producers were not checked, because --partitioner differs from the growth's "
           "partitioner, " +
-          last->partitioner);
+          shown_spec(last->partitioner, 200));
     }
     tell_notes(status.notes);
     print(json_ ? growth_status_json(status) : growth_status_text(status));
@@ -297,10 +295,10 @@ class grow_topic final : public command {
   topic_flags source_;
   sample_flags sample_;
   growth_flags growth_;
+  partitioner_choice partitioner_;
   std::string topic_;
   std::string state_topic_ = default_state_topic;
   std::optional<std::string> target_;
-  std::optional<std::string> spec_;
   std::optional<std::string> watch_;
   std::vector<std::string> ignored_groups_;
   bool executes_ = false;
@@ -314,6 +312,7 @@ class grow_topic final : public command {
   partition_count to_{1};
   sample_choice choice_;
   std::optional<change_facts> planned_change_;
+  bool has_new_fit_ = false;
   std::optional<std::chrono::milliseconds> watch_time_;
 };
 

@@ -4,6 +4,7 @@
 #include "commands/grow/status_words.hpp"
 #include "findings/audit_json.hpp"
 #include "findings/risk_words.hpp"
+#include "placement/balance_words.hpp"
 #include "placement/placement_json.hpp"
 
 namespace keyway {
@@ -33,6 +34,11 @@ std::string growth_plan_json(const growth_plan& plan, const growth_terms& terms)
                  {"config", config_fields(held_config(plan.source(), terms, plan.live.name))},
                  {"streams_config", streams_config(plan.facts)},
                  {"notes", plan.notes}});
+  if (const auto& fit = plan.new_fit) {
+    object["balance"] = load_fields(balanced_name, fit->placed);
+    object["balance"].update(balance_fields(fit->source, fit->figures));
+    object["config"]["cautions"].push_back(unrecorded_fit_warning);
+  }
   for (const live_group& group : plan.live.groups) {
     object["groups"].push_back({{"name", group.name},
                                 {"members", group.members ? json(group.members->size()) : json()},
@@ -56,6 +62,7 @@ std::string growth_status_json(const growth_status& status) {
     object["phase"] = state.phase_name();
     object.update(terms_fields(*status.growth));
     object["barrier"] = state.barrier.empty() ? json() : json(state.barrier);
+    object["partitioner"] = status.growth->partitioner;
     object["forced"] = status.growth->forced_names();
   }
   json groups = json::array();

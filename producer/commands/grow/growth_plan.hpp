@@ -1,6 +1,7 @@
 // Gathers what `grow` shows before a growth. It changes nothing on the cluster.
 #pragma once
 
+#include "commands/grow/partitioner_choice.hpp"
 #include "findings/live_topic.hpp"
 #include "kafka/growth/growing_topic.hpp"
 #include "kafka/topic/growth_facts.hpp"
@@ -8,7 +9,7 @@
 namespace keyway {
 
 struct growth_question {
-  std::string spec;
+  const partitioner_choice* choice;
   growth_step step;
   sampling sample;
   std::optional<std::chrono::milliseconds> watch_time;
@@ -21,6 +22,7 @@ struct growth_plan {
   live_topic live;
   probed_growth moves;  // among the sampled keys
   std::vector<std::string> notes;
+  std::optional<balanced_growth> new_fit;
 
   [[nodiscard]] const partitioner& source() const noexcept { return facts.change.source; }
 };

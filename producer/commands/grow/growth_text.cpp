@@ -8,6 +8,7 @@
 #include "findings/audit_words.hpp"
 #include "findings/risk_words.hpp"
 #include "loader/config_lines.hpp"
+#include "placement/balance_words.hpp"
 
 namespace keyway {
 namespace {
@@ -82,6 +83,8 @@ std::string growth_plan_text(const growth_plan& plan, const growth_terms& terms)
   text += paragraph(fmt::format("From {} to {} partitions with {}: {}", terms.state.from,
                                 terms.state.to, shown_spec(held_spec(plan.source(), {}), 80),
                                 moves_words(plan)));
+  if (const auto& fit = plan.new_fit)
+    text += '\n' + paragraph(balance_words(fit->placed, fit->figures));
   text += '\n' + draining_groups_text(plan.live, plan.facts.topic);
   text += observed_risks_text(plan.facts) + '\n' + streams_config_text(plan.facts);
   text += standing_risks_text(plan.facts);

@@ -16,6 +16,7 @@ struct column_chart {
   std::span<const std::uint64_t> marked;
   double top = 1;          // Charts that stand side by side share this top value.
   std::string mean_label;  // If this is empty, no line is drawn for the mean.
+  std::string marked_label = "arrives from another partition";
 };
 
 // Past 200 partitions, each column is the busiest of several, so that no peak is lost.

@@ -58,6 +58,8 @@ class plan_keys final : public command {
                 "Java); may be repeated. The first counts as today's, unless -b finds another"),
             single("--from-partitioner", "SPEC", from_spec_,
                    "Today's partitioner, if you plan to change it"),
+            toggle("--balance", balances_,
+                   "Also fit a growth that moves load off the busiest partitions, for each --to"),
             single("--headroom", "FACTOR", headroom_,
                    "Leave room for consumers and traffic to grow: 2 for double, or 50%")}};
     help.add(groups_.arguments());
@@ -178,11 +180,22 @@ class plan_keys final : public command {
                               : usable_cores();
     request.run.on_progress = std::move(on_progress);
     request.names_partitioner = from_spec_ || !specs_.empty();
-    if (from_spec_) require_listable(request.from.emplace(*from_spec_, start));
-    for (const std::string& spec : specs_)
-      require_listable(request.sources.emplace_back(spec, start));
-    if (specs_.empty()) request.sources.emplace_back("murmur2", start);
+    request.balances = balances_;
+    add_partitioners(request);
     return request;
+  }
+
+  void add_partitioners(question& request) const {
+    const partition_count start = request.counts.front();
+    const partition_count highest = std::ranges::max(request.counts);
+    if (balances_ && highest == start && !request.sweeps_counts)
+      throw std::invalid_argument("--balance needs a growth: give a --to above today's count");
+    if (from_spec_) require_listable(request.from.emplace(*from_spec_, start));
+    for (const std::string& spec : specs_) {
+      require_listable(
+          request.sources.emplace_back(partitioner(spec, start).for_growth(start, highest)));
+    }
+    if (specs_.empty()) request.sources.emplace_back("murmur2", start);
   }
 
   input_flags input_;
@@ -202,6 +215,7 @@ class plan_keys final : public command {
   std::optional<std::string> topic_;
   std::optional<std::string> memory_;
   std::optional<std::string> threads_;
+  bool balances_ = false;
   bool json_ = false;
 };
 

@@ -10,7 +10,7 @@ std::vector<breach> breaches_of(const decision& plan) {
     const bool is_today = &row == &plan.today();
     const bool is_judged_as_it_is = is_today && plan.live && (!grows || plan.is_misplaced());
     const bool is_proposed =
-        !row.is_alternative && !(is_today && plan.request.from) && !(row.is_start && grows);
+        plan.is_asked_for(row) && !(is_today && plan.request.from) && !(row.is_start && grows);
     if (!is_judged_as_it_is && !is_proposed) continue;
     if (!passes_skew(row, plan.request)) breaches.push_back({.row = &row, .is_of_skew = true});
     if (!passes_moved(row, plan.request)) breaches.push_back({.row = &row, .is_of_skew = false});

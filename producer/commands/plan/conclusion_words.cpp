@@ -237,6 +237,8 @@ conclusion_text conclusion_words(const decision& plan) {
   }
   if ((kind == conclusion_kind::change || kind == conclusion_kind::stay) && !plan.breaches.empty())
     words.headline += " An option that you asked about exceeds your limits.";
+  if (plan.suggests_balance && words.command.empty())
+    words.next += " To see how a growth could even out the load, give --to COUNT --balance.";
   if (!words.command.empty() && plan.request.flags.omits_secrets)
     words.next.insert(words.next.size() - 1,
                       ". Add your -X and --token-command flags to the command");
@@ -255,7 +257,7 @@ std::string risks_subject(const decision& plan, const growth_outlook& outlook) {
   if (plan.request.counts.size() == 1) return "Risks if the topic grows";
   return fmt::format("Risks of growing to {} with {}",
                      counted(change.step.to.unsigned_value(), "partition"),
-                     shown_spec(change.source.spec()));
+                     partitioner_words(change.source));
 }
 
 }  // namespace keyway

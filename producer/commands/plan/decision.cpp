@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "commands/plan/balanced_rows.hpp"
 #include "commands/plan/measured.hpp"
 #include "loader/equivalents.hpp"
 #include "placement/order_probe.hpp"
@@ -41,7 +42,7 @@ std::vector<partition_count> capacity_ladder(const question& request) {
   return {counts.begin(), counts.end()};
 }
 
-std::vector<group_needs> needs_of(const decision& plan, std::span<const placement> ladder) {
+std::vector<group_needs> needs_of(const decision& plan, const scenario& ladder) {
   std::vector<group_needs> all;
   for (std::size_t at = 0; at < plan.request.groups.size(); ++at) {
     const consumer_group& group = plan.request.groups[at];
@@ -50,7 +51,8 @@ std::vector<group_needs> needs_of(const decision& plan, std::span<const placemen
         *group.rate_per_consumer / (*plan.request.rate * plan.request.headroom.value_or(1));
     group_needs& needs = all.emplace_back();
     needs.group = at;
-    for (const placement& row : ladder) {
+    needs.spec = ladder.partitioner;
+    for (const placement& row : ladder.placements) {
       const auto consumers = consumers_needed(group.shape.method, row, most_share);
       if (!consumers) continue;
       needs.partitions = row.count();
@@ -71,11 +73,11 @@ bool groups_keys(const partitioner& source) {
 
 // A small sample may happen to have no key that moves between old partitions, although a new key
 // would. So the probe also tries made-up keys. For a live topic it tries as many as `grow` does.
-void probe_order(decision& plan) {
+void probe_order(decision& plan, std::size_t first_row) {
   const order_probe probe(plan.today().source, plan.request.counts.front(),
                           plan.live ? order_probe::thorough : order_probe::quick);
   const bool is_known = plan.is_writer_known();
-  for (plan_row& row : std::span(plan.rows).subspan(1)) {
+  for (plan_row& row : std::span(plan.rows).subspan(first_row)) {
     row.is_todays_partitioner = row.is_todays_partitioner && is_known;
     row.can_keep_order = is_known && row.placed.unordered_records == 0 &&
                          row.placed.moved_from_today.value_or(relocation()).keys_between_old == 0 &&
@@ -112,7 +114,7 @@ growth_outlook outlook_of(const plan_row& row, const live_evidence& live) {
     growth_facts facts{
         .topic = live.conditions,
         .change = assess_change(row.source, {sample.written.count, row.placed.count()},
-                                sample.written, sample.places->keys(), {.now = live.now})};
+                                sample.written, *sample.places, {.now = live.now})};
     growth_outlook outlook{.facts = facts, .risks = risks_of(facts)};
     facts.way.drains = true;
     outlook.drain_would_do = std::ranges::none_of(risks_of(facts), &growth_risk::stops);
@@ -135,6 +137,7 @@ void heed_risks(decision& plan, const live_evidence& live) {
     row.can_keep_order = false;
   const bool cannot_move_keys =
       outlook.stops(risk_kind::compacted) || outlook.stops(risk_kind::streams);
+  if (cannot_move_keys) plan.suggests_balance = false;
   if (cannot_move_keys || !plan.is_writer_known()) plan.remedies.clear();
   plan.is_withheld = plan.recommended &&
                      (cannot_move_keys || (!row.is_start && !outlook.drain_would_do) ||
@@ -173,7 +176,8 @@ candidate_ends add_candidates(question& request) {
   const std::string today = request.today().spec();
   for (const auto& spec : {std::optional(today), elastic_successor(today)}) {
     if (!spec || request.counts.size() == 1) continue;
-    const partitioner other(*spec, start);
+    const partitioner other =
+        partitioner(*spec, start).for_growth(start, std::ranges::max(request.counts));
     const auto is_listed = [&](const candidate& each) {
       return each.counts.size() > 1 && each.source.is_same_as(other);
     };
@@ -202,14 +206,28 @@ void add_rows(decision& plan, std::span<scenario> scenarios, candidate_ends ends
                            .is_todays_partitioner = source.is_same_as(request.today())});
     }
   }
-  if (plan.live) measure_rows(plan.live->current, plan.stream, plan.rows);
+}
+
+void measure_and_assign(decision& plan, std::size_t first_row) {
+  const question& request = plan.request;
+  if (plan.live) measure_rows(plan.live->current, plan.stream, plan.rows, first_row);
   std::optional<traffic> topic;
   if (request.rate)
     topic = traffic{.rate = *request.rate, .headroom = request.headroom.value_or(1)};
-  for (plan_row& row : plan.rows) {
+  for (plan_row& row : std::span(plan.rows).subspan(first_row)) {
     for (const consumer_group& group : request.groups)
       row.groups.push_back(predict_group(group, row.placed, request.counts.front(), topic));
   }
+}
+
+void add_balanced_rows(decision& plan, balanced_rows& balancing) {
+  const std::size_t first_row = plan.rows.size();
+  std::ranges::move(balancing.fit(plan), std::back_inserter(plan.rows));
+  plan.suggests_balance = plan.request.counts.size() == 1 && balancing.would_help(plan);
+  if (plan.rows.size() == first_row) return;
+  measure_and_assign(plan, first_row);
+  probe_order(plan, first_row);
+  plan.recommended = recommend(plan.rows, plan.request, plan.live.has_value());
 }
 
 }  // namespace
@@ -225,7 +243,7 @@ const plan_row* decision::requested_change() const noexcept {
   const plan_row* only = nullptr;
   int changes = 0;
   for (const plan_row& row : rows) {
-    if (row.is_alternative || !row.is_change() || (row.is_start && request.counts.size() > 1))
+    if (!is_asked_for(row) || !row.is_change() || (row.is_start && request.counts.size() > 1))
       continue;
     only = &row;
     ++changes;
@@ -249,13 +267,15 @@ decision decide(question request, live_evidence live) {
 decision decide(question request, key_source& keys, std::optional<live_evidence> live) {
   if (request.sweeps_counts) add_counts_for_headroom(request);
   const candidate_ends ends = add_candidates(request);
-  placement_result placed = place_keys(keys, request.run);
+  balanced_rows balancing(request);
+  placement_result placed = place_keys(keys, request.run, balancing.fitter());
   decision plan;
   plan.request = std::move(request);
   plan.stream = std::move(placed.stream);
   plan.keys = std::move(placed.keys);
   plan.live = std::move(live);
   add_rows(plan, placed.scenarios, ends);
+  measure_and_assign(plan, 0);
 
   const partitioner& today = plan.request.today();
   plan.skew = judge_skew(plan.stream, plan.today().placed);
@@ -264,12 +284,15 @@ decision decide(question request, key_source& keys, std::optional<live_evidence>
   if (plan.live) diagnose_live(plan, *plan.live);
   if (plan.skew.cause == skew_cause::hot_keys || plan.skew.cause == skew_cause::chance)
     plan.remedies = find_remedies(today, plan.stream, plan.today().placed);
-  if (plan.rows.size() > 1) probe_order(plan);
+  if (plan.rows.size() > 1) probe_order(plan, 1);
   plan.recommended = recommend(plan.rows, plan.request, plan.live.has_value());
+  add_balanced_rows(plan, balancing);
   if (plan.live) heed_risks(plan, *plan.live);
+  const partitioner advised =
+      plan.advised().balance ? balancing.start().value_or(today) : plan.advised().source;
   for (std::size_t at = ends.reported; at < placed.scenarios.size() && plan.needs.empty(); ++at) {
-    if (plan.request.run.candidates[at].source.is_same_as(plan.advised().source))
-      plan.needs = needs_of(plan, placed.scenarios[at].placements);
+    if (plan.request.run.candidates[at].source.is_same_as(advised))
+      plan.needs = needs_of(plan, placed.scenarios[at]);
   }
   // A topic's keys are the exact bytes that were hashed, so they need no hints.
   if (!plan.live) plan.hints = hints_for(*plan.keys);

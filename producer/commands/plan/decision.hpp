@@ -18,9 +18,11 @@
 
 namespace keyway {
 
-// These are what a group needs to keep up, with the advised partitioner and the headroom.
+// These are what a group needs to keep up, with the headroom.
 struct group_needs {
   std::size_t group = 0;
+  // This is the advised partitioner. A fit suits only one count, so it is left without its new step.
+  std::string spec;
   // This is the smallest sufficient count that was tried, from today's count up. It is empty if no
   // count was sufficient.
   std::optional<partition_count> partitions;
@@ -76,12 +78,17 @@ struct decision {
   std::optional<growth_outlook> outlook;
   std::vector<breach> breaches;
   conclusion_kind conclusion = conclusion_kind::well;
+  bool suggests_balance = false;  // The user gave no count to grow to, and a fit could cure the skew.
   bool is_withheld = false;  // A finding or a risk rules out the requested change.
 
   [[nodiscard]] const plan_row& today() const { return rows.front(); }
   // Returns the recommended row, or today's row if there is none or it is better to stay.
   [[nodiscard]] const plan_row& advised() const {
     return recommended && !recommended->stay ? rows[recommended->row] : today();
+  }
+  // With --balance, the rows of today's partitioner are there only for comparison.
+  [[nodiscard]] bool is_asked_for(const plan_row& row) const noexcept {
+    return !row.is_alternative && !(request.balances && row.is_todays_partitioner);
   }
   // Returns the only requested change, or else the recommended change, or else null.
   [[nodiscard]] const plan_row* requested_change() const noexcept;

@@ -1,12 +1,14 @@
 #include "commands/plan/decision_tables.hpp"
 
+#include <fmt/core.h>
+
 #include "base/text.hpp"
 #include "commands/plan/group_words.hpp"
 
 namespace keyway {
 
 labelled_placement label_of(const plan_row& row) {
-  return {row.is_as_written ? "(as written)" : row.source.spec(), &row.placed};
+  return {row.is_as_written ? "(as written)" : row.name(), &row.placed};
 }
 
 std::vector<placement_change> changes_to_show(const decision& plan) {
@@ -16,6 +18,7 @@ std::vector<placement_change> changes_to_show(const decision& plan) {
   const plan_row* start = &plan.today();
   for (const plan_row& row : plan.rows) {
     if (row.is_start && !plan.counts_from_today()) start = &row;
+    if (row.balance) start = &plan.today();
     const bool is_shown = row.is_alternative ? &row == focus : !plan.request.from || &row != start;
     if (is_shown && row.placed.count() == count &&
         row.is_start == (plan.request.counts.size() == 1)) {
@@ -48,9 +51,39 @@ table options_table(const decision& plan) {
 
 std::string options_legend(const decision& plan) {
   std::string legend = summary_legend(plan.rows.back().placed.moved.has_value());
+  if (fit_in_detail(plan) != nullptr)
+    legend += "\nbalanced: elastic, with the keys that move chosen to even out the load.";
   if (!plan.request.groups.empty())
     legend += "\nbusiest of …: the share of the load that the busiest consumer of that group gets.";
   return plan.recommended ? legend + "\n◀ marks the best option." : legend;
+}
+
+const plan_row* fit_in_detail(const decision& plan) {
+  const plan_row* focus = plan.focus();
+  const plan_row* fit = nullptr;
+  for (const plan_row& row : plan.rows) {
+    const bool is_in_focus = focus != nullptr && row.placed.count() == focus->placed.count();
+    if (row.balance && (fit == nullptr || is_in_focus)) fit = &row;
+  }
+  return fit;
+}
+
+std::optional<table> fits_table(const decision& plan) {
+  table fits("rrrrrrl");
+  fits.add({"balanced at", "busiest/mean", "least possible", "newer half", "elastic, newer half",
+            "unseen keys", "holds up"});
+  std::size_t count = 0;
+  for (const plan_row& row : plan.rows) {
+    if (!row.balance) continue;
+    const auto ratio = [](double skew) { return fmt::format("{:.3f}", skew); };
+    const std::optional<holdout_figures>& newer = row.balance->holdout;
+    fits.add({grouped(row.placed.count().unsigned_value()), ratio(row.placed.busiest_over_mean()),
+              ratio(row.balance->least_skew), newer ? ratio(newer->skew) : "",
+              newer ? ratio(newer->elastic_skew) : "", percent(row.balance->unseen_share),
+              !newer ? "unknown" : newer->holds_up ? "yes" : "no"});
+    ++count;
+  }
+  return count > 1 ? std::optional(fits) : std::nullopt;
 }
 
 std::vector<const plan_row*> rows_to_configure(const decision& plan) {

@@ -22,6 +22,12 @@ namespace keyway {
 // Explains the columns of options_table(), one on each line.
 [[nodiscard]] std::string options_legend(const decision& plan);
 
+// Returns the balanced row at the count in focus, or else the first balanced row, or else null.
+[[nodiscard]] const plan_row* fit_in_detail(const decision& plan);
+
+// The result is empty unless there are several balanced rows to compare.
+[[nodiscard]] std::optional<table> fits_table(const decision& plan);
+
 // Returns the rows whose config is printed: the recommended row, and a requested change of
 // partitioner.
 [[nodiscard]] std::vector<const plan_row*> rows_to_configure(const decision& plan);

@@ -40,6 +40,10 @@ std::string criterion_words(criterion reason, const decision& plan) {
     case criterion::balance:
       return plan.request.groups.empty() ? "relieving the busiest partition"
                                          : "relieving the busiest consumer";
+    case criterion::tenants:
+      return "keeping other keys off the pinned partitions";
+    case criterion::no_plugin:
+      return "needing no plugin";
     case criterion::even_division:
       return "dividing evenly among the consumers";
     default:
@@ -140,7 +144,7 @@ std::string hot_keys_headline(const decision& plan) {
 
 std::string todays_partitioner_words(const decision& plan) {
   const partitioner& today = plan.today().source;
-  const std::string name = shown_spec(today.spec());
+  const std::string name = partitioner_words(today);
   if (!plan.is_writer_known()) {
     return "No single known partitioner explains where all of this topic's keys are. In the table "
            "of options, each row after the first assumes that every producer uses that row's "
@@ -201,6 +205,11 @@ std::string limit_flags(const question& request, const char* conjunction) {
   return request.max_skew ? "--max-skew" : "--max-moved";
 }
 
+std::string partitioner_words(const partitioner& source) {
+  return source.is_elastic() && source.options().contains("steps") ? "balanced elastic"
+                                                                   : shown_spec(source.spec());
+}
+
 const char* cause_name(const decision& plan) noexcept {
   constexpr std::array names{"chance",  "poor_hash",    "hot_keys", "keyless_runs",
                              "no_keys", "grouped_keys", "few_keys"};
@@ -213,7 +222,7 @@ const char* cause_name(const decision& plan) noexcept {
 
 std::string row_words(const plan_row& row) {
   return counted(row.placed.count().unsigned_value(), "partition") +
-         (row.is_as_written ? " as written" : " with " + shown_spec(row.source.spec()));
+         (row.is_as_written ? " as written" : " with " + partitioner_words(row.source));
 }
 
 finding_words verdict_words(const decision& plan) {
@@ -298,6 +307,8 @@ finding_words recommendation_words(const decision& plan, const recommendation& b
   const plan_row& row = plan.rows[best.row];
   std::string detail =
       load_words(plan, row) + keeping_up_words(plan, row) + ' ' + move_words(plan, row);
+  if (row.balance && !row.balance->holdout)
+    detail += " keyway could not check that this fit will last.";
   if (best.options > 1 && !best.narrowed_by.empty()) {
     detail += fmt::format(" Of {}, this one best meets the goal of {}.",
                           counted(best.options, "option"), criteria_words(best.narrowed_by, plan));
@@ -308,7 +319,7 @@ finding_words recommendation_words(const decision& plan, const recommendation& b
     detail += fmt::format(
         " Every producer of this topic, and of any topic that is joined with it, must switch to {} "
         "{}.",
-        shown_spec(row.source.spec()),
+        row.balance ? "this fit" : shown_spec(row.source.spec()),
         row.is_start ? "at the same time" : "before the topic grows");
   }
   if (best.stay && row.is_start) {

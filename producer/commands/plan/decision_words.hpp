@@ -31,6 +31,9 @@ struct finding_words {
 // Returns a sentence for each breach.
 [[nodiscard]] std::vector<std::string> breach_words(const decision& plan);
 
+// Returns a short spec, or a name in place of a spec with steps.
+[[nodiscard]] std::string partitioner_words(const partitioner& source);
+
 // Returns a phrase such as "16 partitions with murmur2".
 [[nodiscard]] std::string row_words(const plan_row& row);
 

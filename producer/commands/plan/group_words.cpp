@@ -104,7 +104,7 @@ std::string needs_words(const decision& plan, std::size_t group) {
                        counted(needs->consumers, "consumer"),
                        *partitions == plan.request.counts.front() ? "today's " : "",
                        counted(partitions->unsigned_value(), "partition"),
-                       shown_spec(plan.advised().source.spec()));
+                       shown_spec(needs->spec));
   }
   return fmt::format(
       "At {} {}", rate,

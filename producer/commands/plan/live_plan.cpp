@@ -10,8 +10,8 @@
 #include "findings/audit_words.hpp"
 #include "kafka/reader/growth_log.hpp"
 #include "kafka/topic/growth_facts.hpp"
+#include "kafka/topic/recorded_partitioners.hpp"
 #include "kafka/topic/watch.hpp"
-#include "options/option_text.hpp"
 
 namespace keyway {
 namespace {
@@ -25,6 +25,12 @@ argument remembered(argument flag, std::vector<std::string>& typed) {
     if (!is_switch) typed.push_back(value);
   };
   return flag;
+}
+
+std::shared_ptr<key_places> places_with_order(std::size_t memory) {
+  auto places = std::make_shared<key_places>(memory);
+  places->keep_order();
+  return places;
 }
 
 }  // namespace
@@ -45,10 +51,7 @@ std::vector<argument> live_plan::arguments() {
   all.push_back(
       single("--watch", "DURATION", watch_,
              "With -b: how long to measure rates and commits (default 2s, or 6s if there is lag)"));
-  all.push_back(remembered(
-      single("--state-topic", "TOPIC", state_topic_,
-             "With -b: the topic in which grow records growths (default _keyway-growth)"),
-      typed_.growth));
+  all.push_back(remembered(state_topic_argument(state_topic_), typed_.growth));
   std::ranges::move(source_.fetch_arguments(), std::back_inserter(all));
   return all;
 }
@@ -65,8 +68,7 @@ bool live_plan::load() {
 }
 
 partition_count live_plan::connect(const std::string& topic) {
-  if (state_topic_ && (!is_topic_name(*state_topic_) || state_topic_ == topic))
-    throw std::invalid_argument("--state-topic: give the name of another topic");
+  state_topic_ = parse_state_topic(state_topic_, topic);
   topic_ = source_.open(topic);
   return topic_->layout().count;
 }
@@ -75,7 +77,7 @@ std::shared_ptr<key_places> live_plan::read_sample(std::size_t memory,
                                                    const progress_handler& on_progress) {
   for (bool is_cut = false;; is_cut = true) {
     sampled_ = sample_of(*topic_, choice_);
-    auto places = std::make_shared<key_places>(memory);
+    auto places = places_with_order(memory);
     try {
       if (!read_places(*topic_, sampled_.ranges, source_.options(), on_progress, *places))
         notes_.emplace_back("retention deleted some of the oldest records before they were read");
@@ -99,9 +101,11 @@ std::shared_ptr<key_places> live_plan::read_sample(std::size_t memory,
 
 live_evidence live_plan::observe(const question& flags, const progress_handler& on_progress) {
   constexpr int most_changeovers = 3;
+  const std::string state_topic = state_topic_.value_or(default_state_topic);
+  const recorded_partitioners recorded = read_recorded_partitioners(*topic_, state_topic);
   const auto audited = [&](std::shared_ptr<key_places> places) {
     audit_result written = audit(*places, {.count = flags.counts.front(),
-                                           .own = {flags.today()},
+                                           .own = recorded.after({flags.today()}),
                                            .has_registry = source_.registry() != nullptr});
     return placed_sample{.places = std::move(places), .written = std::move(written)};
   };
@@ -112,18 +116,19 @@ live_evidence live_plan::observe(const question& flags, const progress_handler& 
   for (int round = 0; round < most_changeovers; ++round) {
     const std::optional<std::int64_t> since = last_changeover(live.current);
     if (!since) break;
-    auto places = std::make_shared<key_places>(memory);
+    auto places = places_with_order(memory);
     read_places(*topic_, ranges_since(*topic_, sampled_.ranges, *since), source_.options(),
                 on_progress, *places, *since);
     if (places->all().empty()) break;
     live.current = audited(std::move(places));
     live.changeover = since;
   }
+  recorded.note_failure(live.current.written, notes_);
   live.writer = find_todays_writer(live.current.written, flags.today());
   if (live.writer.spec) {
     notes_.push_back(
         fmt::format("the plan is starting from {}, because the newest records were placed by {}",
-                    *live.writer.spec,
+                    shown_spec(*live.writer.spec, 64),
                     live.current.written.writers.empty() ? "it, although that may be chance"
                                                          : writers_in_brief(live.current.written)));
   }
@@ -131,7 +136,7 @@ live_evidence live_plan::observe(const question& flags, const progress_handler& 
   std::ranges::move(result.notes, std::back_inserter(notes_));
   live.topic = std::move(result.topic);
   live.topic.is_sample_whole = sampled_.is_whole && !live.changeover;
-  live.conditions = conditions_of(*topic_, state_topic_.value_or(default_state_topic));
+  live.conditions = conditions_of(*topic_, state_topic);
   live.now = wall_clock_ms();
   return live;
 }

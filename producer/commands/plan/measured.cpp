@@ -9,10 +9,6 @@
 namespace keyway {
 namespace {
 
-volume size_of(const key_place& place, bool weighs_bytes) noexcept {
-  return {.records = place.records, .load = weighs_bytes ? place.bytes : place.records};
-}
-
 class placed_keys final : public key_source {
  public:
   placed_keys(const key_places& places, bool weighs_bytes)
@@ -77,7 +73,7 @@ placement real_placement(const key_places& places, std::span<const key_place> ho
   }
   std::vector<std::uint64_t> keyed(count.unsigned_value());
   for (const key_place& place : homes)
-    keyed[static_cast<std::size_t>(place.partition)] += size_of(place, stream.weighs_bytes).load;
+    keyed[static_cast<std::size_t>(place.partition)] += place.size(stream.weighs_bytes).load;
   real.busiest_keyed_load = std::ranges::max(keyed);
   for (const hot_key& hot : stream.hottest) {
     const auto own =
@@ -120,7 +116,7 @@ std::unique_ptr<key_source> keys_in(const key_places& places, bool weighs_bytes)
 void describe_partitions(const placed_sample& sample, bool weighs_bytes, live_topic& topic) {
   for (const key_place& place : sample.places->all()) {
     live_partition& partition = topic.partitions.at(static_cast<std::size_t>(place.partition));
-    const volume size = size_of(place, weighs_bytes);
+    const volume size = place.size(weighs_bytes);
     partition.sampled += size;
     if (sample.is_keyless(place)) {
       partition.keyless += size;
@@ -133,7 +129,7 @@ void describe_partitions(const placed_sample& sample, bool weighs_bytes, live_to
 }
 
 void measure_rows(const placed_sample& sample, const stream_summary& stream,
-                  std::span<plan_row> rows) {
+                  std::span<plan_row> rows, std::size_t first_row) {
   plan_row& today = rows.front();
   const partition_count start = today.placed.count();
   const key_index& keys = sample.places->keys();
@@ -144,7 +140,7 @@ void measure_rows(const placed_sample& sample, const stream_summary& stream,
   const bool is_as_simulated =
       misplaced <= (has_only_strays(sample.written) ? sample.written.unexplained.records : 0);
   today.placed = real_placement(*sample.places, homes, stream, start);
-  for (plan_row& row : rows.subspan(1)) {
+  for (plan_row& row : rows.subspan(std::max<std::size_t>(first_row, 1))) {
     if (!is_as_simulated && row.placed.moved_from_today)
       row.placed.moved_from_today = count_moves(keys, homes, start, row);
     row.placed.moved = row.placed.moved_from_today;

@@ -18,8 +18,8 @@ void describe_partitions(const placed_sample& sample, bool weighs_bytes, live_to
 
 // Replaces the simulated placement of today's row with the real placement, and counts every other
 // row's moves from it. A key that is on several partitions counts as moved. So do its records that
-// are not on its new partition.
+// are not on its new partition. The rows before `first_row` have been measured already.
 void measure_rows(const placed_sample& sample, const stream_summary& stream,
-                  std::span<plan_row> rows);
+                  std::span<plan_row> rows, std::size_t first_row);
 
 }  // namespace keyway

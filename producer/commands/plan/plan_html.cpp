@@ -151,6 +151,30 @@ std::string moves_html(const decision& plan) {
   return charts.empty() ? "" : side_by_side(charts);
 }
 
+std::string balance_html(const decision& plan) {
+  const plan_row* fit = fit_in_detail(plan);
+  if (fit == nullptr || !fit->balance) return "";
+  const std::vector<std::uint64_t>& today = plan.today().placed.loads();
+  std::vector<std::uint64_t> given_up(today.size());
+  std::ranges::transform(fit->balance->given_up, today, given_up.begin(), std::ranges::min);
+  const auto top = static_cast<double>(
+      std::max({std::uint64_t{1}, std::ranges::max(today), std::ranges::max(fit->placed.loads())}));
+  const std::optional<table> fits = fits_table(plan);
+  return element("p", balance_words(fit->placed, *fit->balance)) +
+         side_by_side(svg_of(column_chart{.title = "What each old partition gives up",
+                                          .values = today,
+                                          .marked = given_up,
+                                          .top = top,
+                                          .mean_label = {},
+                                          .marked_label = "moves to a new partition"}) +
+                      svg_of(column_chart{.title = "The result: " + row_words(*fit),
+                                          .values = fit->placed.loads(),
+                                          .marked = {},
+                                          .top = top,
+                                          .mean_label = "mean load"})) +
+         (fits ? html_table(*fits) : "");
+}
+
 curve_chart sweep_chart(const decision& plan, std::string title,
                         const std::function<double(const plan_row&)>& measure) {
   curve_chart chart{.title = std::move(title), .curves = {}, .ringed = {}};
@@ -160,6 +184,10 @@ curve_chart sweep_chart(const decision& plan, std::string title,
   for (const plan_row& row : plan.rows) {
     if (plan.request.from && &row == &plan.today()) continue;
     if (row.is_start) chart.curves.push_back({.name = shown_spec(row.source.spec()), .points = {}});
+    // A lone fit that keyway added is no curve. If it is recommended, it has the ring.
+    if (row.balance && row.is_alternative && !fits_table(plan)) continue;
+    if (row.balance && chart.curves.back().name != balanced_name)
+      chart.curves.push_back({.name = balanced_name, .points = {point_of(plan.today())}});
     if (!row.is_as_written) chart.curves.back().points.push_back(point_of(row));
   }
   if (!plan.recommended) return chart;
@@ -232,7 +260,7 @@ std::string config_html(const decision& plan) {
     const config_lines config = config_for(*row, plan.request.topic);
     const auto block = [&](const char* client,
                            const std::optional<std::vector<std::string>>& lines) {
-      return "<div>" + element("h3", shown_spec(row->source.spec()) + " in " + client) +
+      return "<div>" + element("h3", partitioner_words(row->source) + " in " + client) +
              element("pre", properties_text(lines)) + "</div>";
     };
     markup += side_by_side(block("librdkafka", config.librdkafka) + block("Java", config.java));
@@ -268,6 +296,7 @@ std::string plan_html(const decision& plan, const std::vector<std::string>& note
                   plan.stream.weighs_bytes ? "Bytes per partition" : "Records per partition",
                   load_html(plan)) +
           section("moves", "Where records move", moves_html(plan)) +
+          section("balance", "Balanced growth", balance_html(plan)) +
           section("options", "Counts and partitioners", sweep_html(plan)) +
           section("consumers", "Consumers", groups_html(plan)) +
           section("hot-keys", "Hot keys", hot_keys_html(plan)) +

@@ -39,8 +39,9 @@ json group_fields(const consumer_group& group, const group_outcome& outcome, boo
 
 json plan_row_fields(const decision& plan, const plan_row& row) {
   const bool compares = !row.is_start || (plan.counts_from_today() && &row != &plan.today());
-  json fields = row_fields(row.source.spec(), row.placed,
+  json fields = row_fields(row.name(), row.placed,
                            compares ? std::optional(plan.request.counts.front()) : std::nullopt);
+  if (row.balance) fields.update(balance_fields(row.source, *row.balance));
   if (const auto& moved = row.placed.moved; moved && plan.stream.estimated) {
     fields["moved_keys_error"] = plan.stream.estimated->error_of(moved->keys);
     fields["moved_keys_between_old_error"] =
@@ -94,6 +95,7 @@ json recommendation_fields(const decision& plan) {
   const config_lines config = config_for(row, plan.request.topic);
   return {{"partitioner", row.source.spec()},
           {"partitions", row.placed.count().value()},
+          {"balanced", row.balance.has_value()},
           {"reason", words.detail},
           {"stay", plan.recommended->stay},
           {"can_keep_order", row.can_keep_order},
@@ -205,7 +207,7 @@ std::string plan_json(const decision& plan, const std::vector<std::string>& note
   json& needs = object["group_needs"] = json::array();
   for (const group_needs& each : plan.needs) {
     needs.push_back({{"name", plan.request.groups[each.group].name},
-                     {"partitioner", plan.advised().source.spec()},
+                     {"partitioner", each.spec},
                      {"partitions", each.partitions ? json(each.partitions->value()) : json()},
                      {"consumers", each.partitions ? json(each.consumers) : json()},
                      {"hottest_key_is_too_much", each.hottest_key_is_too_much}});

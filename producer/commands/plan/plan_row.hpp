@@ -5,6 +5,7 @@
 
 #include "findings/groups.hpp"
 #include "loader/partitioner.hpp"
+#include "placement/balance_words.hpp"
 
 namespace keyway {
 
@@ -20,7 +21,9 @@ struct plan_row {
   std::vector<group_outcome> groups = {};
   // The row is today's real placement, and `source` does not explain it.
   bool is_as_written = false;
+  std::optional<balance_figures> balance = {};  // This is set if keyway fitted `source`.
 
+  [[nodiscard]] std::string name() const { return balance ? balanced_name : source.spec(); }
   [[nodiscard]] bool is_change() const noexcept { return !is_start || !is_todays_partitioner; }
   [[nodiscard]] std::uint64_t moved_records() const noexcept {
     return placed.moved_from_today.value_or(relocation()).records;

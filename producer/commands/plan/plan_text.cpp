@@ -63,10 +63,18 @@ std::string groups_text(const decision& plan) {
   return text;
 }
 
+std::string fits_text(const decision& plan) {
+  const plan_row* fit = fit_in_detail(plan);
+  if (fit == nullptr || !fit->balance) return "";
+  const std::optional<table> fits = fits_table(plan);
+  return paragraph(balance_words(fit->placed, *fit->balance)) + '\n' +
+         (fits ? fits->text() + '\n' : "");
+}
+
 std::string config_text(const decision& plan) {
   std::string text;
   for (const plan_row* row : rows_to_configure(plan)) {
-    text += producer_config_text(row->source.spec(), config_for(*row, plan.request.topic));
+    text += producer_config_text(partitioner_words(row->source), config_for(*row, plan.request.topic));
     text += '\n';
   }
   return text.empty() || &plan.advised() != &plan.today() ? text
@@ -84,7 +92,7 @@ std::string plan_text(const decision& plan) {
   for (const placement_change& change : changes) text += bars_text(change) + '\n';
   if (!plan.stream.hottest.empty()) text += hottest_table(plan.stream, changes).text() + '\n';
   text += remedies_text(plan) + groups_text(plan) + options_table(plan).text() +
-          options_legend(plan) + "\n\n";
+          options_legend(plan) + "\n\n" + fits_text(plan);
   if (const auto& best = plan.recommended) {
     const std::string command = later_command(plan);
     const finding_words words = recommendation_words(plan, *best);

@@ -25,6 +25,7 @@ struct question {
   std::optional<partitioner> from;
   std::vector<partitioner> sources;
   bool names_partitioner = false;       // The user gave --partitioner or --from-partitioner.
+  bool balances = false;                // The user gave --balance.
   bool sweeps_counts = false;           // decide() chooses the counts from the headroom.
   std::vector<partition_count> counts;  // The starting count is first.
   std::vector<consumer_group> groups;

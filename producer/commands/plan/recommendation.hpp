@@ -18,7 +18,9 @@ enum class criterion : std::uint8_t {
   thresholds,
   capacity,
   order,
+  tenants,
   balance,
+  no_plugin,
   even_division,
   few_moves
 };

@@ -8,6 +8,7 @@
 #include "cli/values.hpp"
 #include "commands/commands.hpp"
 #include "commands/rehearse/report.hpp"
+#include "placement/balance_words.hpp"
 
 namespace keyway {
 namespace {
@@ -30,6 +31,9 @@ class rehearse_growth final : public command {
             repeated("--partitioner", "SPEC", specs_,
                      "NAME[:option=value,...] (default murmur2), or builtin[:partitioner=NAME] for "
                      "librdkafka's own; may be repeated"),
+            toggle("--balance", balances_,
+                   "Also rehearse a growth that is fitted to these keys, starting from the first "
+                   "partitioner"),
             toggle("--live", is_live_,
                    "Grow while producers and a lagging group run, first without and then with a "
                    "hold and "
@@ -49,10 +53,7 @@ class rehearse_growth final : public command {
     const growth_step step{.from = counts[0],
                            .to = producible("--to", counts[1], brokers.has_value())};
     const std::size_t value_size = producer_.value_size();
-    std::vector<producer_partitioner> choices;
-    for (const std::string& spec : producer_specs(specs_, config))
-      choices.emplace_back(spec, step.from);
-
+    std::vector<producer_partitioner> choices = choices_for(config, step);
     if (is_live_) require_live_is_possible(brokers, step, choices);
 
     progress_bar bar;
@@ -60,6 +61,8 @@ class rehearse_growth final : public command {
     const key_spool input(*keys, bar.handler());
     bar.clear();
     tell_notes(keys->notes());
+    if (const auto& start = choices.front().plugin(); balances_ && start)
+      choices.emplace_back(fitted(*start, step, input), balanced_name);
     if (is_live_)
       return run_live({.input = &input, .config = config, .step = step, .value_size = value_size},
                       choices, bar);
@@ -81,6 +84,32 @@ class rehearse_growth final : public command {
   }
 
  private:
+  [[nodiscard]] std::vector<producer_partitioner> choices_for(const client_config& config,
+                                                              growth_step step) const {
+    std::vector<producer_partitioner> choices;
+    for (const std::string& spec : producer_specs(specs_, config)) {
+      const producer_partitioner choice(spec, step.from);
+      const std::optional<partitioner>& plugin = choice.plugin();
+      choices.push_back(plugin ? producer_partitioner(plugin->for_growth(step.from, step.to), spec)
+                               : choice);
+    }
+    if (balances_ && (step.to <= step.from || !choices.front().plugin())) {
+      throw std::invalid_argument(
+          "--balance needs a --to above --partitions, and a first --partitioner such as murmur2 or "
+          "crc32");
+    }
+    return choices;
+  }
+
+  static partitioner fitted(const partitioner& start, growth_step step, const key_spool& input) {
+    counted_sample sample;
+    const key_index& keys = input.keys();
+    for (key_id id = 0; id < keys.size(); ++id)
+      sample.keys.push_back({keys.key(id), {keys.records(id), keys.records(id)}});
+    sample.keys.push_back({key_view(), input.summary().keyless});
+    return fit_growth(start, step, std::move(sample)).source;
+  }
+
   static void require_live_is_possible(const cluster_label& brokers, growth_step step,
                                        const std::vector<producer_partitioner>& choices) {
     if (!brokers) {
@@ -133,6 +162,7 @@ class rehearse_growth final : public command {
   std::string partitions_;
   std::string target_;
   std::vector<std::string> specs_;
+  bool balances_ = false;
   bool is_live_ = false;
   bool json_ = false;
 };

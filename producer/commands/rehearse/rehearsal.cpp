@@ -48,6 +48,8 @@ class rehearsal {
   rehearsal_result run() {
     mark_scattered_keys();
     rehearsal_result result;
+    const std::optional<partitioner>& plugin = choice_->plugin();
+    result.spec = plugin ? plugin->spec() : choice_->spec();
     result.runs[0] = produce(topic_->name(), topic_->counts().from);
     topic_->grow();
     result.runs[1] = produce(topic_->grown_name(), topic_->counts().to);

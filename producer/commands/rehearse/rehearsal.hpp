@@ -15,6 +15,7 @@ namespace keyway {
 struct rehearsal_result {
   // The placements are the partitions from which the records were read back.
   scenario measured;
+  std::string spec;  // The name in `measured` is only a label if the partitioner was fitted.
   std::array<throughput, 2> runs;
   delivery_audit audit;
 };

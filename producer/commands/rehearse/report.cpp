@@ -21,7 +21,7 @@ std::string figures_text(const rehearsal_report& report) {
                                   .after = {spec, &each.measured.placements.back()}};
     text += bars_text(changes.emplace_back(change)) + '\n';
     rows.insert(rows.end(), {change.before, change.after});
-    has_elastic = has_elastic || partitioner_spec::parse(spec).name == "elastic";
+    has_elastic = has_elastic || partitioner_spec::parse(each.spec).name == "elastic";
   }
   if (!report.stream.hottest.empty()) text += hottest_table(report.stream, changes).text() + '\n';
   text += summary_table(report.stream, rows).text() + summary_legend() + '\n';
@@ -100,6 +100,7 @@ std::string rehearsal_json(const rehearsal_report& report) {
       const auto start = phase == 0 ? std::nullopt : std::optional(placements[0].count());
       rows.emplace_back(row_fields(each.measured.partitioner, placements[phase], start))
           .update(run_fields(each.runs[phase]));
+      if (each.spec != each.measured.partitioner) rows.back()["spec"] = each.spec;
     }
     audits.push_back({{"partitioner", each.measured.partitioner},
                       {"passed", each.audit.passed()},

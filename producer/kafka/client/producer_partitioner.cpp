@@ -60,6 +60,11 @@ producer_partitioner::producer_partitioner(std::string spec,
   }
 }
 
+producer_partitioner::producer_partitioner(partitioner plugin, std::string label)
+    : spec_(std::move(label)), plugin_(std::move(plugin)) {
+  require_loadable(plugin_->library());
+}
+
 partitioner_function producer_partitioner::builtin_function() const {
   const std::map<std::string, partitioner_function> functions{
       {"consistent_random", rd_kafka_msg_partitioner_consistent_random},
@@ -80,10 +85,13 @@ client_config producer_partitioner::configure(client_config config,
   }
   const auto others = config.get("plugin.library.paths");
   config.set("plugin.library.paths", (others ? *others + ";" : "") + plugin_->library().path());
+  settings options = plugin_->options();
+  // This hold lowers no count. It only lets the rules wait for their partitions.
+  if (plugin_->is_held()) options.emplace("hold", "2000000@9999-01-01T00:00:00Z");
   std::string list;
   for (const std::string& topic : topics) {
     list.append(list.empty() ? "" : ",").append(topic);
-    for (const auto& [name, value] : plugin_->options()) {
+    for (const auto& [name, value] : options) {
       config.set(fmt::format("keyway.topic.{}.{}", topic, name), value);
     }
   }

@@ -15,6 +15,8 @@ class producer_partitioner {
  public:
   // Throws std::invalid_argument.
   producer_partitioner(std::string spec, std::optional<partition_count> starting_count);
+  // `label` takes the place of the spec in reports.
+  producer_partitioner(partitioner plugin, std::string label);
 
   [[nodiscard]] const std::string& spec() const noexcept { return spec_; }
   // A built-in partitioner has no plugin.

@@ -8,24 +8,11 @@
 #include "base/interrupt.hpp"
 #include "kafka/client/offsets.hpp"
 #include "kafka/reader/queries.hpp"
+#include "kafka/topic/recorded_partitioners.hpp"
 
 namespace keyway {
-namespace {
 
 using namespace std::chrono_literals;
-
-client_config for_reading_state(client_config config) {
-  config.set("isolation.level", "read_uncommitted");
-  config.set("enable.partition.eof", "true");
-  config.set("enable.auto.commit", "false");
-  config.set("enable.sparse.connections", "true");
-  config.set("fetch.wait.max.ms", "10");
-  config.set_default("reconnect.backoff.max.ms", "1000");
-  config.set_default("socket.nagle.disable", "true");
-  return config;
-}
-
-}  // namespace
 
 void waiting_voice::wait_for(const std::string& what) {
   const auto now = std::chrono::steady_clock::now();
@@ -40,8 +27,7 @@ growing_topic::growing_topic(std::unique_ptr<topic_access> topic, std::string st
                              teller tell)
     : records_(std::move(topic)),
       tell_(std::move(tell)),
-      state_([this](const std::string& servers) { return connect_for_state(servers); },
-             std::move(state_topic_name)) {}
+      state_(state_topic_beside(*records_, std::move(state_topic_name))) {}
 
 template <class Query>
 auto growing_topic::patiently(const Query& query) {
@@ -100,13 +86,6 @@ std::vector<std::int64_t> growing_topic::ends(std::int32_t partitions) {
 
 std::optional<std::vector<std::int64_t>> growing_topic::log_ends(std::int32_t partitions) {
   return patiently([&] { return records_->log_ends(all_partitions(partition_count(partitions))); });
-}
-
-std::shared_ptr<rd_kafka_t> growing_topic::connect_for_state(const std::string& servers) const {
-  client_config config = for_reading_state(records_->current_config());
-  if (!servers.empty()) config.set("bootstrap.servers", servers);
-  const auto owner = std::make_shared<client>(RD_KAFKA_CONSUMER, config);
-  return {owner, owner->get()};
 }
 
 // A broker may be fenced at any time, and would then never return a new record. So the state is

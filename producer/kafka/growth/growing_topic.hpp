@@ -52,7 +52,6 @@ class growing_topic {
  private:
   template <class Query>
   auto patiently(const Query& query);
-  [[nodiscard]] std::shared_ptr<rd_kafka_t> connect_for_state(const std::string& servers) const;
   void read_state();
   void create_state_topic(const std::map<std::string, std::string>& topic_config);
   void write_state(const std::string& record);

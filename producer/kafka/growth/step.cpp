@@ -22,7 +22,7 @@ constexpr milliseconds request_timeout = admin::timeout;
   throw std::runtime_error(fmt::format(
       "the topic already has a growth from {} to {} partitions with {}{}, in the phase {}. Finish "
       "that growth first, with the same flags, or {}",
-      other.state.from, other.state.to, other.partitioner,
+      other.state.from, other.state.to, shown_spec(other.partitioner, 200),
       other.hold_until ? " and a hold until " + utc_text(*other.hold_until, true) : "",
       other.state.phase_name(),
       other.state.phase != growth_phase::added ? "end it with --abort"

@@ -5,6 +5,7 @@
 
 #include "base/interrupt.hpp"
 #include "kafka/client/admin.hpp"
+#include "kafka/topic/recorded_partitioners.hpp"
 #include "kafka/topic/topic_groups.hpp"
 #include "options/option_text.hpp"
 
@@ -116,13 +117,15 @@ topic_conditions conditions_of(const topic_access& topic, const std::string& sta
   return conditions;
 }
 
-audited_sample audit_newest(const topic_access& topic, const partitioner& own, const sampling& how,
+audited_sample audit_newest(const topic_access& topic, const std::string& state_topic,
+                            std::vector<partitioner> own, const sampling& how,
                             const progress_handler& on_progress) {
   const topic_sample sample = sample_of(topic, how.choice);
   auto places = std::make_unique<key_places>();
+  if (how.keeps_order) places->keep_order();
   read_places(topic, sample.ranges, how.reading, on_progress, *places);
   audit_result written = audit(
-      *places, {.count = topic.layout().count, .own = {own}, .has_registry = how.has_registry});
+      *places, {.count = topic.layout().count, .own = read_recorded_partitioners(topic, state_topic).after(std::move(own)), .has_registry = how.has_registry});
   return {.places = std::move(places), .written = std::move(written), .is_whole = sample.is_whole};
 }
 

@@ -20,6 +20,7 @@ struct sampling {
   sample_choice choice = {};
   read_options reading = {};
   bool has_registry = false;
+  bool keeps_order = false;  // A fit needs the order of the records.
 };
 
 struct audited_sample {
@@ -28,8 +29,9 @@ struct audited_sample {
   bool is_whole = false;
 };
 
-// The audit tries `own` as well as the partitioners that keyway knows.
-[[nodiscard]] audited_sample audit_newest(const topic_access& topic, const partitioner& own,
-                                          const sampling& how, const progress_handler& on_progress);
+// The audit tries `own` and the recorded partitioners, as well as those that keyway knows.
+[[nodiscard]] audited_sample audit_newest(const topic_access& topic, const std::string& state_topic,
+                                          std::vector<partitioner> own, const sampling& how,
+                                          const progress_handler& on_progress);
 
 }  // namespace keyway
