@@ -85,7 +85,8 @@ void producer_config::check_dependent_options(const std::string& topic, const se
     tried.insert(*given);
     has_dependent = has_dependent || is_dependent;
   }
-  if (has_dependent) static_cast<void>(plugin_instance(*plugin_, silent_host, topic, std::move(tried)));
+  if (has_dependent)
+    static_cast<void>(plugin_instance(*plugin_, silent_host, topic, std::move(tried)));
 }
 
 std::set<std::string> producer_config::named_topics() const {

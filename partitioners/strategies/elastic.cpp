@@ -148,7 +148,8 @@ class elastic_partitioner : public keyed<elastic_mapping> {
   static constexpr const char* name = "elastic";
   static constexpr const char* summary =
       "Keeps today's placement, and on growth moves keys only to the new partitions.";
-  static constexpr auto options = keyed_options(base_option, function_option, steps_option, empty_keys_option);
+  static constexpr auto options =
+      keyed_options(base_option, function_option, steps_option, empty_keys_option);
 
   explicit elastic_partitioner(const setup& settings)
       : keyed(settings, elastic_mapping(settings),

@@ -7,9 +7,8 @@
 
 #include "cli/console.hpp"
 #include "cli/values.hpp"
-#include "kafka/reader/growth_log.hpp"
-#include "options/option_text.hpp"
 #include "decode/decoded_key.hpp"
+#include "kafka/reader/growth_log.hpp"
 #include "options/iso_time.hpp"
 #include "options/option_text.hpp"
 

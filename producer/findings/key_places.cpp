@@ -17,8 +17,8 @@ void key_places::add(key_view key, partition_id partition, std::uint64_t records
   }
   place.appended = std::max(place.appended, appended);
   if (order_ && timestamp >= 0) {
-    const auto position = static_cast<std::uint64_t>(offset) ^
-                          (static_cast<std::uint64_t>(partition.value()) << 40U);
+    const auto position =
+        static_cast<std::uint64_t>(offset) ^ (static_cast<std::uint64_t>(partition.value()) << 40U);
     order_->add({.place = order_sample::place_of(static_cast<std::uint64_t>(timestamp),
                                                  split_mix(position).next()),
                  .key = place.key,

@@ -37,7 +37,8 @@ void find_other_writers(change_facts& change, const audit_result& written, const
     return !places_alike(held, each.source, each.count, keys);
   };
   const auto name_of = [](const topic_writer& each) {
-    return fmt::format("{} on {} partitions{}", shown_spec(each.source.spec(), 200), each.count.value(),
+    return fmt::format("{} on {} partitions{}", shown_spec(each.source.spec(), 200),
+                       each.count.value(),
                        each.is_quiet ? " (quiet now, but it may come back)" : "");
   };
   const topic_writer* leader = written.leader();

@@ -151,7 +151,7 @@ class chained_source final : public key_source {
       try {
         current_ = std::make_shared<opened_input>(
             opened_input{name_of(input), naming(input, [&] { return open_one(input, options_); }),
- std::uint64_t{opened_} << 28U});
+                         std::uint64_t{opened_} << 28U});
       } catch (const std::invalid_argument&) {
         // Otherwise another thread would go on, and might report a later input's error first.
         opened_ = inputs_.size();

@@ -18,8 +18,8 @@ namespace keyway {
 [[nodiscard]] std::optional<planned_step> step_from(const partitioner& source,
                                                     partition_count count);
 
-// Returns the elastic partitioner that places keys as `source` does at `count`, and has no step past
-// that count. The result is empty if there is none.
+// Returns the elastic partitioner that places keys as `source` does at `count`, and has no step
+// past that count. The result is empty if there is none.
 [[nodiscard]] std::optional<partitioner> start_of_step(const partitioner& source,
                                                        partition_count count);
 

@@ -14,7 +14,8 @@ std::string holdout_words(const balance_figures& figures) {
   }
   const holdout_figures& newer = *figures.holdout;
   return fmt::format(
-      "As a test, keyway also fitted on the older half of {} and measured the newer half. There the "
+      "As a test, keyway also fitted on the older half of {} and measured the newer half. There "
+      "the "
       "skew is {:.3f}, and plain elastic gives {:.3f}. {}",
       newer.is_by_partition ? "each partition's records" : "the sample", newer.skew,
       newer.elastic_skew,

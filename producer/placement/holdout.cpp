@@ -82,10 +82,9 @@ std::optional<holdout_figures> sample_halves::judge(const fit_problem& whole) co
                           .is_by_partition = is_by_partition_};
   // Plain elastic is no rival if it would put other keys on a tenant's partitions.
   const bool has_no_rival = std::ssize(whole.open) < step.to - step.from;
-  figures.holds_up =
-      (has_no_rival || figures.skew < 0.99 * figures.elastic_skew) &&
-      figures.skew <=
-          std::max(1.2 * figures.least_skew, (figures.least_skew + figures.elastic_skew) / 2);
+  figures.holds_up = (has_no_rival || figures.skew < 0.99 * figures.elastic_skew) &&
+                     figures.skew <= std::max(1.2 * figures.least_skew,
+                                              (figures.least_skew + figures.elastic_skew) / 2);
   return figures;
 }
 

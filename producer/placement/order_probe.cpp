@@ -35,7 +35,8 @@ std::vector<std::string> keys_with_rules(const partitioner& source) {
   std::vector<std::string> keys;
   for (const rule_text& rule : source.rules()) {
     keys.push_back(rule.key);
-    const std::size_t more = std::min(keys_for_each_entry * rule.partitions.size(), most_for_a_rule);
+    const std::size_t more =
+        std::min(keys_for_each_entry * rule.partitions.size(), most_for_a_rule);
     for (std::size_t number = 0; rule.is_prefix && number < more; ++number)
       keys.push_back(rule.key + std::to_string(number));
   }

@@ -134,7 +134,8 @@ placement_result place_keys(key_source& keys, const placement_request& request, 
   const bool all_declare = std::ranges::all_of(request.candidates, [](const candidate& each) {
     return each.source.key_decides() || each.source.ignores_keys();
   });
-  return (all_declare ? place_by_key : place_by_record)(keys, request, memory_shares(request), fitter);
+  return (all_declare ? place_by_key : place_by_record)(keys, request, memory_shares(request),
+                                                        fitter);
 }
 
 }  // namespace keyway

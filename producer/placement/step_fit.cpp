@@ -14,8 +14,8 @@ namespace {
 // A partition's heavy cells move one by one. Its light cells move in runs, which take the keys that
 // were never seen along with them.
 struct old_partition {
-  std::vector<slot_piece> heavy;     // The heaviest is first.
-  std::vector<std::uint32_t> light;  // These cells have load, and are in order.
+  std::vector<slot_piece> heavy;        // The heaviest is first.
+  std::vector<std::uint32_t> light;     // These cells have load, and are in order.
   std::vector<double> light_before{0};  // This sums the light cells before each, and then all.
 };
 
@@ -126,9 +126,8 @@ class step_fitter {
   // A dominant key stays where it is, and the other keys leave it. That moves fewer records.
   [[nodiscard]] double goal_of(std::size_t home, double level) const {
     const std::vector<slot_piece>& heavy = partitions_[home].heavy;
-    const bool keeps_dominant =
-        !heavy.empty() && heavy.front().load > level &&
-        problem_->fixed[home] <= std::ranges::min(problem_->fixed) + grain_;
+    const bool keeps_dominant = !heavy.empty() && heavy.front().load > level &&
+                                problem_->fixed[home] <= std::ranges::min(problem_->fixed) + grain_;
     return keeps_dominant ? problem_->fixed[home] + heavy.front().load : level;
   }
 

@@ -97,7 +97,8 @@ typedef struct keyway_setup {
   /* These are the user's options. The host has checked them, and none is repeated. */
   const keyway_setting* settings;
   size_t setting_count;
-  /* This is non-zero if the user set `hold`, even if the hold has ended. It was added after ABI 1. */
+  /* This is non-zero if the user set `hold`, even if the hold has ended. It was added after ABI 1.
+   */
   uint32_t has_hold;
 } keyway_setup;
 

@@ -37,8 +37,7 @@ class audit_writers final : public command {
                 "A partitioner to try besides the known ones, such as your own; may be repeated"),
             single("--split-keys", "FILE", split_keys_,
                    "Also write each key that is on several partitions, as CSV"),
-            state_topic_argument(state_topic_),
-            json_toggle(json_)}};
+            state_topic_argument(state_topic_), json_toggle(json_)}};
     help.add(source_.arguments());
     help.add(sample_.arguments());
     help.add(source_.fetch_arguments());

@@ -24,7 +24,8 @@ growth_plan plan_growth(growing_topic& topic, const growth_question& question,
   const growth_step step = question.step;
   const std::vector<growth_terms> earlier = topic.growths();
   audited_sample sample =
-      audit_newest(records, topic.state_topic_name(), question.choice->suspects(step), question.sample, on_progress);
+      audit_newest(records, topic.state_topic_name(), question.choice->suspects(step),
+                   question.sample, on_progress);
   chosen_partitioner chosen = question.choice->for_new(step, sample, earlier);
   watch_result watched = watch_topic(records, question.watch_time, on_progress);
   watched.topic.is_sample_whole = sample.is_whole;
@@ -34,9 +35,10 @@ growth_plan plan_growth(growing_topic& topic, const growth_question& question,
         "fit, give a spec from keyway plan --balance as --partitioner");
   }
   const partitioner& source = chosen.source;
-  growth_facts facts{.topic = conditions_of(records, topic.state_topic_name()),
-                     .change = assess_change(source, step, sample.written, *sample.places, topic.times()),
-                     .way = question.way};
+  growth_facts facts{
+      .topic = conditions_of(records, topic.state_topic_name()),
+      .change = assess_change(source, step, sample.written, *sample.places, topic.times()),
+      .way = question.way};
   if (!question.way.is_external) facts.refusal = refusal_to_grow(topic, step.to);
   return {.facts = std::move(facts),
           .written = std::move(sample.written),

@@ -7,7 +7,8 @@
 namespace keyway {
 
 inline constexpr const char* unrecorded_fit_warning =
-    "Do not deploy this config yet. The fit is not recorded, and --execute fits again on the newest "
+    "Do not deploy this config yet. The fit is not recorded, and --execute fits again on the "
+    "newest "
     "records and prints the config to deploy.";
 
 [[nodiscard]] std::vector<std::string> growth_steps(const growth_terms& terms);

@@ -33,7 +33,8 @@ partition_count likely_base(const audit_result& written, const std::vector<growt
 std::optional<partitioner> likely_today(const audit_result& written,
                                         const std::vector<growth_terms>& earlier) {
   if (leader_on_todays_count(written) != nullptr)
-    return partitioner(find_todays_writer(written, partitioner("murmur2")).spec.value_or("murmur2"));
+    return partitioner(
+        find_todays_writer(written, partitioner("murmur2")).spec.value_or("murmur2"));
   const std::optional<growth_terms> last = last_not_aborted(earlier);
   return last && last->state.to <= written.count.value() ? partitioner_in(last->state)
                                                          : std::nullopt;
@@ -161,7 +162,8 @@ partitioner partitioner_choice::for_recorded(const growth_terms& terms) const {
       spec_ ? with_known_steps(given(partition_count(base)), recorded, from) : recorded;
   if (!source || (balances_ && !step_from(*source, from))) {
     throw std::invalid_argument(fmt::format(
-        "--balance: the recorded growth from {} to {} partitions has no fit that suits these flags. "
+        "--balance: the recorded growth from {} to {} partitions has no fit that suits these "
+        "flags. "
         "Give the flags that it began with, or end it with --abort if it is still pending",
         terms.state.from, terms.state.to));
   }

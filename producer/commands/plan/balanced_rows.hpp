@@ -16,7 +16,8 @@ class balanced_rows {
 
   // This is what place_keys() must feed. It is null if no count can be fitted.
   [[nodiscard]] balancer* fitter() const noexcept { return fitter_.get(); }
-  // A fit adds its step to this partitioner. It is empty if today's partitioner has no elastic form.
+  // A fit adds its step to this partitioner. It is empty if today's partitioner has no elastic
+  // form.
   [[nodiscard]] const std::optional<partitioner>& start() const noexcept { return start_; }
 
   // Returns true if today's skew calls for a fit, and the records are where a fit would assume.

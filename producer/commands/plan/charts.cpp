@@ -133,8 +133,7 @@ std::string svg_of(const column_chart& chart) {
     legend = legend_entry("reference", chart.mean_label);
   }
   if (!chart.marked.empty())
-    legend += legend_entry("s0", "stays, or has no key") +
-              legend_entry("s1", chart.marked_label);
+    legend += legend_entry("s0", "stays, or has no key") + legend_entry("s1", chart.marked_label);
   if (merged > 1)
     legend += element(
         "span", fmt::format("each column is the busiest of {}", counted(merged, "partition")));

@@ -21,7 +21,8 @@ namespace keyway {
 // These are what a group needs to keep up, with the headroom.
 struct group_needs {
   std::size_t group = 0;
-  // This is the advised partitioner. A fit suits only one count, so it is left without its new step.
+  // This is the advised partitioner. A fit suits only one count, so it is left without its new
+  // step.
   std::string spec;
   // This is the smallest sufficient count that was tried, from today's count up. It is empty if no
   // count was sufficient.
@@ -78,7 +79,8 @@ struct decision {
   std::optional<growth_outlook> outlook;
   std::vector<breach> breaches;
   conclusion_kind conclusion = conclusion_kind::well;
-  bool suggests_balance = false;  // The user gave no count to grow to, and a fit could cure the skew.
+  bool suggests_balance =
+      false;                 // The user gave no count to grow to, and a fit could cure the skew.
   bool is_withheld = false;  // A finding or a risk rules out the requested change.
 
   [[nodiscard]] const plan_row& today() const { return rows.front(); }

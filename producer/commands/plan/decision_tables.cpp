@@ -80,7 +80,9 @@ std::optional<table> fits_table(const decision& plan) {
     fits.add({grouped(row.placed.count().unsigned_value()), ratio(row.placed.busiest_over_mean()),
               ratio(row.balance->least_skew), newer ? ratio(newer->skew) : "",
               newer ? ratio(newer->elastic_skew) : "", percent(row.balance->unseen_share),
-              !newer ? "unknown" : newer->holds_up ? "yes" : "no"});
+              !newer            ? "unknown"
+              : newer->holds_up ? "yes"
+                                : "no"});
     ++count;
   }
   return count > 1 ? std::optional(fits) : std::nullopt;

@@ -103,8 +103,7 @@ std::string needs_words(const decision& plan, std::size_t group) {
     return fmt::format("To keep up with {} the group needs {} on {}{} with {}.", rate,
                        counted(needs->consumers, "consumer"),
                        *partitions == plan.request.counts.front() ? "today's " : "",
-                       counted(partitions->unsigned_value(), "partition"),
-                       shown_spec(needs->spec));
+                       counted(partitions->unsigned_value(), "partition"), shown_spec(needs->spec));
   }
   return fmt::format(
       "At {} {}", rate,

@@ -93,14 +93,11 @@ json recommendation_fields(const decision& plan) {
   const plan_row& row = plan.rows[plan.recommended->row];
   const finding_words words = recommendation_words(plan, *plan.recommended);
   const config_lines config = config_for(row, plan.request.topic);
-  return {{"partitioner", row.source.spec()},
-          {"partitions", row.placed.count().value()},
-          {"balanced", row.balance.has_value()},
-          {"reason", words.detail},
-          {"stay", plan.recommended->stay},
-          {"can_keep_order", row.can_keep_order},
-          {"config", config_fields(config)},
-          {"command", text_or_null(recommended_command(plan))}};
+  return {
+      {"partitioner", row.source.spec()},    {"partitions", row.placed.count().value()},
+      {"balanced", row.balance.has_value()}, {"reason", words.detail},
+      {"stay", plan.recommended->stay},      {"can_keep_order", row.can_keep_order},
+      {"config", config_fields(config)},     {"command", text_or_null(recommended_command(plan))}};
 }
 
 json conclusion_fields(const decision& plan) {

@@ -32,7 +32,8 @@ bool divides_evenly(const plan_row& row) {
   });
 }
 
-std::vector<const plan_row*> options_among(std::span<const plan_row> rows, const question& request) {
+std::vector<const plan_row*> options_among(std::span<const plan_row> rows,
+                                           const question& request) {
   const partition_count start = rows.front().placed.count();
   std::vector<const plan_row*> options;
   for (const plan_row& row : rows) {
@@ -122,8 +123,7 @@ std::optional<recommendation> recommend(std::span<const plan_row> rows, const qu
                              best.placed.count() > today.placed.count();
   // A tenant's own partitions are a reason to grow, whatever they do for the load.
   advice.stay = strain_of(best) >= 0.95 * strain_of(today) && !adds_headroom &&
-                !best.source.is_held() &&
-                (can_keep_up(today) || !can_keep_up(best)) &&
+                !best.source.is_held() && (can_keep_up(today) || !can_keep_up(best)) &&
                 (passes_skew(today, request) || !passes_skew(best, request));
   return advice;
 }

@@ -35,7 +35,8 @@ class live_run {
         value_(std::max(setup.value_size, record_stamp::size), '.') {}
 
   order_audit run(const scratch_topic* state) {
-    stage_ = shown_spec(source_->spec()) + (state == nullptr ? ", unprotected" : ", with hold and gate");
+    stage_ =
+        shown_spec(source_->spec()) + (state == nullptr ? ", unprotected" : ", with hold and gate");
     client_config consuming = setup_->config.for_connection_only();
     const std::string state_name = state == nullptr ? default_state_topic : state->name();
     if (state != nullptr) {
@@ -75,7 +76,8 @@ class live_run {
   void deploy(const growth_terms& terms) {
     producers_.clear();
     const auto [from, to] = setup_->step;
-    const producer_partitioner held(partitioner(held_spec(*source_, terms)).for_growth(from, to), "");
+    const producer_partitioner held(partitioner(held_spec(*source_, terms)).for_growth(from, to),
+                                    "");
     for (const char* refresh_ms : {"250", "1000"}) {
       client_config config = held.configure(setup_->config, {topic_->name()});
       config.set("topic.metadata.refresh.interval.ms", refresh_ms);

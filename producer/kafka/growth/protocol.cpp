@@ -57,7 +57,8 @@ class growth_driver {
   const change_facts& recent_change(const growth_state& growth) {
     if (change_ && std::chrono::steady_clock::now() - change_seen_at_ < 1min) return *change_;
     const audited_sample sample =
-        audit_newest(topic_->records(), topic_->state_topic_name(), {order_->source}, order_->sample, [](const progress&) {});
+        audit_newest(topic_->records(), topic_->state_topic_name(), {order_->source},
+                     order_->sample, [](const progress&) {});
     change_seen_at_ = std::chrono::steady_clock::now();
     return change_.emplace(assess_change(order_->source,
                                          {partition_count(growth.from), partition_count(growth.to)},

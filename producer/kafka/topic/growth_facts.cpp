@@ -124,8 +124,10 @@ audited_sample audit_newest(const topic_access& topic, const std::string& state_
   auto places = std::make_unique<key_places>();
   if (how.keeps_order) places->keep_order();
   read_places(topic, sample.ranges, how.reading, on_progress, *places);
-  audit_result written = audit(
-      *places, {.count = topic.layout().count, .own = read_recorded_partitioners(topic, state_topic).after(std::move(own)), .has_registry = how.has_registry});
+  audit_result written =
+      audit(*places, {.count = topic.layout().count,
+                      .own = read_recorded_partitioners(topic, state_topic).after(std::move(own)),
+                      .has_registry = how.has_registry});
   return {.places = std::move(places), .written = std::move(written), .is_whole = sample.is_whole};
 }
 
