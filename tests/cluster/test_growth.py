@@ -6,22 +6,14 @@ import time
 
 import pytest
 from support.broker import wait_until
-from support.growing import ELASTIC, Grow, await_message, executing, keyed, risks_of
+from support.growing import ELASTIC, await_message, executing, keyed, risks_of
 from support.tools import build_java_programs
-from support.traffic import Traffic
+from support.traffic import UNPIPELINED, Traffic
 
 RECORDS = 300_000
 CLEAN = {"lost": 0, "out_of_order": 0}
 LANGUAGES = ["c++", "java", "python"]
 OFFSETS = "__consumer_offsets"
-# The runbook's remedy where a first write to a partition may meet a leader that is starting.
-UNPIPELINED = {"max.in.flight.requests.per.connection": 1}
-
-
-@pytest.fixture
-def grow(cluster, keyway):
-    with contextlib.closing(Grow(cluster, keyway)) as command:
-        yield command
 
 
 def test_a_growth_goes_by_the_current_leaders_while_a_fenced_broker_answers(cluster, grow):

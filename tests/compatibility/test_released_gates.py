@@ -1,65 +1,18 @@
 """The released gates, which stay deployed for years, against today's `grow`."""
 
 import contextlib
-import subprocess
 import time
 
 import pytest
-from support import BUILD, PLUGINS, ROOT
+from support import PLUGINS
 from support.broker import wait_until
 from support.growing import ELASTIC
-from support.tools import build_java_programs
-from support.traffic import KEYS, Traffic, command_of, java_command
+from support.traffic import KEYS
 
-from compatibility import RELEASE, RELEASE_COMMIT, run
+from compatibility.released_gates import CONSUMERS, ReleasedTraffic
 
 RECORDS = 300_000
 WAITS = ["--metadata-refresh", "1500ms", "--clock-skew", "100ms", "--delivery-timeout", "5s"]
-
-
-def released_sources(directory):
-    command = ["git", "-C", ROOT, "archive", RELEASE_COMMIT]
-    archive = subprocess.run(command, capture_output=True)
-    if archive.returncode != 0:
-        pytest.skip(f"the git history lacks the release, commit {RELEASE_COMMIT}")
-    subprocess.run(["tar", "-x", "-C", directory], input=archive.stdout, check=True)
-
-
-def python_consumer(_):
-    return ["env", f"PYTHONPATH={RELEASE / 'python-gate'}", *command_of("python")]
-
-
-def cpp_consumer(tree):
-    released_sources(tree)
-    reader = tree / "producer" / "reader"
-    sources = [*sorted(reader.glob("*.cpp")), tree / "tests/growth/programs/traffic.cpp"]
-    (tree / "all.cpp").write_text("".join(f'#include "{source}"\n' for source in sources))
-    flags = ["-std=c++20", f"-I{reader.parent}", f"-I{reader / 'include'}"]
-    run("c++", *flags, tree / "all.cpp", "-lrdkafka", "-pthread", "-o", tree / "traffic")
-    return [tree / "traffic"]
-
-
-def java_consumer(tree):
-    released_sources(tree)
-    build_java_programs()
-    *jvm, path = java_command()
-    clients = ":".join(part for part in path.split(":") if str(BUILD / "java" / "clients") in part)
-    sources = [*tree.glob("partitioners/java/src/main/**/*.java"), *tree.rglob("Traffic.java")]
-    run(
-        "javac",
-        "-encoding",
-        "UTF-8",
-        "-proc:none",
-        "-cp",
-        clients,
-        "-d",
-        tree / "classes",
-        *sources,
-    )
-    return [*jvm, f"{tree / 'classes'}:{clients}", "Traffic"]
-
-
-CONSUMERS = {"python": python_consumer, "c++": cpp_consumer, "java": java_consumer}
 
 
 @pytest.fixture(
@@ -69,22 +22,6 @@ CONSUMERS = {"python": python_consumer, "c++": cpp_consumer, "java": java_consum
 def gate(request, tmp_path_factory):
     """A language, and the command of a consumer with that language's released gate."""
     return request.param, CONSUMERS[request.param](tmp_path_factory.mktemp("release"))
-
-
-class ReleasedTraffic(Traffic):
-    """Today's producers, and consumers with a released gate."""
-
-    def __init__(self, gate, *arguments):
-        super().__init__(*arguments)
-        self.language, self.consumer = gate
-
-    def spawn(self, command, config, errors=None):
-        if "consume" in command:
-            command = [*self.consumer, *command[command.index("consume") :]]
-        return super().spawn(command, config, errors)
-
-    def join(self, topic, is_slow=False):
-        return self.consume(self.language, topic, topic, is_slow=is_slow)
 
 
 @pytest.fixture

@@ -15,6 +15,8 @@ from support import BUILD, PLUGINS, ROOT
 
 KEYS = 20_000
 JAVA = BUILD / "java"
+# The runbook's remedy where a first write to a partition may meet a leader that is starting.
+UNPIPELINED = {"max.in.flight.requests.per.connection": 1}
 
 
 def java_command(major=4):
@@ -55,7 +57,8 @@ class Member:
 
 
 class Traffic:
-    def __init__(self, kafka, directory, state_topic):
+    def __init__(self, kafka, directory, state_topic, keys=KEYS):
+        self.keys = keys
         self.kafka, self.directory, self.state_topic = kafka, directory, state_topic
         self.processes, self.members = [], []
 
@@ -73,7 +76,7 @@ class Traffic:
 
     def produce(self, language, topic, numbers, seconds=0, config=None):
         """Produces every second number in `numbers`, spread evenly over `seconds`."""
-        words = ["produce", topic, numbers.start, numbers.stop, KEYS, int(1000 * seconds)]
+        words = ["produce", topic, numbers.start, numbers.stop, self.keys, int(1000 * seconds)]
         usual = {"enable.idempotence": "true", "linger.ms": 20, "reconnect.backoff.max.ms": 500}
         return self.spawn([*command_of(language), *words], usual | (config or {}))
 
@@ -122,13 +125,13 @@ class Traffic:
             own = member.numbers()
             numbers += own
             times += member.log[2 : 2 + 2 * len(own) : 2].tolist()
-        seen, latest, out_of_order = bytearray(total), [-1] * KEYS, 0
+        seen, latest, out_of_order = bytearray(total), [-1] * self.keys, 0
         for at in sorted(range(len(times)), key=times.__getitem__):
             number = numbers[at]
             if not seen[number]:
                 seen[number] = 1
-                if number < latest[number % KEYS]:
+                if number < latest[number % self.keys]:
                     out_of_order += 1
                 else:
-                    latest[number % KEYS] = number
+                    latest[number % self.keys] = number
         return {"lost": seen.count(0), "out_of_order": out_of_order}

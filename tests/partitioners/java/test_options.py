@@ -5,14 +5,29 @@ from confluent_kafka import KafkaException, Producer
 from partitioners.java.driver import JavaError
 from partitioners.java.specs import CLASSES, java_config
 from support import PLUGINS
+from support.steps import signed
 
 NOT_NUMBERS = ["", " 1", "1 ", "+1", "-1", "-0", "1.0", "1e3", "1_0", "１", "٣", "9" * 30]
+BAD_STEPS = [
+    *["", "3", "2-4", "3-3", "3-5_4-6", "3-2000001", "3-4.", "3-4.0s1", "3-4.0s-1p3", "3-4.0s+1p3"],
+    *["3-4.0s0p2", "3-4.0s0p4", "3-4.3s0p3", "3-4.0s2-1p3", "3-4.0s65536p3", "3-4.0s1-2-3p3"],
+    *["3-4.0s0-5p3.0s5p3", "3-4.1s0p3.0s0p3", "_".join(f"{n}-{n + 1}" for n in range(3, 68))],
+    "3-4" + "".join(f".0s{slot}p3" for slot in range(8000)),
+]
 # For each option, the values that are accepted and those that are refused.
 VALUES = {
     "hash:bytes": (["1", "007", "1073741824"], ["0", "1073741825", "0x10", *NOT_NUMBERS]),
     "sticky:records": (["1", "1073741824"], ["0", "1073741825", "4294967297"]),
     "elastic:function=crc32,base": (["1", "2000000"], ["0", "2000001", *NOT_NUMBERS]),
     "elastic:base=3,function": (["murmur2", "crc32", "fnv1a"], ["xxh3", "murmur2-mask", "CRC32"]),
+    "elastic:base=3,function=crc32,steps": (
+        [signed(f"v1.crc32.3_{each}") for each in ["3-4", "4-6.0s0p5.0s1-65535p4_6-7.5s9p6"]],
+        [
+            *["v1.crc32.3_3-4", signed("v1.crc32.3_3-4")[:-1], "x" + signed("v1.crc32.3_3-4")],
+            *map(signed, ["v2.crc32.3_3-4", "v1.crc32.4_4-5", "v1.murmur2.3_3-4", "v1.crc32.3"]),
+            *(signed(f"v1.crc32.3_{each}") for each in BAD_STEPS),
+        ],
+    ),
     "hash:function": (["fnv1a-abs"], ["", "XXH3", "fnv1a_abs", "murmur", "xxh3 "]),
     "hash:map": (["jumpback"], ["jump-back", "mod"]),
     "hash:client": (["franz-go"], ["franz_go", "kafka-go"]),

@@ -18,11 +18,15 @@ std::uint64_t checksum(const std::string& spec) {
 }
 
 TEST(FrozenMappings, AreUnchanged) {
+  const std::string two_steps =
+      "v1.murmur2.100_104-140.0s0-30000p104.7s2100-32107p111.50s15000-45050p118.101s30300-"
+      "60401p133.103s30900-61003p135_140-170.7s0-40000p169.7s40001p140.120s9-65535p150_3b05cf61";
   const std::vector<std::pair<std::string, std::uint64_t>> frozen{
       {"murmur2", 0x3f15200c0401dff8U},
       {"elastic:base=120", 0x9fd9e24b4d5e3bb0U},
       {"elastic:base=120,function=crc32", 0xd7bc59d4cda77712U},
       {"elastic:base=120,function=fnv1a", 0x7326e2dd6564d988U},
+      {"elastic:base=100,steps=" + two_steps, 0x1U},
       {"hash", 0xee28ffd21f76ea48U},
       {"hash:map=jump", 0xc87cb34b89d17854U},
       {"hash:map=jumpback", 0x8c122109b9ba5a6aU},

@@ -64,6 +64,27 @@ TEST(KeyRules, FailOnlyTheirOwnKeysIfAPartitionIsMissing) {
   EXPECT_EQ(pinned("TT0124", 15), 10);
 }
 
+TEST(KeyRules, WithAHoldUseTheirLeadingEntriesThatExist) {
+  const loaded held("murmur2:pin=big/*@3+12+13+5,spread=hot@1+2+12,hold=12@2020-01-01T00:00Z");
+  for (int number = 0; number < 300; ++number) {
+    const std::string key = "big/" + std::to_string(number);
+    ASSERT_EQ(held(key, 12), 3);
+    ASSERT_EQ(held(key, 13), loaded("murmur2:pin=big/*@3+12")(key, 13));
+    ASSERT_EQ(held(key, 14), loaded("murmur2:pin=big/*@3+12+13+5")(key, 14));
+  }
+  EXPECT_THAT(held.sequence(10, 12, key_view("hot")), Each(testing::AnyOf(1, 2)));
+}
+
+TEST(KeyRules, WithAHoldGiveWayToTheNextRuleOrTheHash) {
+  const std::string rules = "murmur2:pin=TT0124@14;TT*@13;UU1@12;U*@4";
+  const loaded ended(rules + ",hold=12@2020-01-01T00:00Z");
+  EXPECT_EQ(ended("TT0124", 12), loaded("murmur2")("TT0124", 12));
+  EXPECT_EQ(ended("TT0124", 14), 13);
+  EXPECT_EQ(ended("TT0124", 15), 14);
+  EXPECT_EQ(ended("UU1", 12), 4);
+  EXPECT_EQ(loaded(rules + ",hold=12@2200-01-01T00:00Z")("UU1", 16), 4);
+}
+
 TEST(KeyRules, RefuseWhatIsUnclear) {
   EXPECT_THAT(refusal_of("hash:pin=vip"), HasSubstr("KEY@PARTITIONS"));
   EXPECT_THAT(refusal_of("hash:pin=vip@"), HasSubstr("joined by '+'"));

@@ -31,7 +31,7 @@ final class Place {
     return partitioner;
   }
 
-  /** A column is a producer's config, or else "reference" and "argument" for References. */
+  /** A column is a producer's config, or "reference", "argument" and "steps" for References. */
   void writeTable(byte[][] keys, int count, List<Map<String, String>> configs, Path output)
       throws IOException, ClassNotFoundException {
     List<ToIntFunction<byte[]>> columns = new ArrayList<>();
@@ -39,7 +39,8 @@ final class Place {
     for (Map<String, String> config : configs) {
       if (config.containsKey("reference")) {
         long argument = Long.parseUnsignedLong(config.getOrDefault("argument", "0"));
-        columns.add(References.named(config.get("reference"), argument, count));
+        String steps = config.getOrDefault("steps", "");
+        columns.add(References.named(config.get("reference"), argument, steps, count));
       } else {
         Partitioner partitioner = configured(config);
         columns.add(key -> partitioner.partition(TOPIC, key, key, null, null, cluster));
