@@ -26,7 +26,7 @@ TEST(FrozenMappings, AreUnchanged) {
       {"elastic:base=120", 0x9fd9e24b4d5e3bb0U},
       {"elastic:base=120,function=crc32", 0xd7bc59d4cda77712U},
       {"elastic:base=120,function=fnv1a", 0x7326e2dd6564d988U},
-      {"elastic:base=100,steps=" + two_steps, 0x1U},
+      {"elastic:base=100,steps=" + two_steps, 0xd6331424edd47c7bU},
       {"hash", 0xee28ffd21f76ea48U},
       {"hash:map=jump", 0xc87cb34b89d17854U},
       {"hash:map=jumpback", 0x8c122109b9ba5a6aU},

@@ -55,7 +55,9 @@ def least_skew(keys, to):
 def test_the_fit_is_within_two_percent_of_the_least_possible(keyway, request, key_file, name):
     keys = stream(request, name)
     path = key_file(lines(keys))
-    for to, fit in fits(keyway.json("plan", path, *BALANCE, "--to", "16,24")).items():
+    plan = keyway.json("plan", path, *BALANCE, "--to", "16,24")
+    for to in (16, 24):
+        fit = fits(plan)[to]
         before, after = (placed(keyway, path, fit["spec"], count) for count in (12, to))
         assert loads_of(before, 12) == loads_today(keys)
         assert loads_of(after, to) == fit["records_per_partition"]
