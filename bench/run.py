@@ -4,6 +4,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
+import balance
 import jmh
 import page
 import pausing
@@ -19,7 +20,7 @@ IN_SUMMARY = {
     "producer": producing.run,
     "plan": plan.run,
 }
-BENCHMARKS = IN_SUMMARY | {"scale": scale.run, "scan": scan.run, "pausing": pausing.run}
+BENCHMARKS = IN_SUMMARY | {"balance": balance.run, "scale": scale.run, "scan": scan.run, "pausing": pausing.run}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)

@@ -1,0 +1,28 @@
+"""What a balanced fit adds to the time of `keyway plan`."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from common import KEYWAY, Result, all_runs, median_ratio, table, with_spread
+from plan import RECORDS, SHAPES, plan_command, write_keys
+
+
+def compare(shape: str, path: Path) -> list[str]:
+    write_keys(path, SHAPES[shape])
+    # With --to, a plan of skewed keys would make a fit even without --balance.
+    no_fit = [KEYWAY, "plan", path, "--partitions", "12", "--json"]
+    runs = all_runs([no_fit, [*plan_command(path), "--balance"]], rounds=7)
+    fit = json.loads(runs[1][0].output)["results"][-1]
+    if fit["holdout_busiest_over_mean"] is None:
+        raise SystemExit(f"{shape}: the plan did not test its fit")
+    without, with_fit = ([run.seconds for run in own] for own in runs)
+    ratio = median_ratio(with_fit, without)
+    return [shape, with_spread(without, ".2f"), with_spread(with_fit, ".2f"), f"{ratio:.2f}×"]
+
+
+def run() -> Result:
+    with tempfile.TemporaryDirectory() as directory:
+        rows = [compare(shape, Path(directory) / "keys.txt") for shape in SHAPES]
+    heading = [f"seconds for {RECORDS:,} keys", "no growth", "--to 16 --balance", "time"]
+    return Result([table(heading, rows)])
