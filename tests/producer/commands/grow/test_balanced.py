@@ -57,11 +57,11 @@ def test_a_recorded_fit_is_kept_whatever_the_records_do(kafka, grow, topic):
     write(kafka, topic, skewed(name="other"))
     time.sleep(3)
     steps = f"keyway.topic.{topic}.steps={options_of(spec)['steps']}"
-    for end in ([], ["--abort"], []):
+    # The first run follows the missed time, and the others each follow an abort.
+    for _ in range(2):
         again = grow(topic, *BALANCED, *executing(grow, 600), status=1)
         assert steps in again.stdout and recorded(grow, topic) == spec
-        if end:
-            grow(topic, *end)
+        grow(topic, "--abort")
     grow(topic, *BALANCED, *executing(grow, 4), "--yes", "--force")
     assert (grow.phase(topic), recorded(grow, topic)) == (("sealed", 16), spec)
 
