@@ -192,7 +192,7 @@ std::string writers_text(const audit_result& audit) {
   add("(unexplained)", "", audit.unexplained.records, false, audit.unexplained.when);
   std::string text =
       rows.text() +
-      "A writer is a partitioner and a partition count that explain where records are.\n";
+      "A writer is a partitioner and a partition count that would put records where they are.\n";
   if (audit.writers.size() > 1)
     text += "~ marks an estimate, because some records are where several writers would put them.\n";
   text += '\n';

@@ -163,13 +163,15 @@ std::string consumers_caution(const growth_way& way) {
 }
 
 std::string producers_caution(const growth_way& way) {
-  return std::string("Topics that are joined with this one must grow in the same way.") +
-         (way.drains ? ""
-                     : " Every producer must have the hold, a setting that keeps it on the old "
-                       "partition count until a set time. Clients such as sarama and kafkajs "
-                       "cannot load the partitioner, so they cannot have a hold. "
-                       "--metadata-refresh and --delivery-timeout must cover your slowest "
-                       "producer. For example, Kafka Connect retries for 25 days by default.");
+  const std::string joins =
+      "Any topic that is joined with this one must grow to the same count, with the same "
+      "partitioner.";
+  if (way.drains) return joins;
+  return "Every producer must have the hold, a setting that keeps it on the old partition count "
+         "until a set time. Clients such as sarama and kafkajs cannot have a hold. If you use "
+         "them, grow with --drain. --metadata-refresh and --delivery-timeout must cover your "
+         "slowest producer. For example, Kafka Connect retries for 25 days by default. " +
+         joins;
 }
 
 std::string manager_caution(const growth_facts& facts) {

@@ -9,15 +9,14 @@ namespace {
 
 std::string holdout_words(const balance_figures& figures) {
   if (!figures.holdout) {
-    return "The sample does not show which records are newer, so keyway cannot check that the fit "
+    return "The input does not show which records are newer, so keyway cannot check that the fit "
            "will last.";
   }
   const holdout_figures& newer = *figures.holdout;
   return fmt::format(
-      "As a test, keyway also fitted on the older half of {} and measured the newer half. There "
-      "the "
-      "skew is {:.3f}, and plain elastic gives {:.3f}. {}",
-      newer.is_by_partition ? "each partition's records" : "the sample", newer.skew,
+      "As a test, keyway made a second fit from the older half of {}. On the newer half, that fit "
+      "gives a skew of {:.3f}, and plain elastic gives {:.3f}. {}",
+      newer.is_by_partition ? "each partition's records" : "the records", newer.skew,
       newer.elastic_skew,
       newer.holds_up ? "So the fit holds up."
                      : "So the fit does not hold up, and keyway does not recommend it.");
@@ -33,9 +32,10 @@ std::string reserved_words(const std::vector<std::int32_t>& reserved) {
 
 std::string balance_words(const placement& placed, const balance_figures& figures) {
   return fmt::format(
-      "At {}, the balanced fit has a skew (busiest/mean) of {:.3f} on this sample. No growth that "
-      "keeps order can go below {:.3f}. {} No partition gets more than {} of the keys that the "
-      "sample does not have.{}",
+      "A balanced growth chooses the keys that move by their load, and that choice is called a "
+      "fit. At {}, the fit gives these records a skew (busiest/mean) of {:.3f}. No growth that "
+      "keeps order can go below {:.3f}. {} Keys that keyway has not seen are placed by their hash, "
+      "and no partition gets more than {} of them.{}",
       counted(placed.count().unsigned_value(), "partition"), placed.busiest_over_mean(),
       figures.least_skew, holdout_words(figures), percent(figures.unseen_share),
       reserved_words(figures.reserved));

@@ -138,8 +138,7 @@ std::string summary_legend(bool has_moves) {
       "empty: the number of partitions that get no records.";
   if (!has_moves) return loads;
   return loads +
-         "\nleast: the smallest share of records that must move to fill the new partitions "
-         "evenly.\n"
+         "\nleast: the share of records that the new partitions need for an even load.\n"
          "old→old: the number of keys that move from one old partition to another.";
 }
 

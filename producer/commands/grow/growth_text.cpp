@@ -30,8 +30,8 @@ std::string moves_words(const growth_plan& plan) {
            " The topic has no keyed record, so keyway cannot check that the producers use this "
            "partitioner.";
   return fmt::format(
-      "{} of {} ({}) move to another partition, and {} of them move between old partitions. Among "
-      "the records whose key maps to one partition, {} have a moved key. {}",
+      "{} of {} ({}) move to another partition, and {} of them move between old partitions. The "
+      "moved keys have {} of the keyed records. {}",
       grouped(moved.keys), counted(plan.moves.keys, "key"), percent(moved.keys, plan.moves.keys),
       moved.keys_between_old == 0 ? "none" : grouped(moved.keys_between_old),
       percent(moved.records, plan.moves.records), verdict);

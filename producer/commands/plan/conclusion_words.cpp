@@ -48,10 +48,11 @@ void offer_drain(const decision& plan, const change_facts& change, conclusion_te
 }
 
 std::string rules_step(const decision& plan) {
-  return plan.remedies.empty()
-             ? "Split the hot key into several keys, if its records need not stay in order."
-             : "Give the producers the pin or spread rules below, or split the hot keys into "
-               "several keys.";
+  if (plan.remedies.empty())
+    return "Split the hot key into several keys, if its records need not stay in order.";
+  return "Split the hot keys into several keys, or use the partitioner rules below, which send "
+         "heavy keys to chosen partitions. A key that a rule spreads over several partitions loses "
+         "its order.";
 }
 
 void word_uneven_keyless(const live_topic& topic, conclusion_text& words) {

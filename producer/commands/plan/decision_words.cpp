@@ -125,8 +125,8 @@ std::string hottest_key_words(const decision& plan, std::size_t at) {
   const verdict& skew = plan.skew;
   const hot_key& hot = plan.stream.hottest[at];
   return fmt::format(
-      "The hottest key, {}, has {} of the {}{}. Beyond {}, this key alone decides the busiest "
-      "partition's load.",
+      "The hottest key, {}, has {} of the {}{}. Beyond {}, this key alone exceeds a partition's "
+      "mean load.",
       quoted_key(hot.label()), percent(hot.size.load, plan.stream.total.load), unit_of(plan.stream),
       skew.floor > 1 ? fmt::format(", so no hash can give a skew below {:.3f}", skew.floor) : "",
       counted(skew.useful_partitions, "partition"));
@@ -163,8 +163,8 @@ std::string todays_partitioner_words(const decision& plan) {
   if (plan.live) return assumed + " The sample does not contradict that, but cannot prove it.";
   if (plan.request.from) return assumed;
   return assumed +
-         " Java's default is murmur2, and librdkafka's is crc32. Give yours as the first "
-         "--partitioner.";
+         " Java's default is murmur2, and librdkafka's is crc32. If your producers use another, "
+         "name it with --partitioner. If you repeat that flag, put today's partitioner first.";
 }
 
 finding_words chance_words(const decision& plan, const std::string& figures) {
@@ -307,6 +307,8 @@ finding_words recommendation_words(const decision& plan, const recommendation& b
   const plan_row& row = plan.rows[best.row];
   std::string detail =
       load_words(plan, row) + keeping_up_words(plan, row) + ' ' + move_words(plan, row);
+  if (best.passes_over_fit)
+    detail += " A balanced fit would gain less than 10% over this, and needs a longer config.";
   if (row.balance && !row.balance->holdout)
     detail += " keyway could not check that this fit will last.";
   if (best.options > 1 && !best.narrowed_by.empty()) {

@@ -59,6 +59,7 @@ void weigh_fits(std::vector<const plan_row*>& options, bool is_asked_for, recomm
   });
   if (needs_no_plugin) advice.narrowed_by.push_back(criterion::no_plugin);
   const bool keeps_fits = is_asked_for && !needs_no_plugin;
+  advice.passes_over_fit = !keeps_fits;
   std::erase_if(options, [&](const plan_row* row) { return is_fitted(row) != keeps_fits; });
 }
 

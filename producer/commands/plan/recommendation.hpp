@@ -30,6 +30,7 @@ struct recommendation {
   std::size_t options = 0;
   std::vector<criterion> narrowed_by;
   std::vector<criterion> unmet;
+  bool passes_over_fit = false;  // A fit was about as even as this option.
   // Even the best change is not worth making. It relieves the busiest consumer or partition by less
   // than 5%, and no headroom, rate or --max-skew requires it.
   bool stay = false;
