@@ -1,5 +1,5 @@
 // Reads, writes and applies the `steps` of elastic, which choose the keys that a growth moves.
-// docs/balancing.md defines the text and the mapping.
+// conformance/placement.md defines the text and the mapping.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-"""Writes the `steps` of elastic as docs/balancing.md defines them, and reads their specs."""
+"""Writes the `steps` of elastic as conformance/placement.md defines them, and reads their specs."""
 
 import zlib
 from collections import Counter

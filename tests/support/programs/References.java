@@ -57,7 +57,7 @@ final class References {
     return Arrays.stream(text.split("[-sp]")).mapToInt(Integer::parseInt).toArray();
   }
 
-  /** This follows the definition in docs/balancing.md. SplittableRandom is SplitMix64. */
+  /** This follows the definition in conformance/placement.md. SplittableRandom is SplitMix64. */
   private static int elastic(long word, int base, List<List<int[]>> steps, int n) {
     if (n <= base) {
       return (int) (word % n);
