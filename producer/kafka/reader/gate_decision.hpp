@@ -1,5 +1,5 @@
 // Decides which partitions a gate opens.
-// partitioners/conformance/README.md has the rules, and the cases that every gate must pass.
+// partitioners/conformance/gates.md has the rules, and the cases that every gate must pass.
 #pragma once
 
 #include <cstdint>

@@ -6,7 +6,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Decides which partitions a gate opens. partitioners/conformance/README.md has the rules, and the
+ * Decides which partitions a gate opens. partitioners/conformance/gates.md has the rules, and the
  * cases that every gate must pass.
  */
 final class GateDecision {
