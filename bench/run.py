@@ -20,7 +20,12 @@ IN_SUMMARY = {
     "producer": producing.run,
     "plan": plan.run,
 }
-BENCHMARKS = IN_SUMMARY | {"balance": balance.run, "scale": scale.run, "scan": scan.run, "pausing": pausing.run}
+BENCHMARKS = IN_SUMMARY | {
+    "balance": balance.run,
+    "scale": scale.run,
+    "scan": scan.run,
+    "pausing": pausing.run,
+}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)

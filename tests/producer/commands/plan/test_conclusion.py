@@ -45,7 +45,7 @@ def test_every_report_opens_with_the_conclusion(reports, flags, kind, status):
 def test_advice_to_stay_marks_today(reports):
     result, text, page = reports(*UUIDS, "--to", "13..16", "--consumers", 4)
     assert result["recommendation"]["stay"]
-    (marked,) = [line for line in text.splitlines() if "◀" in line]
+    (marked,) = [line for line in text.splitlines() if line.endswith("◀")]
     assert marked.split()[:2] == ["murmur2", "12"]
     curve = re.search(r'<polyline class="s0" points="([\d.]+),([\d.]+) ', page)
     assert (

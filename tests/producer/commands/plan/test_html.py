@@ -94,8 +94,8 @@ def test_shows_keys_and_names_as_text(loaded):
 
 def test_the_verdict_comes_first(loaded):
     plan, page, _ = loaded
-    order = ["verdict", "recommendation", "load", "moves", "options", "consumers", "hot-keys"]
-    assert list(page.sections)[1:8] == order
+    order = ["verdict", "recommendation", "load", "moves", "balance", "options", "consumers"]
+    assert list(page.sections)[1:9] == [*order, "hot-keys"]
     assert plan["recommendation"]["reason"] in page.sections["recommendation"]
 
 

@@ -50,7 +50,7 @@ def test_a_hot_key(kafka, plan):
     assert live["partitions"][home]["top_keys"][0] == {"key": "<whale>", "records": 4000}
     assert [each["records"] for each in live["partitions"]] == sizes(kafka, topic)
     assert result["results"][0]["records_per_partition"] == sizes(kafka, topic)
-    assert f'Diagnosis: a hot key, "<whale>", on partition {home}.' in plan(topic).stdout
+    assert f'Diagnosis: the key "<whale>" is hot, on partition {home}.' in plan(topic).stdout
 
 
 def test_a_stopped_consumer(kafka, plan, tmp_path):

@@ -150,7 +150,9 @@ def test_partitions_that_a_running_group_does_not_own(keyway, kafka, on, topic_o
     topic = topic_of(4, placed(java, 4))
     consumer = KafkaConsumer(topic, bootstrap_servers=kafka.bootstrap, group_id=topic)
     try:
-        wait_until(lambda: consumer.poll(50) or consumer.assignment())
+        # If it joins before it has the topic's metadata, it assigns itself nothing.
+        wait_until(lambda: consumer.partitions_for_topic(topic))
+        wait_until(lambda: consumer.poll(1000) or consumer.assignment())
         # It rebalances only in a poll, so it stays a member and misses the new partitions.
         kafka.add_partitions(topic, 6)
         later = [{"key": key, "partition": home} for key, home in placed(java, 6)]

@@ -83,7 +83,7 @@ def test_keys_cannot_drive_the_terminal(keyway, key_file):
 
 def test_the_largest_count_gives_a_short_report(keyway):
     done = keyway("plan", "gen:uuid:records=100", "--partitions", 1_999_999, "--to", 2_000_000)
-    assert len(done.stdout.splitlines()) < 80
+    assert len(done.stdout.splitlines()) < 100
 
 
 def test_finds_its_libraries_from_any_directory_and_through_a_link(tmp_path):
