@@ -4,54 +4,92 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 project=$root/partitioners/python
-output=$root/build/python
-packages=$root/build/packages
 venv=$root/build/tools/venv
 
 usage() {
   cat >&2 <<'END'
 usage: scripts/python.sh COMMAND
-  build  make build/packages/keyway_kafka-VERSION-py3-none-any.whl, and print its path
-  lint   run ruff and mypy on the package
+  wheel DIRECTORY                    put the pure wheel in DIRECTORY, and print its path
+  wheel DIRECTORY TREE PLATFORM_TAG  the same for a wheel that also holds the installed TREE, which
+                                     has bin/keyway and lib/keyway/*.so. A tag is, for example,
+                                     manylinux_2_28_x86_64.
+  lint                               run ruff and mypy on the package
 END
   exit 2
 }
 
-need_modules() {
-  "$venv/bin/python" -c "import $1" 2>/dev/null || "$root/scripts/install.sh" python
+fail() {
+  echo "scripts/python.sh: $1" >&2
+  exit 2
+}
+
+build_pure_wheel() {
+  local version source=$stage/source
+  version=$(sed -n '/<version>/{s|.*<version>\(.*\)</version>.*|\1|p;q}' "$root/partitioners/java/pom.xml")
+  mkdir "$source"
+  cp -R "$project/keyway_kafka" "$root/LICENSE" "$source"
+  sed "s/^version = .*/version = \"$version\"\nlicense-files = [\"LICENSE\"]/" \
+    "$project/pyproject.toml" >"$source/pyproject.toml"
+  (cd "$source" && "$venv/bin/python" -c 'from flit_core import buildapi; buildapi.build_wheel("..")')
+}
+
+check_native_arguments() {
+  local tree=$1 tag=$2
+  [[ -x $tree/bin/keyway && -f $tree/lib/keyway/elastic.so ]] ||
+    fail "$tree lacks bin/keyway or lib/keyway/elastic.so: give the root of an installed tree"
+  [[ $tag =~ ^[a-z0-9_]+(\.[a-z0-9_]+)*$ && $tag != any ]] ||
+    fail "'$tag' is not a platform's tag: give one such as manylinux_2_28_x86_64"
+}
+
+add_native_tree() {
+  local tree=$1 tags contents native folder
+  IFS=. read -ra tags <<<"$2"
+  "$venv/bin/python" -m wheel unpack --dest "$stage/unpacked" "$stage"/*.whl >/dev/null
+  rm "$stage"/*.whl
+  contents=$(echo "$stage"/unpacked/*)
+  native=$contents/keyway_kafka/native
+  # A wheel cannot hold symbolic links.
+  cp -RL "$tree/." "$native"
+  # pip installs these under the environment's own share/, where man, the shells and pipx look.
+  local share=$contents/${contents##*/}.data/data/share
+  for folder in man bash-completion zsh fish; do
+    [[ -d $native/share/$folder ]] || continue
+    mkdir -p "$share"
+    mv "$native/share/$folder" "$share"
+  done
+  local metadata=$contents/${contents##*/}.dist-info/WHEEL
+  sed -i '/^Tag:/d; /^$/d; s/^Root-Is-Purelib:.*/Root-Is-Purelib: false/' "$metadata"
+  printf 'Tag: py3-none-%s\n' "${tags[@]}" >>"$metadata"
+  chmod -R u=rwX,go=rX "$contents"
+  "$venv/bin/python" -m wheel pack --dest-dir "$stage" "$contents" >/dev/null
 }
 
 build_wheel() {
-  local version wheel stage=$output/source
-  version=$(sed -n '/<version>/{s|.*<version>\(.*\)</version>.*|\1|p;q}' "$root/partitioners/java/pom.xml")
-  need_modules flit_core
-  rm -rf "$stage"
-  mkdir -p "$stage" "$packages"
-  cp -R "$project/keyway_kafka" "$root/LICENSE" "$stage"
-  sed "s/^version = .*/version = \"$version\"\nlicense-files = [\"LICENSE\"]/" \
-    "$project/pyproject.toml" >"$stage/pyproject.toml"
+  local directory=$1 wheel
+  shift
+  (($# == 0)) || check_native_arguments "$@"
+  "$root/scripts/install.sh" python
+  stage=$(mktemp -d)
+  trap 'rm -rf "$stage"' EXIT
   # A fixed time makes the wheel reproducible.
-  wheel=$(cd "$stage" && SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-1735689600} \
-    "$venv/bin/python" -c 'from flit_core import buildapi; print(buildapi.build_wheel("."))')
-  chmod 644 "$stage/$wheel"
-  mv "$stage/$wheel" "$packages"
-  echo "$packages/$wheel"
+  export SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-1735689600}
+  build_pure_wheel
+  (($# == 0)) || add_native_tree "$@"
+  wheel=$(basename "$stage"/*.whl)
+  install -D -m 644 "$stage/$wheel" "$directory/$wheel"
+  realpath "$directory/$wheel"
 }
 
 lint() {
-  need_modules 'mypy, ruff, aiokafka, kafka'
+  "$root/scripts/install.sh" python
   cd "$root"
   "$venv/bin/ruff" format --check --quiet "$project"
   "$venv/bin/ruff" check --quiet "$project"
   "$venv/bin/mypy" "$project/keyway_kafka"
 }
 
-(($# == 1)) || usage
-mkdir -p "$output"
-exec 9>"$output/lock"
-flock 9
-case $1 in
-  build) build_wheel ;;
-  lint) lint ;;
+case ${1:-}/$# in
+  wheel/2 | wheel/4) build_wheel "${@:2}" ;;
+  lint/1) lint ;;
   *) usage ;;
 esac
