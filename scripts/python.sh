@@ -13,6 +13,8 @@ usage: scripts/python.sh COMMAND
   wheel DIRECTORY TREE PLATFORM_TAG  the same for a wheel that also holds the installed TREE, which
                                      has bin/keyway and lib/keyway/*.so. A tag is, for example,
                                      manylinux_2_28_x86_64.
+  client NAME==VERSION               install another version of a client for the tests, and print
+                                     its folder
   lint                               run ruff and mypy on the package
 END
   exit 2
@@ -80,6 +82,20 @@ build_wheel() {
   realpath "$directory/$wheel"
 }
 
+install_client() {
+  local folder=$root/build/tools/python-clients/${1/==/-}
+  if [[ ! -d $folder ]]; then
+    "$root/scripts/install.sh" python
+    mkdir -p "${folder%/*}"
+    # The folder appears only when it is complete, even if two tests ask for it at once.
+    stage=$(mktemp -d "$folder.XXXXXX")
+    trap 'rm -rf "$stage"' EXIT
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --target "$stage" "$1" >&2
+    mv -T "$stage" "$folder" || [[ -d $folder ]]
+  fi
+  echo "$folder"
+}
+
 lint() {
   "$root/scripts/install.sh" python
   cd "$root"
@@ -90,6 +106,7 @@ lint() {
 
 case ${1:-}/$# in
   wheel/2 | wheel/4) build_wheel "${@:2}" ;;
+  client/2) install_client "$2" ;;
   lint/1) lint ;;
   *) usage ;;
 esac

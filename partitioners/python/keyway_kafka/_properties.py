@@ -22,7 +22,8 @@ def read_properties(properties: Mapping[str, object]) -> tuple[dict[str, Options
     for name, value in properties.items():
         if name.startswith("keyway."):
             try:
-                _read_property(name.removeprefix("keyway."), _text_of(value), for_all, by_topic)
+                text = _text_of(name, value)
+                _read_property(name.removeprefix("keyway."), text, for_all, by_topic)
             except ValueError as error:
                 raise ConfigError(f"{name}={value!r:.80}: {error}") from None
     merged = {topic: for_all | own for topic, own in by_topic.items()}
@@ -33,7 +34,9 @@ def read_properties(properties: Mapping[str, object]) -> tuple[dict[str, Options
     return named, None if named else Options(**for_all)
 
 
-def _text_of(value: object) -> str:
+def _text_of(name: str, value: object) -> str:
+    if name == "keyway.topics" and isinstance(value, (list, tuple)):
+        return ",".join(_text_of("", topic) for topic in value)
     if isinstance(value, bool) or not isinstance(value, (str, int)):
         raise ValueError(f"the value is of the type {type(value).__name__}: give it as text")
     return value if isinstance(value, str) else str(value)
