@@ -17,7 +17,7 @@ _DAYS_IN_400_YEARS = 146_097
 
 
 class Hold:
-    """Threads may share a hold, because its only change is from running to over."""
+    """Threads may share a hold without a lock. At worst, two of them give the same warning."""
 
     def __init__(self, text: str) -> None:
         count_text, mark, time_text = text.partition("@")
@@ -29,19 +29,22 @@ class Hold:
         self._count = count
         self._end_ns = _parse_time(time_text) * 1_000_000
         self._is_over = False
+        self._released_topics: set[str] = set()
 
     def apply(self, topic: str, count: int) -> int:
-        if self._is_over:
-            return count
-        if time.time_ns() < self._end_ns:
-            return min(count, self._count)
-        self._is_over = True
-        if count <= self._count:
-            logging.getLogger("keyway_kafka").warning(
-                "The hold on %s has ended, but this producer sees no new partitions. It will "
-                "switch when it learns of them, so the order of moved keys is not assured.",
-                topic,
-            )
+        if not self._is_over:
+            if time.time_ns() < self._end_ns:
+                return min(count, self._count)
+            self._is_over = True
+        if topic not in self._released_topics:
+            self._released_topics.add(topic)
+            if count <= self._count:
+                logging.getLogger("keyway_kafka").warning(
+                    "topic %s: the hold has ended, but this producer sees no new partitions, so it "
+                    "keeps using the old partition count. If the growth was cancelled, remove the "
+                    "hold",
+                    topic,
+                )
         return count
 
 

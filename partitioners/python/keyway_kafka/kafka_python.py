@@ -108,3 +108,8 @@ class KeywayProducer(_Producer):  # type: ignore[misc]
 
     def __init__(self, properties: Mapping[str, object], **config: Any) -> None:
         super().__init__(properties, **config)
+
+    def __del__(self) -> None:
+        # After a refusal there is nothing to close, and kafka-python's own attempt would fail.
+        if hasattr(self, "config"):
+            super().__del__()
