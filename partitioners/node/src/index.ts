@@ -1,0 +1,2 @@
+export { createPartitioner, type PartitionerOptions } from "./kafkajs";
+export { ConfigError, Placement, type Key, type Properties } from "./placement";
