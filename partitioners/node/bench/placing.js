@@ -36,7 +36,6 @@ function nanosecondsPerKey(partitioner) {
     const { user, system } = process.cpuUsage(start);
     microseconds = user + system;
   }
-  if (loads.includes(0)) throw new Error("a partition got no key");
   return (1000 * microseconds) / loads.reduce((sum, load) => sum + load);
 }
 

@@ -2,6 +2,7 @@
 
 import { Partitioners, type ICustomPartitioner, type PartitionerArgs } from "kafkajs";
 import { readProperties, type Properties } from "./properties";
+import { RetryGuard } from "./retries";
 
 export interface PartitionerOptions {
   /**
@@ -23,13 +24,14 @@ export function createPartitioner(
   const placerOf = readProperties(properties);
   return () => {
     const placeAsClient = fallback();
+    const retries = new RetryGuard();
     return (args) => {
       const { topic, partitionMetadata, message } = args;
       const placer = placerOf(topic);
       if (!placer) return placeAsClient(args);
       // kafkajs calls the partitioner even for a record that names its partition.
       if (message.partition != null) return message.partition;
-      const count = placer.usableCount(topic, partitionMetadata.length);
+      const count = retries.countFor(args, placer.usableCount(topic, partitionMetadata.length));
       return placer.place(bytesOf(message.key), count) ?? placeAsClient(keyless(args, count));
     };
   };
