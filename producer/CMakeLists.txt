@@ -41,7 +41,7 @@ target_compile_definitions(keyway_loader PRIVATE KEYWAY_PLUGINS_FROM_BIN="${plug
 target_compile_definitions(keyway_cli PRIVATE KEYWAY_VERSION="${PROJECT_VERSION}")
 
 add_executable(keyway commands/main.cpp)
-foreach(name audit bench check exec grow partitioners plan produce rehearse scan where)
+foreach(name audit bench check completion exec grow man partitioners plan produce rehearse scan where)
   keyway_add_folder(commands/${name} keyway_cli)
   target_link_libraries(keyway PRIVATE keyway_${name}_command)
 endforeach()

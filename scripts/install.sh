@@ -71,6 +71,10 @@ for group; do
     clients)
       for program in kcat make; do want_program "$program"; done
       ;;
+    shells)
+      for program in zsh fish; do want_program "$program"; done
+      want_program groff groff-base
+      ;;
     lint)
       want_program git
       want_package clang-format-19 clang-tidy-19 shellcheck
@@ -81,7 +85,7 @@ for group; do
       ;;
     bench) want_program kcat ;;
     *)
-      echo "usage: scripts/install.sh build|test|python|browser|emulator|java|clients|lint|package|bench..." >&2
+      echo "usage: scripts/install.sh build|test|python|browser|emulator|java|clients|shells|lint|package|bench..." >&2
       exit 2
       ;;
   esac

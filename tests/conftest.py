@@ -15,6 +15,9 @@ from support.traffic import Traffic
 
 SHARED_IS_ABSENT = "../shared, with the reference key streams and exports, is absent"
 
+# A developer's own default must not lead a test to their cluster.
+os.environ.pop("KEYWAY_CONFIG", None)
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():

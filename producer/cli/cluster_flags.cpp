@@ -1,6 +1,7 @@
 #include "cli/cluster_flags.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <stdexcept>
 
 #include "cli/console.hpp"
@@ -16,17 +17,31 @@ std::vector<argument> cluster_flags::arguments(const char* brokers_help) {
   return {
       single("-b,--bootstrap-server", "BROKERS", brokers_, brokers_help),
       repeated("-F,--command-config", "FILE", files_,
-               "A file of client properties, in the format of kcat or of Kafka's own tools"),
+               "A file of client properties, in the format of kcat or of Kafka's own tools. For a "
+               "real cluster, the default is the file that KEYWAY_CONFIG names"),
       repeated("-X", "PROPERTY=VALUE", properties_, "Set a librdkafka property. May be repeated"),
       single("--token-command", "COMMAND", token_command_,
              "A shell command that prints an OAUTHBEARER token. keyway runs it again before the "
              "token expires")};
 }
 
-client_config cluster_flags::config() const {
+client_config cluster_flags::config(bool needs_cluster) const {
+  client_config config = read(files_);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): keyway never changes its environment.
+  const char* fallback = std::getenv("KEYWAY_CONFIG");
+  if (files_.empty() && fallback != nullptr && *fallback != 0 &&
+      (needs_cluster || config.get("bootstrap.servers"))) {
+    tell("note", std::string("reading ") + fallback + ", which KEYWAY_CONFIG names");
+    config = read({fallback});
+  }
+  arrange_login(config, token_command_);
+  return config;
+}
+
+client_config cluster_flags::read(const std::vector<std::string>& files) const {
   client_config config;
   config.set("client.id", "keyway");
-  for (const std::string& path : files_) tell_notes(read_config_file(path, config));
+  for (const std::string& path : files) tell_notes(read_config_file(path, config));
   for (const std::string& text : properties_) {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos) throw std::invalid_argument("-X: write PROPERTY=VALUE");
@@ -36,7 +51,6 @@ client_config cluster_flags::config() const {
   if (config.get("bootstrap.servers") == "") {
     throw std::invalid_argument("the list of brokers is empty: give host:port, or leave it out");
   }
-  arrange_login(config, token_command_);
   return config;
 }
 

@@ -19,10 +19,13 @@ class cluster_flags {
           "host:port[,host:port...] of a real cluster (default: the embedded cluster)");
 
   // -X overrides -F, and -b overrides both. If the result has no bootstrap.servers, the caller uses
-  // the embedded cluster.
-  [[nodiscard]] client_config config() const;
+  // the embedded cluster. KEYWAY_CONFIG stands in for -F only if the command would use a real
+  // cluster anyway: either it needs one, or a flag names one.
+  [[nodiscard]] client_config config(bool needs_cluster = false) const;
 
  private:
+  [[nodiscard]] client_config read(const std::vector<std::string>& files) const;
+
   std::optional<std::string> brokers_;
   std::optional<std::string> token_command_;
   std::vector<std::string> files_;

@@ -21,6 +21,10 @@ struct argument {
   bool is_switch = false;
   bool repeats = false;
   bool is_required = false;
+  // A shell offers these values. Lower-case words in `value_name` need not be repeated here.
+  std::vector<std::string> choices = {};
+
+  [[nodiscard]] bool is_positional() const noexcept { return !names.starts_with('-'); }
 
   [[nodiscard]] argument required() && {
     is_required = true;
@@ -84,5 +88,13 @@ class command {
   // Any other exception gives exit_failed.
   virtual int run() = 0;
 };
+
+using command_list = std::vector<std::unique_ptr<command>>;
+
+[[nodiscard]] inline std::vector<command_help> helps_of(const command_list& commands) {
+  std::vector<command_help> helps;
+  for (const auto& each : commands) helps.push_back(each->describe());
+  return helps;
+}
 
 }  // namespace keyway

@@ -25,22 +25,17 @@ std::string overview(const std::vector<command_help>& helps) {
          "Exit status: 0 done, 1 failed at run time, 2 bad usage or input.\n";
 }
 
+std::string value_suffix(const argument& each) {
+  return (each.value_name.empty() ? "" : " " + each.value_name) +
+         (each.repeats && each.is_positional() ? "..." : "");
+}
+
 std::string help_text(const command_help& help) {
-  std::string usage = "keyway " + help.name;
   std::string rows;
-  for (const argument& each : help.arguments) {
-    const bool positional = !each.names.starts_with('-');
-    const std::string value = each.value_name.empty() ? "" : " " + each.value_name;
-    const std::string more = each.repeats && positional ? "..." : "";
-    const std::string first = each.names.substr(0, each.names.find(',')).append(value).append(more);
-    if (each.is_required || positional)
-      usage += each.is_required ? " " + first : " [" + first + "]";
-    rows += fmt::format("  {}{}{}\n{}", fmt::join(split(each.names, ','), ", "), value, more,
-                        paragraph(each.help, 6));
-  }
-  usage += help.rest == nullptr ? " [OPTIONS]" : " -- COMMAND...";
-  return help.summary + "\n\nUsage: " + usage + "\n\n" + rows + "\nExample:\n  " + help.example +
-         '\n';
+  for (const argument& each : help.arguments)
+    rows += fmt::format("  {}\n{}", heading_of(each), paragraph(each.help, 6));
+  return help.summary + "\n\nUsage: " + usage_of(help) + "\n\n" + rows + "\nExample:\n  " +
+         help.example + '\n';
 }
 
 void declare(CLI::App& app, const argument& each) {
@@ -48,7 +43,7 @@ void declare(CLI::App& app, const argument& each) {
     app.add_flag_callback(each.names, [&each] { each.take(""); });
     return;
   }
-  const bool positional = !each.names.starts_with('-');
+  const bool positional = each.is_positional();
   CLI::Option* option = app.add_option(each.names, [&each](const CLI::results_t& values) {
     for (const std::string& value : values) each.take(value);
     return true;
@@ -99,10 +94,24 @@ bool parse(std::vector<std::string> words, const command_help& help) {
 
 }  // namespace
 
-command* parse_command_line(std::vector<std::string> words,
-                            std::span<const std::unique_ptr<command>> commands) {
-  std::vector<command_help> helps;
-  for (const auto& each : commands) helps.push_back(each->describe());
+std::string_view version() noexcept { return KEYWAY_VERSION; }
+
+std::string heading_of(const argument& each) {
+  return fmt::format("{}{}", fmt::join(split(each.names, ','), ", "), value_suffix(each));
+}
+
+std::string usage_of(const command_help& help) {
+  std::string usage = "keyway " + help.name;
+  for (const argument& each : help.arguments) {
+    const std::string first = each.names.substr(0, each.names.find(',')) + value_suffix(each);
+    if (each.is_required || each.is_positional())
+      usage += each.is_required ? " " + first : " [" + first + "]";
+  }
+  return usage + (help.rest == nullptr ? " [OPTIONS]" : " -- COMMAND...");
+}
+
+command* parse_command_line(std::vector<std::string> words, const command_list& commands) {
+  const std::vector<command_help> helps = helps_of(commands);
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
   const std::string first = words.empty() ? "" : words.front();
   if (first == "--version" || first == "-V") {

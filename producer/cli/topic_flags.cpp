@@ -33,8 +33,8 @@ std::vector<argument> topic_flags::fetch_arguments() {
                  "is direct if keyway can log in that way")};
 }
 
-bool topic_flags::load() {
-  config_ = cluster_.config();
+bool topic_flags::load(bool needs_cluster) {
+  config_ = cluster_.config(needs_cluster);
   if (slices_)
     options_.slices = static_cast<unsigned>(parse_number("--slices", *slices_, 1, max_slices));
   options_.patience =

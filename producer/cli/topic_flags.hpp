@@ -20,7 +20,7 @@ class topic_flags {
   [[nodiscard]] std::vector<argument> fetch_arguments();
 
   // Checks the flags without connecting. Returns false if they name no broker.
-  [[nodiscard]] bool load();
+  [[nodiscard]] bool load(bool needs_cluster = true);
 
   [[nodiscard]] std::unique_ptr<topic_access> open(const std::string& topic) const;
   [[nodiscard]] const client_config& config() const noexcept { return config_; }

@@ -18,5 +18,8 @@ namespace keyway {
 [[nodiscard]] std::unique_ptr<command> partitioners_command();
 [[nodiscard]] std::unique_ptr<command> exec_command();
 [[nodiscard]] std::unique_ptr<command> check_command();
+// These two describe all the commands. `all` must outlive them.
+[[nodiscard]] std::unique_ptr<command> completion_command(const command_list& all);
+[[nodiscard]] std::unique_ptr<command> man_command(const command_list& all);
 
 }  // namespace keyway

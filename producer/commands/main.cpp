@@ -1,5 +1,4 @@
 // Runs the chosen command, and turns its exceptions into messages and exit statuses.
-#include <array>
 #include <csignal>
 #include <new>
 #include <stdexcept>
@@ -12,10 +11,13 @@
 int main(int argc, char** argv) {
   using namespace keyway;
   try {
-    const std::array commands{plan_command(), rehearse_command(), audit_command(),
-                              grow_command(), produce_command(),  bench_command(),
-                              scan_command(), where_command(),    partitioners_command(),
-                              exec_command(), check_command()};
+    command_list commands;
+    for (const auto make : {plan_command, rehearse_command, audit_command, grow_command,
+                            produce_command, bench_command, scan_command, where_command,
+                            partitioners_command, exec_command, check_command})
+      commands.push_back(make());
+    commands.push_back(completion_command(commands));
+    commands.push_back(man_command(commands));
     command* chosen = parse_command_line({argv + 1, argv + argc}, commands);
     return chosen == nullptr ? exit_done : chosen->run();
   } catch (const interrupted& stop) {

@@ -168,8 +168,8 @@ std::string producers_caution(const growth_way& way) {
       "partitioner.";
   if (way.drains) return joins;
   return "Every producer must have the hold, a setting that keeps it on the old partition count "
-         "until a set time. Clients such as sarama and kafkajs cannot have a hold. If you use "
-         "them, grow with --drain. --metadata-refresh and --delivery-timeout must cover your "
+         "until a set time. If --client does not list one of your clients, "
+         "grow with --drain. --metadata-refresh and --delivery-timeout must cover your "
          "slowest producer. For example, Kafka Connect retries for 25 days by default. " +
          joins;
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "loader/spec.hpp"
 #include "strategies/client_presets.hpp"
 
 namespace keyway {
@@ -26,6 +25,15 @@ std::optional<std::string> take_hash(partitioner_spec& spec) {
   return function;
 }
 
+// This is the same, but it also spells out what the option `client` does to empty keys.
+std::optional<std::string> take_hash_and_client(partitioner_spec& spec) {
+  if (const auto client = spec.options.find("client");
+      client != spec.options.end() && client->second == "librdkafka") {
+    spec.options.emplace("empty-keys", "as-null");
+  }
+  return take_hash(spec);
+}
+
 }  // namespace
 
 std::optional<std::string> plain_hash_of(const std::string& spec) {
@@ -38,11 +46,7 @@ std::optional<std::string> elastic_successor(const std::string& spec) {
   constexpr std::array<std::string_view, 7> shared{"delimiter", "range",   "pin",       "spread",
                                                    "bytes",     "records", "empty-keys"};
   partitioner_spec parsed = partitioner_spec::parse(spec);
-  if (const auto client = parsed.options.find("client");
-      client != parsed.options.end() && client->second == "librdkafka") {
-    parsed.options.emplace("empty-keys", "as-null");
-  }
-  const auto hash = take_hash(parsed);
+  const auto hash = take_hash_and_client(parsed);
   if (!hash) return std::nullopt;
   std::string successor = "elastic";
   if (*hash != "murmur2") append_option(successor, "function", *hash);
@@ -51,6 +55,20 @@ std::optional<std::string> elastic_successor(const std::string& spec) {
     append_option(successor, name, value);
   }
   return successor;
+}
+
+std::optional<settings> core_profile_of(partitioner_spec spec) {
+  constexpr std::array<std::string_view, 7> core{"function",  "base",  "steps",     "hold",
+                                                 "delimiter", "range", "empty-keys"};
+  if (spec.name != "elastic") {
+    const auto hash = take_hash_and_client(spec);
+    if (!hash) return std::nullopt;
+    spec.options["function"] = *hash;
+  }
+  for (const auto& option : spec.options) {
+    if (std::ranges::find(core, option.first) == core.end()) return std::nullopt;
+  }
+  return std::move(spec.options);
 }
 
 std::optional<std::string> librdkafka_setting_for(const std::string& spec) {

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "loader/spec.hpp"
+
 namespace keyway {
 
 // Returns murmur2, crc32 or fnv1a if the spec places every key by that hash modulo the count.
@@ -11,6 +13,10 @@ namespace keyway {
 
 // Returns the `elastic` spec that can replace this spec without moving a key, if there is one.
 [[nodiscard]] std::optional<std::string> elastic_successor(const std::string& spec);
+
+// Returns the options with which a port places keys as this spec does. The result is empty if the
+// spec is outside the core profile.
+[[nodiscard]] std::optional<settings> core_profile_of(partitioner_spec spec);
 
 // Returns the value of librdkafka's own `partitioner` property that places keys the same way, if
 // there is one. For crc32 there is one difference: librdkafka places empty keys at random.

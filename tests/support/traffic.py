@@ -75,9 +75,10 @@ class Traffic:
             process.wait()
 
     def produce(self, language, topic, numbers, seconds=0, config=None):
-        """Produces every second number in `numbers`, spread evenly over `seconds`."""
+        """Produces every second number in `numbers`, or each `stride`th, spread over `seconds`."""
         words = ["produce", topic, numbers.start, numbers.stop, self.keys, int(1000 * seconds)]
         usual = {"enable.idempotence": "true", "linger.ms": 20, "reconnect.backoff.max.ms": 500}
+        usual["stride"] = 2
         return self.spawn([*command_of(language), *words], usual | (config or {}))
 
     def produce_in_both(self, topic, numbers, seconds, name, options, config=None):

@@ -2,6 +2,7 @@
 
 #include "base/output_file.hpp"
 #include "base/progress_bar.hpp"
+#include "cli/client_flag.hpp"
 #include "cli/console.hpp"
 #include "cli/input_flags.hpp"
 #include "cli/sample_flags.hpp"
@@ -37,7 +38,7 @@ class audit_writers final : public command {
                 "A partitioner to try besides the known ones, such as your own; may be repeated"),
             single("--split-keys", "FILE", split_keys_,
                    "Also write each key that is on several partitions, as CSV"),
-            state_topic_argument(state_topic_), json_toggle(json_)}};
+            state_topic_argument(state_topic_), client_argument(clients_), json_toggle(json_)}};
     help.add(source_.arguments());
     help.add(sample_.arguments());
     help.add(source_.fetch_arguments());
@@ -50,7 +51,7 @@ class audit_writers final : public command {
   }
 
   int run() override {
-    const bool is_live = source_.load();
+    const bool is_live = source_.load(input_.inputs().empty());
     if (is_live == !input_.inputs().empty())
       throw std::invalid_argument(
           "give either EXPORT or -b BROKERS -t TOPIC (see keyway audit --help)");
@@ -72,7 +73,8 @@ class audit_writers final : public command {
     audit_report report{.topic = topic_,
                         .audit = audit(places_, request),
                         .is_sample = is_sample_,
-                        .notes = notes_};
+                        .notes = notes_,
+                        .clients = clients_};
     bar.clear();
     recorded_.note_failure(report.audit, report.notes);
     add_examples(report);
@@ -166,6 +168,7 @@ class audit_writers final : public command {
   bool json_ = false;
 
   std::optional<partition_count> count_;
+  client_list clients_;
   key_places places_;
   recorded_partitioners recorded_;
   bool is_sample_ = false;

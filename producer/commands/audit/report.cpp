@@ -49,7 +49,8 @@ std::string audit_text(const audit_report& report) {
   if (leader == nullptr || audit.count.value() == 1 ||
       std::ranges::any_of(audit.writers, &topic_writer::may_be_switching))
     return text;
-  text += producer_config_text(leader->source.spec(), config_for(leader->source, report.topic));
+  text += producer_config_text(leader->source.spec(),
+                               config_for(leader->source, report.topic, report.clients));
   const auto is_rival = [&](const topic_writer& each) {
     return &each != leader && each.count == leader->count && !each.has_ended;
   };
@@ -71,7 +72,7 @@ std::string audit_json(const audit_report& report) {
   object["is_sample"] = report.is_sample;
   object["config"] = nullptr;
   if (const topic_writer* leader = report.audit.leader()) {
-    object["config"] = config_fields(config_for(leader->source, report.topic));
+    object["config"] = config_fields(config_for(leader->source, report.topic, report.clients));
     object["config"]["partitioner"] = leader->source.spec();
   }
   object["notes"] = report.notes;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "findings/audit.hpp"
+#include "loader/clients.hpp"
 
 namespace keyway {
 
@@ -12,6 +13,7 @@ struct audit_report {
   // These are the first of audit.split, decoded if possible.
   std::vector<hot_key> split_examples = {};
   std::vector<std::string> notes = {};
+  client_list clients = {};
 };
 
 [[nodiscard]] std::string audit_text(const audit_report& report);

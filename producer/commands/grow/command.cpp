@@ -7,6 +7,7 @@
 #include "base/interrupt.hpp"
 #include "base/progress_bar.hpp"
 #include "base/text.hpp"
+#include "cli/client_flag.hpp"
 #include "cli/console.hpp"
 #include "cli/sample_flags.hpp"
 #include "cli/topic_flags.hpp"
@@ -80,7 +81,7 @@ class grow_topic final : public command {
          single("--state-topic", "TOPIC", state_topic_,
                 "The topic that records growths (default _keyway-growth). The gates must use the "
                 "same topic"),
-         json_toggle(json_)});
+         client_argument(clients_), json_toggle(json_)});
     help.add(source_.arguments());
     help.add(sample_.arguments());
     return help;
@@ -204,12 +205,24 @@ class grow_topic final : public command {
     return {ignored_groups_.begin(), ignored_groups_.end()};
   }
 
+  // A growth is refused if one of the named clients could not take part in it.
+  [[nodiscard]] config_lines config_of(const partitioner& source, const growth_terms& terms) const {
+    config_lines config = held_config(source, terms, topic_, clients_);
+    for (const client_lines& client : config.named) {
+      if (client.lines) continue;
+      throw std::invalid_argument(
+          fmt::format("--client {}: {}. Choose another --partitioner", client.name, client.note));
+    }
+    return config;
+  }
+
   void show_plan(const growth_plan& plan, const growth_terms& terms) const {
+    const config_lines config = config_of(plan.source(), terms);
     tell_notes(plan.notes);
     if (executes_) {
       say(growth_plan_text(plan, terms));
     } else if (json_) {
-      print(growth_plan_json(plan, terms));
+      print(growth_plan_json(plan, terms, config));
     } else if (risks_of(plan.facts).front().stops) {
       print(growth_plan_text(plan, terms) +
             paragraph("Nothing was changed. --execute would refuse this growth because of the "
@@ -218,7 +231,7 @@ class grow_topic final : public command {
       const std::string way =
           growth_.names_a_way() ? "" : " --hold-until " + utc_text(terms.hold_until.value_or(0));
       print(growth_plan_text(plan, terms) +
-            deployment_text(plan.source(), terms, topic_, state_topic_) +
+            deployment_text(plan.source(), terms, config, state_topic_) +
             (plan.new_fit ? paragraph(unrecorded_fit_warning) : "") +
             paragraph("Nothing was changed. To grow, add --execute" + way +
                       (way.empty() ? "." : " (or a time of your choice).")));
@@ -245,7 +258,8 @@ class grow_topic final : public command {
   }
 
   void confirm(const growth_terms& terms) const {
-    say(deployment_text(partitioner_.for_recorded(terms), terms, topic_, state_topic_));
+    const partitioner source = partitioner_.for_recorded(terms);
+    say(deployment_text(source, terms, config_of(source, terms), state_topic_));
     if (is_confirmed_ && has_new_fit_ && !terms.drains()) {
       throw std::runtime_error(
           "the fit is new, so no producer can have it yet, and --yes cannot confirm that. The fit "
@@ -301,6 +315,7 @@ class grow_topic final : public command {
   std::optional<std::string> target_;
   std::optional<std::string> watch_;
   std::vector<std::string> ignored_groups_;
+  client_list clients_;
   bool executes_ = false;
   bool is_confirmed_ = false;
   bool is_forced_ = false;

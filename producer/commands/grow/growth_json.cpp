@@ -20,7 +20,8 @@ json terms_fields(const growth_terms& terms) {
 
 }  // namespace
 
-std::string growth_plan_json(const growth_plan& plan, const growth_terms& terms) {
+std::string growth_plan_json(const growth_plan& plan, const growth_terms& terms,
+                             const config_lines& config) {
   json object{{"topic", plan.live.name}, {"partitioner", held_spec(plan.source(), {})}};
   object.update(terms_fields(terms));
   object.update({{"can_keep_order", plan.facts.change.keeps_order},
@@ -31,7 +32,7 @@ std::string growth_plan_json(const growth_plan& plan, const growth_terms& terms)
                  {"groups", json::array()},
                  {"risks", json::array()},
                  {"steps", growth_steps(terms)},
-                 {"config", config_fields(held_config(plan.source(), terms, plan.live.name))},
+                 {"config", config_fields(config)},
                  {"streams_config", streams_config(plan.facts)},
                  {"notes", plan.notes}});
   if (const auto& fit = plan.new_fit) {

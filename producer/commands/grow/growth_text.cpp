@@ -96,8 +96,8 @@ std::string growth_plan_text(const growth_plan& plan, const growth_terms& terms)
 }
 
 std::string deployment_text(const partitioner& source, const growth_terms& terms,
-                            const std::string& topic, const std::string& state_topic) {
-  std::string text = producer_config_text(source.spec(), held_config(source, terms, topic));
+                            const config_lines& config, const std::string& state_topic) {
+  std::string text = producer_config_text(source.spec(), config);
   if (terms.drains()) return text + '\n';
   text +=
       "Consumers need a gate (docs/gates.md). Set keyway.gate=true in keyway::reader, use\n"

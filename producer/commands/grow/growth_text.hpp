@@ -2,6 +2,7 @@
 #pragma once
 
 #include "commands/grow/growth_plan.hpp"
+#include "loader/config_lines.hpp"
 
 namespace keyway {
 
@@ -10,6 +11,7 @@ namespace keyway {
 
 // Says what the operator must deploy on the producers and the consumers.
 [[nodiscard]] std::string deployment_text(const partitioner& source, const growth_terms& terms,
-                                          const std::string& topic, const std::string& state_topic);
+                                          const config_lines& config,
+                                          const std::string& state_topic);
 
 }  // namespace keyway

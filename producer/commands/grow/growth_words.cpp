@@ -47,8 +47,8 @@ std::vector<std::string> growth_steps(const growth_terms& terms) {
 }
 
 config_lines held_config(const partitioner& source, const growth_terms& terms,
-                         const std::string& topic) {
-  return config_for(partitioner(held_spec(source, terms)), topic);
+                         const std::string& topic, const client_list& clients) {
+  return config_for(partitioner(held_spec(source, terms)), topic, clients);
 }
 
 std::vector<std::string> streams_config(const growth_facts& facts) {

@@ -15,7 +15,7 @@ inline constexpr const char* unrecorded_fit_warning =
 
 // Returns the producers' config, including the hold.
 [[nodiscard]] config_lines held_config(const partitioner& source, const growth_terms& terms,
-                                       const std::string& topic);
+                                       const std::string& topic, const client_list& clients);
 
 // Returns the config that makes Streams place keys in its repartition topics as `elastic` places
 // them in this topic. It is empty for other partitioners, and if there is no repartition topic.

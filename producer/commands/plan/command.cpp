@@ -7,6 +7,7 @@
 #include "base/output_file.hpp"
 #include "base/parallel.hpp"
 #include "base/progress_bar.hpp"
+#include "cli/client_flag.hpp"
 #include "cli/console.hpp"
 #include "cli/input_flags.hpp"
 #include "cli/values.hpp"
@@ -77,7 +78,7 @@ class plan_keys final : public command {
                 "Also write each moved key, with its old and new partition, as CSV"),
          single("-t,--topic", "TOPIC", topic_,
                 "The topic to read with -b, or to name in the printed config"),
-         json_toggle(json_)});
+         client_argument(clients_), json_toggle(json_)});
     help.add(live_.arguments());
     help.add(input_.arguments());
     help.add({single("--memory", "SIZE", memory_,
@@ -87,7 +88,7 @@ class plan_keys final : public command {
   }
 
   int run() override {
-    const bool is_live = live_.load();
+    const bool is_live = live_.load(input_.inputs().empty());
     progress_bar bar;
     std::unique_ptr<key_source> files;
     const question request = read_question(is_live, [&](std::uint64_t records) {
@@ -181,6 +182,7 @@ class plan_keys final : public command {
     request.run.on_progress = std::move(on_progress);
     request.names_partitioner = from_spec_ || !specs_.empty();
     request.balances = balances_;
+    request.clients = clients_;
     add_partitioners(request);
     return request;
   }
@@ -215,6 +217,7 @@ class plan_keys final : public command {
   std::optional<std::string> topic_;
   std::optional<std::string> memory_;
   std::optional<std::string> threads_;
+  client_list clients_;
   bool balances_ = false;
   bool json_ = false;
 };

@@ -24,11 +24,15 @@ std::string flag_words(const std::vector<std::string>& flags) {
   return words;
 }
 
+std::string client_words(const client_list& clients) {
+  std::string words;
+  for (const kafka_client* client : clients) words.append(" --client ").append(client->name);
+  return words;
+}
+
 std::string command_on_topic(const char* name, const question& request) {
   return fmt::format("keyway {}{} -t {}", name,
-                     request.flags.cluster.empty() && !request.flags.omits_secrets
-                         ? " -b BROKERS"
-                         : flag_words(request.flags.cluster),
+                     request.flags.has_cluster ? flag_words(request.flags.cluster) : " -b BROKERS",
                      request.topic ? shell_word(*request.topic) : "TOPIC");
 }
 
@@ -39,7 +43,7 @@ std::string grow_line(const decision& plan, const partitioner& source, partition
       "{} --to {} --partitioner {}{}{}{}", command_on_topic("grow", plan.request), count.value(),
       shell_word(source.spec()), drains ? " --drain" : "",
       since ? " --since " + utc_text(*since, true) : flag_words(plan.request.flags.sample),
-      flag_words(plan.request.flags.growth));
+      flag_words(plan.request.flags.growth) + client_words(plan.request.clients));
 }
 
 void offer_drain(const decision& plan, const change_facts& change, conclusion_text& words) {

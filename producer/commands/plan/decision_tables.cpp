@@ -104,8 +104,8 @@ std::vector<const plan_row*> rows_in_detail(const decision& plan) {
   return rows;
 }
 
-config_lines config_for(const plan_row& row, const std::optional<std::string>& topic) {
-  config_lines lines = config_for(row.source, topic);
+config_lines config_for(const plan_row& row, const question& request) {
+  config_lines lines = config_for(row.source, request.topic, request.clients);
   if (row.is_todays_partitioner && !row.source.is_elastic()) {
     lines.cautions.emplace(lines.cautions.begin(),
                            "The producers need no change if they already use this partitioner. If "

@@ -35,6 +35,6 @@ namespace keyway {
 // Returns today's row, and the change in focus if there is one.
 [[nodiscard]] std::vector<const plan_row*> rows_in_detail(const decision& plan);
 
-[[nodiscard]] config_lines config_for(const plan_row& row, const std::optional<std::string>& topic);
+[[nodiscard]] config_lines config_for(const plan_row& row, const question& request);
 
 }  // namespace keyway

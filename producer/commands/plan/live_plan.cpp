@@ -56,10 +56,11 @@ std::vector<argument> live_plan::arguments() {
   return all;
 }
 
-bool live_plan::load() {
+bool live_plan::load(bool needs_cluster) {
   choice_ = sample_.choice();
   if (watch_) watch_time_ = parse_duration("--watch", *watch_);
-  const bool is_live = source_.load();
+  const bool is_live = source_.load(needs_cluster);
+  typed_.has_cluster = is_live;
   if (!is_live && (sample_.is_given() || watch_ || state_topic_)) {
     throw std::invalid_argument(
         "--sample, --since, --all, --watch and --state-topic need a live topic: give -b and -t");

@@ -13,7 +13,7 @@ class live_plan {
   [[nodiscard]] std::vector<argument> arguments();
 
   // Checks the flags without connecting. Returns false if they name no broker.
-  [[nodiscard]] bool load();
+  [[nodiscard]] bool load(bool needs_cluster);
 
   // Call the next four functions in this order.
   [[nodiscard]] partition_count connect(const std::string& topic);

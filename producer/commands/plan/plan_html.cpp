@@ -257,13 +257,13 @@ std::string hot_keys_html(const decision& plan) {
 std::string config_html(const decision& plan) {
   std::string markup;
   for (const plan_row* row : rows_to_configure(plan)) {
-    const config_lines config = config_for(*row, plan.request.topic);
-    const auto block = [&](const char* client,
-                           const std::optional<std::vector<std::string>>& lines) {
-      return "<div>" + element("h3", partitioner_words(row->source) + " in " + client) +
-             element("pre", properties_text(lines)) + "</div>";
-    };
-    markup += side_by_side(block("librdkafka", config.librdkafka) + block("Java", config.java));
+    const config_lines config = config_for(*row, plan.request);
+    std::string blocks;
+    for (const client_lines& client : config.shown()) {
+      blocks += "<div>" + element("h3", partitioner_words(row->source) + " in " + client.name) +
+                element("pre", properties_text(client)) + "</div>";
+    }
+    markup += side_by_side(blocks);
     for (const std::string& caution : config.cautions) markup += element("p", caution);
   }
   return markup;

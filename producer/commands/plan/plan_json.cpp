@@ -92,7 +92,7 @@ json recommendation_fields(const decision& plan) {
   if (!plan.recommended) return {};
   const plan_row& row = plan.rows[plan.recommended->row];
   const finding_words words = recommendation_words(plan, *plan.recommended);
-  const config_lines config = config_for(row, plan.request.topic);
+  const config_lines config = config_for(row, plan.request);
   return {
       {"partitioner", row.source.spec()},    {"partitions", row.placed.count().value()},
       {"balanced", row.balance.has_value()}, {"reason", words.detail},

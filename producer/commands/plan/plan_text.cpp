@@ -74,8 +74,7 @@ std::string fits_text(const decision& plan) {
 std::string config_text(const decision& plan) {
   std::string text;
   for (const plan_row* row : rows_to_configure(plan)) {
-    text +=
-        producer_config_text(partitioner_words(row->source), config_for(*row, plan.request.topic));
+    text += producer_config_text(partitioner_words(row->source), config_for(*row, plan.request));
     text += '\n';
   }
   return text.empty() || &plan.advised() != &plan.today() ? text

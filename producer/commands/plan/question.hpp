@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "findings/groups.hpp"
+#include "loader/clients.hpp"
 #include "placement/placement_request.hpp"
 
 namespace keyway {
@@ -17,6 +18,7 @@ struct repeatable_flags {
   std::vector<std::string> cluster;
   std::vector<std::string> sample;
   std::vector<std::string> growth;
+  bool has_cluster = false;    // The cluster may come from KEYWAY_CONFIG, and need no flag.
   bool omits_secrets = false;  // The user gave -X or --token-command, which are never repeated.
 };
 
@@ -34,6 +36,7 @@ struct question {
   std::optional<double> max_skew;
   std::optional<double> max_moved;  // This is a share of the records.
   std::optional<std::string> topic;
+  client_list clients;
   bool key_type_is_assumed = false;
   repeatable_flags flags;
   placement_request run;  // decide() fills in its candidates.

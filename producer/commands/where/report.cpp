@@ -7,6 +7,7 @@
 
 #include "base/table.hpp"
 #include "base/text.hpp"
+#include "loader/clients.hpp"
 #include "loader/equivalents.hpp"
 #include "placement/placement_json.hpp"
 
@@ -44,9 +45,10 @@ std::string clients_text(std::span<const location> locations) {
   remedies.add({"librdkafka", "partitioner=murmur2_random (also in confluent-kafka and kcat)"});
   remedies.add(
       {"node-rdkafka", "the same, in the topic config: the second argument of new Producer"});
-  remedies.add({"sarama", "Producer.Partitioner = sarama.NewMurmur2Partitioner"});
-  remedies.add({"kafka-go", "Balancer: kafka.Murmur2Balancer{}"});
-  remedies.add({"kafkajs", "createPartitioner: Partitioners.DefaultPartitioner"});
+  for (const kafka_client& client : kafka_clients) {
+    if (client.murmur2 != nullptr && *client.murmur2 != 0)
+      remedies.add({std::string(client.name), client.murmur2});
+  }
   return fmt::format("{}\nTo make a client place keys as Java does, use its own setting:\n{}{}\n",
                      rows.text(), remedies.text(2), live_topic_warning);
 }

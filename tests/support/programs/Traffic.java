@@ -49,11 +49,12 @@ final class Traffic {
     long[] numbers = words.stream().skip(2).mapToLong(Long::parseLong).toArray();
     long first = numbers[0];
     long end = numbers[1];
+    long stride = Long.parseLong((String) config.remove("stride"));
     AtomicInteger failures = new AtomicInteger();
     long start = System.currentTimeMillis();
     StringSerializer text = new StringSerializer();
     try (var producer = new KafkaProducer<>(config, text, text)) {
-      for (long number = first; number < end; number += 2) {
+      for (long number = first; number < end; number += stride) {
         producer.send(
             new ProducerRecord<>(words.get(1), "key-" + number % numbers[2], "" + number),
             (place, failure) -> {

@@ -14,8 +14,9 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::steady_clock;
 
-int produce(const std::vector<std::string>& words, const keyway::reader::properties& settings) {
+int produce(const std::vector<std::string>& words, keyway::reader::properties settings) {
   static int failures = 0;
+  const long stride = std::stol(settings.extract("stride").mapped());
   rd_kafka_conf_t* conf = rd_kafka_conf_new();
   for (const bool plugins : {true, false}) {
     for (const auto& [name, value] : settings) {
@@ -33,7 +34,7 @@ int produce(const std::vector<std::string>& words, const keyway::reader::propert
   const long keys = std::stol(words[4]);
   const std::chrono::microseconds duration(1000 * std::stol(words[5]));
   const auto start = steady_clock::now();
-  for (long number = first; number < end; number += 2) {
+  for (long number = first; number < end; number += stride) {
     const std::string key = "key-" + std::to_string(number % keys);
     std::string value = std::to_string(number);
     while (rd_kafka_produce(topic, RD_KAFKA_PARTITION_UA, RD_KAFKA_MSG_F_COPY, value.data(),
