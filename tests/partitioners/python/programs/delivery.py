@@ -18,7 +18,7 @@ def deliver(
     client: str, properties: dict[str, str], records: Iterable[Record], **config: Any
 ) -> None:
     """Returns once all replicas have acknowledged every record, and raises otherwise."""
-    config |= {"acks": "all", "enable_idempotence": True, "linger_ms": 5}
+    config |= {"acks": "all", "enable_idempotence": True, "linger_ms": 20}
     if client == "aiokafka":
         asyncio.run(_through_aiokafka(properties, records, config))
     else:
@@ -32,7 +32,8 @@ def _through_kafka_python(
 
     if "enable_idempotence" not in KeywayProducer.DEFAULT_CONFIG:
         del config["enable_idempotence"]
-    producer = KeywayProducer(properties, max_in_flight_requests_per_connection=1, **config)
+    # Version 3 puts off a metadata refresh while every connection is full, for up to this long.
+    producer = KeywayProducer(properties, reconnect_backoff_max_ms=100, **config)
     start, futures = time.monotonic(), []
     for topic, key, value, partition, due in records:
         if (early := start + due - time.monotonic()) > 0.002:
