@@ -1,6 +1,7 @@
 """Sends records through a real kafkajs producer to a real broker."""
 
 import json
+import signal
 import subprocess
 
 from partitioners.node.driver import program, properties_of, run
@@ -45,7 +46,10 @@ def test_a_running_producer_follows_a_growth(kafka, keyway, key_file):
     with subprocess.Popen([*command_of("kafkajs"), *map(str, arguments)]) as producer:
         try:
             wait_until(lambda: any(kafka.ends(topic)) or producer.poll() is not None)
+            # On a slow machine, the producer might otherwise finish before the growth.
+            producer.send_signal(signal.SIGSTOP)
             kafka.add_partitions(topic, 5)
+            producer.send_signal(signal.SIGCONT)
             assert producer.wait(90) == 0
         finally:
             producer.kill()
