@@ -5,12 +5,15 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import balance
+import go_port
 import jmh
+import node_port
 import page
 import pausing
 import per_key
 import plan
 import producing
+import python_port
 import scale
 import scan
 
@@ -21,6 +24,9 @@ IN_SUMMARY = {
     "plan": plan.run,
 }
 BENCHMARKS = IN_SUMMARY | {
+    "go": go_port.run,
+    "node": node_port.run,
+    "python": python_port.run,
     "balance": balance.run,
     "scale": scale.run,
     "scan": scan.run,
@@ -39,7 +45,9 @@ if __name__ == "__main__":
         text = "\n".join(results[name].tables)
         print(text, flush=True)
         page.write_section(name, text)
-    comparisons = [each for result in results.values() for each in result.comparisons]
+    comparisons = [
+        each for name in IN_SUMMARY if name in results for each in results[name].comparisons
+    ]
     # The summary must come from a single run, so a partial run leaves it unchanged.
     if results.keys() >= IN_SUMMARY.keys():
         print(page.write_summary(comparisons))

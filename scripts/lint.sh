@@ -12,6 +12,9 @@ git ls-files -z '*.sh' dev .ci/run | xargs -0 shellcheck
 "$venv/bin/ruff" check --quiet
 "$venv/bin/mypy" bench examples/python-gate
 scripts/clients.sh lint
+scripts/go.sh lint
+scripts/node.sh lint
+scripts/python.sh lint
 scripts/java.sh bench
 
 # Each folder is one translation unit here, as in the build: most of clang-tidy's time goes to the

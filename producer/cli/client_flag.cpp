@@ -10,11 +10,11 @@
 namespace keyway {
 
 argument client_argument(client_list& clients) {
-  std::vector<std::string_view> names(kafka_clients.size());
-  std::ranges::transform(kafka_clients, names.begin(), &kafka_client::name);
+  std::vector<std::string_view> names(kafka_clients().size());
+  std::ranges::transform(kafka_clients(), names.begin(), &kafka_client::name);
   const auto take = [&clients, names](const std::string& text) {
     for (const std::string_view name : split(text, ',')) {
-      const kafka_client* client = &kafka_clients.at(parse_choice("--client", name, names));
+      const kafka_client* client = &kafka_clients()[parse_choice("--client", name, names)];
       if (std::ranges::find(clients, client) == clients.end()) clients.push_back(client);
     }
   };

@@ -1,8 +1,8 @@
 // Lists the Kafka clients for which keyway can print a producer's config.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -23,39 +23,7 @@ struct kafka_client {
   const char* fnv1a = nullptr;
 };
 
-inline constexpr std::array kafka_clients{
-    kafka_client{.name = "librdkafka", .hook = client_hook::plugin, .usage = ""},
-    kafka_client{.name = "java", .hook = client_hook::jar, .usage = ""},
-    kafka_client{.name = "confluent-kafka",
-                 .hook = client_hook::plugin,
-                 .usage = "keyway_kafka.plugin_path(NAME) gives the wheel's path (docs/python.md)"},
-    kafka_client{.name = "node-rdkafka",
-                 .hook = client_hook::plugin,
-                 .usage = "keep the properties in this order (docs/loading.md)",
-                 .setting_usage = "put this in the second argument of new Producer"},
-    kafka_client{.name = "confluent-kafka-go",
-                 .hook = client_hook::port,
-                 .usage = "@CKG@",
-                 .murmur2 = "partitioner=murmur2_random",
-                 .fnv1a = "partitioner=fnv1a_random"},
-    kafka_client{.name = "franz-go", .hook = client_hook::port, .usage = "@FRANZ@", .murmur2 = ""},
-    kafka_client{.name = "sarama",
-                 .hook = client_hook::port,
-                 .usage = "@SARAMA@",
-                 .murmur2 = "Producer.Partitioner = sarama.NewMurmur2Partitioner",
-                 .crc32 = "Producer.Partitioner = sarama.NewConsistentCRCHashPartitioner",
-                 .fnv1a = ""},
-    kafka_client{.name = "kafka-go",
-                 .hook = client_hook::port,
-                 .usage = "@KAFKAGO@",
-                 .murmur2 = "Balancer: kafka.Murmur2Balancer{}",
-                 .fnv1a = "Balancer: &kafka.Hash{}"},
-    kafka_client{.name = "kafkajs",
-                 .hook = client_hook::port,
-                 .usage = "give these to createPartitioner of keyway-kafka (docs/node.md)",
-                 .murmur2 = "createPartitioner: Partitioners.DefaultPartitioner"},
-    kafka_client{.name = "kafka-python", .hook = client_hook::port, .usage = "@KP@", .murmur2 = ""},
-    kafka_client{.name = "aiokafka", .hook = client_hook::port, .usage = "@AIO@", .murmur2 = ""}};
+[[nodiscard]] std::span<const kafka_client> kafka_clients() noexcept;
 
 using client_list = std::vector<const kafka_client*>;
 
