@@ -32,15 +32,20 @@ func (e *elastic) place(word, count uint32) uint32 {
 			break
 		}
 		if step.from > reached {
-			jumped := jumpBackHash(word, step.from)
-			partition = choose(jumped, reached, partition, jumped)
+			if jumped := jumpBackHash(word, step.from); jumped >= reached {
+				partition = jumped
+			}
 		}
-		target := step.targetOf(word, partition)
-		partition, reached = choose(target, count, target, partition), step.to
+		if target := step.targetOf(word, partition); target < count {
+			partition = target
+		}
+		reached = step.to
 	}
 	if count <= reached {
 		return partition
 	}
-	jumped := jumpBackHash(word, count)
-	return choose(jumped, reached, partition, jumped)
+	if jumped := jumpBackHash(word, count); jumped >= reached {
+		partition = jumped
+	}
+	return partition
 }

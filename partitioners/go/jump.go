@@ -14,33 +14,71 @@ func splitMix(state uint64) uint64 {
 	return z ^ z>>31
 }
 
-// jumpBackHash needs a count of at least 2.
+// jumpBackHash makes guesses below the power of two at or above the count, and returns the first
+// that is below the count. The count is at least 2.
 func jumpBackHash(word, count uint32) uint32 {
 	state := uint64(word)
 	first := splitMix(state)
 	mask := uint32(1)<<(bits.Len32(count-1)&31) - 1
-	bucket := lastJumpWithin(first, mask)
-	for bucket >= count {
+	// Bit q is set if the word ever jumps into [q, 2q).
+	jumps := uint32(first^first>>32) & mask
+	bucket := lastJumpOf(jumps, mask).bucket(first)
+	// Where over a quarter of the guesses miss, a needless draw costs less than a mispredicted branch.
+	if count >= mask-mask/4 && bucket < count {
+		return bucket
+	}
+	bucketInLowerHalf := lastJumpOf(jumps&(mask/2), mask).bucket(first)
+	for {
 		state += splitMixIncrement
 		draws := splitMix(state)
-		low, high := uint32(draws)&mask, uint32(draws>>32)&mask
-		bucket = choose(low, count, low, high)
-		bucket = choose(mask/2, bucket, bucket, lastJumpWithin(first, mask/2))
+		guess, nextGuess := uint32(draws)&mask, uint32(draws>>32)&mask
+		if guess >= count {
+			guess = nextGuess
+		}
+		if guess <= mask/2 {
+			guess = bucketInLowerHalf
+		}
+		if bucket >= count {
+			bucket = guess
+		}
+		if bucket < count {
+			return bucket
+		}
 	}
-	return bucket
 }
 
-// lastJumpWithin returns a word's bucket among mask+1, which is a power of two.
-func lastJumpWithin(first uint64, mask uint32) uint32 {
-	// Bit q is set if the word ever jumps into [q, 2q).
-	ranges := uint32(first^first>>32) & mask
-	belowTop := uint32(1)<<((bits.Len32(ranges|1)-1)&31) - 1
-	half := uint32(first >> (32 * bits.OnesCount32(ranges) & 63))
-	return ranges ^ (ranges^half)&belowTop
+// A lastJump lands in [start, 2*start). The first draw's offsetBits, which all lie in one of its
+// halves, say where.
+type lastJump struct {
+	start      uint32
+	offsetBits uint64
 }
 
-// choose compares without a branch, which the processor would mispredict on hashes. The value and
-// the limit are below 2³¹.
-func choose(value, limit, ifBelow, ifNot uint32) uint32 {
-	return ifNot ^ (ifNot^ifBelow)&uint32(int32(value-limit)>>31)
+func (j lastJump) bucket(first uint64) uint32 {
+	offset := first & j.offsetBits
+	return j.start | uint32(offset) | uint32(offset>>32)
+}
+
+// lastJumps saves counting bits for topics of up to 256 partitions.
+var lastJumps = func() (table [256]lastJump) {
+	for jumps := range table {
+		table[jumps] = computeLastJump(uint32(jumps))
+	}
+	return table
+}()
+
+// lastJumpOf branches on the mask, which is the same for every key.
+func lastJumpOf(jumps, mask uint32) lastJump {
+	if mask < uint32(len(lastJumps)) {
+		return lastJumps[uint8(jumps)]
+	}
+	return computeLastJump(jumps)
+}
+
+func computeLastJump(jumps uint32) lastJump {
+	if jumps == 0 {
+		return lastJump{}
+	}
+	start := uint32(1) << (bits.Len32(jumps) - 1)
+	return lastJump{start, uint64(start-1) << (bits.OnesCount32(jumps) % 2 * 32)}
 }

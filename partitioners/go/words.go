@@ -43,8 +43,17 @@ func mixBlock(hash uint32, block []byte) uint32 {
 // fnv1a returns the absolute value of the signed hash, as sarama and librdkafka do.
 func fnv1a(key []byte) uint32 {
 	hash := uint32(0x811c9dc5)
+	// With fewer instructions for each byte, the processor overlaps this hash with other work.
+	for ; len(key) > 8; key = key[8:] {
+		hash = mixByte(mixByte(mixByte(mixByte(hash, key[0]), key[1]), key[2]), key[3])
+		hash = mixByte(mixByte(mixByte(mixByte(hash, key[4]), key[5]), key[6]), key[7])
+	}
 	for _, each := range key {
-		hash = (hash ^ uint32(each)) * 0x01000193
+		hash = mixByte(hash, each)
 	}
 	return min(hash, -hash)
+}
+
+func mixByte(hash uint32, next byte) uint32 {
+	return (hash ^ uint32(next)) * 0x01000193
 }

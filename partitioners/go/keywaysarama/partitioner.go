@@ -39,7 +39,11 @@ func (p *topicPartitioner) RequiresConsistency() bool { return true }
 // MessageRequiresConsistency makes sarama count the partitions that have no leader. A hold needs
 // that for keyless messages too, since an index among the others could stand for a new partition.
 func (p *topicPartitioner) MessageRequiresConsistency(message *sarama.ProducerMessage) bool {
-	if p.isKeyed(message.Key) || p.topic.IsHeld() {
+	// Encoding may be costly, so only a key of no length is encoded here. Partition reports errors.
+	if message.Key != nil && message.Key.Length() > 0 {
+		return true
+	}
+	if key, _ := bytesOf(message.Key); p.topic.IsKeyed(key) || p.topic.IsHeld() {
 		return true
 	}
 	if dynamic, isDynamic := p.fallback.(sarama.DynamicConsistencyPartitioner); isDynamic {
@@ -49,23 +53,17 @@ func (p *topicPartitioner) MessageRequiresConsistency(message *sarama.ProducerMe
 }
 
 func (p *topicPartitioner) Partition(message *sarama.ProducerMessage, count int32) (int32, error) {
-	key, err := bytesOf(message.Key)
-	if err != nil {
-		return -1, err
+	key, isBytes := message.Key.(sarama.ByteEncoder)
+	if !isBytes {
+		var err error
+		if key, err = bytesOf(message.Key); err != nil {
+			return -1, err
+		}
 	}
 	if partition, isKeyed := p.topic.Partition(key, int(count)); isKeyed {
 		return int32(partition), nil
 	}
 	return p.fallback.Partition(p.withoutKey(message), int32(p.topic.UsableCount(int(count))))
-}
-
-// isKeyed encodes only a key of no length, because encoding may be costly. Partition reports errors.
-func (p *topicPartitioner) isKeyed(encoder sarama.Encoder) bool {
-	if encoder != nil && encoder.Length() > 0 {
-		return true
-	}
-	key, _ := bytesOf(encoder)
-	return p.topic.IsKeyed(key)
 }
 
 // withoutKey hides a key that counts as null, which the fallback would hash.

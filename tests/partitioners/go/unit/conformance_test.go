@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"keyway.invalid/keyway"
 )
@@ -28,7 +30,11 @@ func load[T any](t *testing.T, name string) (data T) {
 }
 
 // forEachPlacement gives the test the expected partitions, in which nil stands for no key.
-func forEachPlacement(t *testing.T, test func(options properties, count int, keys [][]byte, expected []*int)) {
+func forEachPlacement(
+	t *testing.T, test func(options properties, count int, keys [][]byte, expected []*int),
+) {
+	// Some cases warn that their hold ended with no new partitions.
+	captureLog(t)
 	data := load[placements](t, "placements.json")
 	if len(data.Cases) == 0 || len(data.Keys) == 0 {
 		t.Fatal("placements.json has no cases")
@@ -71,17 +77,22 @@ func TestAdaptersPlaceEveryConformanceKey(t *testing.T) {
 
 func TestPlacingAKeyAllocatesNothing(t *testing.T) {
 	forEachClient(t, func(t *testing.T, connect client) {
-		forEachPlacement(t, func(options properties, count int, keys [][]byte, _ []*int) {
-			place := connect(t, forOrders(options), count)
-			// The result is rounded down, which hides the runtime's own rare allocations.
-			allocations := testing.AllocsPerRun(10, func() {
-				for _, key := range keys {
-					place(key)
+		synctest.Test(t, func(t *testing.T) {
+			time.Sleep(time.Until(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)))
+			forEachPlacement(t, func(options properties, count int, keys [][]byte, _ []*int) {
+				place := connect(t, forOrders(options), count)
+				placeAll := func() {
+					for _, key := range keys {
+						place(key)
+					}
+				}
+				// A placer's first key starts a goroutine, whose own set-up must not be counted.
+				placeAll()
+				synctest.Wait()
+				if allocations := testing.AllocsPerRun(10, placeAll); allocations != 0 {
+					t.Fatalf("%.60v: %d partitions took %v allocations", options, count, allocations)
 				}
 			})
-			if allocations != 0 {
-				t.Fatalf("%.60v: %d partitions took %v allocations", options, count, allocations)
-			}
 		})
 	})
 }
@@ -108,7 +119,8 @@ func TestPropertiesGetTheirConformanceVerdicts(t *testing.T) {
 		case each.Key != nil && each.Partition == nil:
 			expect(t, "the topic that is not selected", placement.Topic(orders), nil)
 		case each.Key != nil:
-			if partition, _ := placement.Topic(orders).Partition([]byte(*each.Key), 4); partition != *each.Partition {
+			partition, _ := placement.Topic(orders).Partition([]byte(*each.Key), 4)
+			if partition != *each.Partition {
 				t.Errorf("%v: the key got %d, not %d", each.Properties, partition, *each.Partition)
 			}
 		}
