@@ -4,14 +4,14 @@ import json
 import tempfile
 from pathlib import Path
 
-from common import KEYWAY, Result, all_runs, median_ratio, table, with_spread
+from common import KEYWAY, Command, Result, all_runs, median_ratio, table, with_spread
 from plan import RECORDS, SHAPES, plan_command, write_keys
 
 
 def compare(shape: str, path: Path) -> list[str]:
     write_keys(path, SHAPES[shape])
     # With --to, a plan of skewed keys would make a fit even without --balance.
-    no_fit = [KEYWAY, "plan", path, "--partitions", "12", "--json"]
+    no_fit: Command = [KEYWAY, "plan", path, "--partitions", "12", "--json"]
     runs = all_runs([no_fit, [*plan_command(path), "--balance"]], rounds=7)
     fit = json.loads(runs[1][0].output)["results"][-1]
     if fit["holdout_busiest_over_mean"] is None:
