@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "findings/chance.hpp"
 #include "findings/suspects.hpp"
@@ -199,12 +200,16 @@ class writer_search {
   bool add_writer() {
     std::vector<lead> leads = survey(where(std::logical_not()));
     std::ranges::stable_sort(leads, std::greater(), &lead::share);
-    leads.resize(std::min(leads.size(), most_tried_in_full));
     std::optional<lead> best;
     std::vector<writer_set> best_sets;
     double best_likelihood = 0;
     for (const lead& tried : leads) {
       if (best && tried.share < best->share / 2) break;
+      // `elastic` explains about as much at each count since its base, so those leads can crowd out
+      // the one on today's count.
+      const bool is_last_resort = !best && tried.who->is_likely && tried.count == count_.value();
+      if (std::cmp_greater_equal(&tried - leads.data(), most_tried_in_full) && !is_last_resort)
+        continue;
       const std::vector<std::int32_t> answers = answers_of(tried);
       if (!stands_out(tried, answers, ~0U)) continue;
       std::vector<writer_set> sets = with_writer(answers);

@@ -21,10 +21,12 @@ std::vector<std::string> growth_steps(const growth_terms& terms) {
       fmt::format("{} partitions {} to {}", terms.is_external ? "Your tool adds" : "grow adds",
                   state.from, state.to - 1);
   if (terms.drains()) {
-    return {"You stop every producer, and confirm.",
-            "grow waits until records stop arriving and every group has committed every record.",
-            adds + ". grow then waits until each running group is assigned them.",
-            "You start the producers again, so that they use the new partition count."};
+    return {
+        "You stop every producer, and confirm.",
+        "grow waits until records stop arriving and every group has committed every record.",
+        adds + ". grow then waits until each running group is assigned them.",
+        fmt::format("You start the producers again{}, so that they use the new partition count.",
+                    terms.base ? " with the config below" : "")};
   }
   return {fmt::format("grow records the growth as pending. From then on, gates keep partitions {} "
                       "and higher paused.",

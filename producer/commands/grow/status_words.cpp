@@ -14,12 +14,12 @@ std::string straggler_words(const stragglers& late, const growth_state& growth) 
   keys.reserve(late.examples.size());
   for (const hot_key& each : late.examples) keys.push_back(quoted_key(each.key));
   return fmt::format(
-      "a producer {}. Past the barrier, the old partitions have {} of {} that belong on other "
-      "partitions, such as {}.{} Those keys may be out of order. Find that producer, and give it "
+      "a producer {}. Past the barrier, the topic has {} of {} that belong on other partitions, "
+      "such as {}.{} Those keys may be out of order. Find that producer, and give it "
       "the growth's config",
       late.on_old_count == late.records
           ? fmt::format("is still on the old count of {}", growth.from)
-          : "uses another partitioner",
+          : "uses another partitioner, or other options",
       counted(late.records, "record"), counted(late.keys, "key"), listed(keys),
       late.when.is_known() ? " The last was written at " + utc_text(late.when.last) + '.' : "");
 }
@@ -153,7 +153,8 @@ std::string sealed_words(const growth_status& status, const growth_terms& growth
   return text +
          (is_any_stopped
               ? " Follow the advice below for the stopped groups. Then start the producers again."
-              : " Start the producers again.");
+              : " Start the producers again.") +
+         (growth.base ? " Each must first have the config that grow printed." : "");
 }
 
 std::string phase_words(const growth_status& status, const growth_terms& growth) {
@@ -269,10 +270,11 @@ std::string growth_status_text(const growth_status& status) {
   if (!status.late && growth.state.phase == growth_phase::sealed && !status.is_recreated) {
     text += '\n' + paragraph(
                        "Producers were not checked. That check needs the growth's --partitioner, "
-                       "and the topic must still have the growth's partition count.");
+                       "or --balance if it had a fit. The topic must also still have the growth's "
+                       "partition count.");
   } else if (status.late && status.late->checked_records == 0) {
     text +=
-        "\nThe old partitions have no record past the barrier yet, so the producers could not be "
+        "\nThe topic has no record past the barrier yet, so the producers could not be "
         "checked.\nRun --status later, with --partitioner.\n";
   } else if (status.late && status.late->records == 0) {
     text += fmt::format(

@@ -10,8 +10,9 @@ stragglers find_stragglers(const topic_access& topic, const growth_state& sealed
                            const partitioner& source) {
   constexpr std::size_t most_examples = 3;
   const partition_count before(sealed.from);
-  std::vector<offset_range> ranges = ranges_between(topic, all_partitions(before), {}, {}).ranges;
-  for (std::size_t at = 0; at < ranges.size(); ++at)
+  const partition_count after(sealed.to);
+  std::vector<offset_range> ranges = ranges_between(topic, all_partitions(after), {}, {}).ranges;
+  for (std::size_t at = 0; at < before.unsigned_value(); ++at)
     ranges[at].begin = std::clamp(sealed.barrier.at(at), ranges[at].begin, ranges[at].end);
   key_places places;
   read_places(topic, recent_sample(topic, ranges, 1'000'000), {}, [](const progress&) {}, places);
@@ -24,7 +25,7 @@ stragglers find_stragglers(const topic_access& topic, const growth_state& sealed
     // Clients differ on whether an empty key is a key.
     if (key.size() == 0 || source.ignores_keys() || placer.scatters(key)) continue;
     const partition_id here(place.partition);
-    if (placer.partition(key, partition_count(sealed.to)) == here) continue;
+    if (placer.partition(key, after) == here) continue;
     late.records += place.records;
     late.on_old_count += placer.partition(key, before) == here ? place.records : 0;
     ++late.keys;

@@ -6,7 +6,7 @@
 
 namespace keyway {
 
-// A straggler is a record past the barrier whose key belongs on another partition.
+// A straggler is a record past the barrier, or on a new partition, whose key belongs elsewhere.
 struct stragglers {
   std::uint64_t checked_records = 0;
   std::uint64_t records = 0;
@@ -16,7 +16,7 @@ struct stragglers {
   std::vector<hot_key> examples;
 };
 
-// It reads at most the newest million offsets of the old partitions.
+// It reads at most the newest million offsets.
 [[nodiscard]] stragglers find_stragglers(const topic_access& topic, const growth_state& sealed,
                                          const partitioner& source);
 

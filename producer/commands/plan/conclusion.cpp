@@ -19,8 +19,13 @@ std::vector<breach> breaches_of(const decision& plan) {
 }
 
 conclusion_kind conclude(const decision& plan) {
+  // A key that is hot only because it shares its partition needs no cure besides the fit.
+  const bool is_cured_by_fit = plan.recommended && !plan.recommended->stay &&
+                               plan.advised().balance && plan.skew.floor <= 1 &&
+                               plan.findings.size() == 1 &&
+                               plan.findings.front().cause == trouble::hot_key;
   if (plan.is_withheld && !plan.is_misplaced()) return conclusion_kind::blocked;
-  if (!plan.findings.empty()) return conclusion_kind::finding;
+  if (!plan.findings.empty() && !is_cured_by_fit) return conclusion_kind::finding;
   const plan_row& advised = plan.advised();
   if (!plan.breaches.empty() &&
       !(passes_skew(advised, plan.request) && passes_moved(advised, plan.request)))

@@ -94,7 +94,9 @@ std::vector<const plan_row*> rows_to_configure(const decision& plan) {
   // `grow` prints the config of a growth, so advice against one can do without it.
   if (plan.recommended->stay && !rows.front()->is_start) return {};
   const plan_row* change = plan.requested_change();
-  if (change != rows.front() && !change->is_todays_partitioner) rows.push_back(change);
+  const bool is_unsound = change->balance && change->balance->fails_holdout();
+  if (change != rows.front() && !change->is_todays_partitioner && !is_unsound)
+    rows.push_back(change);
   return rows;
 }
 

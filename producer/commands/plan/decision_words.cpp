@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "commands/plan/group_words.hpp"
 #include "commands/plan/live_words.hpp"
+#include "loader/stepped.hpp"
 
 namespace keyway {
 namespace {
@@ -221,8 +222,12 @@ const char* cause_name(const decision& plan) noexcept {
 }
 
 std::string row_words(const plan_row& row) {
-  return counted(row.placed.count().unsigned_value(), "partition") +
-         (row.is_as_written ? " as written" : " with " + partitioner_words(row.source));
+  const std::string count = counted(row.placed.count().unsigned_value(), "partition");
+  if (row.is_as_written) return count + " as written";
+  const bool outgrows_fit = row.source.is_elastic() && row.source.options().contains("steps") &&
+                            steps_of(row.source).steps.back().to < row.placed.count().value();
+  return count + " with " +
+         (outgrows_fit ? "elastic and no new fit" : partitioner_words(row.source));
 }
 
 finding_words verdict_words(const decision& plan) {

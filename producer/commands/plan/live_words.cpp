@@ -53,11 +53,15 @@ finding_words hot_key_finding(const live_topic& topic, const live_finding& findi
         fmt::format(" Other keys are hot on {}.",
                     partitions_words({finding.partitions.begin() + 1, finding.partitions.end()}));
   }
+  const bool fits_a_partition = hot.size.load * topic.partitions.size() <= topic.sampled_load();
+  detail +=
+      fits_a_partition
+          ? " A balanced growth can move other keys away from it."
+          : " More partitions or consumers cannot divide its load, because a key stays on one "
+            "partition.";
   return {
       .headline = fmt::format("the key {} is hot, on partition {}.", quoted_key(hot.label()), at),
-      .detail =
-          detail +
-          " More partitions or consumers will not help, because a key stays on one partition.",
+      .detail = detail,
       .next =
           "If its records need not stay in order, split the key into several keys, or spread it."};
 }
@@ -231,7 +235,9 @@ std::vector<finding_words> diagnosis_words(const decision& plan, const live_evid
 
 std::vector<finding_words> labelled_diagnosis(const decision& plan, const live_evidence& live) {
   std::vector<finding_words> words = diagnosis_words(plan, live);
-  if (plan.conclusion == conclusion_kind::finding) words.front().next.clear();
+  // The conclusion gives the next step for the first finding.
+  if (!plan.findings.empty() && plan.conclusion != conclusion_kind::blocked)
+    words.front().next.clear();
   for (finding_words& each : words)
     each.headline.insert(0, &each == words.data() ? "Diagnosis: " : "Also: ");
   return words;

@@ -124,3 +124,51 @@ def test_a_pin_may_name_only_new_partitions_or_where_its_keys_are(kafka, grow, t
 def test_a_topic_with_no_keys_cannot_be_fitted(kafka, grow):
     flags = [*BALANCED, "--partitioner", "elastic"]
     assert "no keyed record" in grow(kafka.create_topic(12), *flags, status=2).stderr
+
+
+def test_status_finds_other_keys_on_a_tenants_partition(kafka, grow, topic):
+    pinned = "elastic:base=12,function=murmur2,pin=key-1@12"
+    flags = ["--to", 13, "--balance", "--partitioner", pinned]
+    done = grow(topic, *flags, "--execute", "--drain", "--yes")
+    assert "must first have the config" in " ".join(done.stdout.split())
+    write(kafka, topic, skewed(), recorded(grow, topic))
+    assert grow.json(topic, "--status", "--balance")["stragglers"]["checked_records"] == 6000
+
+    write(kafka, topic, skewed(), f"{pinned},hold=12@2020-01-01T00:00Z")
+    strays = [each for each in kafka.read(topic) if each.partition == 12 and each.key != b"key-1"]
+    found = grow.json(topic, "--status", "--balance", status=1)["stragglers"]
+    assert found["records"] == len(strays) > 0
+
+
+def test_a_producer_without_the_steps_does_not_hide_the_others(keyway, key_file):
+    keys = [each["key"] for each in skewed()]
+    path = key_file("\n".join(keys) + "\n")
+    writers = [("murmur2", 12)]
+    for count in (16, 20):
+        spec, before = writers[-1]
+        growth = ["--partitions", before, "--to", count, "--partitioner", spec, "--balance"]
+        writers.append((keyway.json("plan", path, *growth)["results"][-1]["spec"], count))
+    records = []
+    for spec, count in [*writers, ("elastic:base=12", 20)]:
+        homes = keyway("where", "--keys", path, "--partitions", count, "--partitioner", spec).stdout
+        records += zip(keys, map(int, homes.split()), strict=True)
+    lines = [
+        json.dumps(
+            {"topic": "t", "partition": home, "offset": n, "ts": 17 * 10**11 + n, "key": key}
+        )
+        for n, (key, home) in enumerate(records)
+    ]
+    export = key_file("\n".join(lines) + "\n", "export.jsonl")
+    suspects = [word for spec, _ in writers[:0:-1] for word in ("--partitioner", spec)]
+    audit = keyway.json("audit", export, "--partitions", 20, *suspects, status=None)
+    found = {(each["partitioner"], each["partitions"]) for each in audit["writers"]}
+    assert {writers[-1], ("elastic:base=12", 20)} <= found
+
+
+def test_the_conclusion_is_the_fit_if_a_key_is_hot_only_among_others(keyway, kafka, grow, shared):
+    topic = kafka.create_topic(12)
+    keys = (shared / "keys" / "hflights-dest.txt").read_text().split()[::5]
+    write(kafka, topic, [{"key": key, "value": "v", "partition": -1} for key in keys])
+    plan = live(keyway, kafka, grow, "plan", topic, *BALANCED)
+    assert (plan["live"]["cause"], plan["conclusion"]["kind"]) == ("hot_key", "change")
+    assert "steps=" in plan["conclusion"]["command"]
