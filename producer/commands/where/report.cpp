@@ -45,7 +45,7 @@ std::string clients_text(std::span<const location> locations) {
   remedies.add({"librdkafka", "partitioner=murmur2_random (also in confluent-kafka and kcat)"});
   remedies.add(
       {"node-rdkafka", "the same, in the topic config: the second argument of new Producer"});
-  for (const kafka_client& client : kafka_clients) {
+  for (const kafka_client& client : kafka_clients()) {
     if (client.murmur2 != nullptr && *client.murmur2 != 0)
       remedies.add({std::string(client.name), client.murmur2});
   }
