@@ -42,7 +42,6 @@ func franzSender(given settings) sender {
 func saramaSender(given settings) sender {
 	config := sarama.NewConfig()
 	config.Metadata.RefreshFrequency = given.metadataAge
-	config.Metadata.Full = false
 	config.Net.MaxOpenRequests = 1
 	config.Producer.Idempotent = true
 	config.Producer.RequiredAcks = sarama.WaitForAll
