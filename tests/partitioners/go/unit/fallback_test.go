@@ -112,10 +112,10 @@ func TestSaramaUsesTheGivenFallback(t *testing.T) {
 }
 
 func TestSaramaPlacesTextKeysWithoutACopy(t *testing.T) {
-	ours := keywaysarama.Partitioner(forOrders(nil), nil)(orders)
+	ours := keywaysarama.Partitioner(forOrders(properties{"function": "fnv1a"}), nil)(orders)
 	for _, text := range []string{"", "a", "354afe16-939a-4ea8-8e17-8bb0840b6886"} {
 		message := &sarama.ProducerMessage{Key: sarama.StringEncoder(text)}
-		expected := must(sarama.NewMurmur2Partitioner(orders).Partition(message, 1000))
+		expected := must(sarama.NewHashPartitioner(orders).Partition(message, 1000))
 		place := func() { expect(t, "the partition", must(ours.Partition(message, 1000)), expected) }
 		expect(t, "the number of allocations", testing.AllocsPerRun(10, place), 0)
 	}
