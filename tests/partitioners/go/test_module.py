@@ -75,4 +75,5 @@ def test_adapters_on_the_oldest_clients(tmp_path):
     )
     flags = ["-mod=mod", f"-modfile={tmp_path / 'go.mod'}"]
     go(*UNIT_TESTS, *flags)
-    assert oldest <= required_versions(tmp_path / "go.mod").items()
+    used = required_versions(tmp_path / "go.mod")
+    assert all((client, used[client]) in oldest for client in CLIENTS.values())
