@@ -9,6 +9,16 @@
 
 namespace keyway {
 
+suspect::suspect(partitioner loaded, bool likely)
+    : source(std::move(loaded)), placer(source), is_likely(likely) {
+  if (source.is_elastic()) steps = steps_of(source).steps;
+}
+
+bool suspect::is_inside_a_step(std::int32_t count) const {
+  return std::ranges::any_of(
+      steps, [&](const planned_step& step) { return step.from < count && count < step.to; });
+}
+
 void suspect::place(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                     std::span<std::int32_t> partitions) const {
   const auto is_scattered = [&](const keyway_key& key) {

@@ -6,12 +6,15 @@
 #include <vector>
 
 #include "loader/instance.hpp"
+#include "loader/stepped.hpp"
 
 namespace keyway {
 
 struct suspect {
-  suspect(partitioner loaded, bool likely)
-      : source(std::move(loaded)), placer(source), is_likely(likely) {}
+  suspect(partitioner loaded, bool likely);
+
+  // Such a count only blends the placements at the two ends of its step.
+  [[nodiscard]] bool is_inside_a_step(std::int32_t count) const;
 
   // Fills a row of `partitions` for each count. A key that is scattered on purpose gets `anywhere`.
   void place(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
@@ -23,6 +26,7 @@ struct suspect {
   instance placer;
   bool is_likely;  // It is the user's own partitioner, or a common client's default.
   std::int32_t least_count = 2;
+  std::vector<planned_step> steps;
 };
 
 class suspect_list {

@@ -38,12 +38,12 @@ std::string command_on_topic(const char* name, const question& request) {
 
 std::string grow_line(const decision& plan, const partitioner& source, partition_count count,
                       bool drains) {
-  const std::optional<std::int64_t> since = plan.outlook ? plan.outlook->since : std::nullopt;
-  return fmt::format(
-      "{} --to {} --partitioner {}{}{}{}", command_on_topic("grow", plan.request), count.value(),
-      shell_word(source.spec()), drains ? " --drain" : "",
-      since ? " --since " + utc_text(*since, true) : flag_words(plan.request.flags.sample),
-      flag_words(plan.request.flags.growth) + client_words(plan.request.clients));
+  const std::string sample = plan.outlook && plan.outlook->since
+                                 ? " --since " + utc_text(*plan.outlook->since, true)
+                                 : flag_words(plan.request.flags.sample);
+  return fmt::format("{} --to {} --partitioner {}{}{}{}", command_on_topic("grow", plan.request),
+                     count.value(), shell_word(source.spec()), drains ? " --drain" : "", sample,
+                     flag_words(plan.request.flags.growth) + client_words(plan.request.clients));
 }
 
 void offer_drain(const decision& plan, const change_facts& change, conclusion_text& words) {

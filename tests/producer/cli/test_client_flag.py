@@ -2,13 +2,13 @@
 
 import pytest
 
-PLAN = ["plan", "gen:uuid:records=500", "--partitions", 12, "--to", 16, "-t", "orders"]
+PLAN = ["plan", "gen:uuid:records=500", "--partitions", 12, "-t", "orders"]
 PORTS = ["franz-go", "sarama", "kafka-go", "kafkajs", "kafka-python", "aiokafka"]
 
 
 def configs(keyway, spec, *clients):
-    plan = keyway.json(*PLAN, "--partitioner", spec, "--client", ",".join(clients))
-    return plan["results"][-1]["config"]
+    change = ["--from-partitioner", "hash:function=xxh32", "--partitioner", spec]
+    return keyway.json(*PLAN, *change, "--client", ",".join(clients))["recommendation"]["config"]
 
 
 def test_a_port_gets_the_properties_of_the_library_without_its_path(keyway):
@@ -38,7 +38,7 @@ def test_a_clients_own_setting_is_preferred_and_what_it_lacks_is_said(keyway, sp
 
 
 def test_the_text_has_only_the_named_client(keyway):
-    text = keyway(*PLAN, "--partitioner", "elastic", "--client", "kafkajs").stdout
+    text = keyway(*PLAN, "--to", 16, "--partitioner", "elastic", "--client", "kafkajs").stdout
     assert "# kafkajs" in text and "createPartitioner" in text
     assert "plugin.library.paths" not in text
     assert "did you mean sarama?" in keyway(*PLAN, "--client", "sarma", status=2).stderr

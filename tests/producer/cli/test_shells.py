@@ -15,13 +15,13 @@ _keyway keyway "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
 printf '%s\\n' "${COMPREPLY[@]}"
 """
 FISH = "keyway completion fish | source; complete --do-complete $argv[1]"
-# zsh completes only at a terminal, so this types the line and a Ctrl-D into one.
+# zsh completes only at a terminal, so this types the line into one and has the choices listed.
 ZSH = """zmodload zsh/zpty
 zpty shell zsh -f
-zpty -w shell 'PS1=; LISTMAX=999; LINES=999; COLUMNS=300; autoload compinit; compinit -D -u'
-zpty -w shell 'source <(keyway completion zsh); bindkey -e; echo RE""ADY'
+zpty -w shell 'LISTMAX=999; LINES=999; COLUMNS=300; autoload compinit; compinit -D -u;' \\
+  'source <(keyway completion zsh); bindkey -e; bindkey ^T list-choices; PS1=RE""ADY'
 zpty -r shell screen '*READY*'
-zpty -w shell "$1"$'\\C-d\\C-u''echo FINI""SHED'
+zpty -w shell "$1"$'\\C-t\\C-a\\C-k''echo FINI""SHED'
 zpty -r shell screen '*FINISHED*'
 print -r -- $screen
 """

@@ -163,6 +163,7 @@ def test_a_producer_without_the_steps_does_not_hide_the_others(keyway, key_file)
     audit = keyway.json("audit", export, "--partitions", 20, *suspects, status=None)
     found = {(each["partitioner"], each["partitions"]) for each in audit["writers"]}
     assert {writers[-1], ("elastic:base=12", 20)} <= found
+    assert {count for _, count in found} <= {12, 16, 20}
 
 
 def test_the_conclusion_is_the_fit_if_a_key_is_hot_only_among_others(keyway, kafka, grow, shared):
