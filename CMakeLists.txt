@@ -38,6 +38,8 @@ endif()
 # Producers' configs hold the partitioners' paths, so those do not vary with the platform.
 set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Libraries")
 include(GNUInstallDirs)
+# The other component is `development`, which other programs are built against.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME runtime)
 set(KEYWAY_PLUGIN_INSTALL_DIR lib/keyway)
 set(KEYWAY_PLUGIN_BUILD_DIR ${PROJECT_BINARY_DIR}/lib/keyway)
 

@@ -6,7 +6,7 @@ target_include_directories(keyway_headers INTERFACE
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(keyway_headers INTERFACE cxx_std_20)
 install(TARGETS keyway_headers EXPORT keyway-targets)
-install(DIRECTORY include/keyway TYPE INCLUDE)
+install(DIRECTORY include/keyway TYPE INCLUDE COMPONENT development)
 
 add_custom_target(keyway_partitioners)
 add_subdirectory(options)

@@ -79,9 +79,13 @@ for group; do
       want_program git
       want_package dpkg-dev file
       ;;
+    sandbox)
+      want_program bwrap bubblewrap
+      want_program pipx
+      ;;
     bench) want_program kcat ;;
     *)
-      echo "usage: scripts/install.sh build|test|python|browser|emulator|java|clients|lint|package|bench..." >&2
+      echo "usage: scripts/install.sh build|test|python|browser|emulator|java|clients|lint|package|sandbox|bench..." >&2
       exit 2
       ;;
   esac

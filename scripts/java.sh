@@ -11,6 +11,8 @@ usage() {
   cat >&2 <<'END'
 usage: scripts/java.sh COMMAND
   build     make build/java/keyway-partitioners.jar, unless it is up to date
+  pack DIRECTORY
+            put the jar and a jar of its sources in DIRECTORY
   test      run the JUnit tests, and make the jar if they pass
   programs  make the jar, and the programs of tests/support with the Kafka clients they run on
   bench     make the jar, and the JMH benchmarks of bench/java
@@ -49,6 +51,13 @@ build_jar() {
   is_current "$jar" "$(fingerprint pom.xml src/main)" || pack_after --quiet compiler:compile >&2
 }
 
+pack_with_sources() {
+  build_jar
+  maven --quiet source:jar-no-fork >&2
+  install -D -m 644 -t "$1" "$jar"
+  mv "$output"/maven/keyway-partitioners-*-sources.jar "$1/keyway-partitioners-sources.jar"
+}
+
 fetch_clients() {
   local clients=$output/clients inputs
   inputs=$(fingerprint pom.xml)
@@ -76,12 +85,13 @@ build_benchmarks() {
     -d "$output/bench" "$root"/bench/java/*.java
 }
 
-(($# == 1)) || usage
+[[ $#/${1:-} == 2/pack || ($# == 1 && $1 != pack) ]] || usage
 mkdir -p "$output"
 exec 9>"$output/lock"
 flock 9
 case $1 in
   build) build_jar ;;
+  pack) pack_with_sources "$2" ;;
   test) pack_after compiler:compile compiler:testCompile surefire:test ;;
   programs)
     build_jar

@@ -8,7 +8,7 @@ target_include_directories(keyway_adapter PRIVATE ..)
 target_include_directories(keyway_adapter SYSTEM PRIVATE ${RDKAFKA_INCLUDE_DIRS})
 target_link_libraries(keyway_adapter PUBLIC keyway::headers ${CMAKE_DL_LIBS})
 add_dependencies(keyway_adapter keyway_keyless keyway_options)
-install(TARGETS keyway_adapter EXPORT keyway-targets)
+install(TARGETS keyway_adapter EXPORT keyway-targets COMPONENT development)
 
 add_library(keyway_exec_shim MODULE exec_shim.cpp)
 target_include_directories(keyway_exec_shim SYSTEM PRIVATE ${RDKAFKA_INCLUDE_DIRS})

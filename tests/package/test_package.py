@@ -1,19 +1,15 @@
-"""The installed package and the ways of building against it, all outside the checkout."""
+"""The .deb and the ways of building against it, all outside the checkout."""
 
 import json
 import os
 import shutil
-import subprocess
 
 import pytest
+from package.commands import assert_has_help, documented, run
 from support import BUILD, ROOT
 from support.tools import install
 
-
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+PAGE = "writing-a-partitioner.md"
 
 
 @pytest.fixture(scope="module")
@@ -58,11 +54,14 @@ def test_the_deb_names_its_dependencies_and_rehearses(packages, prefix):
     assert timed.count("\nxxh3 ") == 2
 
 
-def test_the_tarball_and_cmake_install_rehearse(packages, tmp_path):
-    run("tar", "-xf", next(packages.glob("*.tar.gz")), "--strip-components=1", "-C", tmp_path)
-    run("cmake", "--install", BUILD, "--prefix", tmp_path / "installed")
-    for home in (tmp_path, tmp_path / "installed"):
-        assert landed(home, "abcd", "round-robin") == [1, 1, 1, 1]
+def test_the_deb_has_man_pages_and_completions(prefix):
+    assert_has_help(prefix / "share", zsh_folder="vendor-completions")
+
+
+def test_cmake_install_rehearses(tmp_path):
+    run("cmake", "--install", BUILD, "--prefix", tmp_path)
+    assert landed(tmp_path, "abcd", "round-robin") == [1, 1, 1, 1]
+    assert_has_help(tmp_path / "share")
 
 
 def test_find_package_builds_the_cpp_example(prefix, tmp_path):
@@ -76,17 +75,11 @@ def test_find_package_builds_the_c_example(prefix, tmp_path):
     assert landed(prefix, ["ax", "ay", "b"], library) == [0, 2, 1, 0]
 
 
-def documented(language, containing, name="writing-a-partitioner.md"):
-    page = (ROOT / "docs" / name).read_text()
-    blocks = [block.split("```")[0] for block in page.split(f"```{language}\n")[1:]]
-    return next(block for block in blocks if containing in block)
-
-
 def test_fetch_content_builds_the_example_from_a_git_url(prefix, tmp_path):
     source = shutil.copytree(ROOT / "examples" / "id-range", tmp_path / "mine")
     head = run("git", "-C", ROOT, "rev-parse", "HEAD").strip()
     fetch = (
-        documented("cmake", "FetchContent").replace("URL", ROOT.as_uri()).replace("COMMIT", head)
+        documented("cmake", "FetchContent", PAGE).replace("URL", ROOT.as_uri()).replace("COMMIT", head)
     )
     project = source / "CMakeLists.txt"
     project.write_text(project.read_text().replace("find_package(keyway REQUIRED)", fetch))
@@ -96,7 +89,7 @@ def test_fetch_content_builds_the_example_from_a_git_url(prefix, tmp_path):
 def test_pkg_config_builds_the_example(prefix, tmp_path):
     shutil.copy(ROOT / "examples" / "id-range" / "id_range.cpp", tmp_path)
     environment = os.environ | {"PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")}
-    run("sh", "-ec", documented("sh", "pkg-config"), cwd=tmp_path, env=environment)
+    run("sh", "-ec", documented("sh", "pkg-config", PAGE), cwd=tmp_path, env=environment)
     assert_places_ids_by_range(prefix, tmp_path / "id-range.so")
 
 

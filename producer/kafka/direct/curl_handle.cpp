@@ -4,6 +4,25 @@
 #include <stdexcept>
 
 namespace keyway {
+namespace {
+
+// The portable build's libcurl is made for no one system, so it knows no certificate authorities.
+bool curl_knows_authorities() {
+  const curl_version_info_data* built = curl_version_info(CURLVERSION_NOW);
+  return built->cainfo != nullptr || built->capath != nullptr;
+}
+
+// Red Hat's files, SUSE's, Arch's and Debian's, in the order in which librdkafka looks for them.
+const char* system_authorities() {
+  for (const char* path :
+       {"/etc/pki/tls/certs/ca-bundle.crt", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+        "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem", "/etc/ssl/certs/ca-certificates.crt"}) {
+    if (std::error_code absent; std::filesystem::is_regular_file(path, absent)) return path;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 tls_settings tls_settings_in(
     const std::function<std::optional<std::string>(const std::string&)>& property) {
@@ -50,6 +69,8 @@ void curl_handle::use(const tls_settings& tls) {
   if (!tls.authorities.path.empty() || !tls.authorities.text.empty()) {
     set(CURLOPT_CAINFO, nullptr);
     set(CURLOPT_CAPATH, nullptr);
+  } else if (!curl_knows_authorities()) {
+    set(CURLOPT_CAINFO, system_authorities());
   }
   std::error_code ignored;
   const bool is_folder = std::filesystem::is_directory(tls.authorities.path, ignored);

@@ -10,5 +10,5 @@ target_include_directories(keyway_reader PRIVATE ../.. PUBLIC
 target_compile_features(keyway_reader PUBLIC cxx_std_20)
 target_link_libraries(keyway_reader PUBLIC
   $<BUILD_INTERFACE:PkgConfig::RDKAFKA> $<INSTALL_INTERFACE:rdkafka> pthread)
-install(TARGETS keyway_reader EXPORT keyway-targets)
-install(DIRECTORY include/keyway TYPE INCLUDE)
+install(TARGETS keyway_reader EXPORT keyway-targets COMPONENT development)
+install(DIRECTORY include/keyway TYPE INCLUDE COMPONENT development)
