@@ -118,6 +118,9 @@ install_all() {
   install_from_source curl -DHTTP_ONLY=ON -DCURL_USE_OPENSSL=ON -DCURL_USE_LIBSSH2=OFF \
     -DCURL_USE_LIBPSL=OFF -DUSE_LIBIDN2=OFF -DCURL_CA_BUNDLE=none -DCURL_CA_PATH=none \
     -DCURL_DISABLE_OPENSSL_AUTO_LOAD_CONFIG=ON -DBUILD_CURL_EXE=OFF -DBUILD_TESTING=OFF
+  # curl lists its libraries by path, and CMake would put those before libcurl in the link.
+  sed -i '/^Libs.private:/d; s/^Libs:.*/Libs: -lcurl -lssl -lcrypto -lz/' \
+    "$sysroot/usr/lib/pkgconfig/libcurl.pc"
   list_licences
 }
 
