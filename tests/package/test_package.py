@@ -79,7 +79,9 @@ def test_fetch_content_builds_the_example_from_a_git_url(prefix, tmp_path):
     source = shutil.copytree(ROOT / "examples" / "id-range", tmp_path / "mine")
     head = run("git", "-C", ROOT, "rev-parse", "HEAD").strip()
     fetch = (
-        documented("cmake", "FetchContent", PAGE).replace("URL", ROOT.as_uri()).replace("COMMIT", head)
+        documented("cmake", "FetchContent", PAGE)
+        .replace("URL", ROOT.as_uri())
+        .replace("COMMIT", head)
     )
     project = source / "CMakeLists.txt"
     project.write_text(project.read_text().replace("find_package(keyway REQUIRED)", fetch))

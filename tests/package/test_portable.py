@@ -11,6 +11,7 @@ from support import KEYWAY
 from support.secured import PASSWORD, SecuredBroker
 
 GLIBC = re.compile(r"ld-linux.*|lib(c|dl|m|pthread|rt)\.so\.\d")
+BUNDLED = "rdkafka ssl curl re2 fmt zstd zlib lz4 snappy utf8proc xxhash cli11 json gcc"
 RECORDS = 100
 KEYS = "gen:zipf:keys=1000,records=5000"
 GROWTH = ["--partitions", 12, "--to", 16, "--partitioner", "elastic", "--balance", "--json"]
@@ -69,7 +70,7 @@ def test_the_tarball_has_help_licences_and_a_checksum(portable):
     assert_has_help(portable.tree / "share")
     (notices,) = portable.release.glob("*.licenses.txt")
     licences = portable.tree / "share/doc/keyway/licenses"
-    for bundled in "rdkafka ssl curl re2 fmt zstd zlib lz4 snappy utf8proc xxhash cli11 json gcc".split():
+    for bundled in BUNDLED.split():
         (licence,) = licences.glob(f"*{bundled}*")
         assert len(licence.read_text()) > 500 and licence.read_text() in notices.read_text()
     checked = run("sha256sum", "--check", "SHA256SUMS", cwd=portable.release).splitlines()
@@ -94,7 +95,7 @@ producer = confluent_kafka.Producer({{
     "keyway.function": "fnv1a",
 }})
 for key in "abcd":
-    producer.produce("orders", key=key, on_delivery=lambda _, r: print(r.key().decode(), r.partition()))
+    producer.produce("orders", key=key, on_delivery=lambda _, r, k=key: print(k, r.partition()))
 assert producer.flush(30) == 0 and keyway_kafka.plugin_path("hash").startswith({str(packages)!r})
 """
     lines = run(sys.executable, "-c", program, env={"PYTHONPATH": packages}, cwd="/").splitlines()
@@ -112,7 +113,11 @@ def secured(tmp_path_factory):
 
 
 def count_over_tls(secured, *flags):
-    login = ["-Xsasl.mechanism=SCRAM-SHA-512", "-Xsasl.username=alice", f"-Xsasl.password={PASSWORD}"]
+    login = [
+        "-Xsasl.mechanism=SCRAM-SHA-512",
+        "-Xsasl.username=alice",
+        f"-Xsasl.password={PASSWORD}",
+    ]
     cluster = ["-b", secured.addresses["SASL_SSL"], "-Xsecurity.protocol=SASL_SSL", *login]
     return ["scan", *cluster, "-t", "orders", "--count", *flags]
 

@@ -34,7 +34,10 @@ def test_the_keys_are_placed_as_published(portable):
 @pytest.mark.long
 def test_the_properties_are_judged_as_published(portable, tmp_path):
     compiler = portable.toolchain / "bin" / f"{portable.arch}-conda-linux-gnu-gcc"
-    source, library = ROOT / "tests/clients/c/produce.c", "-Wl,-rpath,/opt/keyway/lib/keyway/bundled"
+    source, library = (
+        ROOT / "tests/clients/c/produce.c",
+        "-Wl,-rpath,/opt/keyway/lib/keyway/bundled",
+    )
     run(compiler, source, "-o", tmp_path / "produce", "-lrdkafka", library)
     produce = portable.on_old_glibc("--ro-bind", tmp_path, "/test", program="/test/produce")
     for case in PROPERTIES:
