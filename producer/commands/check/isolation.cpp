@@ -52,7 +52,8 @@ finding run_isolated(const std::function<finding()>& check) {
   if (answer->filled) return {answer->result, answer->detail.data()};
   if (!WIFSIGNALED(status)) return {outcome::failed, "it ended the process"};
   if (WTERMSIG(status) == SIGALRM) return {outcome::failed, "it did not finish within a minute"};
-  return {outcome::failed, fmt::format("it crashed: {}", sigdescr_np(WTERMSIG(status)))};
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): safe in glibc, where sigdescr_np needs version 2.32.
+  return {outcome::failed, fmt::format("it crashed: {}", strsignal(WTERMSIG(status)))};
 }
 
 }  // namespace keyway
