@@ -58,6 +58,7 @@ class Portable:
     def from_pipx(self, *mounts):
         """The start of a command for this machine, without the checkout or Debian's libraries."""
         machine = [*SANDBOX, "--ro-bind", "/", "/", *BARE_FOLDERS, "--tmpfs", ROOT]
+        machine += ["--setenv", "TMPDIR", "/dev/shm"]
         for name in ("rdkafka", "fmt", "re2", "curl", "snappy", "utf8proc", "stdc++"):
             found = Path("/usr/lib/x86_64-linux-gnu").glob(f"lib{name}.so*")
             for library in {each.resolve() for each in found}:

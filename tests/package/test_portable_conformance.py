@@ -16,7 +16,7 @@ PROPERTIES = json.loads((FOLDER / "properties.json").read_text(encoding="utf-8")
 
 def spec_of(case):
     options = ",".join(f"{name}={value}" for name, value in case["options"].items())
-    return f"{case['partitioner']}:{options}".removesuffix(":")
+    return f"{case['partitioner']}:{options}" if options else case["partitioner"]
 
 
 def test_the_keys_are_placed_as_published(portable):
