@@ -102,7 +102,7 @@ install_from_source() {
   cmake -S "$name" -B "$name/build" -G Ninja --toolchain "$root/cmake/portable-toolchain.cmake" \
     -DKEYWAY_TOOLCHAIN="$home" -DCMAKE_BUILD_TYPE=MinSizeRel -DBUILD_SHARED_LIBS=OFF \
     -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_INSTALL_PREFIX=/usr -DCMAKE_INSTALL_LIBDIR=lib \
-    -DCMAKE_C_FLAGS="-ffunction-sections -fdata-sections" "${@:2}"
+    -DCMAKE_C_FLAGS="-ffunction-sections -fdata-sections -ffile-prefix-map=$downloads/=" "${@:2}"
   cmake --build "$name/build"
   DESTDIR=$sysroot cmake --install "$name/build"
   cp "$name/debian/copyright" "$licences/$name"

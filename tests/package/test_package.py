@@ -37,9 +37,9 @@ def assert_places_ids_by_range(prefix, library):
     assert landed(prefix, ["0", "9", "10", "39", "40"], f"{library}:width=10") == [3, 1, 0, 1]
 
 
-def build_project(source, *definitions):
+def build_project(source, *definitions, target="all"):
     run("cmake", "-S", source, "-B", source / "build", "-G", "Ninja", *definitions)
-    run("cmake", "--build", source / "build")
+    run("cmake", "--build", source / "build", "--target", target)
     return next((source / "build").glob("*.so"))
 
 
@@ -85,7 +85,8 @@ def test_fetch_content_builds_the_example_from_a_git_url(prefix, tmp_path):
     )
     project = source / "CMakeLists.txt"
     project.write_text(project.read_text().replace("find_package(keyway REQUIRED)", fetch))
-    assert_places_ids_by_range(prefix, build_project(source))
+    # The reader would take most of the time, and the example does not link it.
+    assert_places_ids_by_range(prefix, build_project(source, target="id-range"))
 
 
 def test_pkg_config_builds_the_example(prefix, tmp_path):
