@@ -133,6 +133,7 @@ def test_both_find_the_systems_authorities(x86, secured, layout, fetcher):
 def test_a_broker_that_the_system_does_not_trust_is_refused(x86, secured):
     trust = ["--ro-bind", secured.directory / "client.pem", AUTHORITIES["red-hat"]]
     trust += ["--ro-bind", secured.directory / "broker.pem", "/tmp/broker.pem"]
+    trust += ["--setenv", "SSL_CERT_FILE", "/tmp/broker.pem"]
     command = [*x86.on_old_glibc(*trust), *count_over_tls(secured, "--fetcher", "direct")]
     assert "certificate verify failed" in run(*command, status=1)
     assert run(*command, "-Xssl.ca.location=/tmp/broker.pem") == f"{RECORDS}\n"
