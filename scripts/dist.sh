@@ -3,7 +3,7 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-readonly all_parts=(x86_64 aarch64 deb jars python npm)
+readonly all_parts=(x86_64 aarch64 deb jars python npm go)
 version=$(sed -n '/<version>/{s|.*<version>\(.*\)</version>.*|\1|p;q}' "$root/partitioners/java/pom.xml")
 # A fixed time makes the archives reproducible.
 export SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-1735689600}
@@ -18,6 +18,7 @@ Replaces the release in DIRECTORY with these parts, or with all of them, and the
   jars             the jar and its sources
   python           the pure wheel
   npm              the package for Node.js
+  go               the Go module
 END
   exit 2
 }
@@ -61,6 +62,7 @@ pack() {
       ;;
     python) scripts/python.sh wheel "$stage" >/dev/null ;;
     npm) scripts/node.sh pack "$stage" >/dev/null ;;
+    go) scripts/go.sh pack "$stage" >/dev/null ;;
   esac
 }
 

@@ -42,6 +42,7 @@ def test_a_whole_release_has_every_file(tmp_path):
         f"keyway_{number}_amd64.deb",
         f"keyway_kafka-{number}-py3-none-any.whl",
         f"keyway-kafka-{number}.tgz",
+        f"keyway-go-{number}.tar.gz",
         "keyway-partitioners.jar",
         "keyway-partitioners-sources.jar",
     }
