@@ -23,6 +23,12 @@ func readProperties(properties map[string]string) (options, map[string]options, 
 	var shared options
 	named := map[string]options{}
 	names := sortedKeys(properties)
+	for _, name := range names {
+		if !strings.HasPrefix(name, prefix) && strings.Contains(strings.ToLower(name), "keyway") {
+			return options{}, nil, fmt.Errorf(
+				"the name %.80q is wrong: start it with exactly %q", name, prefix)
+		}
+	}
 	// The shared options come first, because a topic's own options start as a copy of them.
 	for _, selectsTopics := range []bool{false, true} {
 		for _, name := range names {

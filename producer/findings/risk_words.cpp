@@ -163,7 +163,7 @@ std::string consumers_caution(const growth_way& way) {
 }
 
 std::string producers_caution(const growth_way& way) {
-  const std::string joins =
+  std::string joins =
       "Any topic that is joined with this one must grow to the same count, with the same "
       "partitioner.";
   if (way.drains) return joins;

@@ -33,7 +33,7 @@ constexpr std::array known_clients{
                  .hook = client_hook::port,
                  .usage = "give these to keyway.New, and that to keywaysarama.Partitioner; lower "
                           "Metadata.RefreshFrequency to 5 minutes (docs/go.md)",
-                 .murmur2 = "Producer.Partitioner = sarama.NewMurmur2Partitioner",
+                 .murmur2 = "Producer.Partitioner = sarama.NewMurmur2Partitioner // 1.50 or later",
                  .crc32 = "Producer.Partitioner = sarama.NewConsistentCRCHashPartitioner",
                  .fnv1a = ""},
     kafka_client{
@@ -44,7 +44,8 @@ constexpr std::array known_clients{
         .fnv1a = "Balancer: &kafka.Hash{}"},
     kafka_client{.name = "kafkajs",
                  .hook = client_hook::port,
-                 .usage = "give these to createPartitioner of keyway-kafka (docs/node.md)",
+                 .usage = "give these to createPartitioner of keyway-kafka; limit retry.retries "
+                          "(docs/node.md)",
                  .murmur2 = "createPartitioner: Partitioners.DefaultPartitioner"},
     kafka_client{.name = "kafka-python",
                  .hook = client_hook::port,

@@ -48,10 +48,10 @@ client_lines port_lines(const kafka_client& client, const std::string& spec,
   if (own != nullptr)
     return {name, *own == 0 ? std::vector<std::string>() : std::vector{std::string(own)}};
   if (const auto core = core_profile_of({spec, partitioner_spec::parse(spec).name, options}))
-    return {name, option_lines(*core, topic, true), std::string(client.usage)};
+    return {name, option_lines(*core, topic, true), std::string(client.usage), true};
   return {name, std::nullopt,
           "this client cannot run this partitioner: it has only murmur2, crc32, fnv1a and elastic, "
-          "with steps, hold, delimiter, range and empty-keys"};
+          "and no options but steps, hold, delimiter, range and empty-keys"};
 }
 
 client_lines java_lines(const config_lines& config, std::string name) {
@@ -100,7 +100,11 @@ config_lines config_for(const partitioner& source, const std::optional<std::stri
       lines.named.push_back(port_lines(*client, source.spec(), source.options(), topic));
   }
 
+  const auto shows_librdkafka = [&](const client_lines& each) {
+    return each.lines == lines.librdkafka;
+  };
   if (lines.librdkafka.front() == "partitioner=consistent_random" &&
+      std::ranges::any_of(lines.shown(), shows_librdkafka) &&
       source.options().contains("function")) {
     lines.cautions.emplace_back("This setting places empty keys at random, but crc32 does not.");
   }
@@ -114,6 +118,13 @@ config_lines config_for(const partitioner& source, const std::optional<std::stri
 
 std::string properties_text(const client_lines& client, std::string_view indent) {
   std::vector<std::string> shown = client.lines.value_or(std::vector<std::string>());
+  // This form is an entry of a Go map, of a JavaScript object and of a Python dict alike.
+  for (std::string& line : shown) {
+    const std::size_t equals = line.find('=');
+    if (client.is_for_code)
+      line =
+          json(line.substr(0, equals)).dump() + ": " + json(line.substr(equals + 1)).dump() + ',';
+  }
   if (client.lines && shown.empty()) shown.emplace_back("# set nothing: this is the default");
   if (!client.note.empty()) shown.insert(shown.begin(), "# " + client.note);
   std::string text;

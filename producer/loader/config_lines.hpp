@@ -14,7 +14,8 @@ namespace keyway {
 struct client_lines {
   std::string name;
   std::optional<std::vector<std::string>> lines;  // It is empty if the client cannot place keys so.
-  std::string note = {};  // This says where the lines go, or why there are none.
+  std::string note = {};     // This says where the lines go, or why there are none.
+  bool is_for_code = false;  // The properties go in a map in the program's source.
 };
 
 // These are lines for a properties file. A client needs none for its default partitioner.

@@ -133,7 +133,7 @@ table summary_table(const stream_summary& stream, std::span<const labelled_place
 }
 
 std::string summary_legend(bool has_moves) {
-  const std::string loads =
+  std::string loads =
       "busiest/mean: the skew, which is the busiest partition's load divided by the mean load.\n"
       "empty: the number of partitions that get no records.";
   if (!has_moves) return loads;

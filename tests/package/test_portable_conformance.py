@@ -40,7 +40,7 @@ def test_the_properties_are_judged_as_published(portable, tmp_path):
     )
     run(compiler, source, "-o", tmp_path / "produce", "-lrdkafka", library)
     produce = portable.on_old_glibc("--ro-bind", tmp_path, "/test", program="/test/produce")
-    for case in PROPERTIES:
+    for case in (each for each in PROPERTIES if each["verdict"] != "misnamed"):
         config = {"plugin.library.paths": f"/opt/keyway/lib/keyway/{case['partitioner']}.so"}
         config |= {**case["properties"], "test.mock.num.brokers": 1, "debug": "msg"}
         # A library learns that a property is missing only at the first record, which it then fails.

@@ -4,7 +4,7 @@ import { parseOption, type Options } from "./options";
 import { Placer } from "./placer";
 import { BadText, quoted } from "./text";
 
-/** Values are text or numbers. Properties whose names do not start with `keyway.` are ignored. */
+/** Values are text or numbers. Properties without `keyway` in their names are ignored. */
 export type Properties = Readonly<Record<string, unknown>>;
 
 /** The set-up is refused. The message names the property, the cause and the remedy. */
@@ -38,7 +38,10 @@ function readSettings(properties: Properties): Settings {
   checkShape(properties);
   const settings: Settings = { forAll: {}, byTopic: new Map() };
   for (const [name, value] of Object.entries(properties)) {
-    if (!name.startsWith("keyway.")) continue;
+    if (!name.startsWith("keyway.")) {
+      if (!/keyway/i.test(name)) continue;
+      throw new ConfigError(`the name ${quoted(name)} is wrong: start it with exactly "keyway."`);
+    }
     if (typeof value !== "string" && typeof value !== "number") {
       throw new ConfigError(`${name}: the value is not text: give text, or remove the property`);
     }

@@ -17,6 +17,8 @@ class ConfigError(ValueError):
 
 def read_properties(properties: Mapping[str, object]) -> tuple[dict[str, Options], Options | None]:
     """Returns the options of the named topics, and those of all others if they are selected."""
+    if not isinstance(properties, Mapping):
+        raise ConfigError('the properties are not a dict: write them as in {"keyway.topics": "a"}')
     for_all: dict[str, Any] = {}
     by_topic: dict[str, dict[str, Any]] = {}
     for name, value in properties.items():
@@ -26,6 +28,8 @@ def read_properties(properties: Mapping[str, object]) -> tuple[dict[str, Options
                 _read_property(name.removeprefix("keyway."), text, for_all, by_topic)
             except ValueError as error:
                 raise ConfigError(f"{name}={value!r:.80}: {error}") from None
+        elif "keyway" in name.lower():
+            raise ConfigError(f'the name {name!r:.80} is wrong: start it with exactly "keyway."')
     merged = {topic: for_all | own for topic, own in by_topic.items()}
     if any(option in given for given in merged.values() for option in _ELASTIC_OPTIONS):
         for topic, given in merged.items():

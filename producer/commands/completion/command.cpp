@@ -19,7 +19,7 @@ class print_completion final : public command {
     shell.choices = {shells.begin(), shells.end()};
     return {.name = "completion",
             .summary = "Print the script with which a shell completes keyway's commands and flags.",
-            .example = "keyway completion fish > ~/.config/fish/completions/keyway.fish",
+            .example = "keyway completion fish | source",
             .arguments = {shell}};
   }
 

@@ -28,24 +28,25 @@ std::vector<std::string> growth_steps(const growth_terms& terms) {
         fmt::format("You start the producers again{}, so that they use the new partition count.",
                     terms.base ? " with the config below" : "")};
   }
-  return {fmt::format("grow records the growth as pending. From then on, gates keep partitions {} "
-                      "and higher paused.",
-                      state.from),
-          "You deploy a gate on every consumer and the config below on every producer. The "
-          "config's hold keeps the producers on the old partition count for now. Then you confirm.",
-          fmt::format("{} before {}. That gives the producers {} to notice them "
-                      "(--metadata-refresh), plus {} for --clock-skew.",
-                      adds, utc_text(terms.add_by()), wait_text(terms.waits.metadata_refresh),
-                      wait_text(terms.waits.clock_skew)),
-          fmt::format("At {}, the hold ends and all producers change over to the new count.",
-                      utc_text(terms.hold_until.value_or(0), true)),
-          fmt::format(
-              "At {}, records that were placed on the old count have had {} to arrive "
-              "(--delivery-timeout). grow then seals the growth: it records the old partitions' "
-              "end offsets as the barrier. It also checks for producers that did not change over.",
-              utc_text(terms.seal_at()), wait_text(terms.waits.delivery_timeout)),
-          "A group's gates open when it has committed up to the barrier. Until then, the group "
-          "receives no new records for the moved keys."};
+  return {
+      fmt::format("grow records the growth as pending. From then on, gates keep partitions {} "
+                  "and higher paused.",
+                  state.from),
+      ("You deploy a gate on every consumer and the config below on every producer. The "
+       "config's hold keeps the producers on the old partition count for now. Then you confirm."),
+      fmt::format("{} before {}. That gives the producers {} to notice them "
+                  "(--metadata-refresh), plus {} for --clock-skew.",
+                  adds, utc_text(terms.add_by()), wait_text(terms.waits.metadata_refresh),
+                  wait_text(terms.waits.clock_skew)),
+      fmt::format("At {}, the hold ends and all producers change over to the new count.",
+                  utc_text(terms.hold_until.value_or(0), true)),
+      fmt::format(
+          "At {}, records that were placed on the old count have had {} to arrive "
+          "(--delivery-timeout). grow then seals the growth: it records the old partitions' "
+          "end offsets as the barrier. It also checks for producers that did not change over.",
+          utc_text(terms.seal_at()), wait_text(terms.waits.delivery_timeout)),
+      "A group's gates open when it has committed up to the barrier. Until then, the group "
+      "receives no new records for the moved keys."};
 }
 
 config_lines held_config(const partitioner& source, const growth_terms& terms,

@@ -121,7 +121,7 @@ partitioner partitioner_choice::before_fit(growth_step step, const audit_result&
                                            const std::vector<growth_terms>& earlier) const {
   const std::optional<partitioner> today = likely_today(written, earlier);
   if (spec_) {
-    const partitioner source = given(likely_base(written, earlier));
+    partitioner source = given(likely_base(written, earlier));
     if (source.options().contains("steps") || !today) return source;
     return with_known_steps(source, start_of_step(*today, step.from), step.from);
   }

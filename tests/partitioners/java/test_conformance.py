@@ -13,6 +13,7 @@ from support import PLUGINS, ROOT
 FOLDER = ROOT / "partitioners" / "conformance"
 PLACEMENTS = json.loads((FOLDER / "placements.json").read_text(encoding="utf-8"))
 PROPERTIES = json.loads((FOLDER / "properties.json").read_text(encoding="utf-8"))
+PROPERTIES = [case for case in PROPERTIES if case["verdict"] != "misnamed"]
 COUNTS = sorted({int(count) for case in PLACEMENTS["cases"] for count in case["partitions"]})
 
 

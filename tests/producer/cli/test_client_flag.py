@@ -1,5 +1,7 @@
 """--client prints the config of the named clients. tests/cluster runs real ones with it."""
 
+import ast
+
 import pytest
 
 PLAN = ["plan", "gen:uuid:records=500", "--partitions", 12, "-t", "orders"]
@@ -24,7 +26,7 @@ def test_a_port_gets_the_properties_of_the_library_without_its_path(keyway):
     "spec,client,lines",
     [
         ("murmur2", "franz-go", []),
-        ("murmur2", "sarama", ["Producer.Partitioner = sarama.NewMurmur2Partitioner"]),
+        ("murmur2", "kafka-go", ["Balancer: kafka.Murmur2Balancer{}"]),
         ("fnv1a", "sarama", []),
         ("crc32", "kafkajs", ["keyway.topic.orders.function=crc32"]),
         ("xxh3", "kafkajs", None),
@@ -34,6 +36,7 @@ def test_a_port_gets_the_properties_of_the_library_without_its_path(keyway):
 def test_a_clients_own_setting_is_preferred_and_what_it_lacks_is_said(keyway, spec, client, lines):
     config = configs(keyway, spec, client)["clients"][client]
     assert config["lines"] == lines
+    assert configs(keyway, spec, client)["cautions"] == []
     assert ("cannot run" in config["note"]) == (lines is None)
 
 
@@ -41,6 +44,9 @@ def test_the_text_has_only_the_named_client(keyway):
     text = keyway(*PLAN, "--to", 16, "--partitioner", "elastic", "--client", "kafkajs").stdout
     assert "# kafkajs" in text and "createPartitioner" in text
     assert "plugin.library.paths" not in text
+    entries = "".join(line for line in text.splitlines() if '"keyway.' in line)
+    options = {"keyway.topic.orders.base": "12", "keyway.topic.orders.function": "murmur2"}
+    assert ast.literal_eval(f"{{{entries}}}") == options
     assert "did you mean sarama?" in keyway(*PLAN, "--client", "sarma", status=2).stderr
 
 

@@ -11,7 +11,9 @@ TEST(Client, WaitsForALeaderThatIsNamedButDoesNotServeYet) {
   embedded_cluster cluster;
   cluster.create_topic("new", partition_count(1));
   const client writer(RD_KAFKA_PRODUCER, cluster.connect({}));
-  const std::int32_t leader = writer.describe("new").value().leaders.at(0);
+  const auto layout = writer.describe("new");
+  if (!layout) FAIL();
+  const std::int32_t leader = layout->leaders.at(0);
   for (int refusal = 0; refusal < 5; ++refusal) {
     rd_kafka_mock_broker_push_request_error_rtts(cluster.get(), leader, list_offsets_request, 1,
                                                  RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION, 0);

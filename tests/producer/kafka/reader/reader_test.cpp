@@ -100,7 +100,8 @@ TEST_P(Reader, RandomPausesAndSeeksLoseRepeatAndReorderNothing) {
 TEST_P(Reader, APausedPartitionHandsOutWhatWasQueuedOrNothing) {
   reader from = assigned();
   from.assign({{lane(0), 0}});
-  ASSERT_TRUE(take(from, 20s));
+  // A batch of one record leaves nothing in the queue.
+  while (next[0] == 0 || from.prefetched_bytes() == 0) ASSERT_TRUE(take(from, 20s));
   const std::int64_t before = next[0];
   from.pause(lane(0));
   const std::size_t queued = from.prefetched_bytes();

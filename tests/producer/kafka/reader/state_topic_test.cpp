@@ -39,7 +39,9 @@ TEST_F(StateTopic, IsReadThroughAClientOfItsLeaderAlone) {
   state.read_as_new_as("orders", 3);
   EXPECT_THAT(state.history_of("orders").growths(), testing::SizeIs(1));
   const client asker(RD_KAFKA_PRODUCER, cluster.connect({}));
-  const broker_address leader = asker.describe("state").value().brokers.at(2);
+  const auto layout = asker.describe("state");
+  if (!layout) FAIL();
+  const broker_address leader = layout->brokers.at(2);
   EXPECT_EQ(last_servers, leader.host + ':' + std::to_string(leader.port));
 }
 
