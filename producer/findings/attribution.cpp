@@ -91,7 +91,7 @@ class writer_search {
       who.place(keys, counts, answers);
       const std::size_t first = leads.size();
       for (std::size_t row = 0; row < counts.size() && counts[row] >= who.least_count; ++row) {
-        if (counts[row] == count_.value() || !who.is_inside_a_step(counts[row]))
+        if (counts[row] == count_.value() || !suspects_.is_blend(who, counts[row]))
           leads.push_back(lead_from(who, counts[row], sample, &answers[row * sample.size()]));
       }
       suspect_elastic_over({leads.begin() + static_cast<std::ptrdiff_t>(first), leads.end()});

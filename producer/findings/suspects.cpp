@@ -14,11 +14,6 @@ suspect::suspect(partitioner loaded, bool likely)
   if (source.is_elastic()) steps = steps_of(source).steps;
 }
 
-bool suspect::is_inside_a_step(std::int32_t count) const {
-  return std::ranges::any_of(
-      steps, [&](const planned_step& step) { return step.from < count && count < step.to; });
-}
-
 void suspect::place(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
                     std::span<std::int32_t> partitions) const {
   const auto is_scattered = [&](const keyway_key& key) {
@@ -60,6 +55,17 @@ suspect_list::suspect_list(const std::vector<partitioner>& own) {
     for (const char* map : {"jump", "jumpback"})
       add(partitioner(fmt::format("hash:function={},map={}", function, map)), false);
   }
+}
+
+bool suspect_list::is_blend(const suspect& who, std::int32_t count) const {
+  const auto ends_at = [&](const planned_step& step) {
+    return step.from == count || step.to == count;
+  };
+  const auto spans = [&](const planned_step& step) { return step.from < count && count < step.to; };
+  return !who.steps.empty() && std::ranges::none_of(who.steps, ends_at) &&
+         std::ranges::any_of(suspects_, [&](const suspect& each) {
+           return std::ranges::any_of(each.steps, spans);
+         });
 }
 
 void suspect_list::add_elastic(const suspect& plain, std::int32_t base) {

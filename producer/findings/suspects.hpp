@@ -13,9 +13,6 @@ namespace keyway {
 struct suspect {
   suspect(partitioner loaded, bool likely);
 
-  // Such a count only blends the placements at the two ends of its step.
-  [[nodiscard]] bool is_inside_a_step(std::int32_t count) const;
-
   // Fills a row of `partitions` for each count. A key that is scattered on purpose gets `anywhere`.
   void place(std::span<const keyway_key> keys, std::span<const std::int32_t> counts,
              std::span<std::int32_t> partitions) const;
@@ -36,6 +33,10 @@ class suspect_list {
   explicit suspect_list(const std::vector<partitioner>& own);
 
   [[nodiscard]] const std::deque<suspect>& all() const noexcept { return suspects_; }
+
+  // Returns true if `who` has steps, and the count lies inside a step of any suspect. The placement
+  // there only blends those at the step's two ends.
+  [[nodiscard]] bool is_blend(const suspect& who, std::int32_t count) const;
 
   // Adds `elastic` with the hash of `plain` and that base, unless it is already listed or `elastic`
   // has no such hash.
