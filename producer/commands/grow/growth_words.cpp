@@ -45,8 +45,8 @@ std::vector<std::string> growth_steps(const growth_terms& terms) {
           "(--delivery-timeout). grow then seals the growth: it records the old partitions' "
           "end offsets as the barrier. It also checks for producers that did not change over.",
           utc_text(terms.seal_at()), wait_text(terms.waits.delivery_timeout)),
-      "A group's gates open when it has committed up to the barrier. Until then, the group "
-      "receives no new records for the moved keys."};
+      ("A group's gates open when it has committed up to the barrier. Until then, the group "
+       "receives no new records for the moved keys.")};
 }
 
 config_lines held_config(const partitioner& source, const growth_terms& terms,
