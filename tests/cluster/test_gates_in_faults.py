@@ -1,4 +1,4 @@
-"""The three gates, while a broker is fenced and while the state topic's broker is stopped."""
+"""Every gate, while a broker is fenced and while the state topic's broker is stopped."""
 
 import time
 import uuid
@@ -7,17 +7,17 @@ from collections import Counter
 import pytest
 from confluent_kafka.admin import NewPartitions
 from support.broker import wait_until
+from support.consumers import FIRST_GATES, JVM_GATES, ON_THE_JVM, PACKAGE_GATES, each_set_of_gates
 from support.growing import KEPT_FOR_EVER
 from support.tools import newest_librdkafka
 from support.traffic import Traffic
 
-LANGUAGES = ("c++", "java", "python")
 FENCED = 3
 NEW_RECORD = 2
 
 
 @pytest.fixture
-def traffic(cluster, tmp_path, java_programs):  # noqa: F811
+def traffic(cluster, tmp_path):
     # Members that look for their group on a fenced broker would test nothing of the gate.
     cluster.commit("any", cluster.create_topic(1), [0])
     cluster.move_leaders("__consumer_offsets", 1)
@@ -33,7 +33,7 @@ def unique_name():
 def start_gate(traffic, language, topics, state_topic, group=None, config=None, major=4):
     usual = {"keyway.gate.topic": state_topic, "auto.offset.reset": "earliest"}
     usual |= {"session.timeout.ms": 20_000, "heartbeat.interval.ms": 500}
-    if language == "java":
+    if language in ON_THE_JVM:
         # Or the member itself may ask the fenced broker for ever, and never be given the partition.
         usual |= {"metadata.max.age.ms": 2500, "connections.max.idle.ms": 1500}
     member = traffic.consume(
@@ -76,23 +76,24 @@ def is_waiting(member):
     return "is not sealed yet" in said or "has yet to commit" in said or "--release" in said
 
 
-def opened_early(gates):
+def opened_early(started):
     """Once each has either been given the new partition and shut it, or read it."""
-    members = [member for _, member in gates]
+    members = [member for _, member in started]
     wait_until(lambda: all(is_waiting(m) or NEW_RECORD in m.numbers() for m in members), 120)
     time.sleep(1.5)
-    return [(growth.name, m.language) for growth, m in gates if NEW_RECORD in m.numbers()]
+    return [(growth.name, m.language) for growth, m in started if NEW_RECORD in m.numbers()]
 
 
+@each_set_of_gates([(*FIRST_GATES, *PACKAGE_GATES)], long=[JVM_GATES])
 @pytest.mark.parametrize("rounds", [1, pytest.param(12, marks=pytest.mark.long)])
 def test_a_fenced_broker_neither_opens_a_gate_nor_keeps_it_shut(
-    cluster, traffic, rounds, monkeypatch
+    cluster, traffic, gates, rounds, monkeypatch
 ):
     def start_gates(growths, **options):
         return [
             (growth, start_gate(traffic, language, growth.topic, growth.state_topic, **options))
             for growth in growths
-            for language in LANGUAGES
+            for language in gates
         ]
 
     new = Growth(cluster, "new state topic", 1, None)
@@ -141,7 +142,8 @@ def seconds_between_records(member):
     return (member.log[2 * member.log[0]] - member.log[2]) / 1e9
 
 
-def test_a_group_goes_on_while_the_state_topic_is_down(cluster, traffic):
+@each_set_of_gates([FIRST_GATES], long=[JVM_GATES, PACKAGE_GATES])
+def test_a_group_goes_on_while_the_state_topic_is_down(cluster, traffic, gates):
     state_topic = cluster.create_topic(1, config=KEPT_FOR_EVER, replicas=[[3]])
     growing, unread = (cluster.create_topic(n, replicas=[[1, 2]] * n) for n in (4, 2))
     # A partition that goes down with the state must not hold up the others.
@@ -156,7 +158,7 @@ def test_a_group_goes_on_while_the_state_topic_is_down(cluster, traffic):
     write_to_all(0)
     pending = "v=1 follows=-1 phase=added from=2 to=4"
     cluster.write(state_topic, [{"key": growing, "value": pending}])
-    groups = {language: unique_name() for language in LANGUAGES}
+    groups = {language: unique_name() for language in gates}
     quick = {"session.timeout.ms": 3000, "heartbeat.interval.ms": 200}
     first = [
         start_gate(traffic, language, f"{plain},{growing}", state_topic, group, quick)
@@ -167,7 +169,7 @@ def test_a_group_goes_on_while_the_state_topic_is_down(cluster, traffic):
         wait_until(lambda group=group: cluster.committed(group, growing)[:2] == [1, 1])
     for member in first:
         member.kill()
-    assert [sorted(member.numbers()) for member in first] == [[10, 11, 12, 13, 20, 21]] * 3
+    assert [sorted(member.numbers()) for member in first] == [[10, 11, 12, 13, 20, 21]] * len(gates)
 
     write_to_all(100)
     cluster.stop(3)
@@ -180,10 +182,10 @@ def test_a_group_goes_on_while_the_state_topic_is_down(cluster, traffic):
     # A request that timed out would put five seconds between partition 0 and the others.
     assert max(seconds_between_records(member) for member in restarted) < 5
     time.sleep(1.5)
-    assert [sorted(member.numbers()) for member in restarted] == [by_the_rule] * 3
+    assert [sorted(member.numbers()) for member in restarted] == [by_the_rule] * len(gates)
     assert all("the gate cannot" in member.errors.read_text() for member in restarted)
 
     cluster.start(3)
     wait_until(lambda: all({111, 131} <= set(member.numbers()) for member in restarted))
     in_the_end = sorted([*by_the_rule, 111, 31, 131])
-    assert [sorted(member.numbers()) for member in restarted] == [in_the_end] * 3
+    assert [sorted(member.numbers()) for member in restarted] == [in_the_end] * len(gates)

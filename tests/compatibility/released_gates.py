@@ -4,8 +4,9 @@ import subprocess
 
 import pytest
 from support import BUILD, ROOT
+from support.consumers import command_of, java_command
 from support.tools import build_java_programs
-from support.traffic import Traffic, command_of, java_command
+from support.traffic import Traffic
 
 from compatibility import RELEASE, RELEASE_COMMIT, run
 

@@ -1,5 +1,6 @@
-"""The three gates behind a login, with no more than the permissions that the manual names."""
+"""Every gate behind a login, with no more than the permissions that the manual names."""
 
+import re
 import time
 
 from confluent_kafka.admin import (
@@ -10,6 +11,7 @@ from confluent_kafka.admin import (
     ResourceType,
 )
 from support.broker import wait_until
+from support.consumers import JVM_GATES, ON_THE_JVM, PACKAGE_GATES, each_set_of_gates
 from support.secured import PASSWORD, SecuredBroker
 from support.traffic import Traffic
 
@@ -18,7 +20,8 @@ TOKEN = {
     "enable.sasl.oauthbearer.unsecure.jwt": "true",
     "sasl.oauthbearer.config": "principal=alice",
 }
-PLAIN = {
+PLAIN = {"sasl.mechanism": "PLAIN", "sasl.username": "alice", "sasl.password": PASSWORD}
+JAAS = {
     "sasl.mechanism": "PLAIN",
     "sasl.jaas.config": "org.apache.kafka.common.security.plain.PlainLoginModule required "
     f'username="alice" password="{PASSWORD}";',
@@ -32,7 +35,16 @@ def allow(broker, user, name, kind=ResourceType.TOPIC):
     broker.admin.create_acls([binding])[binding].result(30)
 
 
-def test_a_denied_state_is_not_an_absent_one_and_read_is_enough(tmp_path, java_programs, request):
+def start(traffic, gate):
+    client, _, major = gate.partition("/")
+    login = JAAS if client in ON_THE_JVM else PLAIN if client in PACKAGE_GATES else TOKEN
+    config = {"bootstrap.servers": traffic.kafka.addresses["SASL_PLAINTEXT"]}
+    config |= {"security.protocol": "SASL_PLAINTEXT", "auto.offset.reset": "earliest"}
+    return traffic.consume(client, "orders", gate, config | login, major=int(major or 4))
+
+
+@each_set_of_gates([("c++", "python", "java/3", "java", *PACKAGE_GATES)], long=[JVM_GATES])
+def test_a_denied_state_is_not_an_absent_one_and_read_is_enough(tmp_path, request, gates):
     broker = SecuredBroker(tmp_path)
     request.addfinalizer(broker.kill)
     traffic = Traffic(broker, tmp_path, "state")
@@ -41,20 +53,16 @@ def test_a_denied_state_is_not_an_absent_one_and_read_is_enough(tmp_path, java_p
     allow(broker, "bob", "state")
     allow(broker, "alice", "orders")
     broker.write(broker.create_topic(2, "orders"), ["0", {"value": "1", "partition": 1}])
-    usual = {"bootstrap.servers": broker.addresses["SASL_PLAINTEXT"]}
-    usual |= {"security.protocol": "SASL_PLAINTEXT", "auto.offset.reset": "earliest"}
-    gates = [("c++", TOKEN, 4), ("python", TOKEN, 4), ("java", PLAIN, 3), ("java", PLAIN, 4)]
-    members = [
-        traffic.consume(language, "orders", f"{language}-{major}", usual | login, major=major)
-        for language, login, major in gates
-    ]
+    members = [start(traffic, gate) for gate in gates]
     wait_until(lambda: all(each.numbers() for each in members), 120)
     time.sleep(1)
-    assert [each.numbers() for each in members] == [[0]] * 4
-    assert all("uthorization failed" in each.errors.read_text() for each in members)
+    assert [each.numbers() for each in members] == [[0]] * len(gates)
+    for each in members:
+        assert re.search("the gate cannot read .*authoriz", each.errors.read_text(), re.IGNORECASE)
 
     broker.create_topic(1, "state")
     sealed = "v=1 follows=-1 phase=sealed from=1 to=2 barrier=1"
     broker.write("state", [{"key": "orders", "value": sealed}])
     allow(broker, "alice", "state")
     wait_until(lambda: all(each.numbers() == [0, 1] for each in members))
+    assert not any(each.has_said(PASSWORD) for each in members)

@@ -1,19 +1,37 @@
-"""The three gates, on records of format version 1 as they are written out here."""
+"""Every gate, on records of format version 1 as they are written out here."""
 
+import contextlib
 import time
 
 import pytest
 from confluent_kafka import TopicCollection
 from support.broker import wait_until
+from support.consumers import FIRST_GATES, JVM_GATES, PACKAGE_GATES, each_gate, each_set_of_gates
 from support.tools import newest_librdkafka
+from support.traffic import Traffic
 
-COOPERATIVE = {"partition.assignment.strategy": "cooperative-sticky"}
-GATES = {
-    "c++": ("c++", COOPERATIVE, 4),
-    "python": ("python", COOPERATIVE, 4),
-    "java-3": ("java", {}, 3),
-    "java-kip-848": ("java", {"group.protocol": "consumer"}, 4),
+# Each has a consumer's config, and the major version of its Java client.
+VARIANTS = {
+    "": ({}, 4),
+    "newest": ({}, 4),
+    "cooperative": ({"partition.assignment.strategy": "cooperative-sticky"}, 4),
+    "3": ({}, 3),
+    "kip-848": ({"group.protocol": "consumer"}, 4),
 }
+# This one runs on Debian's librdkafka.
+CANNOT_ASK_FOR_IDS = ("c++/cooperative",)
+FIRST_VARIANTS = ("c++/cooperative", "python/cooperative", "java/3", "java/kip-848")
+
+
+@pytest.fixture
+def traffic(kafka, grow, tmp_path):
+    with contextlib.closing(Traffic(kafka, tmp_path, grow.state_topic)) as running:
+        yield running
+
+
+def variant_of(gate):
+    language, _, variant = gate.partition("/")
+    return language, *VARIANTS[variant]
 
 
 class Cases:
@@ -47,9 +65,15 @@ def end_in_markers(kafka, topic):
         end(60)
 
 
-@pytest.mark.parametrize("gate", GATES)
+@each_gate(
+    [*FIRST_VARIANTS, "java-wrapper/kip-848", "java-agent/3", *PACKAGE_GATES],
+    long=[
+        *("java-wrapper", "java-wrapper/3", "java-agent/kip-848", "spring", "spring/3"),
+        *("confluent-kafka/cooperative", "confluent-kafka/kip-848", "franz-go/cooperative"),
+    ],
+)
 def test_a_gate_opens_when_it_should_and_only_then(kafka, grow, traffic, gate):
-    language, config, major = GATES[gate]
+    language, config, major = variant_of(gate)
     cases, group = Cases(kafka, grow), grow.state_topic
     cases.add(0, "phase=pending")
     cases.add(1, "phase=pending later=field", "phase=sealed barrier=0,0")  # empty
@@ -87,11 +111,11 @@ def test_a_gate_opens_when_it_should_and_only_then(kafka, grow, traffic, gate):
     assert second.numbers()[6:] == [0]
 
 
-@pytest.mark.parametrize("language", ["c++", "java", "python"])
-def test_a_gate_stays_shut_on_a_state_that_it_cannot_read(kafka, grow, traffic, language):
+@each_gate(FIRST_GATES, long=[*JVM_GATES, *PACKAGE_GATES])
+def test_a_gate_stays_shut_on_a_state_that_it_cannot_read(kafka, grow, traffic, gate):
     cases = Cases(kafka, grow)
     topic = cases.add(0, "v=2 all=new")
-    member = traffic.consume(language, topic, topic, {"auto.offset.reset": "earliest"})
+    member = traffic.consume(gate, topic, topic, {"auto.offset.reset": "earliest"})
     wait_until(lambda: "later version" in member.errors.read_text())
     time.sleep(0.6)
     assert member.numbers() == []
@@ -100,7 +124,7 @@ def test_a_gate_stays_shut_on_a_state_that_it_cannot_read(kafka, grow, traffic, 
     assert member.numbers() == []
     # For a member that starts now, no state topic means no growth.
     member.kill()
-    member = traffic.consume(language, topic, f"{topic}-later", {"auto.offset.reset": "earliest"})
+    member = traffic.consume(gate, topic, f"{topic}-later", {"auto.offset.reset": "earliest"})
     assert wait_until(member.numbers) == [0]
     assert grow.state_topic not in kafka.topics()
 
@@ -110,10 +134,10 @@ def id_of(kafka, topic):
     return str(described.topic_id).replace("+", "-").replace("/", "_")
 
 
-@pytest.mark.parametrize("gate", ["c++", "c++-newest", "python", "java-3", "java-kip-848"])
+@each_gate([*FIRST_VARIANTS, "c++/newest"], long=[*JVM_GATES, *PACKAGE_GATES])
 def test_only_another_id_lowers_a_barrier(kafka, grow, traffic, gate, monkeypatch):
-    language, config, major = GATES[gate.removesuffix("-newest")]
-    if gate == "c++-newest":
+    language, config, major = variant_of(gate)
+    if gate == "c++/newest":
         monkeypatch.setenv("LD_LIBRARY_PATH", newest_librdkafka()["LD_LIBRARY_PATH"])
     cases, sealed = Cases(kafka, grow), "phase=sealed barrier=900,900"
     cases.add(0, f"{sealed} id={id_of(kafka, grow.state_topic)}")
@@ -125,8 +149,7 @@ def test_only_another_id_lowers_a_barrier(kafka, grow, traffic, gate, monkeypatc
     member = traffic.consume(
         language, ",".join(cases.topics.values()), grow.state_topic, config, major=major
     )
-    # Debian's librdkafka cannot ask for an id.
-    opened = [] if gate == "c++" else [0]
+    opened = [] if gate in CANNOT_ASK_FOR_IDS else [0]
     wait_until(lambda: member.errors.read_text().count("grow --release") >= 3 - len(opened))
     wait_until(lambda: member.numbers() == opened)
     time.sleep(1)
@@ -135,24 +158,26 @@ def test_only_another_id_lowers_a_barrier(kafka, grow, traffic, gate, monkeypatc
     wait_until(lambda: member.numbers() == [*opened, 1])
 
 
-def test_gates_stay_shut_when_the_state_loses_its_head(kafka, grow, traffic):
+@each_set_of_gates([FIRST_GATES, PACKAGE_GATES], long=[JVM_GATES])
+def test_gates_stay_shut_when_the_state_loses_its_head(kafka, grow, traffic, gates):
     topic = Cases(kafka, grow).add(0, "phase=pending")
-    members = [traffic.consume(each, topic, topic + each) for each in ("c++", "java", "python")]
+    members = [traffic.consume(each, topic, topic + each) for each in gates]
     wait_until(lambda: all("is not sealed yet" in each.errors.read_text() for each in members))
     kafka.delete_before(grow.state_topic, 1)
     grow.record("another-topic", "v=1 follows=-1 from=2 to=3 phase=pending")
     time.sleep(2)
-    assert [each.numbers() for each in members] == [[], [], []]
-    wait_until(lambda: "has lost records" in members[0].errors.read_text())
+    assert [each.numbers() for each in members] == [[]] * len(gates)
+    wait_until(lambda: all(each.has_said("has lost records") for each in members))
 
 
-def test_the_java_gate_keeps_latest_and_seeks_through_a_time_of_doubt(kafka, grow, traffic):
+@each_gate(["java"], long=["java-wrapper"])
+def test_a_java_gate_keeps_latest_and_seeks_through_a_time_of_doubt(kafka, grow, traffic, gate):
     known, later = kafka.create_topic(2), f"{grow.state_topic}-later"
     kafka.write(known, ["1"])
     grow.record("another-topic", "note")
     config = {"enable.auto.commit": "false", "allow.auto.create.topics": "false"}
-    latest = traffic.consume("java", f"{known},{later}", known, config)
-    seeking = traffic.consume("java", f"{known},{later}", later, config | {"seeks": "true"})
+    latest = traffic.consume(gate, f"{known},{later}", known, config)
+    seeking = traffic.consume(gate, f"{known},{later}", later, config | {"seeks": "true"})
 
     def write_until_read(topic, partition, number):
         def is_read():

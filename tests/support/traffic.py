@@ -1,4 +1,4 @@
-"""Producers and consumers in C++, Java and Python, each a process that can be killed.
+"""Producers and consumers, each a process that can be killed.
 
 Record N has the key key-(N % KEYS) and the value N. A consumer logs to a mapped file that outlives
 it: 64-bit numbers, of which the first counts its records and the second slows it to 1,000 a second.
@@ -8,30 +8,14 @@ Then come the monotonic time and the number of each record.
 import mmap
 import os
 import subprocess
-import sys
 import uuid
 
-from support import BUILD, PLUGINS, ROOT
+from support import PLUGINS, ROOT
+from support.consumers import ON_THE_JVM, command_of
 
 KEYS = 20_000
-JAVA = BUILD / "java"
 # The runbook's remedy where a first write to a partition may meet a leader that is starting.
 UNPIPELINED = {"max.in.flight.requests.per.connection": 1}
-
-
-def java_command(major=4):
-    parts = ["programs", "keyway-partitioners.jar", f"clients/{major}/*", "clients/logging/*"]
-    path = ":".join(str(JAVA / part) for part in [*parts, "clients/common/slf4j-api-1.7.36.jar"])
-    flags = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx512m"]
-    return ["java", *flags, "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-cp", path]
-
-
-def command_of(language, major=4):
-    return {
-        "c++": [BUILD / "tests" / "traffic"],
-        "java": [*java_command(major), "Traffic"],
-        "python": [sys.executable, ROOT / "tests" / "support" / "programs" / "traffic.py"],
-    }[language]
 
 
 class Member:
@@ -51,6 +35,9 @@ class Member:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def has_said(self, words):
+        return words in self.errors.read_text()
 
     def numbers(self):
         return self.log[3 : 3 + 2 * self.log[0] : 2].tolist()
@@ -105,16 +92,13 @@ class Traffic:
             "isolation.level": "read_committed",
             "reconnect.backoff.max.ms": 500,
         }
+        is_java = language in ON_THE_JVM
         if "group.protocol" not in (config or {}):
             roundrobin = "org.apache.kafka.clients.consumer.RoundRobinAssignor"
             usual |= {"heartbeat.interval.ms": 200, "session.timeout.ms": 3000}
-            usual["partition.assignment.strategy"] = (
-                roundrobin if language == "java" else "roundrobin"
-            )
-        refresh = (
-            "metadata.max.age.ms" if language == "java" else "topic.metadata.refresh.interval.ms"
-        )
-        usual |= {refresh: 1000} | ({"max.poll.records": 200} if language == "java" else {})
+            usual["partition.assignment.strategy"] = roundrobin if is_java else "roundrobin"
+        refresh = "metadata.max.age.ms" if is_java else "topic.metadata.refresh.interval.ms"
+        usual |= {refresh: 1000} | ({"max.poll.records": 200} if is_java else {})
         command = command_of(language, major)
         self.members.append(Member(self, command, topics, usual | (config or {}), is_slow))
         return self.members[-1]

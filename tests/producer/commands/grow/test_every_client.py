@@ -5,7 +5,8 @@ from datetime import datetime
 
 import pytest
 from support.broker import wait_until
-from support.traffic import UNPIPELINED, Traffic, command_of
+from support.consumers import command_of
+from support.traffic import UNPIPELINED, Traffic
 
 from partitioners.go import traffic_command as go
 from partitioners.node import traffic_command as node

@@ -7,8 +7,9 @@ from hashlib import sha256
 import pytest
 from support import BUILD
 from support.broker import Broker, wait_until
+from support.consumers import JAVA, java_command
 from support.growing import ELASTIC, Grow, await_message, executing, keyed, risks_of
-from support.traffic import JAVA, Traffic, java_command
+from support.traffic import Traffic
 
 LIBS = BUILD / "tools" / "kafka" / "libs"
 DRAINED = ["--to", 16, "--partitioner", "murmur2", "--drain"]

@@ -7,8 +7,8 @@ import subprocess
 from confluent_kafka import Consumer
 from support import BUILD
 from support.broker import wait_until
+from support.consumers import java_command
 from support.growing import ELASTIC, await_message, executing
-from support.traffic import java_command
 
 
 def write_under_elastic(keyway, kafka, topic, numbers):
