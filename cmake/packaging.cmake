@@ -16,8 +16,8 @@ endforeach()
 install(FILES CONTRIBUTING.md LICENSE README.md SECURITY.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 # Built by scripts/java.sh, where there is a JDK.
-install(FILES build/java/keyway-partitioners.jar DESTINATION ${CMAKE_INSTALL_DATADIR}/java
-        COMPONENT development OPTIONAL)
+install(FILES build/java/keyway-partitioners.jar build/java/keyway-agent.jar
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/java COMPONENT development OPTIONAL)
 
 if(KEYWAY_BUILD_TOOLS AND KEYWAY_BUNDLED_LIBRDKAFKA)
   # In a folder of its own, it hides the system's librdkafka from no other program.

@@ -15,7 +15,7 @@ usage: scripts/dist.sh DIRECTORY [PART...]
 Replaces the release in DIRECTORY with these parts, or with all of them, and their SHA256SUMS:
   x86_64, aarch64  the tarball and the wheel for glibc 2.28, and the licences of what they bundle
   deb              the package for this machine's Debian
-  jars             the jar and its sources
+  jars             the jar, its sources and the agent
   python           the pure wheel
   npm              the package for Node.js
   go               the Go module

@@ -43,6 +43,7 @@ def test_a_whole_release_has_every_file(tmp_path):
         f"keyway_kafka-{number}-py3-none-any.whl",
         f"keyway-kafka-{number}.tgz",
         f"keyway-go-{number}.tar.gz",
+        "keyway-agent.jar",
         "keyway-partitioners.jar",
         "keyway-partitioners-sources.jar",
     }

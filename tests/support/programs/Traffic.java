@@ -1,17 +1,12 @@
+import io.keyway.GatedConsumer;
 import io.keyway.GrowthGate;
 import java.io.IOException;
-import java.nio.ByteOrder;
-import java.nio.LongBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -21,26 +16,19 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import traffic.TrafficArguments;
+import traffic.TrafficLog;
 
 /** The Java clients of tests/support/traffic.py, which has their arguments and the log's layout. */
 final class Traffic {
   private Traffic() {}
 
-  public static void main(String[] arguments) throws IOException, InterruptedException {
-    List<String> words = new ArrayList<>();
-    Map<String, Object> config = new HashMap<>();
-    for (String each : arguments) {
-      String[] sides = each.split("=", 2);
-      if (sides.length == 1) {
-        words.add(each);
-      } else {
-        config.put(sides[0], sides[1]);
-      }
-    }
-    if (words.get(0).equals("consume")) {
-      consume(words, config);
+  public static void main(String[] words) throws IOException, InterruptedException {
+    TrafficArguments arguments = new TrafficArguments(words);
+    if (arguments.words.get(0).equals("consume")) {
+      consume(arguments);
     } else {
-      produce(words, config);
+      produce(arguments.words, arguments.config);
     }
   }
 
@@ -71,7 +59,7 @@ final class Traffic {
     System.exit(Math.min(failures.get(), 1));
   }
 
-  private static ConsumerRebalanceListener rewinderOf(KafkaConsumer<?, ?> consumer) {
+  private static ConsumerRebalanceListener rewinderOf(Consumer<?, ?> consumer) {
     return new ConsumerRebalanceListener() {
       @Override
       public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
@@ -83,35 +71,32 @@ final class Traffic {
     };
   }
 
-  private static void consume(List<String> words, Map<String, Object> config)
-      throws IOException, InterruptedException {
-    FileChannel file =
-        FileChannel.open(Path.of(words.get(2)), StandardOpenOption.READ, StandardOpenOption.WRITE);
-    LongBuffer log =
-        file.map(FileChannel.MapMode.READ_WRITE, 0, file.size())
-            .order(ByteOrder.nativeOrder())
-            .asLongBuffer();
-    var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
-    var gate = "true".equals(config.get("keyway.gate")) ? new GrowthGate<>(consumer, config) : null;
-    List<String> topics = List.of(words.get(1).split(","));
-    if (gate == null) {
-      consumer.subscribe(topics);
+  /** The system property "gate" is "growth", "wrapper" or "agent". */
+  private static void consume(TrafficArguments arguments) throws IOException {
+    Map<String, Object> config = arguments.config;
+    TrafficLog log = arguments.openLog();
+    boolean isGated = "true".equals(config.get("keyway.gate"));
+    String kind = isGated ? System.getProperty("gate", "growth") : "none";
+    StringDeserializer text = new StringDeserializer();
+    Consumer<String, String> consumer =
+        kind.equals("wrapper")
+            ? GatedConsumer.create(config, text, text)
+            : new KafkaConsumer<>(config, text, text);
+    var gate = kind.equals("growth") ? new GrowthGate<>(consumer, config) : null;
+    List<String> topics = List.of(arguments.topics().split(","));
+    if (gate != null) {
+      gate.subscribe(topics, config.containsKey("seeks") ? rewinderOf(consumer) : null);
     } else if (config.containsKey("seeks")) {
-      gate.subscribe(topics, rewinderOf(consumer));
+      consumer.subscribe(topics, rewinderOf(consumer));
     } else {
-      gate.subscribe(topics);
+      consumer.subscribe(topics);
     }
     boolean commits = "false".equals(config.get("enable.auto.commit"));
     Duration timeout = Duration.ofMillis(100);
-    for (int count = 0; ; ) {
+    while (true) {
       try {
         for (var record : gate == null ? consumer.poll(timeout) : gate.poll(timeout)) {
-          if (log.get(1) != 0) {
-            Thread.sleep(1);
-          }
-          log.put(2 + 2 * count, System.nanoTime());
-          log.put(3 + 2 * count, Long.parseLong(record.value()));
-          log.put(0, ++count);
+          log.process(record.value());
           if (commits) {
             TopicPartition source = new TopicPartition(record.topic(), record.partition());
             consumer.commitSync(Map.of(source, new OffsetAndMetadata(record.offset() + 1)));

@@ -60,6 +60,10 @@ final class GateKeeper implements AutoCloseable {
     state = new StateTopic(config);
   }
 
+  String stateTopic() {
+    return state.name();
+  }
+
   /**
    * Reads the state, and replaces the connection at intervals. Its broker may have been fenced
    * since we connected, and a fenced broker would never show us the seal.

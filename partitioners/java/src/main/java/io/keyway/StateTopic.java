@@ -54,9 +54,10 @@ final class StateTopic implements AutoCloseable {
 
   StateTopic(Map<String, Object> memberConfig) {
     config = new HashMap<>(memberConfig);
-    state = new TopicPartition(config.getOrDefault("keyway.gate.topic", "_keyway-growth") + "", 0);
-    config.keySet().removeIf(name -> name.matches("(group|keyway|interceptor|key|value)\\..*"));
-    config.computeIfPresent("client.id", (name, id) -> id + "-gate");
+    Object name = config.getOrDefault(GateConfig.STATE_TOPIC, "_keyway-growth");
+    state = new TopicPartition(String.valueOf(name).trim(), 0);
+    config.keySet().removeIf(each -> each.matches("(group|keyway|interceptor|key|value)\\..*"));
+    config.computeIfPresent("client.id", (unused, id) -> id + "-gate");
     config.put("enable.auto.commit", false);
     config.put("allow.auto.create.topics", false);
     config.put("isolation.level", "read_uncommitted");
