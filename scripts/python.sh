@@ -15,6 +15,7 @@ usage: scripts/python.sh COMMAND
                                      manylinux_2_28_x86_64.
   client NAME==VERSION               install another version of a client for the tests, and print
                                      its folder
+  example                            generate examples/python-gate/growth_gate.py from the package
   lint                               run ruff and mypy on the package
 END
   exit 2
@@ -96,17 +97,25 @@ install_client() {
   echo "$folder"
 }
 
+write_example() {
+  local source
+  "$root/scripts/install.sh" python
+  source=$("$venv/bin/python" "$project/example/generate.py")
+  printf '%s\n' "$source" >"$root/examples/python-gate/growth_gate.py"
+}
+
 lint() {
   "$root/scripts/install.sh" python
   cd "$root"
   "$venv/bin/ruff" format --check --quiet "$project"
   "$venv/bin/ruff" check --quiet "$project"
-  "$venv/bin/mypy" "$project/keyway_kafka"
+  "$venv/bin/mypy" "$project/keyway_kafka" "$project/example"
 }
 
 case ${1:-}/$# in
   wheel/2 | wheel/4) build_wheel "${@:2}" ;;
   client/2) install_client "$2" ;;
+  example/1) write_example ;;
   lint/1) lint ;;
   *) usage ;;
 esac

@@ -6,8 +6,8 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from keyway_kafka._config_error import ConfigError
 from keyway_kafka._placement import Placement
-from keyway_kafka._properties import ConfigError
 
 Hook = Callable[[None, list[int], list[int]], int]
 _PARAMETERS = ["topic", "partition", "key", "value", "serialized_key", "serialized_value"]

@@ -6,13 +6,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from keyway_kafka._config_error import ConfigError
 from keyway_kafka._options import Options, parse_option
 
 _ELASTIC_OPTIONS = ("base", "steps")
-
-
-class ConfigError(ValueError):
-    """The set-up is refused. The message names the property, the cause and the remedy."""
 
 
 def read_properties(properties: Mapping[str, object]) -> tuple[dict[str, Options], Options | None]:

@@ -1,4 +1,4 @@
-"""The adapter for aiokafka."""
+"""The producer's adapter and the consumer's gate for aiokafka."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,9 +6,11 @@ from typing import Any
 from aiokafka import AIOKafkaProducer  # type: ignore[import-untyped]
 from aiokafka.partitioner import DefaultPartitioner  # type: ignore[import-untyped]
 
+from keyway_kafka._gate.aio_consumer import GatedConsumer
+from keyway_kafka._gate.report import GateStatus
 from keyway_kafka._producer import PlacingProducer
 
-__all__ = ["KeywayProducer"]
+__all__ = ["GateStatus", "GatedConsumer", "KeywayProducer"]
 
 
 class KeywayProducer(PlacingProducer, AIOKafkaProducer):  # type: ignore[misc]

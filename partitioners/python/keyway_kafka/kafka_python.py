@@ -8,9 +8,9 @@ from typing import Any
 import kafka.partitioner  # type: ignore[import-untyped]
 from kafka import KafkaProducer
 
+from keyway_kafka._config_error import ConfigError
 from keyway_kafka._placement import Placement
 from keyway_kafka._producer import PlacingProducer
-from keyway_kafka._properties import ConfigError
 
 __all__ = ["KeywayPartitioner", "KeywayProducer"]
 
