@@ -80,13 +80,13 @@ pack() {
 }
 
 lint() {
-  local programs=$root/tests/partitioners/node/programs
+  local programs=("$root"/tests/{partitioners,gates}/node/programs)
   prepare
-  prettier --print-width 100 --log-level warn --check "$project"/{src,bench,*.mjs} "$programs"
+  prettier --print-width 100 --log-level warn --check "$project"/{src,bench,*.mjs} "${programs[@]}"
   rm -rf "$tools/lint"
   mkdir "$tools/lint"
   cd "$tools/lint"
-  cp -R "$project"/{src,bench,*.json,*.mjs} "$programs" .
+  cp -R "$project"/{src,bench,*.json,*.mjs} "${programs[@]}" .
   tsc --project tsconfig.lint.json
   eslint --max-warnings 0 src bench programs
 }

@@ -26,9 +26,13 @@ def script(*arguments):
     return run([ROOT / "scripts" / "node.sh", *arguments]).strip()
 
 
-def program(name):
+def node(path):
     script("build")
-    return ["env", f"NODE_PATH={TOOLS}:{TOOLS}/node_modules", "node", str(PROGRAMS / f"{name}.js")]
+    return ["env", f"NODE_PATH={TOOLS}:{TOOLS}/node_modules", "node", str(path)]
+
+
+def program(name):
+    return node(PROGRAMS / f"{name}.js")
 
 
 def place(interface, requests):
