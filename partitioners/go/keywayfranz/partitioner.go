@@ -1,4 +1,4 @@
-// Package keywayfranz places the records of a franz-go client with keyway.
+// Package keywayfranz places the records of a franz-go client with keyway, and gates its consumer.
 package keywayfranz
 
 import (

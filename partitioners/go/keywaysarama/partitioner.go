@@ -1,4 +1,5 @@
-// Package keywaysarama places the messages of a sarama producer with keyway.
+// Package keywaysarama places the messages of a sarama producer with keyway, and gates a consumer
+// group.
 package keywaysarama
 
 import (

@@ -27,17 +27,22 @@ def required_versions(go_mod):
 
 
 def test_conformance_data_and_adapters():
-    assert "--- PASS: TestAdaptersPlaceEveryConformanceKey" in go(*UNIT_TESTS)
+    output = go(*UNIT_TESTS)
+    assert "--- PASS: TestAdaptersPlaceEveryConformanceKey" in output
+    assert "--- PASS: TestGateDecidesEveryConformanceCase" in output
 
 
-def test_core_and_placer_need_only_the_standard_library():
-    assert packages_beneath(f"{PATH}/keywayconfluent").keys() == {PATH, f"{PATH}/keywayconfluent"}
+def test_core_placer_and_keeper_need_only_the_standard_library():
+    own = {PATH, f"{PATH}/keywayconfluent", f"{PATH}/keywaygate"}
+    assert packages_beneath(*own).keys() == own
 
 
 @pytest.mark.parametrize("adapter", CLIENTS)
 def test_adapter_brings_only_what_its_client_does(adapter):
     client = CLIENTS[adapter] + ("/pkg/kgo" if adapter == "keywayfranz" else "")
     expected = {PATH, f"{PATH}/{adapter}", *packages_beneath(client)}
+    if adapter != "keywaykafkago":
+        expected.add(f"{PATH}/keywaygate")
     assert packages_beneath(f"{PATH}/{adapter}").keys() == expected
 
 
