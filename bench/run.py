@@ -5,6 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import balance
+import gates
 import go_port
 import jmh
 import node_port
@@ -31,6 +32,7 @@ BENCHMARKS = IN_SUMMARY | {
     "scale": scale.run,
     "scan": scan.run,
     "pausing": pausing.run,
+    "gates": gates.run,
 }
 
 if __name__ == "__main__":

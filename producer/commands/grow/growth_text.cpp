@@ -100,10 +100,12 @@ std::string deployment_text(const partitioner& source, const growth_terms& terms
   std::string text = producer_config_text(source.spec(), config);
   if (terms.drains()) return text + '\n';
   text +=
-      "Consumers need a gate (docs/gates.md). Set keyway.gate=true in keyway::reader, use\n"
-      "io.keyway.GrowthGate in Java, or use the Python gate";
+      "Consumers need a gate. docs/gates.md has one for Java, Spring, Connect, C++, Python, Go "
+      "and\n"
+      "Node.js, and says what to do for other clients";
   return text +
-         (state_topic == default_state_topic ? "" : ". Give it the state topic " + state_topic) +
+         (state_topic == default_state_topic ? ""
+                                             : ". Give each gate the state topic " + state_topic) +
          ".\n\n";
 }
 

@@ -64,6 +64,16 @@ void gate::serve() {
   for (const auto& [topic, verdict] : verdicts) follow(topic, verdict);
 }
 
+std::map<topic_partition, gate_wait> gate::waiting() const {
+  std::map<topic_partition, gate_wait> waiting;
+  for (const topic_partition& partition : records_->partitions()) {
+    if (!records_->is_gated(partition)) continue;
+    const auto known = waits_.find(partition.topic);
+    waiting[partition] = known == waits_.end() ? gate_wait{} : known->second;
+  }
+  return waiting;
+}
+
 void gate::follow(const std::string& topic, const gate_verdict& verdict) {
   bool is_any_shut = false;
   for (const topic_partition& partition : records_->partitions()) {
@@ -80,10 +90,13 @@ void gate::follow(const std::string& topic, const gate_verdict& verdict) {
       records_->set_gated(partition, false);
     }
   }
-  if (!is_any_shut && !verdict.is_failure) {
+  const bool is_failure = verdict.cause == gate_cause::unreadable;
+  if (!is_any_shut && !is_failure) {
+    waits_.erase(topic);
     if (said_.erase(topic) > 0) log(LOG_NOTICE, topic, "the gate is open");
     return;
   }
+  waits_[topic] = {.cause = verdict.cause, .reason = verdict.reason};
   const auto now = std::chrono::steady_clock::now();
   const std::string kind = verdict.reason.substr(0, verdict.reason.find_first_of("0123456789"));
   last_said& last = said_[topic];
@@ -92,7 +105,7 @@ void gate::follow(const std::string& topic, const gate_verdict& verdict) {
   std::string effect = "a new partition would stay paused";
   if (is_any_shut)
     effect = "partitions from " + std::to_string(verdict.open_below) + " up stay paused";
-  log(verdict.is_failure ? LOG_WARNING : LOG_NOTICE, topic, effect + ", because " + verdict.reason);
+  log(is_failure ? LOG_WARNING : LOG_NOTICE, topic, effect + ", because " + verdict.reason);
 }
 
 // A program that commits only after processing records never commits past the transaction markers

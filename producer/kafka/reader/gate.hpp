@@ -27,6 +27,8 @@ class gate {
   // Applies the verdicts that the gate's thread has reached since the last call.
   void serve();
 
+  [[nodiscard]] std::map<topic_partition, gate_wait> waiting() const;
+
  private:
   struct last_said {
     std::chrono::steady_clock::time_point time;
@@ -41,6 +43,7 @@ class gate {
   consumer* source_;
   prefetch* records_;
   std::map<std::string, last_said> said_;
+  std::map<std::string, gate_wait> waits_;
   gate_keeper keeper_;
 
   std::mutex mutex_;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <keyway/reader.hpp>
 #include <limits>
 #include <string>
 #include <vector>
@@ -23,8 +24,6 @@ struct gate_facts {
   std::int32_t was_open = 0;  // This was `open_below` when the state topic was last readable.
   std::int64_t passed = -1;   // This is `passed` from the previous decision.
 };
-
-enum class gate_cause : std::uint8_t { none, unsealed, behind, past_end, unreadable };
 
 struct gate_decision {
   static constexpr std::int32_t no_partition = std::numeric_limits<std::int32_t>::max();

@@ -57,7 +57,7 @@ std::map<std::string, gate_verdict> gate_keeper::judge(const partition_counts& t
     } catch (const reader_error& failure) {
       verdicts[topic] = {
           .reason = std::string("the gate cannot check the group's progress: ") + failure.what(),
-          .is_failure = true,
+          .cause = gate_cause::unreadable,
           .is_waiting = true};
     }
   }
@@ -123,7 +123,7 @@ gate_verdict gate_keeper::judge_topic(const std::string& topic, std::int32_t ass
           .committed = facts.commits,
           .barrier = decision.barrier,
           .reason = reason_for(topic, decision),
-          .is_failure = is_unreadable,
+          .cause = decision.cause,
           .is_waiting = awaits_growth || decision.open_below < assigned};
 }
 

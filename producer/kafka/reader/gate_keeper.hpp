@@ -19,7 +19,7 @@ struct gate_verdict {
   // This is the first barrier that the group has not reached, if there is one.
   std::vector<std::int64_t> barrier = {};
   std::string reason = {};  // This says why the other partitions stay paused.
-  bool is_failure = false;
+  gate_cause cause = gate_cause::none;
   bool is_waiting = false;  // The gate waits for something that may happen at any moment.
 };
 

@@ -190,6 +190,12 @@ bool reader::is_gated(const topic_partition& partition) const {
   return state_->records.is_gated(partition);
 }
 
+std::map<topic_partition, gate_wait> reader::waiting() const {
+  const std::optional<gate>& gated = state_->barrier_gate;
+  if (!gated) return {};
+  return gated->waiting();
+}
+
 void reader::seek(const topic_partition& partition, std::int64_t offset) {
   if (offset < offset_beginning)
     throw std::invalid_argument("seek: give an offset from 0 up, offset_beginning or offset_end");

@@ -4,7 +4,7 @@ import time
 
 import pytest
 from gates.java.consumer_command import AGENT, java
-from gates.java.grown import Grown
+from gates.grown import Grown
 from support.broker import wait_until
 
 

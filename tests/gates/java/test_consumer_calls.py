@@ -1,7 +1,7 @@
 """Each call of a Consumer, on the wrapper and under the agent."""
 
 import pytest
-from gates.java.grown import Grown
+from gates.grown import Grown
 from support.broker import wait_until
 from support.secured import PASSWORD, SecuredBroker
 

@@ -7,7 +7,7 @@ import time
 
 import pytest
 from gates.java.consumer_command import kafka_tool, spring
-from gates.java.grown import Grown
+from gates.grown import Grown
 from package.commands import documented, run
 from support.broker import Broker, wait_until
 from support.consumers import JAVA

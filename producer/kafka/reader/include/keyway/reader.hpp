@@ -47,6 +47,14 @@ struct consumed_record {
   std::vector<record_header> headers;
 };
 
+// docs/gates.md explains each cause. It is `none` until the gate has first asked about a partition.
+enum class gate_cause : std::uint8_t { none, unsealed, behind, past_end, unreadable };
+
+struct gate_wait {
+  gate_cause cause = gate_cause::none;
+  std::string reason = "the partition has just been assigned";
+};
+
 // The reader stays usable, unless code() is RD_KAFKA_RESP_ERR__FATAL.
 class reader_error : public std::runtime_error {
  public:
@@ -97,6 +105,8 @@ class reader {
   // Returns true if the gate (keyway.gate) keeps the partition paused. resume() does not open a
   // gate.
   [[nodiscard]] bool is_gated(const topic_partition& partition) const;
+  // Returns the partitions that the gate keeps paused, and why.
+  [[nodiscard]] std::map<topic_partition, gate_wait> waiting() const;
 
   void seek(const topic_partition& partition, std::int64_t offset);
 
