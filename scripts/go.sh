@@ -12,7 +12,7 @@ usage() {
 usage: scripts/go.sh COMMAND
   lint            run gofmt and go vet on the module and its tests
   pack DIRECTORY  make DIRECTORY/keyway-go-VERSION.tar.gz, and print its path
-  bench           make build/go/bench, optimised
+  bench           make build/go/bench and build/go/gatebench, optimised
   go ARGUMENT…    run go in the current directory, with the flags of the tests' quick builds
 The exit status is 77 if this machine lacks Go.
 EOF
@@ -65,7 +65,7 @@ case "$#:${1:-}" in
   2:pack) pack "$2" ;;
   1:bench)
     need_go
-    go -C "$tests" build -o "$output/bench" ./bench
+    go -C "$tests" build -o "$output/" ./bench ./gatebench
     ;;
   *:go)
     need_go

@@ -4,6 +4,7 @@ package keywayfranz
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"strconv"
 
@@ -15,12 +16,44 @@ import (
 )
 
 // broker has a client of its own, so that its fetches do not wait behind the consumer's.
-type broker struct{ client *kgo.Client }
+type broker struct {
+	client  *kgo.Client
+	address string
+}
 
 func (b broker) Close() { b.client.Close() }
 
-// seed gets each request, because the client itself would choose among all the brokers.
-func (b broker) seed() *kgo.Broker { return b.client.SeedBrokers()[0] }
+// Request goes to the client's one seed, because the client itself would choose among all brokers.
+func (b broker) Request(ctx context.Context, request kmsg.Request) (kmsg.Response, error) {
+	response, err := b.client.SeedBrokers()[0].Request(ctx, request)
+	if err != nil && err.Error() == "unknown broker" {
+		return b.requestByID(ctx, request)
+	}
+	return response, err
+}
+
+// requestByID is for the older versions of franz-go that cannot send to a seed. There any one broker
+// answers a metadata request, which is just as safe, since the keeper checks what it lists.
+func (b broker) requestByID(ctx context.Context, request kmsg.Request) (kmsg.Response, error) {
+	if _, isMetadata := request.(*kmsg.MetadataRequest); isMetadata {
+		return b.client.Request(ctx, request)
+	}
+	noTopics := &kmsg.MetadataRequest{Topics: []kmsg.MetadataRequestTopic{}}
+	listed, err := noTopics.RequestWith(ctx, b.client)
+	if err != nil {
+		return nil, err
+	}
+	for _, each := range listed.Brokers {
+		if addressOf(each) == b.address {
+			return b.client.Broker(int(each.NodeID)).Request(ctx, request)
+		}
+	}
+	return nil, fmt.Errorf("the cluster does not list the broker %s", b.address)
+}
+
+func addressOf(listed kmsg.MetadataResponseBroker) string {
+	return net.JoinHostPort(listed.Host, strconv.Itoa(int(listed.Port)))
+}
 
 func (b broker) Metadata(ctx context.Context, topics []string) (keywaygate.Metadata, error) {
 	request := kmsg.NewPtrMetadataRequest()
@@ -28,7 +61,7 @@ func (b broker) Metadata(ctx context.Context, topics []string) (keywaygate.Metad
 	for at := range topics {
 		request.Topics = append(request.Topics, kmsg.MetadataRequestTopic{Topic: &topics[at]})
 	}
-	response, err := request.RequestWith(ctx, b.seed())
+	response, err := request.RequestWith(ctx, b)
 	if err != nil {
 		return keywaygate.Metadata{}, err
 	}
@@ -39,7 +72,7 @@ func (b broker) Metadata(ctx context.Context, topics []string) (keywaygate.Metad
 		Addresses: map[int32]string{}, Topics: map[string]keywaygate.TopicMetadata{},
 	}
 	for _, each := range response.Brokers {
-		view.Addresses[each.NodeID] = net.JoinHostPort(each.Host, strconv.Itoa(int(each.Port)))
+		view.Addresses[each.NodeID] = addressOf(each)
 	}
 	for _, topic := range response.Topics {
 		if topic.Topic == nil {
@@ -79,7 +112,7 @@ func (b broker) ListOffsets(
 	request := kmsg.NewPtrListOffsetsRequest()
 	request.IsolationLevel = isolationLevel(wanted.OnlyCommitted)
 	request.Topics = append(request.Topics, topic)
-	response, err := request.RequestWith(ctx, b.seed())
+	response, err := request.RequestWith(ctx, b)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +143,7 @@ func (b broker) Fetch(
 	request.MaxBytes, request.IsolationLevel = wanted.MaxBytes, isolationLevel(wanted.OnlyCommitted)
 	request.Topics = append(request.Topics, topic)
 
-	response, err := request.RequestWith(ctx, b.seed())
+	response, err := request.RequestWith(ctx, b)
 	if err == nil {
 		err = kerr.ErrorForCode(response.ErrorCode)
 	}

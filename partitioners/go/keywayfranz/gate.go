@@ -33,7 +33,8 @@ type GatedClient struct {
 
 type ownedPartition struct {
 	*keywaygate.Assignment
-	// given follows the last record polled. processed is what it was when the latest poll began.
+	// given is the offset after the last record polled, or the offset that the program chose.
+	// processed is what it was when the latest poll began.
 	given, processed kgo.EpochOffset
 	// isPositioned means that the program has chosen the partition's position.
 	isPositioned bool

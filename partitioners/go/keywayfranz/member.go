@@ -27,7 +27,7 @@ func (m member) Broker(address string) (keywaygate.Broker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return broker{client}, nil
+	return broker{client, address}, nil
 }
 
 func (m member) Commits(
@@ -57,15 +57,36 @@ func (m member) Commits(
 	return commits, nil
 }
 
-func (m member) CommitIdle(ctx context.Context, place keywaygate.Place, offset int64) (failure error) {
-	client := m.gated.Client
-	// A record has arrived since the keeper looked, and the program will commit it.
-	if client.UncommittedOffsets()[place.Topic][place.Partition].Offset > offset {
+// position returns where the partition has been polled or sought to, or `from` if it has not moved.
+func (m member) position(place keywaygate.Place, from int64) (position int64, isOwned bool) {
+	uncommitted, isUncommitted := m.gated.UncommittedOffsets()[place.Topic][place.Partition]
+	m.gated.mutex.Lock()
+	defer m.gated.mutex.Unlock()
+	switch owned := m.gated.owned[place]; {
+	case owned == nil:
+		return 0, false
+	case isUncommitted:
+		return uncommitted.Offset, true
+	case owned.isPositioned:
+		return owned.given.Offset, true
+	}
+	return from, true
+}
+
+func (m member) CommitIdle(
+	ctx context.Context, place keywaygate.Place, from, to int64,
+) (failure error) {
+	position, isOwned := m.position(place, from)
+	// A record may have arrived since the keeper looked, and then the program will commit it.
+	if !isOwned || position > to {
 		return nil
 	}
-	// Without the seek, franz-go's next commit would go back to the last record that it delivered.
-	client.SetOffsets(oneOffset(place, offset))
-	client.CommitOffsetsSync(ctx, oneOffset(place, offset),
+	// Without the seek, franz-go's next commit would go back to the last record that it delivered. A
+	// program that has sought back must still get its records again.
+	if position >= from {
+		m.gated.Client.SetOffsets(oneOffset(place, to))
+	}
+	m.gated.CommitOffsetsSync(ctx, oneOffset(place, to),
 		func(_ *kgo.Client, _ *kmsg.OffsetCommitRequest, response *kmsg.OffsetCommitResponse, err error) {
 			if failure = err; err != nil {
 				return

@@ -81,11 +81,11 @@ func (c *GatedClient) admit(ctx context.Context, starts startsByTopic) (startsBy
 	paused, toPause := c.Client.PauseFetchPartitions(nil), map[string][]int32{}
 	for at, each := range assignments {
 		plan := plans[at]
-		owned := &ownedPartition{
-			Assignment: each, isPositioned: starts[each.Topic][each.Partition] != plan.start,
-		}
+		owned := &ownedPartition{Assignment: each}
 		c.owned[each.Place] = owned
-		if !owned.isPositioned && !plan.isRewound {
+		if chosen := starts[each.Topic][each.Partition]; chosen != plan.start {
+			owned.isPositioned, owned.given = true, chosen.EpochOffset()
+		} else if !plan.isRewound {
 			each.SetSkippedTo(plan.skippedTo)
 		}
 		if !plan.isOpen {

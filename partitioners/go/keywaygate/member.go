@@ -42,8 +42,9 @@ type Member interface {
 	ReadsCommitted() bool
 	// Commits returns the group's committed offsets on the given partitions.
 	Commits(ctx context.Context, topic string, partitions []int32) (Offsets, error)
-	// CommitIdle commits an offset below which the program has no record left to receive or commit.
-	CommitIdle(ctx context.Context, place Place, offset int64) error
+	// CommitIdle commits the offset `to`. The group is done with the records below `from`, and there
+	// is no record for the program between the two.
+	CommitIdle(ctx context.Context, place Place, from, to int64) error
 }
 
 // Broker sends requests to one address and to no other. It reconnects after a failure. Its methods

@@ -61,7 +61,7 @@ func (k *Keeper) commitIdle(assignment *Assignment, facts Facts) error {
 	}
 	ctx, cancel := context.WithTimeout(assignment.ctx, Patience)
 	defer cancel()
-	return k.member.CommitIdle(ctx, assignment.Place, known.reached)
+	return k.member.CommitIdle(ctx, assignment.Place, known.from, known.reached)
 }
 
 func (k *Keeper) readTail(ctx context.Context, place Place, known *tail) (isAtEnd bool, err error) {

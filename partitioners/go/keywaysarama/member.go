@@ -97,13 +97,13 @@ func (m *member) Commits(
 	return commits, nil
 }
 
-func (m *member) CommitIdle(ctx context.Context, place keywaygate.Place, offset int64) error {
+func (m *member) CommitIdle(ctx context.Context, place keywaygate.Place, _, to int64) error {
 	session, config := m.group.currentSession(), m.group.client.Config()
 	if session == nil || !slices.Contains(session.Claims()[place.Topic], place.Partition) {
 		return nil
 	}
 	if config.Consumer.Offsets.AutoCommit.Enable {
-		session.MarkOffset(place.Topic, place.Partition, offset, "")
+		session.MarkOffset(place.Topic, place.Partition, to, "")
 		return nil
 	}
 	// The session's Commit would also commit what the program has marked but is not ready to commit.
@@ -113,7 +113,7 @@ func (m *member) CommitIdle(ctx context.Context, place keywaygate.Place, offset 
 		ConsumerID:              session.MemberID(),
 		ConsumerGroupGeneration: session.GenerationID(),
 	}
-	request.AddBlockWithLeaderEpoch(place.Topic, place.Partition, offset, -1, 0, "")
+	request.AddBlockWithLeaderEpoch(place.Topic, place.Partition, to, -1, 0, "")
 	response, err := askCoordinator(ctx, m, func(b *sarama.Broker) (*sarama.OffsetCommitResponse, error) {
 		return b.CommitOffset(request)
 	})

@@ -42,6 +42,9 @@ func franzOptions(topics []string, given properties) []kgo.Opt {
 	if given["group.protocol"] == "consumer" {
 		options = append(options, kgo.ServerSideBalancer())
 	}
+	if config := given.tls(); config != nil {
+		options = append(options, kgo.DialTLSConfig(config))
+	}
 	if given["sasl.mechanism"] == "PLAIN" {
 		login := plain.Auth{User: given["sasl.username"], Pass: given["sasl.password"]}
 		options = append(options, kgo.SASL(login.AsMechanism()))

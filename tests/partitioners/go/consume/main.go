@@ -6,6 +6,8 @@
 package main
 
 import (
+	"crypto/tls"
+	"crypto/x509"
 	"log"
 	"os"
 	"strconv"
@@ -33,6 +35,16 @@ func (p properties) duration(name string, usual time.Duration) time.Duration {
 
 func (p properties) gate() keywaygate.Options {
 	return keywaygate.Options{StateTopic: p["keyway.gate.topic"]}
+}
+
+// tls returns nil unless the protocol is SASL_SSL.
+func (p properties) tls() *tls.Config {
+	if p["security.protocol"] != "SASL_SSL" {
+		return nil
+	}
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM(must(os.ReadFile(p["ssl.ca.location"])))
+	return &tls.Config{RootCAs: roots}
 }
 
 func must[T any](value T, err error) T {

@@ -30,6 +30,8 @@ func saramaConfig(given properties) *sarama.Config {
 		strategy = sarama.NewBalanceStrategyCooperativeSticky()
 	}
 	group.Rebalance.GroupStrategies = []sarama.BalanceStrategy{strategy}
+	config.Net.TLS.Config = given.tls()
+	config.Net.TLS.Enable = config.Net.TLS.Config != nil
 	if given["sasl.mechanism"] == "PLAIN" {
 		config.Net.SASL.Enable = true
 		config.Net.SASL.User, config.Net.SASL.Password = given["sasl.username"], given["sasl.password"]
