@@ -78,8 +78,11 @@ def test_a_gate_keeps_the_order_that_the_same_program_breaks_without_it(
     await_message(growing, "sealed:")
 
     latest = groups["latest"]
+    shut = "partitions from 12 up stay paused"
+    # An assignor may give partition 12 to either member, so its owner goes to the front.
+    wait_until(lambda: any(each.has_said(shut) for each in latest.members), 60, latest.logs)
+    latest.members.sort(key=lambda member: not member.has_said(shut))
     doomed = latest.members[0]
-    wait_until(lambda: doomed.has_said("partitions from 12 up stay paused"), 60, latest.logs)
     assert min(cluster.ends(topic)) > 0
     assert max(cluster.committed(latest.name, topic)[12:]) <= 0
     doomed.kill()
