@@ -138,6 +138,15 @@ def test_a_seek_on_a_shut_partition_waits_for_the_opening(kafka, cases, start):
     puppet.await_records("sought", "0", "sought")
 
 
+def test_a_seek_to_the_end_does_not_rewind_an_added_partition(kafka, cases, start):
+    topic = cases.add(0, "phase=released")
+    puppet = start(topic, fromBeginning=False)
+    puppet.wait_until(lambda: kafka.committed(topic, topic)[2] == 1)
+    puppet.call("seek", {"topic": topic, "partition": 2, "offset": "-1"})
+    puppet.wait_until(lambda: kafka.write(topic, on(2, "later")) or len(puppet.records()) > 1)
+    assert puppet.records()[:2] == ["0", "later"]
+
+
 def test_the_gate_stays_shut_through_a_crash_and_its_restart(kafka, cases, start):
     topic = cases.add(0, "phase=sealed barrier=1,0")
     kafka.write(topic, ["throw"])

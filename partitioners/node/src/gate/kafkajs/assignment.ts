@@ -7,12 +7,16 @@ import type { Log } from "../reporter";
 import type { Counts } from "../state-topic";
 import { Pauses, type Selection } from "./pauses";
 
+const END_OFFSET = -1n;
+
 /** One assigned partition. The object lasts for as long as rebalances leave it with this member. */
 export class Place {
   state: "shut" | "open" | "revoked" = "shut";
   isPausedByProgram = false;
-  /** It applies only if the group has no commit on the partition. */
-  startsAtBeginning = false;
+  /** It is true if a growth added the partition, or may have. */
+  isAdded = false;
+  /** kafkajs seeks to the end by erasing the commit, and then applying its reset policy. */
+  hasSoughtEnd = false;
   /** This is the offset of the consumer's latest fetch. */
   position = -1n;
   /** This is the offset after the highest record that the program has been given. */
@@ -23,6 +27,11 @@ export class Place {
     readonly topic: string,
     readonly partition: number,
   ) {}
+
+  /** It applies only if the group has no commit on the partition. */
+  get startsAtBeginning(): boolean {
+    return this.isAdded && !this.hasSoughtEnd;
+  }
 
   noteGiven(offset: string): void {
     const next = BigInt(offset) + 1n;
@@ -54,6 +63,7 @@ export class Assignment implements Member {
         const place = this.placeOf(topic, partition) ?? new Place(topic, partition);
         place.state = "shut";
         place.position = place.given = -1n;
+        place.hasSoughtEnd = false;
         places.set(partition, place);
       }
       if (places.size > 0) topics.set(topic, places);
@@ -95,7 +105,8 @@ export class Assignment implements Member {
   seek(target: TopicPartitionOffset): void {
     // This throws kafkajs's own error if the consumer is not running.
     if (this.topics.size === 0) this.consumer.resume([]);
-    if (this.placeOf(target.topic, target.partition)?.state === "open") this.consumer.seek(target);
+    const place = this.placeOf(target.topic, target.partition);
+    if (place?.state === "open") this.seekNow(place, target);
     else this.heldSeeks.set(keyOf(target), { ...target });
   }
 
@@ -109,11 +120,11 @@ export class Assignment implements Member {
 
   open(topic: string, below: number, rewindFrom: number): number[] {
     const places = [...(this.topics.get(topic)?.values() ?? [])];
-    for (const place of places) place.startsAtBeginning = place.partition >= rewindFrom;
+    for (const place of places) place.isAdded = place.partition >= rewindFrom;
     const opening = places.filter(({ state, partition }) => state === "shut" && partition < below);
     for (const place of opening) {
       const seek = this.heldSeeks.get(keyOf(place));
-      if (seek) this.consumer.seek(seek);
+      if (seek) this.seekNow(place, seek);
       this.heldSeeks.delete(keyOf(place));
       place.state = "open";
     }
@@ -138,6 +149,11 @@ export class Assignment implements Member {
         );
       })
       .finally(() => (place.isCommitting = false));
+  }
+
+  private seekNow(place: Place, target: TopicPartitionOffset): void {
+    this.consumer.seek(target);
+    place.hasSoughtEnd = BigInt(target.offset) === END_OFFSET;
   }
 
   private applyPauses(): void {
