@@ -14,6 +14,8 @@ from support.traffic import Traffic
 
 FENCED = 3
 NEW_RECORD = 2
+# These cannot subscribe to a topic with a leaderless partition, even without a gate.
+NEED_EVERY_LEADER = ("sarama", "kafkajs")
 
 
 @pytest.fixture
@@ -143,14 +145,14 @@ def seconds_between_records(member):
 
 
 @each_set_of_gates(
-    [FIRST_GATES], long=[JVM_GATES, [g for g in PACKAGE_GATES if g != "kafkajs"], ["kafkajs"]]
+    [FIRST_GATES],
+    long=[JVM_GATES, [g for g in PACKAGE_GATES if g not in NEED_EVERY_LEADER], NEED_EVERY_LEADER],
 )
 def test_a_group_goes_on_while_the_state_topic_is_down(cluster, traffic, gates):
     state_topic = cluster.create_topic(1, config=KEPT_FOR_EVER, replicas=[[3]])
     growing, unread = (cluster.create_topic(n, replicas=[[1, 2]] * n) for n in (4, 2))
     # A partition that goes down with the state must not hold up the others.
-    # kafkajs cannot subscribe to a topic with a leaderless partition, even without a gate.
-    fails_over = gates == ["kafkajs"]
+    fails_over = gates[0] in NEED_EVERY_LEADER
     replicas = [[1, 2], [3, 1], [2, 1], [1, 2]] if fails_over else [[1], [3], [2], [1]]
     plain = cluster.create_topic(4, replicas=replicas)
     # Each record's number is its topic's ten, and then its partition.
