@@ -386,6 +386,8 @@ def words_of(failure: Exception) -> str:
 # Gathers the facts for the decision, and acts on it. It knows no Kafka client.
 
 Place = tuple[str, int]  # A place is a topic and a partition.
+# These are the seconds between two looks, during a growth and at other times.
+WAITING_INTERVAL, IDLE_INTERVAL = 0.5, 10.0
 
 
 class Member(Protocol):
@@ -454,7 +456,7 @@ class Keeper:
         for topic, count in counts.items():
             self._reporter.report(await self._look_at(topic, count))
         self._is_waiting = self._is_waiting or bool(self.gated)
-        return 0.5 if self._is_waiting else 10
+        return WAITING_INTERVAL if self._is_waiting else IDLE_INTERVAL
 
     async def _look_at(self, topic: str, assigned: int) -> GateStatus:
         history = self._state.histories.get(topic, History())
@@ -715,17 +717,19 @@ def address_of(broker: Any) -> str:
 
 
 class Progress:
-    """If `stores_late`, this stores the offsets for automatic commits in librdkafka's place.
+    """If `stores_late`, this stores the offsets to commit in librdkafka's place.
 
     librdkafka stores an offset as soon as it returns the record. An automatic commit could then
     open another member's gate while the record is still being processed.
     """
 
-    def __init__(self, consumer: Consumer, stores_late: bool) -> None:
-        self._consumer, self.stores_late = consumer, stores_late
-        # The caller puts each partition's latest record here, unless offsets are stored late. Then
-        # the commits follow the position, which already passes transaction markers.
-        self.last_records: dict[tuple[str | None, int | None], Message] = {}
+    def __init__(self, consumer: Consumer, stores_late: bool, commits_by_itself: bool) -> None:
+        self._consumer, self._stores_late = consumer, stores_late
+        # The caller puts each partition's latest record here. It is None if the commits follow the
+        # position, because the position already passes transaction markers.
+        self.last_records: dict[tuple[str | None, int | None], Message] | None = (
+            None if stores_late and commits_by_itself else {}
+        )
         # A seek erases the position. These keep how far the program had come, and what to store.
         self._given_before_seek: dict[Place, int] = {}
         self._done_before_seek: dict[Place, int] = {}
@@ -734,7 +738,7 @@ class Progress:
 
     def store(self, places: Iterable[Place]) -> None:
         """Call this only when the program has processed all that it was given from `places`."""
-        if not self.stores_late or not (request := [TopicPartition(*each) for each in places]):
+        if not self._stores_late or not (request := [TopicPartition(*each) for each in places]):
             return
         offsets = []
         for position in self._consumer.position(request):
@@ -769,14 +773,15 @@ class Progress:
         return end if end > committed >= given and self._given(place) == given_then else None
 
     def forget(self, place: Place) -> None:
-        self.last_records.pop(place, None)
+        if self.last_records is not None:
+            self.last_records.pop(place, None)
         self._given_before_seek.pop(place, None)
         self._done_before_seek.pop(place, None)
         self._ends.pop(place, None)
 
     def _given(self, place: Place) -> int:
         """Returns the offset after the latest record that the program was given, or -1."""
-        if self.stores_late:
+        if self.last_records is None:
             return max(self._consumer.position([TopicPartition(*place)])[0].offset, -1)
         record = self.last_records.get(place)
         return -1 if record is None else (record.offset() or 0) + 1
@@ -893,8 +898,9 @@ def places_of(partitions: Iterable[TopicPartition]) -> list[Place]:
 RebalanceCallback = Callable[[Any, list[TopicPartition]], object]
 CHORE_INTERVAL = 0.1  # A poll stores offsets, and sees if a look is due, after this many seconds.
 LONGEST_BATCH_WAIT = 0.5  # consume() returns a partial batch after this many seconds.
-# Before version 2.1, librdkafka moves the position while it is still collecting a batch.
-MOVES_POSITION_IN_BATCH = libversion()[1] < 0x02010000
+# Before version 2.13.2, librdkafka's batches count an end-of-partition event as a record. The next
+# record could then be committed, or skipped by a pause, without ever being delivered.
+BATCHES_MISCOUNT = libversion()[1] < 0x020D0200
 plain_poll = Consumer.poll  # Looking this up for each record would cost more than the gate's work.
 
 
@@ -924,7 +930,7 @@ class DropInConsumer(Consumer):
 
         if not setting("group.id"):
             raise ConfigError("group.id is not set, and a gate waits for a group's commits: set it")
-        stores_late = is_on("enable.auto.commit", "1") and is_on("enable.auto.offset.store", "1")
+        stores_late = is_on("enable.auto.offset.store", "1")
         own = {"enable.auto.offset.store": False} if stores_late else {}
         super().__init__({**settings, **own, "enable.partition.eof": True})
         self.__wants_ends = is_on("enable.partition.eof", "0")
@@ -932,8 +938,9 @@ class DropInConsumer(Consumer):
             "cooperative-sticky" in setting("partition.assignment.strategy")
             or setting("group.protocol") == "consumer"
         )
-        self.__progress = Progress(self, stores_late)
-        self.__last_records = None if stores_late else self.__progress.last_records
+        self.__progress = Progress(self, stores_late, is_on("enable.auto.commit", "1"))
+        self.__last_records = self.__progress.last_records
+        self.__collected: list[Message] = []  # These were polled for a batch that is not full yet.
         never_resets = setting("auto.offset.reset") == "error"
         self.__member = ConfluentMember(self, self.__progress, never_resets)
         self.__brokers = ConfluentBrokers(settings, state_topic)
@@ -1063,13 +1070,28 @@ class DropInConsumer(Consumer):
         self.__next_chores = monotonic() + CHORE_INTERVAL
 
     def __batch(self, size: int, wait: float) -> list[Message]:
-        if MOVES_POSITION_IN_BATCH:
-            self.__store()
-        self.__has_unprocessed = MOVES_POSITION_IN_BATCH
-        try:
+        if not BATCHES_MISCOUNT or not 0 < size <= 1_000_000:
             return super().consume(size, wait)
-        finally:
-            self.__has_unprocessed = False
+        collected: list[Message] = []
+        self.__collected, deadline = collected, monotonic() + wait
+        try:
+            while len(collected) < size:
+                if (message := plain_poll(self, max(deadline - monotonic(), 0))) is None:
+                    break
+                collected.append(message)
+        except BaseException:
+            self.__put_back()
+            raise
+        self.__collected = []
+        return collected
+
+    def __put_back(self) -> None:
+        """Makes the records of an unfinished batch due again, so that no commit can cover them."""
+        records = [each for each in reversed(self.__collected) if each.error() is None]
+        self.__collected.clear()
+        firsts = {(each.topic() or "", each.partition() or 0): each.offset() for each in records}
+        for place, offset in firsts.items():
+            self.__progress.seek(TopicPartition(*place, offset or 0))
 
     def __is_for_program(self, message: Message) -> bool:
         """Takes note of a record or of a partition's end, which the program may not want to see."""
@@ -1108,6 +1130,7 @@ class DropInConsumer(Consumer):
     def __on_assign(
         self, callback: RebalanceCallback | None, _: Consumer, partitions: list[TopicPartition]
     ) -> None:
+        self.__put_back()
         self.__has_assigned = False
         untouched = [TopicPartition(*each) for each in places_of(partitions)]
         try:
@@ -1122,6 +1145,7 @@ class DropInConsumer(Consumer):
         self, callback: RebalanceCallback | None, _: Consumer, partitions: list[TopicPartition]
     ) -> None:
         places = places_of(partitions)
+        self.__put_back()
         self.__store()
         try:
             if callback is not None:

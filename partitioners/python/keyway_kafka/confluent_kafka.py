@@ -24,8 +24,9 @@ __all__ = ["GateStatus", "GatedConsumer"]
 RebalanceCallback = Callable[[Any, list[TopicPartition]], object]
 CHORE_INTERVAL = 0.1  # A poll stores offsets, and sees if a look is due, after this many seconds.
 LONGEST_BATCH_WAIT = 0.5  # consume() returns a partial batch after this many seconds.
-# Before version 2.1, librdkafka moves the position while it is still collecting a batch.
-MOVES_POSITION_IN_BATCH = libversion()[1] < 0x02010000
+# Before version 2.13.2, librdkafka's batches count an end-of-partition event as a record. The next
+# record could then be committed, or skipped by a pause, without ever being delivered.
+BATCHES_MISCOUNT = libversion()[1] < 0x020D0200
 plain_poll = Consumer.poll  # Looking this up for each record would cost more than the gate's work.
 
 
@@ -55,7 +56,7 @@ class GatedConsumer(Consumer):
 
         if not setting("group.id"):
             raise ConfigError("group.id is not set, and a gate waits for a group's commits: set it")
-        stores_late = is_on("enable.auto.commit", "1") and is_on("enable.auto.offset.store", "1")
+        stores_late = is_on("enable.auto.offset.store", "1")
         own = {"enable.auto.offset.store": False} if stores_late else {}
         super().__init__({**settings, **own, "enable.partition.eof": True})
         self.__wants_ends = is_on("enable.partition.eof", "0")
@@ -63,8 +64,9 @@ class GatedConsumer(Consumer):
             "cooperative-sticky" in setting("partition.assignment.strategy")
             or setting("group.protocol") == "consumer"
         )
-        self.__progress = Progress(self, stores_late)
-        self.__last_records = None if stores_late else self.__progress.last_records
+        self.__progress = Progress(self, stores_late, is_on("enable.auto.commit", "1"))
+        self.__last_records = self.__progress.last_records
+        self.__collected: list[Message] = []  # These were polled for a batch that is not full yet.
         never_resets = setting("auto.offset.reset") == "error"
         self.__member = ConfluentMember(self, self.__progress, never_resets)
         self.__brokers = ConfluentBrokers(settings, state_topic)
@@ -194,13 +196,28 @@ class GatedConsumer(Consumer):
         self.__next_chores = monotonic() + CHORE_INTERVAL
 
     def __batch(self, size: int, wait: float) -> list[Message]:
-        if MOVES_POSITION_IN_BATCH:
-            self.__store()
-        self.__has_unprocessed = MOVES_POSITION_IN_BATCH
-        try:
+        if not BATCHES_MISCOUNT or not 0 < size <= 1_000_000:
             return super().consume(size, wait)
-        finally:
-            self.__has_unprocessed = False
+        collected: list[Message] = []
+        self.__collected, deadline = collected, monotonic() + wait
+        try:
+            while len(collected) < size:
+                if (message := plain_poll(self, max(deadline - monotonic(), 0))) is None:
+                    break
+                collected.append(message)
+        except BaseException:
+            self.__put_back()
+            raise
+        self.__collected = []
+        return collected
+
+    def __put_back(self) -> None:
+        """Makes the records of an unfinished batch due again, so that no commit can cover them."""
+        records = [each for each in reversed(self.__collected) if each.error() is None]
+        self.__collected.clear()
+        firsts = {(each.topic() or "", each.partition() or 0): each.offset() for each in records}
+        for place, offset in firsts.items():
+            self.__progress.seek(TopicPartition(*place, offset or 0))
 
     def __is_for_program(self, message: Message) -> bool:
         """Takes note of a record or of a partition's end, which the program may not want to see."""
@@ -239,6 +256,7 @@ class GatedConsumer(Consumer):
     def __on_assign(
         self, callback: RebalanceCallback | None, _: Consumer, partitions: list[TopicPartition]
     ) -> None:
+        self.__put_back()
         self.__has_assigned = False
         untouched = [TopicPartition(*each) for each in places_of(partitions)]
         try:
@@ -253,6 +271,7 @@ class GatedConsumer(Consumer):
         self, callback: RebalanceCallback | None, _: Consumer, partitions: list[TopicPartition]
     ) -> None:
         places = places_of(partitions)
+        self.__put_back()
         self.__store()
         try:
             if callback is not None:

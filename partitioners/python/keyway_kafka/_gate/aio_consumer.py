@@ -18,6 +18,7 @@ from aiokafka import (  # type: ignore[import-untyped]
 from keyway_kafka._config_error import ConfigError
 from keyway_kafka._gate.aio_brokers import AioBrokers
 from keyway_kafka._gate.aio_member import AioMember, check_client
+from keyway_kafka._gate.aio_progress import current_coroutine
 from keyway_kafka._gate.keeper import Keeper, Place
 from keyway_kafka._gate.report import GateStatus, log
 from keyway_kafka._gate.state import STATE_TOPIC
@@ -46,8 +47,7 @@ class GatedConsumer(AIOKafkaConsumer):  # type: ignore[misc]
         self.__brokers = AioBrokers(self._client, state_topic)
         self.__member = AioMember(self, self.__brokers, self.__on_assigned)
         self.__keeper = Keeper(self.__member, self.__brokers, state_topic, on_status)
-        self.__in_hand = self.__member.in_hand
-        self.__reader: asyncio.Task[Any] | None = None  # This task received the latest records.
+        self.__progress = self.__member.progress
         self.__keeping: asyncio.Task[None] | None = None
         self.__look_is_due, self.__has_looked = asyncio.Event(), asyncio.Event()
 
@@ -63,8 +63,8 @@ class GatedConsumer(AIOKafkaConsumer):  # type: ignore[misc]
     async def stop(self) -> None:
         # An exception may have interrupted the work on the last records, and another task may
         # still be doing that work.
-        if sys.exc_info()[1] is None and self.__reader is asyncio.current_task():
-            self.__in_hand.clear()
+        if sys.exc_info()[1] is None and self.__progress.reader is current_coroutine():
+            self.__progress.finish()
         keeping, self.__keeping = self.__keeping, None
         try:
             # Before Python 3.12, wait_for() can swallow a cancellation.
@@ -77,29 +77,36 @@ class GatedConsumer(AIOKafkaConsumer):  # type: ignore[misc]
             await super().stop()
 
     async def getone(self, *partitions: TopicPartition) -> ConsumerRecord:
-        if partitions:
-            self.__finish(partitions)
+        progress = self.__progress
+        if partitions or progress.in_hand:
+            progress.finish(partitions)
+            record = await AIOKafkaConsumer.getone(self, *partitions)
         else:
-            self.__in_hand.clear()
-        record = await AIOKafkaConsumer.getone(self, *partitions)
-        place, offset, given = (record.topic, record.partition), record.offset, self.__member.given
-        self.__in_hand[place] = offset
-        if offset > given[place]:
-            given[place] = offset
-        self.__reader = asyncio.current_task(self._loop)
+            progress.holds_latest = False
+            record = await AIOKafkaConsumer.getone(self)
+        latest = progress.latest
+        if (
+            latest is None
+            or latest.partition != record.partition
+            or latest.offset > record.offset
+            or latest.topic != record.topic
+        ):
+            progress.settle()
+        progress.latest, progress.holds_latest = record, True
+        # Only the current task's coroutine is running, and this is quicker than asking asyncio.
+        if not getattr(progress.reader, "cr_running", False):
+            progress.reader = current_coroutine()
         return record
 
     async def getmany(
         self, *partitions: TopicPartition, timeout_ms: float = 0, max_records: int | None = None
     ) -> dict[TopicPartition, list[ConsumerRecord]]:
-        self.__finish(partitions or tuple(self.__in_hand))
+        self.__progress.finish(partitions)
         batches: dict[TopicPartition, list[ConsumerRecord]] = await super().getmany(
             *partitions, timeout_ms=timeout_ms, max_records=max_records
         )
         for place, records in batches.items():
-            self.__in_hand[place] = records[0].offset
-            self.__member.given[place] = max(self.__member.given[place], records[-1].offset)
-            self.__reader = asyncio.current_task()
+            self.__progress.hand_over(place, records[0].offset, records[-1].offset)
         return batches
 
     async def commit(self, offsets: Mapping[TopicPartition, Any] | None = None) -> None:
@@ -108,20 +115,17 @@ class GatedConsumer(AIOKafkaConsumer):  # type: ignore[misc]
             if not offsets:
                 return
         await super().commit(offsets)
-        # An automatic commit must not take back what the program itself has committed.
         for place, committed in (offsets or {}).items():
-            if place in self.__in_hand:
-                offset = committed if isinstance(committed, int) else committed[0]
-                self.__in_hand[place] = max(self.__in_hand[place], offset)
+            offset = committed if isinstance(committed, int) else committed[0]
+            self.__progress.note_commit(place, offset)
 
     async def position(self, partition: TopicPartition) -> int:
         if self.__member.is_unplaced(partition):
             await self.__has_looked.wait()
         # The program might commit this answer, so it must not be where `latest` has put it.
-        if self.__member.is_unplaced(partition) and self.__keeper.may_be_added(partition):
-            commits = await self.__member.commits(partition.topic, [partition.partition])
-            if not commits:
-                return int((await self.beginning_offsets([partition]))[partition])
+        may_rewind = self.__member.is_unplaced(partition) and self.__keeper.may_be_added(partition)
+        if may_rewind and await self.committed(partition) is None:
+            return int((await self.beginning_offsets([partition]))[partition])
         return int(await super().position(partition))
 
     def pause(self, *partitions: TopicPartition) -> None:
@@ -155,11 +159,6 @@ class GatedConsumer(AIOKafkaConsumer):  # type: ignore[misc]
         # aiokafka seeks in none of the partitions unless all of them are assigned.
         if all(each in self.assignment() for each in partitions):
             self.__member.placed_by_program.update(partitions or self.assignment())
-
-    def __finish(self, places: tuple[Place, ...]) -> None:
-        """A program that asks for more from a partition has processed what it had from there."""
-        for place in places:
-            self.__in_hand.pop(place, None)
 
     def __on_assigned(self, places: list[Place]) -> None:
         self.__keeper.remove(list(self.__keeper.assigned))

@@ -22,6 +22,7 @@ from aiokafka.consumer import (  # type: ignore[import-untyped]
 
 from keyway_kafka._config_error import ConfigError
 from keyway_kafka._gate.aio_brokers import AioBrokers
+from keyway_kafka._gate.aio_progress import AioProgress
 from keyway_kafka._gate.aio_requests import fetch_commits
 from keyway_kafka._gate.keeper import Place
 from keyway_kafka._gate.state import LOG_START, PATIENCE, RequestError
@@ -67,11 +68,7 @@ class AioMember:
         self._placed_for_now: set[Place] = set()
         self.placed_by_program: set[Place] = set()
         self.paused_by_program: set[Place] = set()
-        # This has the highest offset that the program was given from each partition.
-        self.given: dict[Place, int] = {}
-        # This has the first offset of the records that the program may still be processing. It
-        # outlasts the assignment, because aiokafka rebalances in the background.
-        self.in_hand: dict[Place, int] = {}
+        self.progress = AioProgress()
         subscription = consumer._subscription
         for name in ("assign_from_subscribed", "assign_from_user"):
             setattr(subscription, name, partial(self._assign_shut, getattr(subscription, name)))
@@ -122,11 +119,11 @@ class AioMember:
         return await fetch_commits(connection, coordinator.group_id, topic, partitions)
 
     async def commit_if_idle(self, place: Place, committed: int) -> None:
-        if not self.is_assigned or self.is_rebalancing or place in self.in_hand:
+        if not self.is_assigned or self.is_rebalancing:
             return
         state = self._assignment.state_value(place)
-        has_committed_all = committed > self.given[place] or self.given[place] < 0
-        if has_committed_all and state.has_valid_position and state.position > max(committed, 0):
+        is_ahead = state.has_valid_position and state.position > max(committed, 0)
+        if is_ahead and self.progress.is_all_committed(place, committed):
             offsets = {TopicPartition(*place): state.position}
             await asyncio.wait_for(AIOKafkaConsumer.commit(self._consumer, offsets), PATIENCE)
 
@@ -136,7 +133,7 @@ class AioMember:
         assignment = self._assignment = self._consumer._subscription.subscription.assignment
         self._shut = set(assignment.tps)
         self._placed_for_now, self.placed_by_program, self.paused_by_program = set(), set(), set()
-        self.given = dict.fromkeys(assignment.tps, -1)
+        self.progress.start_assignment()
         assignment.all_consumed_offsets = partial(self._processed_offsets, assignment, self._shut)
         for place in assignment.tps:
             state = assignment.state_value(place)
@@ -151,7 +148,7 @@ class AioMember:
         """Returns what an automatic commit commits. aiokafka would commit every position."""
         positions = subscription_state.Assignment.all_consumed_offsets(assignment)
         return {
-            place: OffsetAndMetadata(min(each.offset, self.in_hand.get(place, each.offset)), "")
+            place: OffsetAndMetadata(self.progress.processed_up_to(place, each.offset), "")
             for place, each in positions.items()
             if place not in shut
         }

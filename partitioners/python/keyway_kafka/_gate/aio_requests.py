@@ -44,8 +44,8 @@ class Response:
         self.read = buffer.read
 
     @classmethod
-    def decode(cls, buffer: BytesIO) -> Response:
-        return cls(buffer)
+    def decode(cls, body: BytesIO | bytes) -> Response:
+        return cls(BytesIO(body) if isinstance(body, bytes) else body)
 
     def numbers(self, layout: str) -> tuple[int, ...]:
         return struct.unpack(f">{layout}", self.read(struct.calcsize(f">{layout}")))

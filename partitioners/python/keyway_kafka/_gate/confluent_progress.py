@@ -11,17 +11,19 @@ from keyway_kafka._gate.keeper import Place
 
 
 class Progress:
-    """If `stores_late`, this stores the offsets for automatic commits in librdkafka's place.
+    """If `stores_late`, this stores the offsets to commit in librdkafka's place.
 
     librdkafka stores an offset as soon as it returns the record. An automatic commit could then
     open another member's gate while the record is still being processed.
     """
 
-    def __init__(self, consumer: Consumer, stores_late: bool) -> None:
-        self._consumer, self.stores_late = consumer, stores_late
-        # The caller puts each partition's latest record here, unless offsets are stored late. Then
-        # the commits follow the position, which already passes transaction markers.
-        self.last_records: dict[tuple[str | None, int | None], Message] = {}
+    def __init__(self, consumer: Consumer, stores_late: bool, commits_by_itself: bool) -> None:
+        self._consumer, self._stores_late = consumer, stores_late
+        # The caller puts each partition's latest record here. It is None if the commits follow the
+        # position, because the position already passes transaction markers.
+        self.last_records: dict[tuple[str | None, int | None], Message] | None = (
+            None if stores_late and commits_by_itself else {}
+        )
         # A seek erases the position. These keep how far the program had come, and what to store.
         self._given_before_seek: dict[Place, int] = {}
         self._done_before_seek: dict[Place, int] = {}
@@ -30,7 +32,7 @@ class Progress:
 
     def store(self, places: Iterable[Place]) -> None:
         """Call this only when the program has processed all that it was given from `places`."""
-        if not self.stores_late or not (request := [TopicPartition(*each) for each in places]):
+        if not self._stores_late or not (request := [TopicPartition(*each) for each in places]):
             return
         offsets = []
         for position in self._consumer.position(request):
@@ -65,14 +67,15 @@ class Progress:
         return end if end > committed >= given and self._given(place) == given_then else None
 
     def forget(self, place: Place) -> None:
-        self.last_records.pop(place, None)
+        if self.last_records is not None:
+            self.last_records.pop(place, None)
         self._given_before_seek.pop(place, None)
         self._done_before_seek.pop(place, None)
         self._ends.pop(place, None)
 
     def _given(self, place: Place) -> int:
         """Returns the offset after the latest record that the program was given, or -1."""
-        if self.stores_late:
+        if self.last_records is None:
             return max(self._consumer.position([TopicPartition(*place)])[0].offset, -1)
         record = self.last_records.get(place)
         return -1 if record is None else (record.offset() or 0) + 1

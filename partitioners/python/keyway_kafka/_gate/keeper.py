@@ -10,6 +10,8 @@ from keyway_kafka._gate.report import GateStatus, Reporter, reason_to_wait
 from keyway_kafka._gate.state import LOG_END, LOG_START, Brokers, StateTopic, words_of
 
 Place = tuple[str, int]  # A place is a topic and a partition.
+# These are the seconds between two looks, during a growth and at other times.
+WAITING_INTERVAL, IDLE_INTERVAL = 0.5, 10.0
 
 
 class Member(Protocol):
@@ -78,7 +80,7 @@ class Keeper:
         for topic, count in counts.items():
             self._reporter.report(await self._look_at(topic, count))
         self._is_waiting = self._is_waiting or bool(self.gated)
-        return 0.5 if self._is_waiting else 10
+        return WAITING_INTERVAL if self._is_waiting else IDLE_INTERVAL
 
     async def _look_at(self, topic: str, assigned: int) -> GateStatus:
         history = self._state.histories.get(topic, History())
