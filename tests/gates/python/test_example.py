@@ -1,18 +1,24 @@
-"""What only the Python gate needs: its decisions, its stored offsets and its settings."""
+"""The file that users copy: that it is current, and how it stores offsets."""
 
+import ast
 import importlib
+import subprocess
+import sys
 import time
 
 import pytest
 from confluent_kafka import TopicPartition
 from gates.test_gates import Cases, end_in_markers
+from partitioners.python.traffic_command import PACKAGE
 from support import ROOT
 from support.broker import wait_until
+
+EXAMPLE = ROOT / "examples" / "python-gate" / "growth_gate.py"
 
 
 @pytest.fixture
 def growth_gate(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "examples" / "python-gate")
+    monkeypatch.syspath_prepend(EXAMPLE.parent)
     return importlib.import_module("growth_gate")
 
 
@@ -37,32 +43,26 @@ def next_record(source):
     return wait_until(lambda: [each for each in [source.poll(0.1)] if each is not None])[0]
 
 
-def test_passes_the_conformance_cases(growth_gate):
-    text = (ROOT / "partitioners" / "conformance" / "gate-cases.txt").read_text()
-    expected, decided = {}, {}
-    for case in text.split("\ncase ")[1:]:
-        title, *lines = case.splitlines()
-        history, facts = growth_gate.History(), growth_gate.Facts()
-        for name, _, value in (line.partition(" ") for line in lines):
-            if name == "record":
-                offset, record = value.split(" ", 1)
-                history.apply(int(offset), record)
-            elif name in ("commits", "starts", "ends"):
-                listed = enumerate(value.split(","))
-                setattr(facts, name, {at: int(each) for at, each in listed if each != "-"})
-            elif name in ("count", "was_open", "passed"):
-                setattr(facts, name, int(value))
-            elif name == "id":
-                facts.topic_id = value
-            elif name == "expect":
-                expected[title] = value
-        decision = growth_gate.decide(history, facts)
-        fields = {name: getattr(decision, name) for name in ("open_below", "cause", "rewind_from")}
-        fields["to_go"] = ",".join(f"{at}:{n}" for at, n in enumerate(decision.to_go) if n)
-        fields["passed"] = decision.passed
-        nothing = ("", -1, growth_gate.NO_PARTITION)
-        decided[title] = " ".join(f"{k}={v}" for k, v in fields.items() if v not in nothing)
-    assert decided == expected and len(expected) > 80
+def test_is_what_the_package_generates():
+    generator = PACKAGE / "example" / "generate.py"
+    generated = subprocess.check_output([sys.executable, generator], text=True)
+    assert EXAMPLE.read_text() == generated, "run scripts/python.sh example"
+
+
+def test_needs_only_confluent_kafka_and_defines_no_name_twice():
+    imported, defined = set(), []
+    for node in ast.parse(EXAMPLE.read_text()).body:
+        if isinstance(node, ast.Import):
+            imported |= {each.name for each in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            imported.add(node.module)
+        elif isinstance(node, ast.Assign):
+            defined += [each.id for each in ast.walk(node.targets[0]) if isinstance(each, ast.Name)]
+        elif isinstance(node, ast.ClassDef | ast.FunctionDef):
+            defined.append(node.name)
+    packages = {each.partition(".")[0] for each in imported}
+    assert packages - sys.stdlib_module_names == {"confluent_kafka"}
+    assert len(defined) == len(set(defined))
 
 
 def test_another_member_waits_while_the_last_old_record_is_processed(kafka, grow, subscribe):
