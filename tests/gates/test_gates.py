@@ -17,6 +17,7 @@ VARIANTS = {
     "cooperative": ({"partition.assignment.strategy": "cooperative-sticky"}, 4),
     "3": ({}, 3),
     "kip-848": ({"group.protocol": "consumer"}, 4),
+    "newest-kip-848": ({"group.protocol": "consumer"}, "4.4.0"),
 }
 # This one runs on Debian's librdkafka.
 CANNOT_ASK_FOR_IDS = ("c++/cooperative",)
@@ -68,7 +69,7 @@ def end_in_markers(kafka, topic):
 @each_gate(
     [*FIRST_VARIANTS, "java-wrapper/kip-848", "java-agent/3", *PACKAGE_GATES],
     long=[
-        *("java-wrapper", "java-wrapper/3", "java-agent/kip-848", "spring", "spring/3"),
+        *("java-wrapper", "java-wrapper/3", "java-agent/newest-kip-848", "spring", "spring/3"),
         *("confluent-kafka/cooperative", "confluent-kafka/kip-848", "franz-go/cooperative"),
     ],
 )

@@ -43,7 +43,7 @@ def test_the_reader_says_which_partition_waits_and_why(kafka, grow, tmp_path, re
         ["timeout", "60", tmp_path / "main"], stdout=subprocess.PIPE, text=True
     )
     request.addfinalizer(reader.terminate)
-    waiting = "1the growth from 1 partitions is not sealed yet\n"
+    waiting = "1the growth from 1 to 2 partitions is not sealed yet\n"
     assert reader.stdout.readline() == waiting
     grown.seal()
     assert next(line for line in reader.stdout if line != waiting) == "3\n"

@@ -16,7 +16,7 @@ import org.springframework.kafka.core.ConsumerPostProcessor;
 public final class KeywayGate {
   static final String GATE = "keyway.gate";
   private static final String INTERCEPTORS = "interceptor.classes";
-  private static final Set<GatedConsumer<?, ?>> GATED =
+  private static final Set<Consumer<?, ?>> CREATED =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   private KeywayGate() {}
@@ -47,10 +47,10 @@ public final class KeywayGate {
     return factory;
   }
 
-  /** Returns the consumers that were gated here and are still in use. */
-  static List<GatedConsumer<?, ?>> consumers() {
-    synchronized (GATED) {
-      return List.copyOf(GATED);
+  /** Returns the consumers that are still in use, including those that the agent has gated. */
+  static List<Consumer<?, ?>> consumers() {
+    synchronized (CREATED) {
+      return List.copyOf(CREATED);
     }
   }
 
@@ -68,12 +68,10 @@ public final class KeywayGate {
     public Consumer<K, V> apply(Consumer<K, V> consumer) {
       try {
         Map<String, ?> config = ConfigRecorder.take();
-        if (!isTrue(config.get(GATE))) {
-          return consumer;
-        }
-        GatedConsumer<K, V> gated = GatedConsumer.wrap(consumer, config);
-        GATED.add(gated);
-        return gated;
+        Consumer<K, V> result =
+            isTrue(config.get(GATE)) ? GatedConsumer.wrap(consumer, config) : consumer;
+        CREATED.add(result);
+        return result;
       } catch (RuntimeException refusal) {
         consumer.close();
         throw refusal;

@@ -1,8 +1,11 @@
 package io.keyway.agent;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Properties;
 
 /** What the rewritten consumers call. It is public only for them. */
 public final class Hooks {
@@ -35,17 +38,14 @@ public final class Hooks {
           "keyway.gate in a Connect worker's config reaches only the worker's own consumers. To"
               + " gate the sinks, set consumer.keyway.gate=true instead.");
     }
+    String version = versionOf(kafkaConsumer);
+    if (!version.matches(KNOWN_VERSIONS)) {
+      throw refusal("its kafka-clients is version " + version + ", not 3.x or 4.x");
+    }
     ClassLoader loader = GATE_LOADERS.get(kafkaConsumer);
     try {
-      Object version =
-          loader
-              .loadClass("org.apache.kafka.common.utils.AppInfoParser")
-              .getMethod("getVersion")
-              .invoke(null);
-      if (!version.toString().matches(KNOWN_VERSIONS)) {
-        refuseIfAsked(config, "its kafka-clients is version " + version + ", not 3.x or 4.x");
-      }
-      Class<?> deserializer = loader.loadClass("org.apache.kafka.common.serialization.Deserializer");
+      Class<?> deserializer =
+          loader.loadClass("org.apache.kafka.common.serialization.Deserializer");
       return loader
           .loadClass("io.keyway.GatedConsumer")
           .getMethod("create", Map.class, deserializer, deserializer)
@@ -62,6 +62,16 @@ public final class Hooks {
     if (asksForGate(config)) {
       throw refusal(obstacle);
     }
+  }
+
+  private static String versionOf(Class<?> kafkaConsumer) throws IOException {
+    Properties build = new Properties();
+    try (InputStream file = kafkaConsumer.getResourceAsStream("/kafka/kafka-version.properties")) {
+      if (file != null) {
+        build.load(file);
+      }
+    }
+    return build.getProperty("version", "unknown").trim();
   }
 
   private static IllegalStateException refusal(String obstacle) {
