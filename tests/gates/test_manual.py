@@ -15,7 +15,8 @@ using namespace std::chrono_literals;
 const bool running = true;
 void process(const keyway::consumed_record& record) { std::cout << *record.value << std::endl; }
 void show(const keyway::topic_partition& partition, keyway::gate_cause cause, std::string reason) {
-  if (cause == keyway::gate_cause::unsealed) std::cout << partition.partition << reason << std::endl;
+  if (cause != keyway::gate_cause::unsealed) return;
+  std::cout << partition.partition << reason << std::endl;
 }
 int main() { SNIPPET }
 """
