@@ -17,6 +17,7 @@ import producing
 import python_port
 import scale
 import scan
+import survey
 
 IN_SUMMARY = {
     "partitioners": per_key.run,
@@ -31,6 +32,7 @@ BENCHMARKS = IN_SUMMARY | {
     "balance": balance.run,
     "scale": scale.run,
     "scan": scan.run,
+    "survey": survey.run,
     "pausing": pausing.run,
     "gates": gates.run,
 }

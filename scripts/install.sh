@@ -39,14 +39,16 @@ install_python_tools() {
   cp "$requirements" "$venv/requirements.txt"
 }
 
-install_duckdb() {
-  [[ ! -x $tools/duckdb/bin/duckdb ]] || return 0
+# Installs conda-forge's PACKAGE into build/tools/PROGRAM.
+install_from_conda() {
+  local program=$1 package=$2
+  [[ ! -x $tools/$program/bin/$program ]] || return 0
   if ! command -v micromamba >/dev/null; then
-    echo "micromamba is missing, and Debian has none: install it, to get DuckDB from conda-forge" >&2
+    echo "micromamba is missing, and Debian has none: install it, to get $program from conda-forge" >&2
     exit 1
   fi
-  micromamba create --yes --prefix "$tools/duckdb" --override-channels \
-    --channel conda-forge duckdb-cli >/dev/null
+  micromamba create --yes --prefix "$tools/$program" --override-channels \
+    --channel conda-forge "$package" >/dev/null
 }
 
 for group; do
@@ -88,8 +90,9 @@ for group; do
       want_program pipx
       ;;
     bench) want_program kcat ;;
+    metrics) ;;
     *)
-      echo "usage: scripts/install.sh build|test|python|browser|emulator|java|clients|shells|lint|package|sandbox|bench..." >&2
+      echo "usage: scripts/install.sh build|test|python|browser|emulator|java|clients|shells|lint|package|sandbox|metrics|bench..." >&2
       exit 2
       ;;
   esac
@@ -98,6 +101,8 @@ install_packages
 for group; do
   case $group in
     python) install_python_tools ;;
-    bench) install_duckdb ;;
+    bench) install_from_conda duckdb duckdb-cli ;;
+    # Debian's package would also start a Prometheus server.
+    metrics) install_from_conda promtool prometheus ;;
   esac
 done

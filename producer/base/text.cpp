@@ -99,6 +99,11 @@ std::string percent(std::uint64_t part, std::uint64_t whole) {
   return percent(whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole));
 }
 
+std::string rate_text(double rate) {
+  return rate < 10 ? fmt::format("{:.2g}", rate)
+                   : grouped(static_cast<std::uint64_t>(std::llround(rate)));
+}
+
 std::string duration_text(double seconds) {
   if (seconds < 100) return fmt::format("{:.0f} s", seconds);
   if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);

@@ -46,6 +46,9 @@ template <class Number>
 [[nodiscard]] std::string percent(double share);
 [[nodiscard]] std::string percent(std::uint64_t part, std::uint64_t whole);
 
+// Writes 0.25 or 1,200.
+[[nodiscard]] std::string rate_text(double rate);
+
 // Writes "45 s", "12 min", "3.5 h" or "9 days".
 [[nodiscard]] std::string duration_text(double seconds);
 

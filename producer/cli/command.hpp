@@ -59,6 +59,17 @@ template <class Text>
           .is_switch = true};
 }
 
+// Returns the same argument, but it also records in `typed` how the user gave it.
+[[nodiscard]] inline argument remembered(argument flag, std::vector<std::string>& typed) {
+  flag.take = [take = flag.take, name = flag.names.substr(0, flag.names.find(',')),
+               is_switch = flag.is_switch, &typed](const std::string& value) {
+    take(value);
+    typed.push_back(name);
+    if (!is_switch) typed.push_back(value);
+  };
+  return flag;
+}
+
 [[nodiscard]] inline argument json_toggle(bool& value) {
   return toggle("--json", value, "Print one JSON object");
 }

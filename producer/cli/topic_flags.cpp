@@ -16,6 +16,16 @@ namespace keyway {
 
 std::vector<argument> topic_flags::arguments() {
   std::vector<argument> all = cluster_.arguments("host:port[,host:port...] of the cluster to read");
+  for (argument& flag : all) {
+    if (flag.names.starts_with("-b,") || flag.names.starts_with("-F,")) {
+      flag = remembered(flag, typed_.words);
+    } else {
+      flag.take = [take = flag.take, this](const std::string& value) {
+        take(value);
+        typed_.omits_secrets = true;
+      };
+    }
+  }
   all.push_back(single("--schema-registry", "URL", registry_url_,
                        "A schema registry with Confluent's API. Put credentials in the URL, or in "
                        "-X or -F as basic.auth.user.info=USER:PASSWORD"));

@@ -14,6 +14,12 @@
 
 namespace keyway {
 
+// These are the flags, as typed, with which another command reaches the same cluster.
+struct typed_cluster {
+  std::vector<std::string> words;
+  bool omits_secrets = false;  // The user gave -X or --token-command, which are never repeated.
+};
+
 class topic_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments();
@@ -25,6 +31,8 @@ class topic_flags {
   [[nodiscard]] std::unique_ptr<topic_access> open(const std::string& topic) const;
   [[nodiscard]] const client_config& config() const noexcept { return config_; }
   [[nodiscard]] const read_options& options() const noexcept { return options_; }
+  [[nodiscard]] fetcher_choice choice() const noexcept { return choice_; }
+  [[nodiscard]] const typed_cluster& typed() const noexcept { return typed_; }
   // Returns null if no schema registry was given.
   [[nodiscard]] schema_registry* registry() const noexcept { return registry_.get(); }
   [[nodiscard]] schema_lookup lookup() const;
@@ -34,6 +42,7 @@ class topic_flags {
 
  private:
   cluster_flags cluster_;
+  typed_cluster typed_;
   std::optional<std::string> registry_url_;
   std::optional<std::string> slices_;
   std::string timeout_ = "60s";

@@ -7,6 +7,7 @@
 
 namespace keyway {
 
+[[nodiscard]] std::unique_ptr<command> survey_command();
 [[nodiscard]] std::unique_ptr<command> plan_command();
 [[nodiscard]] std::unique_ptr<command> rehearse_command();
 [[nodiscard]] std::unique_ptr<command> audit_command();

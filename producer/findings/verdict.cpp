@@ -49,6 +49,15 @@ verdict judge_skew(const stream_summary& stream, const placement& today) {
   return result;
 }
 
+verdict judge_skew(const stream_summary& stream, const placement& today,
+                   const partitioner& source) {
+  verdict result = judge_skew(stream, today);
+  const auto has = [&](const char* option) { return source.options().contains(option); };
+  if (result.cause == skew_cause::poor_hash && (has("delimiter") || has("range") || has("pin")))
+    result.cause = skew_cause::grouped_keys;
+  return result;
+}
+
 void reconcile(verdict& skew, std::vector<live_finding>& findings, const live_topic& topic,
                const stream_summary& stream, bool is_over_limit) {
   const auto has = [&](trouble cause) {

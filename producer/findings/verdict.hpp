@@ -7,6 +7,7 @@
 
 #include "findings/chance.hpp"
 #include "findings/diagnosis.hpp"
+#include "loader/partitioner.hpp"
 
 namespace keyway {
 
@@ -39,6 +40,10 @@ struct verdict {
 };
 
 [[nodiscard]] verdict judge_skew(const stream_summary& stream, const placement& today);
+
+// This also knows when the skew comes from options of `source` that put keys together.
+[[nodiscard]] verdict judge_skew(const stream_summary& stream, const placement& today,
+                                 const partitioner& source);
 
 // Makes a live topic's verdict agree with its findings. The findings decide whether a key is hot
 // and whether the producers cause the skew. A cause that only the verdict sees becomes a finding.

@@ -7,8 +7,8 @@
 #include <functional>
 #include <numeric>
 
+#include "base/markup.hpp"
 #include "base/text.hpp"
-#include "commands/plan/markup.hpp"
 
 namespace keyway {
 namespace {

@@ -7,8 +7,8 @@
 #include "base/calendar.hpp"
 #include "base/text.hpp"
 #include "commands/plan/live_words.hpp"
-#include "commands/plan/writer_words.hpp"
 #include "findings/risk_words.hpp"
+#include "findings/writer_words.hpp"
 
 namespace keyway {
 namespace {

@@ -1,7 +1,6 @@
 #include "commands/plan/decision.hpp"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "commands/plan/balanced_rows.hpp"
@@ -66,11 +65,6 @@ std::vector<group_needs> needs_of(const decision& plan, const scenario& ladder) 
   return all;
 }
 
-bool groups_keys(const partitioner& source) {
-  return std::ranges::any_of(std::array{"delimiter", "range", "pin"},
-                             [&](const char* option) { return source.options().contains(option); });
-}
-
 // A small sample may happen to have no key that moves between old partitions, although a new key
 // would. So the probe also tries made-up keys. For a live topic it tries as many as `grow` does.
 void probe_order(decision& plan, std::size_t first_row) {
@@ -85,27 +79,12 @@ void probe_order(decision& plan, std::size_t first_row) {
   }
 }
 
-bool is_idle(const live_evidence& live) {
-  const time_span written = live.current.written.when;
-  return live.topic.rate() == 0 && written.is_known() && written.last < live.now - long_silence_ms;
-}
-
 void diagnose_live(decision& plan, const live_evidence& live) {
-  // Round-robin placement is a finding, unless the user named that partitioner.
-  const bool scatters_on_purpose =
-      plan.today().source.ignores_keys() && live.writer.basis == writer_basis::assumed;
-  std::vector<live_finding> findings = diagnose_writers(live.current, scatters_on_purpose);
-  if (auto change = recent_switch(live.whole.written, live.now)) findings.push_back(*change);
-  plan.findings = diagnose(live.topic, std::move(findings));
+  live_diagnosis diagnosis = diagnose_evidence(live, plan.today().source, plan.stream, plan.skew,
+                                               !passes_skew(plan.today(), plan.request));
+  plan.findings = std::move(diagnosis.findings);
+  plan.is_idle_since_growth = diagnosis.is_idle_since_growth;
   plan.is_keyless_uneven = has_uneven_keyless(live.topic);
-  reconcile(plan.skew, plan.findings, live.topic, plan.stream,
-            !passes_skew(plan.today(), plan.request));
-  if (is_idle(live) && live.current.written.writers.size() == 1 &&
-      passes_skew(plan.today(), plan.request)) {
-    plan.is_idle_since_growth = std::erase_if(plan.findings, [](const live_finding& each) {
-                                  return each.cause == trouble::stale_count;
-                                }) > 0;
-  }
   plan.rows.front().is_as_written = !plan.is_writer_known();
 }
 
@@ -278,9 +257,7 @@ decision decide(question request, key_source& keys, std::optional<live_evidence>
   measure_and_assign(plan, 0);
 
   const partitioner& today = plan.request.today();
-  plan.skew = judge_skew(plan.stream, plan.today().placed);
-  if (plan.skew.cause == skew_cause::poor_hash && groups_keys(today))
-    plan.skew.cause = skew_cause::grouped_keys;
+  plan.skew = judge_skew(plan.stream, plan.today().placed, today);
   if (plan.live) diagnose_live(plan, *plan.live);
   if (plan.skew.cause == skew_cause::hot_keys || plan.skew.cause == skew_cause::chance)
     plan.remedies = find_remedies(today, plan.stream, plan.today().placed);

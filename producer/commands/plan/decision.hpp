@@ -10,9 +10,7 @@
 #include "commands/plan/key_hints.hpp"
 #include "commands/plan/recommendation.hpp"
 #include "commands/plan/remedies.hpp"
-#include "findings/risks.hpp"
-#include "findings/verdict.hpp"
-#include "findings/writers.hpp"
+#include "findings/live_evidence.hpp"
 #include "keys/key_source.hpp"
 #include "placement/key_table.hpp"
 
@@ -29,17 +27,6 @@ struct group_needs {
   std::optional<partition_count> partitions;
   std::uint32_t consumers = 0;
   bool hottest_key_is_too_much = false;
-};
-
-// This is what `plan -b` observed on a cluster.
-struct live_evidence {
-  live_topic topic;
-  placed_sample whole;    // `grow` would judge this same sample.
-  placed_sample current;  // This is the part since the last changeover, or else all of it.
-  std::optional<std::int64_t> changeover = {};
-  todays_writer writer = {};
-  topic_conditions conditions = {};
-  std::int64_t now = 0;  // This is in milliseconds since 1970.
 };
 
 // An outlook is what `grow` would say about one change. If the question has no change, it is about

@@ -5,17 +5,9 @@
 #include <vector>
 
 #include "commands/plan/decision.hpp"
+#include "findings/finding_words.hpp"
 
 namespace keyway {
-
-struct finding_words {
-  std::string headline;
-  std::string detail;
-  std::string next = {};  // This says what to do about it.
-
-  [[nodiscard]] std::string body() const { return next.empty() ? detail : detail + ' ' + next; }
-  [[nodiscard]] std::string text() const { return headline + ' ' + body(); }
-};
 
 [[nodiscard]] const char* cause_name(const decision& plan) noexcept;
 [[nodiscard]] finding_words verdict_words(const decision& plan);

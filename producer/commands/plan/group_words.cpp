@@ -49,11 +49,6 @@ std::string capacity_words(const group_capacity& capacity, double rate_per_consu
 
 }  // namespace
 
-std::string rate_text(double rate) {
-  return rate < 10 ? fmt::format("{:.2g}", rate)
-                   : grouped(static_cast<std::uint64_t>(std::llround(rate)));
-}
-
 std::string group_heading(const decision& plan, const plan_row& row, std::size_t group) {
   return fmt::format("How {} shares {}", group_words(plan.request.groups[group]), row_words(row));
 }

@@ -12,7 +12,6 @@ namespace keyway {
 [[nodiscard]] std::string group_words(const consumer_group& group);
 
 // Returns a rate as "1,200", or as "0.25" if it is small.
-[[nodiscard]] std::string rate_text(double rate);
 
 // Returns the line above a group's table of consumers.
 [[nodiscard]] std::string group_heading(const decision& plan, const plan_row& row,

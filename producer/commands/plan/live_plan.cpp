@@ -16,17 +16,6 @@
 namespace keyway {
 namespace {
 
-// Returns the same argument, but it also records in `typed` how the user gave it.
-argument remembered(argument flag, std::vector<std::string>& typed) {
-  flag.take = [take = flag.take, name = flag.names.substr(0, flag.names.find(',')),
-               is_switch = flag.is_switch, &typed](const std::string& value) {
-    take(value);
-    typed.push_back(name);
-    if (!is_switch) typed.push_back(value);
-  };
-  return flag;
-}
-
 std::shared_ptr<key_places> places_with_order(std::size_t memory) {
   auto places = std::make_shared<key_places>(memory);
   places->keep_order();
@@ -37,16 +26,6 @@ std::shared_ptr<key_places> places_with_order(std::size_t memory) {
 
 std::vector<argument> live_plan::arguments() {
   std::vector<argument> all = source_.arguments();
-  for (argument& flag : all) {
-    if (flag.names.starts_with("-b,") || flag.names.starts_with("-F,")) {
-      flag = remembered(flag, typed_.cluster);
-    } else if (flag.names == "-X" || flag.names == "--token-command") {
-      flag.take = [take = flag.take, this](const std::string& value) {
-        take(value);
-        typed_.omits_secrets = true;
-      };
-    }
-  }
   for (const argument& flag : sample_.arguments()) all.push_back(remembered(flag, typed_.sample));
   all.push_back(
       single("--watch", "DURATION", watch_,
@@ -61,6 +40,8 @@ bool live_plan::load(bool needs_cluster) {
   if (watch_) watch_time_ = parse_duration("--watch", *watch_);
   const bool is_live = source_.load(needs_cluster);
   typed_.has_cluster = is_live;
+  typed_.cluster = source_.typed().words;
+  typed_.omits_secrets = source_.typed().omits_secrets;
   if (!is_live && (sample_.is_given() || watch_ || state_topic_)) {
     throw std::invalid_argument(
         "--sample, --since, --all, --watch and --state-topic need a live topic: give -b and -t");
@@ -101,31 +82,22 @@ std::shared_ptr<key_places> live_plan::read_sample(std::size_t memory,
 }
 
 live_evidence live_plan::observe(const question& flags, const progress_handler& on_progress) {
-  constexpr int most_changeovers = 3;
   const std::string state_topic = state_topic_.value_or(default_state_topic);
   const recorded_partitioners recorded = read_recorded_partitioners(*topic_, state_topic);
-  const auto audited = [&](std::shared_ptr<key_places> places) {
-    audit_result written = audit(*places, {.count = flags.counts.front(),
-                                           .own = recorded.after({flags.today()}),
-                                           .has_registry = source_.registry() != nullptr});
-    return placed_sample{.places = std::move(places), .written = std::move(written)};
-  };
   // The audit and place_keys() need the other half.
   const std::size_t memory = flags.run.memory / 2;
-  const placed_sample whole = audited(read_sample(memory, on_progress));
-  live_evidence live{.topic = {}, .whole = whole, .current = whole};
-  for (int round = 0; round < most_changeovers; ++round) {
-    const std::optional<std::int64_t> since = last_changeover(live.current);
-    if (!since) break;
+  const auto places_since = [&](std::int64_t since) {
     auto places = places_with_order(memory);
-    read_places(*topic_, ranges_since(*topic_, sampled_.ranges, *since), source_.options(),
-                on_progress, *places, *since);
-    if (places->all().empty()) break;
-    live.current = audited(std::move(places));
-    live.changeover = since;
-  }
+    read_places(*topic_, ranges_since(*topic_, sampled_.ranges, since), source_.options(),
+                on_progress, *places, since);
+    return places;
+  };
+  live_evidence live = audit_sample(read_sample(memory, on_progress),
+                                    {.count = flags.counts.front(),
+                                     .own = recorded.after({flags.today()}),
+                                     .has_registry = source_.registry() != nullptr},
+                                    places_since);
   recorded.note_failure(live.current.written, notes_);
-  live.writer = find_todays_writer(live.current.written, flags.today());
   if (live.writer.spec) {
     notes_.push_back(
         fmt::format("the plan is starting from {}, because the newest records were placed by {}",

@@ -6,9 +6,6 @@
 
 namespace keyway {
 
-// Returns the name that JSON uses.
-[[nodiscard]] const char* trouble_name(trouble cause) noexcept;
-
 // Returns an entry for each of the plan's findings, or a single entry that says that there is none.
 [[nodiscard]] std::vector<finding_words> diagnosis_words(const decision& plan,
                                                          const live_evidence& live);
@@ -17,9 +14,6 @@ namespace keyway {
 // a next step that the conclusion has already given.
 [[nodiscard]] std::vector<finding_words> labelled_diagnosis(const decision& plan,
                                                             const live_evidence& live);
-
-// Returns a phrase such as "partitions 1, 2 and 5".
-[[nodiscard]] std::string partitions_words(const std::vector<std::int32_t>& partitions);
 
 // Says what was watched and what was read.
 [[nodiscard]] std::string observation_words(const live_topic& topic);

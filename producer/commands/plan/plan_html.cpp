@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/markup.hpp"
 #include "base/text.hpp"
 #include "commands/plan/charts.hpp"
 #include "commands/plan/conclusion_words.hpp"
 #include "commands/plan/decision_tables.hpp"
 #include "commands/plan/group_words.hpp"
 #include "commands/plan/live_words.hpp"
-#include "commands/plan/markup.hpp"
-#include "commands/plan/page_style.hpp"
 #include "commands/plan/reports.hpp"
 #include "findings/risk_words.hpp"
 #include "loader/config_lines.hpp"
@@ -277,35 +276,25 @@ std::string plan_html(const decision& plan, const std::vector<std::string>& note
   std::string basis;
   for (const std::string& line : assumption_words(plan)) basis += element("li", line);
   for (const std::string& note : notes) basis += element("li", "Note: " + printable(note) + '.');
-  return fmt::format(
-      R"(<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-{}<style>{}</style></head><body>
-{}{}
-{}</body></html>
-)",
-      element("title", title), page_style, element("h1", title),
-      element("p", stream_text(plan.stream), R"(id="stream" class="faint")"),
-      findings_html(plan) +
-          section("risks", "Risks", plan.outlook ? risks_html(plan, *plan.outlook) : "") +
-          section("live", "The topic now", plan.live ? live_html(plan.live->topic) : "") +
-          section("load",
-                  plan.stream.weighs_bytes ? "Bytes per partition" : "Records per partition",
-                  load_html(plan)) +
-          section("moves", "Where records move", moves_html(plan)) +
-          section("balance", "Balanced growth", balance_html(plan)) +
-          section("options", "Counts and partitioners", sweep_html(plan)) +
-          section("consumers", "Consumers", groups_html(plan)) +
-          section("hot-keys", "Hot keys", hot_keys_html(plan)) +
-          section("config",
-                  plan.recommended && plan.recommended->stay
-                      ? "Producer config, only if you change anyway"
-                      : "Producer config",
-                  config_html(plan)) +
-          section("basis", "Assumptions and notes", "<ul>" + basis + "</ul>"));
+  return whole_page(
+      title, element("p", stream_text(plan.stream), R"(id="stream" class="faint")") + '\n' +
+                 findings_html(plan) +
+                 section("risks", "Risks", plan.outlook ? risks_html(plan, *plan.outlook) : "") +
+                 section("live", "The topic now", plan.live ? live_html(plan.live->topic) : "") +
+                 section("load",
+                         plan.stream.weighs_bytes ? "Bytes per partition" : "Records per partition",
+                         load_html(plan)) +
+                 section("moves", "Where records move", moves_html(plan)) +
+                 section("balance", "Balanced growth", balance_html(plan)) +
+                 section("options", "Counts and partitioners", sweep_html(plan)) +
+                 section("consumers", "Consumers", groups_html(plan)) +
+                 section("hot-keys", "Hot keys", hot_keys_html(plan)) +
+                 section("config",
+                         plan.recommended && plan.recommended->stay
+                             ? "Producer config, only if you change anyway"
+                             : "Producer config",
+                         config_html(plan)) +
+                 section("basis", "Assumptions and notes", "<ul>" + basis + "</ul>"));
 }
 
 }  // namespace keyway

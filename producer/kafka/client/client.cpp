@@ -168,10 +168,21 @@ topic_handle client::open_topic(const std::string& name) const {
   return topic;
 }
 
-broker_view client::view(const std::string& topic) const {
+broker_view cluster_view::of(const std::string& topic) const {
+  broker_view view{.source = source, .brokers = brokers, .topic = {}};
+  const auto own = topics.find(topic);
+  if (own != topics.end() && topic_exists(topic, own->second.error))
+    view.topic = own->second.layout;
+  if (view.topic) view.topic->brokers = brokers;
+  return view;
+}
+
+broker_view client::view(const std::string& topic) const { return listing(topic).of(topic); }
+
+cluster_view client::listing(const std::optional<std::string>& topic) const {
   const auto deadline = steady_clock::now() + 10s;
   while (true) {
-    if (auto answer = try_view(topic, 2s)) return *std::move(answer);
+    if (auto answer = try_listing(topic, topic ? 2s : 10s)) return *std::move(answer);
     throw_if_interrupted();
     if (steady_clock::now() > deadline) {
       std::string cause = last_error();
@@ -188,34 +199,35 @@ broker_view client::view(const std::string& topic) const {
 
 std::optional<broker_view> client::try_view(const std::string& topic,
                                             std::chrono::milliseconds wait) const {
-  const topic_handle handle = open_topic(topic);
+  const std::optional<cluster_view> listed = try_listing(topic, wait);
+  return listed ? std::optional(listed->of(topic)) : std::nullopt;
+}
+
+std::optional<cluster_view> client::try_listing(const std::optional<std::string>& topic,
+                                                std::chrono::milliseconds wait) const {
+  const topic_handle handle = topic ? open_topic(*topic) : nullptr;
   const rd_kafka_metadata_t* answer = nullptr;
-  if (rd_kafka_metadata(get(), 0, handle.get(), &answer, static_cast<int>(wait.count())) !=
-      RD_KAFKA_RESP_ERR_NO_ERROR) {
+  if (rd_kafka_metadata(get(), topic ? 0 : 1, handle.get(), &answer,
+                        static_cast<int>(wait.count())) != RD_KAFKA_RESP_ERR_NO_ERROR) {
     return std::nullopt;
   }
   const owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> metadata(answer);
-  broker_view reported{.source = metadata->orig_broker_id, .brokers = {}, .topic = {}};
+  cluster_view reported{.source = metadata->orig_broker_id, .brokers = {}, .topics = {}};
   for (const auto& each :
        std::span(metadata->brokers, static_cast<std::size_t>(metadata->broker_cnt)))
     reported.brokers[each.id] = {.host = each.host, .port = each.port};
-  if (metadata->topic_cnt > 0 && topic_exists(topic, metadata->topics->err)) {
-    reported.topic = description_of(*metadata->topics);
-    reported.topic->brokers = reported.brokers;
+  for (const auto& each :
+       std::span(metadata->topics, static_cast<std::size_t>(metadata->topic_cnt))) {
+    listed_topic& listed = reported.topics[each.topic] = {.error = each.err};
+    if (each.err == RD_KAFKA_RESP_ERR_NO_ERROR && each.partition_cnt > 0)
+      listed.layout = description_of(each);
   }
   return reported;
 }
 
 std::vector<std::string> client::all_topics() const {
-  const rd_kafka_metadata_t* answer = nullptr;
-  const rd_kafka_resp_err_t error = rd_kafka_metadata(get(), 1, nullptr, &answer, 30'000);
-  if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
-    throw std::runtime_error(fmt::format("cannot list the topics: {}", rd_kafka_err2str(error)));
-  const owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> metadata(answer);
   std::vector<std::string> names;
-  for (const auto& each :
-       std::span(metadata->topics, static_cast<std::size_t>(metadata->topic_cnt)))
-    names.emplace_back(each.topic);
+  for (const auto& [name, topic] : listing().topics) names.push_back(name);
   return names;
 }
 

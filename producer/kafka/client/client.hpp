@@ -59,6 +59,21 @@ struct broker_view {
   std::optional<topic_description> topic;
 };
 
+struct listed_topic {
+  rd_kafka_resp_err_t error = RD_KAFKA_RESP_ERR_NO_ERROR;
+  std::optional<topic_description> layout = {};  // This is empty if there is an error.
+};
+
+// This is like a broker_view, but of many topics.
+struct cluster_view {
+  std::int32_t source = -1;
+  std::map<std::int32_t, broker_address> brokers;
+  std::map<std::string, listed_topic> topics;
+
+  // Throws as topic_exists() does.
+  [[nodiscard]] broker_view of(const std::string& topic) const;
+};
+
 // A client keeps librdkafka's log for error messages, and prints it only if `debug` is set.
 class client {
  public:
@@ -86,7 +101,8 @@ class client {
   [[nodiscard]] std::optional<broker_view> try_view(const std::string& topic,
                                                     std::chrono::milliseconds wait) const;
 
-  // Returns the topics that this user may describe. Throws std::runtime_error.
+  // These are like view(). With no topic, they cover the topics that this user may describe.
+  [[nodiscard]] cluster_view listing(const std::optional<std::string>& topic = {}) const;
   [[nodiscard]] std::vector<std::string> all_topics() const;
 
   // Waits until this client sees `count` partitions, all with leaders that serve them.
@@ -97,6 +113,8 @@ class client {
   [[nodiscard]] std::string last_plugin_error() const;
 
  private:
+  [[nodiscard]] std::optional<cluster_view> try_listing(const std::optional<std::string>& topic,
+                                                        std::chrono::milliseconds wait) const;
   void log(int level, std::string_view facility, const char* message) noexcept;
 
   std::string brokers_;

@@ -13,8 +13,8 @@ constexpr int group_request_ms = 10'000;
 
 class librdkafka_group_source final : public group_source {
  public:
-  librdkafka_group_source(const client& connection, client_config config, std::string topic)
-      : client_(&connection), config_(std::move(config)), topic_(std::move(topic)) {}
+  librdkafka_group_source(const client& connection, client_config config, partition_counts topics)
+      : client_(&connection), config_(std::move(config)), topics_(std::move(topics)) {}
 
   group_listing list() override {
     // A group's kind follows from which list lacks it, so no group may come or go between the
@@ -24,7 +24,7 @@ class librdkafka_group_source final : public group_source {
     if (consumer_groups() != consumers)
       throw std::runtime_error("the list of groups keeps changing");
     group_listing listing{.groups = {},
-                          .is_known_whole = client_->view(topic_).brokers.size() == 1};
+                          .is_known_whole = client_->view(any_topic()).brokers.size() == 1};
     for (const std::string& name : consumers) listing.groups.push_back({.name = name});
     for (const std::string& name : others) {
       if (!consumers.contains(name))
@@ -33,29 +33,43 @@ class librdkafka_group_source final : public group_source {
     return listing;
   }
 
-  void describe(topic_group& group) override {
+  void describe(cluster_group& group) override {
     try {
       // librdkafka's ListConsumerGroupOffsets would need no client for each group, but it crashes
       // when a coordinator moves.
       const client observer(RD_KAFKA_CONSUMER, config_.for_commits_of(group.name));
       // Without a request for metadata, the client waits a second before it finds the coordinator.
-      static_cast<void>(count_partitions(observer.get(), topic_));
-      group.commits =
-          first_commits(observer.get(), topic_, static_cast<std::int32_t>(group.commits.size()));
+      static_cast<void>(count_partitions(observer.get(), any_topic()));
+      add_commits(observer, group);
     } catch (const reader_error& failure) {
       if (failure.code() != RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED) throw;
-      group.kind = group_kind::unknown;
+      group.is_withheld = true;
       return;
     }
     if (group.kind == group_kind::consumer) {
       add_members(group);
-    } else if (group.reads_topic()) {
+    } else if (!group.topics.empty()) {
       // A share group commits no offsets.
       group.kind = group_kind::streams;
+      group.is_withheld = true;
     }
   }
 
  private:
+  [[nodiscard]] const std::string& any_topic() const { return topics_.begin()->first; }
+
+  void add_commits(const client& observer, cluster_group& group) const {
+    const std::string action = "get the group's committed offsets";
+    const partition_list request(rd_kafka_topic_partition_list_new(0));
+    for (const auto& [topic, count] : topics_)
+      rd_kafka_topic_partition_list_add_range(request.get(), topic.c_str(), 0, count - 1);
+    require_no_error(rd_kafka_committed(observer.get(), request.get(), query_timeout_ms), action);
+    for (const auto& each : std::span(request->elems, static_cast<std::size_t>(request->cnt))) {
+      require_no_error(each.err, action);
+      if (each.offset >= 0) group.topics[each.topic].commits[each.partition] = each.offset;
+    }
+  }
+
   template <class Send>
   [[nodiscard]] event_handle ask(const Send& send) const {
     const admin_options options(rd_kafka_AdminOptions_new(client_->get(), RD_KAFKA_ADMIN_OP_ANY));
@@ -99,7 +113,7 @@ class librdkafka_group_source final : public group_source {
     return names;
   }
 
-  void add_members(topic_group& group) const {
+  void add_members(cluster_group& group) const {
     const event_handle answer = ask([&](const auto* options, auto* queue) {
       const char* name = group.name.c_str();
       rd_kafka_DescribeConsumerGroups(client_->get(), &name, 1, options, queue);
@@ -120,14 +134,13 @@ class librdkafka_group_source final : public group_source {
     }
   }
 
-  void add_member(const rd_kafka_MemberDescription_t* member, const topic_group& group,
-                  group_members& members) const {
+  static void add_member(const rd_kafka_MemberDescription_t* member, cluster_group& group,
+                         group_members& members) {
     const rd_kafka_topic_partition_list_t* assigned =
         rd_kafka_MemberAssignment_partitions(rd_kafka_MemberDescription_assignment(member));
     for (int at = 0; assigned != nullptr && at < assigned->cnt; ++at) {
       const rd_kafka_topic_partition_t& each = assigned->elems[at];
-      if (each.topic == topic_ && static_cast<std::size_t>(each.partition) < group.commits.size())
-        members.owners[each.partition] = members.names.size();
+      group.topics[each.topic].owners[each.partition] = members.names.size();
     }
     members.names.push_back(std::string(rd_kafka_MemberDescription_client_id(member)) +
                             rd_kafka_MemberDescription_host(member));
@@ -135,14 +148,15 @@ class librdkafka_group_source final : public group_source {
 
   const client* client_;
   client_config config_;
-  std::string topic_;
+  partition_counts topics_;
 };
 
 }  // namespace
 
 std::unique_ptr<group_source> librdkafka_groups(const client& connection,
-                                                const client_config& config, std::string topic) {
-  return std::make_unique<librdkafka_group_source>(connection, config, std::move(topic));
+                                                const client_config& config,
+                                                partition_counts topics) {
+  return std::make_unique<librdkafka_group_source>(connection, config, std::move(topics));
 }
 
 }  // namespace keyway

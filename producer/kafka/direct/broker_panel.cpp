@@ -14,16 +14,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Picks at most five items, spread over the list, because neighbouring brokers often share a rack.
-template <class Item>
-std::vector<Item> a_few_of(const std::vector<Item>& all) {
-  const std::size_t count = std::min<std::size_t>(all.size(), 5);
-  std::vector<Item> few;
-  few.reserve(count);
-  for (std::size_t at = 0; at < count; ++at) few.push_back(all[at * all.size() / count]);
-  return few;
-}
-
 template <class Answer>
 bool has_come(const std::future<Answer>& answer) {
   return answer.valid() && answer.wait_for(0s) == std::future_status::ready;

@@ -51,6 +51,16 @@ class broker_panel {
   std::map<broker_address, broker_line> lines_;
 };
 
+// Picks at most five items, spread over the list, because neighbouring brokers often share a rack.
+template <class Item>
+[[nodiscard]] std::vector<Item> a_few_of(const std::vector<Item>& all) {
+  const std::size_t count = std::min<std::size_t>(all.size(), 5);
+  std::vector<Item> few;
+  few.reserve(count);
+  for (std::size_t at = 0; at < count; ++at) few.push_back(all[at * all.size() / count]);
+  return few;
+}
+
 // Parses a value of bootstrap.servers.
 [[nodiscard]] std::vector<broker_address> addresses_in(std::string_view bootstrap);
 

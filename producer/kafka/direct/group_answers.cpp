@@ -27,19 +27,19 @@ void skip_string_array(cursor& input) {
 
 class group_describer {
  public:
-  group_describer(broker_link& link, const std::string& topic, topic_group& group)
-      : link_(&link), topic_(&topic), group_(&group) {}
+  group_describer(broker_link& link, cluster_group& group) : link_(&link), group_(&group) {}
 
   void describe() {
     if (group_->kind == group_kind::share) {
       add_share_subscriptions();
-      if (!group_->declares_topic && group_->kind == group_kind::share) add_share_offsets();
+      if (!group_->is_withheld) add_share_offsets();
       return;
     }
     add_commits();
     if (group_->kind == group_kind::streams) add_topology();
-    if (group_->kind == group_kind::consumer) add_classic_members();
-    if (group_->kind == group_kind::consumer && !group_->members) add_kip_848_members();
+    if (group_->kind != group_kind::consumer) return;
+    if (!group_->is_withheld) add_classic_members();
+    if (!group_->is_withheld && !group_->members) add_kip_848_members();
   }
 
  private:
@@ -50,8 +50,7 @@ class group_describer {
     if (error == RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED ||
         error == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED ||
         error == RD_KAFKA_RESP_ERR_UNSUPPORTED_VERSION) {
-      if (group_->kind != group_kind::streams || !group_->reads_topic())
-        group_->kind = group_kind::unknown;
+      group_->is_withheld = true;
     } else if (error != RD_KAFKA_RESP_ERR_NO_ERROR &&
                error != RD_KAFKA_RESP_ERR_GROUP_ID_NOT_FOUND) {
       link_->fail(rd_kafka_err2str(error));
@@ -59,9 +58,7 @@ class group_describer {
     return error == RD_KAFKA_RESP_ERR_NO_ERROR;
   }
 
-  [[nodiscard]] bool is_of_topic(std::string_view topic, std::int32_t partition) const {
-    return topic == *topic_ && static_cast<std::size_t>(partition) < group_->commits.size();
-  }
+  topic_use& use(std::string_view topic) { return group_->topics[std::string(topic)]; }
 
   void add_commits() {
     constexpr std::int32_t all_topics = -1;
@@ -75,8 +72,7 @@ class group_describer {
         const auto offset = input.big_endian<std::int64_t>();
         input.skip(4);       // the leader's epoch
         take_string(input);  // the metadata
-        if (takes_no_error(input) && is_of_topic(topic, partition))
-          group_->commits[static_cast<std::size_t>(partition)] = offset;
+        if (takes_no_error(input) && offset >= 0) use(topic).commits[partition] = offset;
       });
     });
     takes_no_error(input);
@@ -105,8 +101,7 @@ class group_describer {
         const std::string_view topic = take_string(assignment);
         take_array(assignment, [&] {
           const auto partition = assignment.big_endian<std::int32_t>();
-          if (!assignment.has_failed() && is_of_topic(topic, partition))
-            members.owners[partition] = members.names.size();
+          if (!assignment.has_failed()) use(topic).owners[partition] = members.names.size();
         });
       });
       members.names.push_back(std::move(name));
@@ -139,23 +134,20 @@ class group_describer {
     link_->require_well_formed(input);
   }
 
-  std::vector<std::int32_t> take_assignment(cursor& input) const {
-    std::vector<std::int32_t> partitions;
+  // Without an owner, the assignment is only skipped.
+  void take_assignment(cursor& input, std::optional<std::size_t> owner = {}) {
     take_structures(input, [&] {
       input.skip(16);  // the topic's id
       const std::string_view topic = take_compact_string(input);
       take_compact_array(input, [&] {
         const auto partition = input.big_endian<std::int32_t>();
-        if (is_of_topic(topic, partition)) partitions.push_back(partition);
+        if (owner) use(topic).owners[partition] = *owner;
       });
     });
     skip_tags(input);
-    return partitions;
   }
 
-  void take_declared_topic(cursor& input) {
-    if (take_compact_string(input) == *topic_) group_->declares_topic = true;
-  }
+  void take_declared_topic(cursor& input) { use(take_compact_string(input)).is_declared = true; }
 
   void add_kip_848_members() {
     take_description(describe_consumer_group_api, [&](cursor& input, std::string_view state) {
@@ -169,8 +161,7 @@ class group_describer {
         name += take_compact_string(input);
         skip_string_array(input);    // the subscribed topics
         take_compact_string(input);  // the subscribed pattern
-        for (const std::int32_t partition : take_assignment(input))
-          members.owners[partition] = members.names.size();
+        take_assignment(input, members.names.size());
         take_assignment(input);  // the target assignment
         members.names.push_back(std::move(name));
       });
@@ -212,7 +203,7 @@ class group_describer {
   // A share group with no member is known only by the topics on which it has a start offset.
   void add_share_offsets() {
     if (!link_->supports(describe_share_offsets_api)) {
-      group_->kind = group_kind::unknown;
+      group_->is_withheld = true;
       return;
     }
     // A null list of topics asks for all of them.
@@ -231,13 +222,12 @@ class group_describer {
   }
 
   broker_link* link_;
-  const std::string* topic_;
-  topic_group* group_;
+  cluster_group* group_;
 };
 
 }  // namespace
 
-std::vector<topic_group> groups_listed_by(broker_link& link) {
+std::vector<cluster_group> groups_listed_by(broker_link& link) {
   const std::map<std::string_view, group_kind> kinds{{"", group_kind::consumer},
                                                      {"consumer", group_kind::consumer},
                                                      {"streams", group_kind::streams},
@@ -246,7 +236,7 @@ std::vector<topic_group> groups_listed_by(broker_link& link) {
   input.skip(4);  // the throttle
   if (const auto error = take_error(input); error != RD_KAFKA_RESP_ERR_NO_ERROR)
     link.fail(rd_kafka_err2str(error));
-  std::vector<topic_group> groups;
+  std::vector<cluster_group> groups;
   take_array(input, [&] {
     const std::string_view name = take_string(input);
     if (const auto kind = kinds.find(take_string(input)); kind != kinds.end())
@@ -289,8 +279,8 @@ std::optional<std::vector<bool>> served_probes(broker_link& link) {
   return served;
 }
 
-topic_group describe_group(broker_link& coordinator, const std::string& topic, topic_group group) {
-  group_describer(coordinator, topic, group).describe();
+cluster_group describe_group(broker_link& coordinator, cluster_group group) {
+  group_describer(coordinator, group).describe();
   return group;
 }
 

@@ -38,8 +38,8 @@ class metadata_parser {
         is_compact_(version >= metadata_with_ids_api.version),
         has_epochs_(version >= metadata_with_epochs_api.version) {}
 
-  broker_view take_view() {
-    broker_view view;
+  cluster_view take_view() {
+    cluster_view view;
     end_structure();                   // the header
     if (has_epochs_) input_->skip(4);  // the throttle
     take_each([&] {
@@ -51,8 +51,7 @@ class metadata_parser {
     });
     text();           // the cluster's id
     input_->skip(4);  // the controller
-    take_each([&] { view.topic = take_topic(); });
-    if (view.topic) view.topic->brokers = view.brokers;
+    take_each([&] { take_topic(view); });
     return view;
   }
 
@@ -64,9 +63,9 @@ class metadata_parser {
     std::vector<std::int32_t> in_sync;
   };
 
-  std::optional<topic_description> take_topic() {
+  void take_topic(cluster_view& view) {
     const auto error = take_error(*input_);
-    const std::string name(text());
+    listed_topic& listed = view.topics[std::string(text())] = {.error = error};
     const auto id = topic_id_text(input_->bytes(is_compact_ ? topic_id_size : 0));
     input_->skip(1);  // whether it is internal
     std::map<std::int32_t, partition_row> rows;
@@ -80,7 +79,9 @@ class metadata_parser {
       if (has_epochs_) numbers();  // the offline replicas
       end_structure();
     });
-    if (input_->has_failed() || !topic_exists(name, error) || rows.empty()) return std::nullopt;
+    if (is_compact_) input_->skip(4);  // the permitted operations
+    end_structure();
+    if (input_->has_failed() || error != RD_KAFKA_RESP_ERR_NO_ERROR || rows.empty()) return;
     topic_description topic{.count = partition_count(static_cast<std::int32_t>(rows.size())),
                             .id = id};
     for (auto& [partition, row] : rows) {
@@ -90,7 +91,7 @@ class metadata_parser {
       topic.replicas.push_back(std::move(row.replicas));
       topic.in_sync.push_back(std::move(row.in_sync));
     }
-    return topic;
+    listed.layout = std::move(topic);
   }
 
   template <class Take>
@@ -115,30 +116,31 @@ class metadata_parser {
   bool has_epochs_;
 };
 
-struct offset_row {
-  rd_kafka_resp_err_t error = {};
-  std::int32_t partition = 0;
-  std::int64_t offset = 0;
-};
+// Returns the rows as offsets, or throws for the first that has an error.
+offsets_by_partition offsets_from(const broker_link& link, const std::vector<offset_row>& rows,
+                                  const led_partitions& partitions) {
+  offsets_by_partition offsets;
+  for (const auto& [topic, partition, error, offset] : rows) {
+    if (error == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) refuse_topic(topic, error);
+    if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
+      link.fail(fmt::format("partition {}: {}", partition, rd_kafka_err2str(error)));
+    if (partitions.contains(partition)) offsets[partition] = offset;
+  }
+  if (offsets.size() != partitions.size()) link.fail("its response is malformed");
+  return offsets;
+}
 
 template <class Take>
-offsets_by_partition take_offsets(broker_link& link, cursor input, const led_partitions& partitions,
-                                  const Take& take_row) {
-  offsets_by_partition offsets;
+std::vector<offset_row> take_offset_rows(const broker_link& link, cursor input,
+                                         const Take& take_row) {
+  std::vector<offset_row> rows;
   input.skip(4);  // the throttle
   take_array(input, [&] {
     const std::string topic(take_string(input));
-    take_array(input, [&] {
-      const auto [error, partition, offset] = take_row(input);
-      if (error == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) refuse_topic(topic, error);
-      if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
-        link.fail(fmt::format("partition {}: {}", partition, rd_kafka_err2str(error)));
-      if (partitions.contains(partition)) offsets[partition] = offset;
-    });
+    take_array(input, [&] { take_row(input, rows.emplace_back(offset_row{.topic = topic})); });
   });
-  if (offsets.size() != partitions.size()) input.fail("");
   link.require_well_formed(input);
-  return offsets;
+  return rows;
 }
 
 void require_known(const broker_link& link, const offsets_by_partition& offsets) {
@@ -153,49 +155,65 @@ bool has_epochs(const led_partitions& partitions) {
 
 }  // namespace
 
-broker_view request_view(broker_link& link, const std::string& topic) {
+cluster_view request_listing(broker_link& link,
+                             const std::optional<std::vector<std::string>>& topics) {
+  const std::vector<std::string> names = topics.value_or(std::vector<std::string>());
   api kind = metadata_with_ids_api;
   request_body body;
   if (link.supports(kind)) {
-    body.put_no_tags().put_compact_length(1);
-    body.put_raw(std::string(topic_id_size, '\0')).put_compact_string(topic).put_no_tags();
-    body.put(std::int8_t{0});                 // do not create it
+    body.put_no_tags().put_varint(topics ? names.size() + 1 : 0);
+    for (const std::string& name : names)
+      body.put_raw(std::string(topic_id_size, '\0')).put_compact_string(name).put_no_tags();
+    body.put(std::int8_t{0});                 // do not create them
     body.put(std::int16_t{0}).put_no_tags();  // neither list of permitted operations
-  } else if (link.supports(metadata_with_epochs_api)) {
-    kind = metadata_with_epochs_api;
-    body.put(std::int32_t{1}).put_string(topic).put(std::int8_t{0});
   } else {
-    kind = plain_metadata_api;
-    body.put(std::int32_t{1}).put_string(topic);
+    const bool has_epochs = link.supports(metadata_with_epochs_api);
+    kind = has_epochs ? metadata_with_epochs_api : plain_metadata_api;
+    body.put(topics ? static_cast<std::int32_t>(names.size()) : -1);
+    for (const std::string& name : names) body.put_string(name);
+    if (has_epochs) body.put(std::int8_t{0});
   }
   cursor input = link.ask(kind, body);
-  broker_view view = metadata_parser(input, kind.version).take_view();
+  cluster_view view = metadata_parser(input, kind.version).take_view();
   link.require_well_formed(input);
   return view;
 }
 
-offsets_by_partition request_offsets(broker_link& link, const std::string& topic,
-                                     const led_partitions& partitions, std::int64_t time,
-                                     bool reads_committed) {
-  const bool sends_epochs = has_epochs(partitions);
+broker_view request_view(broker_link& link, const std::string& topic) {
+  return request_listing(link, std::vector{topic}).of(topic);
+}
+
+std::vector<offset_row> request_offset_rows(broker_link& link, const offset_questions& questions,
+                                            bool reads_committed) {
+  const bool sends_epochs = std::ranges::all_of(
+      questions, [](const auto& each) { return has_epochs(each.second.partitions); });
   request_body body;
   body.put(not_a_replica).put(static_cast<std::int8_t>(reads_committed));
-  body.put(std::int32_t{1}).put_string(topic).put(static_cast<std::int32_t>(partitions.size()));
-  for (const auto& [partition, epoch] : partitions) {
-    body.put(partition);
-    if (sends_epochs) body.put(epoch);
-    body.put(time);
+  body.put(static_cast<std::int32_t>(questions.size()));
+  for (const auto& [topic, question] : questions) {
+    body.put_string(topic).put(static_cast<std::int32_t>(question.partitions.size()));
+    for (const auto& [partition, epoch] : question.partitions) {
+      body.put(partition);
+      if (sends_epochs) body.put(epoch);
+      body.put(question.time);
+    }
   }
   const cursor answer = link.ask(sends_epochs ? offsets_with_epochs_api : plain_offsets_api, body);
-  offsets_by_partition offsets = take_offsets(link, answer, partitions, [&](cursor& input) {
-    offset_row row;
+  return take_offset_rows(link, answer, [&](cursor& input, offset_row& row) {
     row.partition = input.big_endian<std::int32_t>();
     row.error = take_error(input);
     input.skip(8);  // the timestamp
     row.offset = input.big_endian<std::int64_t>();
     if (sends_epochs) input.skip(4);
-    return row;
   });
+}
+
+offsets_by_partition request_offsets(broker_link& link, const std::string& topic,
+                                     const led_partitions& partitions, std::int64_t time,
+                                     bool reads_committed) {
+  const offset_questions questions{{topic, {.partitions = partitions, .time = time}}};
+  offsets_by_partition offsets =
+      offsets_from(link, request_offset_rows(link, questions, reads_committed), partitions);
   if (time < 0) require_known(link, offsets);
   return offsets;
 }
@@ -208,15 +226,14 @@ std::optional<offsets_by_partition> request_log_ends(broker_link& link, const st
   body.put(std::int32_t{1}).put_string(topic).put(static_cast<std::int32_t>(partitions.size()));
   // The current epoch ends where the leader's log does.
   for (const auto& [partition, epoch] : partitions) body.put(partition).put(epoch).put(epoch);
-  offsets_by_partition ends =
-      take_offsets(link, link.ask(epoch_end_api, body), partitions, [](cursor& input) {
-        offset_row row;
-        row.error = take_error(input);
-        row.partition = input.big_endian<std::int32_t>();
-        input.skip(4);  // the epoch
-        row.offset = input.big_endian<std::int64_t>();
-        return row;
-      });
+  const auto take_row = [](cursor& input, offset_row& row) {
+    row.error = take_error(input);
+    row.partition = input.big_endian<std::int32_t>();
+    input.skip(4);  // the epoch
+    row.offset = input.big_endian<std::int64_t>();
+  };
+  offsets_by_partition ends = offsets_from(
+      link, take_offset_rows(link, link.ask(epoch_end_api, body), take_row), partitions);
   require_known(link, ends);
   return ends;
 }

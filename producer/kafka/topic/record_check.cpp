@@ -3,7 +3,6 @@
 namespace keyway {
 
 bool record_check::has_record(std::int32_t partition, std::int64_t begin, std::int64_t end) {
-  constexpr std::int64_t most_offsets = 10'000;
   if (end - begin > most_offsets) return true;
   const auto [known, is_new] = answers_.try_emplace({partition, begin, end}, false);
   bool& has_one = known->second;

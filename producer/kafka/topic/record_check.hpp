@@ -13,6 +13,9 @@ namespace keyway {
 // lag.
 class record_check {
  public:
+  // A longer range is taken to hold a record.
+  static constexpr std::int64_t most_offsets = 10'000;
+
   explicit record_check(const topic_access& topic) : fetcher_(topic.make_fetcher()) {}
 
   // Also returns true if it cannot tell, as happens once this object is 15 seconds old.

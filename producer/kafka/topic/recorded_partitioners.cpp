@@ -62,6 +62,16 @@ void recorded_partitioners::note_failure(const audit_result& written,
                   "). If the topic had a balanced growth, give its spec as --partitioner");
 }
 
+recorded_partitioners recorded_in(const growth_history& history, partition_count count) {
+  recorded_partitioners recorded;
+  for (const growth_state& each : history.understood() | std::views::reverse) {
+    const std::optional<partitioner> source = partitioner_in(each);
+    if (source && each.from < count.value() && is_beyond_guessing(*source))
+      recorded.sources.push_back(*source);
+  }
+  return recorded;
+}
+
 recorded_partitioners read_recorded_partitioners(const topic_access& topic,
                                                  const std::string& state_topic_name) {
   recorded_partitioners recorded;
@@ -69,12 +79,7 @@ recorded_partitioners read_recorded_partitioners(const topic_access& topic,
     if (!topic.connection().describe(state_topic_name)) return recorded;
     state_topic state = state_topic_beside(topic, state_topic_name);
     state.read_to_end();
-    for (const growth_state& each :
-         state.history_of(topic.name()).understood() | std::views::reverse) {
-      const std::optional<partitioner> source = partitioner_in(each);
-      if (source && each.from < topic.layout().count.value() && is_beyond_guessing(*source))
-        recorded.sources.push_back(*source);
-    }
+    recorded = recorded_in(state.history_of(topic.name()), topic.layout().count);
   } catch (const std::exception& failure) {
     throw_if_interrupted();
     recorded.failure = failure.what();

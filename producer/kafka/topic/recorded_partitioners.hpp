@@ -28,6 +28,9 @@ struct recorded_partitioners {
   void note_failure(const audit_result& written, std::vector<std::string>& notes) const;
 };
 
+[[nodiscard]] recorded_partitioners recorded_in(const growth_history& history,
+                                                partition_count count);
+
 // A state topic that cannot be read is no error.
 [[nodiscard]] recorded_partitioners read_recorded_partitioners(const topic_access& topic,
                                                                const std::string& state_topic_name);

@@ -1,6 +1,7 @@
 #include "kafka/topic/sample.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/clock.hpp"
 #include "kafka/client/offsets.hpp"
@@ -31,27 +32,36 @@ std::uint64_t offsets_in_a_gibibyte(const topic_access& topic,
 
 }  // namespace
 
-std::vector<offset_range> recent_sample(const topic_access& topic,
-                                        const std::vector<offset_range>& whole,
-                                        std::uint64_t most_offsets) {
-  constexpr std::int64_t day_ms = 86'400'000;
-  most_offsets = std::min(most_offsets, offsets_in_a_gibibyte(topic, whole));
-  std::vector<offset_range> ranges = whole;
-  // A binary search finds the start time at which the sample is only a little too large.
-  std::int64_t early = 0;
-  std::int64_t late = wall_clock_ms() + day_ms;
-  while (offsets_in(ranges) > most_offsets + (most_offsets / 20) && late - early > 1) {
-    const std::int64_t middle = early + ((late - early) / 2);
-    std::vector<offset_range> since = ranges_since(topic, whole, middle);
-    if (offsets_in(since) < most_offsets) {
-      late = middle;
-    } else {
-      early = middle;
-      ranges = std::move(since);
-    }
+sample_search::sample_search(std::vector<offset_range> whole, std::uint64_t most_offsets,
+                             std::int64_t now)
+    : ranges_(std::move(whole)), most_offsets_(most_offsets), now_(now), late_(now + 86'400'000) {}
+
+std::optional<std::int64_t> sample_search::next_time() const {
+  if (offsets_in(ranges_) <= most_offsets_ + (most_offsets_ / 20) || late_ - early_ <= 1)
+    return std::nullopt;
+  // Going back in widening steps first spares the brokers their old and remote segments.
+  const std::int64_t further_back = now_ - std::max<std::int64_t>(8 * (now_ - late_), 1000);
+  return early_ == 0 && further_back > 0 ? further_back : std::midpoint(early_, late_);
+}
+
+void sample_search::take(std::int64_t time, std::span<const std::int64_t> firsts) {
+  std::vector<offset_range> since = ranges_;
+  for (std::size_t at = 0; at < since.size(); ++at) {
+    offset_range& range = since[at];
+    range.begin = firsts[at] < 0 ? range.end : std::clamp(firsts[at], range.begin, range.end);
   }
+  if (offsets_in(since) < most_offsets_) {
+    late_ = time;
+  } else {
+    early_ = time;
+    ranges_ = std::move(since);
+  }
+}
+
+std::vector<offset_range> sample_search::ranges() const {
+  std::vector<offset_range> ranges = ranges_;
   // Any excess that timestamps cannot separate is cut from every partition in proportion.
-  const double kept = std::min(1.0, share_of(most_offsets, offsets_in(ranges)));
+  const double kept = std::min(1.0, share_of(most_offsets_, offsets_in(ranges)));
   double owed = 0.5;
   for (offset_range& range : ranges) {
     owed += kept * static_cast<double>(range.size());
@@ -59,6 +69,18 @@ std::vector<offset_range> recent_sample(const topic_access& topic,
     owed -= static_cast<double>(range.size());
   }
   return ranges;
+}
+
+std::vector<offset_range> recent_sample(const topic_access& topic,
+                                        const std::vector<offset_range>& whole,
+                                        std::uint64_t most_offsets) {
+  sample_search search(whole, std::min(most_offsets, offsets_in_a_gibibyte(topic, whole)),
+                       wall_clock_ms());
+  std::vector<std::int32_t> partitions(whole.size());
+  std::ranges::transform(whole, partitions.begin(), &offset_range::partition);
+  while (const std::optional<std::int64_t> time = search.next_time())
+    search.take(*time, topic.known_offsets_at(partitions, *time));
+  return search.ranges();
 }
 
 topic_sample sample_of(const topic_access& topic, const sample_choice& choice) {

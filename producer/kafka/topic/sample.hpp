@@ -5,6 +5,27 @@
 
 namespace keyway {
 
+// Searches for the time from which a topic has `most_offsets` offsets. It sends no request itself,
+// so that a caller can ask about many topics at once.
+class sample_search {
+ public:
+  // `whole` has one range for each partition. Times are in milliseconds since 1970.
+  sample_search(std::vector<offset_range> whole, std::uint64_t most_offsets, std::int64_t now);
+
+  // Returns the time to ask about, or none if the search is over.
+  [[nodiscard]] std::optional<std::int64_t> next_time() const;
+  // `firsts` has each range's first offset at or after that time, or a negative number if none.
+  void take(std::int64_t time, std::span<const std::int64_t> firsts);
+  [[nodiscard]] std::vector<offset_range> ranges() const;
+
+ private:
+  std::vector<offset_range> ranges_;
+  std::uint64_t most_offsets_;
+  std::int64_t now_;
+  std::int64_t early_ = 0;
+  std::int64_t late_;
+};
+
 // Returns the newest offsets of `whole`, which has one range for each partition. The sample has at
 // most `most_offsets` offsets and about a gibibyte. All partitions start at the same time, or a
 // busy partition would look like the rest.

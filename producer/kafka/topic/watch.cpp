@@ -12,26 +12,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-struct look {
-  std::vector<std::int64_t> ends;
-  std::chrono::steady_clock::time_point time;
-  group_survey groups;
-
-  [[nodiscard]] std::int64_t commit_of(const std::string& group, std::size_t partition) const {
-    const auto entry = std::ranges::lower_bound(groups.readers, group, {}, &topic_group::name);
-    return entry == groups.readers.end() || entry->name != group ? -1 : entry->commits[partition];
-  }
-
-  [[nodiscard]] bool has_lag(const std::string& group) const {
-    for (std::size_t at = 0; at < ends.size(); ++at) {
-      if (std::max<std::int64_t>(commit_of(group, at), 0) < ends[at]) return true;
-    }
-    return false;
-  }
-};
-
-live_group group_between(const std::string& name, const look& first, const look& second,
-                         const std::vector<std::int64_t>& starts, record_check& check) {
+live_group group_between(const std::string& name, const topic_look& first, const topic_look& second,
+                         const std::vector<std::int64_t>& starts, const record_test& has_record) {
   live_group group{.name = name, .assignor = {}, .members = {}, .positions = {}};
   group.positions.resize(starts.size());
   for (std::size_t at = 0; at < starts.size(); ++at) {
@@ -46,8 +28,8 @@ live_group group_between(const std::string& name, const look& first, const look&
     const std::int64_t next = std::max(after, starts[at]);
     position.lag = std::max<std::int64_t>(second.ends[at] - next, 0);
     position.advance = after - (before < 0 ? starts[at] : before);
-    position.is_behind = next < first.ends[at] &&
-                         check.has_record(static_cast<std::int32_t>(at), next, first.ends[at]);
+    position.is_behind =
+        next < first.ends[at] && has_record(static_cast<std::int32_t>(at), next, first.ends[at]);
   }
   return group;
 }
@@ -63,6 +45,55 @@ void add_members(live_group& group, const group_members& known) {
 
 }  // namespace
 
+std::int64_t topic_look::commit_of(const std::string& group, std::size_t partition) const {
+  const auto entry = std::ranges::lower_bound(groups.readers, group, {}, &topic_group::name);
+  return entry == groups.readers.end() || entry->name != group ? -1 : entry->commits[partition];
+}
+
+bool topic_look::has_lag() const {
+  return std::ranges::any_of(groups.readers, [&](const topic_group& group) {
+    for (std::size_t at = 0; at < ends.size(); ++at) {
+      if (std::max<std::int64_t>(group.commits[at], 0) < ends[at]) return true;
+    }
+    return false;
+  });
+}
+
+void wait_between_looks(std::optional<std::chrono::milliseconds> duration, bool has_lag,
+                        const progress_handler& on_progress) {
+  using std::chrono::steady_clock;
+  const std::chrono::duration<double> wait = duration.value_or(has_lag ? 6s : 2s);
+  for (const auto start = steady_clock::now(); steady_clock::now() - start < wait;) {
+    on_progress({.stage = "watching rates and commits",
+                 .records = 0,
+                 .share = (steady_clock::now() - start) / wait});
+    std::this_thread::sleep_for(20ms);
+  }
+}
+
+live_topic topic_between(const std::string& name, const topic_description& layout,
+                         const topic_look& first, const topic_look& second,
+                         const std::vector<std::int64_t>& starts, const record_test& has_record) {
+  live_topic observed;
+  observed.name = name;
+  observed.brokers = std::max<std::size_t>(layout.brokers.size(), 1);
+  observed.watched_seconds = std::chrono::duration<double>(second.time - first.time).count();
+  for (std::size_t at = 0; at < layout.leaders.size(); ++at) {
+    live_partition& partition = observed.partitions.emplace_back();
+    partition.leader = layout.leaders[at];
+    partition.rate =
+        static_cast<double>(std::max<std::int64_t>(second.ends[at] - first.ends[at], 0)) /
+        observed.watched_seconds;
+  }
+  for (const topic_group& reader : second.groups.readers) {
+    live_group& group =
+        observed.groups.emplace_back(group_between(reader.name, first, second, starts, has_record));
+    if (reader.members) add_members(group, *reader.members);
+  }
+  std::ranges::stable_sort(observed.groups, std::greater(), &live_group::lag);
+  return observed;
+}
+
 watch_result watch_topic(const topic_access& topic,
                          std::optional<std::chrono::milliseconds> duration,
                          const progress_handler& on_progress) {
@@ -73,44 +104,21 @@ watch_result watch_topic(const topic_access& topic,
   };
   group_admin groups = groups_of(topic, layout.count);
   const auto take_look = [&](const std::optional<std::set<std::string>>& only) {
-    return look{.ends = offsets(RD_KAFKA_OFFSET_END),
-                .time = steady_clock::now(),
-                .groups = groups.survey(only)};
+    return topic_look{.ends = offsets(RD_KAFKA_OFFSET_END),
+                      .time = steady_clock::now(),
+                      .groups = groups.survey(only)};
   };
-  const look first = take_look({});
+  const topic_look first = take_look({});
   std::set<std::string> names;
   for (const topic_group& group : first.groups.readers) names.insert(group.name);
-  const bool is_any_lagging =
-      std::ranges::any_of(names, [&](const auto& name) { return first.has_lag(name); });
-  const std::chrono::duration<double> wait = duration.value_or(is_any_lagging ? 6s : 2s);
-  for (const auto start = steady_clock::now(); steady_clock::now() - start < wait;) {
-    on_progress({.stage = "watching rates and commits",
-                 .records = 0,
-                 .share = (steady_clock::now() - start) / wait});
-    std::this_thread::sleep_for(20ms);
-  }
-  const look second = take_look(names);
+  wait_between_looks(duration, first.has_lag(), on_progress);
+  const topic_look second = take_look(names);
 
-  live_topic observed;
-  observed.name = topic.name();
-  observed.brokers = std::max<std::size_t>(layout.brokers.size(), 1);
-  observed.watched_seconds = std::chrono::duration<double>(second.time - first.time).count();
-  for (std::size_t at = 0; at < layout.leaders.size(); ++at) {
-    live_partition& partition = observed.partitions.emplace_back();
-    partition.leader = layout.leaders[at];
-    partition.rate =
-        static_cast<double>(std::max<std::int64_t>(second.ends[at] - first.ends[at], 0)) /
-        observed.watched_seconds;
-  }
-  const std::vector<std::int64_t> starts = offsets(RD_KAFKA_OFFSET_BEGINNING);
   record_check check(topic);
-  for (const topic_group& reader : second.groups.readers) {
-    live_group& group =
-        observed.groups.emplace_back(group_between(reader.name, first, second, starts, check));
-    if (reader.members) add_members(group, *reader.members);
-  }
-  std::ranges::stable_sort(observed.groups, std::greater(), &live_group::lag);
-  watch_result result{.topic = std::move(observed), .notes = {}};
+  watch_result result{.topic = topic_between(topic.name(), layout, first, second,
+                                             offsets(RD_KAFKA_OFFSET_BEGINNING),
+                                             std::bind_front(&record_check::has_record, &check)),
+                      .notes = {}};
   if (const auto gap = first.groups.gap ? first.groups.gap : second.groups.gap)
     result.notes.push_back(*gap);
   return result;

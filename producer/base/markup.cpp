@@ -1,8 +1,10 @@
-#include "commands/plan/markup.hpp"
+#include "base/markup.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "base/page_style.hpp"
 
 namespace keyway {
 namespace {
@@ -38,6 +40,19 @@ std::string element(std::string_view tag, std::string_view text, std::string_vie
                      tag == "p" || tag == "li" || tag == "h2" || tag == "pre"
                          ? with_whole_flags(escaped(text))
                          : escaped(text));
+}
+
+std::string whole_page(std::string_view title, std::string_view body, std::string_view own_style) {
+  return fmt::format(
+      R"(<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+{}<style>{}{}</style></head><body>
+{}{}</body></html>
+)",
+      element("title", title), page_style, own_style, element("h1", title), body);
 }
 
 std::string html_table(const table& cells) {

@@ -14,6 +14,10 @@ namespace keyway {
 [[nodiscard]] std::string element(std::string_view tag, std::string_view text,
                                   std::string_view attributes = "");
 
+// Returns a document that loads nothing and runs no script. `body` is markup.
+[[nodiscard]] std::string whole_page(std::string_view title, std::string_view body,
+                                     std::string_view own_style = "");
+
 // The first row is the heading.
 [[nodiscard]] std::string html_table(const table& cells);
 

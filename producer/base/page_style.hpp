@@ -1,4 +1,4 @@
-// Holds the HTML report's style sheet.
+// Holds the style sheet of the HTML reports.
 #pragma once
 
 namespace keyway {

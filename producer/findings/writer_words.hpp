@@ -1,7 +1,7 @@
 // Words the findings about how producers place a live topic's records.
 #pragma once
 
-#include "commands/plan/decision_words.hpp"
+#include "findings/finding_words.hpp"
 
 namespace keyway {
 

@@ -1,10 +1,9 @@
-#include "commands/plan/writer_words.hpp"
+#include "findings/writer_words.hpp"
 
 #include <fmt/core.h>
 
 #include "base/calendar.hpp"
 #include "base/text.hpp"
-#include "commands/plan/live_words.hpp"
 #include "findings/audit_words.hpp"
 
 namespace keyway {
