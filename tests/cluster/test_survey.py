@@ -78,7 +78,7 @@ def test_finds_every_planted_fault_and_warns_of_nothing_else(
         causes = [
             each["cause"] for each in rows[name]["findings"] if each["cause"] not in NOT_IN_PLAN
         ]
-        diagnosed = [each["cause"] for each in plan["live"]["diagnosis"] if each["cause"] != "none"]
+        diagnosed = [each["cause"] for each in plan["live"]["findings"]]
         assert sorted(causes) == sorted(diagnosed), name
         assert rows[name]["busiest_over_mean"] == plan["results"][0]["busiest_over_mean"]
 
