@@ -17,6 +17,12 @@ want_package() {
 # For tools that people often have from elsewhere.
 want_program() { command -v "$1" >/dev/null || want_package "${2:-$1}"; }
 
+run_apt() {
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  "${apt[@]}" "$@" >/dev/null
+}
+
 install_packages() {
   ((${#packages[@]} > 0)) || return 0
   if ! command -v apt-get >/dev/null; then
@@ -24,10 +30,8 @@ install_packages() {
     return 0
   fi
   echo "Installing ${packages[*]}" >&2
-  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  ((EUID == 0)) || apt=(sudo "${apt[@]}")
-  "${apt[@]}" update >/dev/null
-  "${apt[@]}" install -y --no-install-recommends "${packages[@]}" >/dev/null
+  run_apt update
+  run_apt install -y --no-install-recommends "${packages[@]}"
 }
 
 install_python_tools() {
@@ -39,17 +43,26 @@ install_python_tools() {
   cp "$requirements" "$venv/requirements.txt"
 }
 
-# Installs conda-forge's PACKAGE into build/tools/PROGRAM.
-install_from_conda() {
-  local program=$1 package=$2
-  [[ ! -x $tools/$program/bin/$program ]] || return 0
+install_duckdb() {
+  [[ ! -x $tools/duckdb/bin/duckdb ]] || return 0
   if ! command -v micromamba >/dev/null; then
-    echo "micromamba is missing, and Debian has none: install it, to get $program from conda-forge" >&2
+    echo "micromamba is missing, and Debian has none: install it, to get DuckDB from conda-forge" >&2
     exit 1
   fi
-  micromamba create --yes --prefix "$tools/$program" --override-channels \
-    --channel conda-forge "$package" >/dev/null
+  micromamba create --yes --prefix "$tools/duckdb" --override-channels \
+    --channel conda-forge duckdb-cli >/dev/null
 }
+
+# Installing Debian's package would also start a Prometheus server, so only promtool is unpacked.
+install_promtool() (
+  [[ ! -x $tools/promtool/usr/bin/promtool ]] || return 0
+  mkdir -p "$tools/promtool"
+  cd "$tools/promtool"
+  run_apt update
+  apt-get -qq -o APT::Sandbox::User="$(id -un)" download prometheus
+  dpkg-deb --fsys-tarfile prometheus_*.deb | tar --extract ./usr/bin/promtool
+  rm prometheus_*.deb
+)
 
 for group; do
   case $group in
@@ -101,8 +114,7 @@ install_packages
 for group; do
   case $group in
     python) install_python_tools ;;
-    bench) install_from_conda duckdb duckdb-cli ;;
-    # Debian's package would also start a Prometheus server.
-    metrics) install_from_conda promtool prometheus ;;
+    bench) install_duckdb ;;
+    metrics) install_promtool ;;
   esac
 done

@@ -177,7 +177,7 @@ void cluster_reader::read(std::span<read_job> jobs, const std::function<void()>&
       std::clamp<std::uint64_t>(limits_.bytes_a_second / 4, 16U << 10U, 8U << 20U);
   std::vector<read_job*> left = pointers_to(jobs);
   std::uint64_t offsets_before = UINT64_MAX;
-  for (auto moved_at = clock::now();;) {
+  for (auto moved_at = clock::now(), refreshed_at = moved_at;;) {
     std::erase_if(left,
                   [](auto* job) { return job->topic->failure || offsets_in(job->ranges) == 0; });
     if (left.empty()) return;
@@ -201,7 +201,15 @@ void cluster_reader::read(std::span<read_job> jobs, const std::function<void()>&
           job->error == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET)
         skip_deleted_records(*job);
     }
-    if (const auto failed = failed_among(left); !failed.empty()) recover(failed, moved_at);
+    if (const auto failed = failed_among(left); !failed.empty()) {
+      recover(failed, moved_at);
+    } else if (asked_at - std::max(moved_at, refreshed_at) > 1s) {
+      // A recreated topic that is still empty answers with neither a record nor an error.
+      std::vector<cluster_topic*> silent(left.size());
+      std::ranges::transform(left, silent.begin(), &read_job::topic);
+      refresh(silent);
+      refreshed_at = clock::now();
+    }
   }
   for (const read_job* job : left) {
     job->topic->failure = bytes_left() == 0

@@ -50,7 +50,8 @@ class Estate:
         """The client writes with its own default partitioner, unless `config` names another."""
         command = command_of(client) if client in ("java", "c++") else go_command(client)
         words = ["produce", topic, 0, records, keys, 1000 * seconds]
-        unhandled = {} if client in ("java", "c++") else {"keyway.topic.other.base": 1}
+        other = {"keyway.topic.other.base": 1, "keyway.topic.other.function": "murmur2"}
+        unhandled = {} if client in ("java", "c++") else other
         return self.traffic.spawn([*command, *words], {"stride": 1} | unhandled | (config or {}))
 
     def fill(self, *arguments, **options):

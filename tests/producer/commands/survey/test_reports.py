@@ -29,7 +29,7 @@ def reports(kafka, keyway, tmp_path_factory):
 
 def promtool(*arguments, **options):
     install("metrics")
-    return run(BUILD / "tools/promtool/bin/promtool", *arguments, **options)
+    return run(BUILD / "tools/promtool/usr/bin/promtool", *arguments, **options)
 
 
 def test_the_terminal_and_json_get_no_control_character(reports):

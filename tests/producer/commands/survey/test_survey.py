@@ -127,9 +127,8 @@ def test_keeps_to_its_sample_its_budget_and_its_rate(survey):
     for name in "abc":
         survey.topic(name, 2, numbered(4000), value="v" * 1000)
     survey.topic("small", 2, numbered(150))
-    assert [row["sampled_records"] for row in survey.rows("--sample", 500).values()] == [
-        500
-    ] * 3 + [150]
+    sizes = {name: row["sampled_records"] for name, row in survey.rows("--sample", 500).items()}
+    assert sizes == {"a": 500, "b": 500, "c": 500, "small": 150}
 
     start = time.monotonic()
     slow = survey.json("--rate", "4MiB")
