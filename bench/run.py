@@ -15,6 +15,7 @@ import per_key
 import plan
 import producing
 import python_port
+import repartition
 import scale
 import scan
 import survey
@@ -33,6 +34,7 @@ BENCHMARKS = IN_SUMMARY | {
     "scale": scale.run,
     "scan": scan.run,
     "survey": survey.run,
+    "repartition": repartition.run,
     "pausing": pausing.run,
     "gates": gates.run,
 }

@@ -35,6 +35,7 @@ keyway_add_folder(kafka/direct keyway_client keyway_decode PkgConfig::FETCHING)
 keyway_add_folder(kafka/topic keyway_direct keyway_findings)
 keyway_add_folder(kafka/growth keyway_topic)
 keyway_add_folder(kafka/cluster keyway_topic)
+keyway_add_folder(kafka/copy keyway_growth)
 keyway_add_folder(cli keyway_topic CLI11::CLI11)
 
 file(RELATIVE_PATH plugins_from_bin /${CMAKE_INSTALL_BINDIR} /${KEYWAY_PLUGIN_INSTALL_DIR})
@@ -42,13 +43,14 @@ target_compile_definitions(keyway_loader PRIVATE KEYWAY_PLUGINS_FROM_BIN="${plug
 target_compile_definitions(keyway_cli PRIVATE KEYWAY_VERSION="${PROJECT_VERSION}")
 
 add_executable(keyway commands/main.cpp)
-foreach(name audit bench check completion exec grow man partitioners plan produce rehearse scan
-             survey where)
+foreach(name audit bench check completion exec grow man partitioners plan produce rehearse
+             repartition scan survey where)
   keyway_add_folder(commands/${name} keyway_cli)
   target_link_libraries(keyway PRIVATE keyway_${name}_command)
 endforeach()
 target_link_libraries(keyway_grow_command PUBLIC keyway_growth)
 target_link_libraries(keyway_rehearse_command PUBLIC keyway_growth)
+target_link_libraries(keyway_repartition_command PUBLIC keyway_copy)
 target_link_libraries(keyway_scan_command PUBLIC PkgConfig::RE2)
 target_link_libraries(keyway_survey_command PUBLIC keyway_cluster PkgConfig::RE2)
 

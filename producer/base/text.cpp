@@ -104,6 +104,13 @@ std::string rate_text(double rate) {
                    : grouped(static_cast<std::uint64_t>(std::llround(rate)));
 }
 
+std::string bytes_text(std::uint64_t bytes) {
+  const double kib = static_cast<double>(bytes) / 1024;
+  if (kib < 1024) return fmt::format("{:.0f} KiB", std::ceil(kib));
+  return kib < 1024 * 1024 ? fmt::format("{:.1f} MiB", kib / 1024)
+                           : fmt::format("{:.1f} GiB", kib / 1024 / 1024);
+}
+
 std::string duration_text(double seconds) {
   if (seconds < 100) return fmt::format("{:.0f} s", seconds);
   if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
@@ -167,6 +174,10 @@ std::string paragraph(std::string_view text, std::size_t indent) {
     column = (fits ? column + 1 : indent) + display_width(word);
   }
   return lines + '\n';
+}
+
+std::string list_item(std::string_view mark, std::string_view text) {
+  return paragraph(text, 5).replace(2, mark.size(), mark);
 }
 
 }  // namespace keyway

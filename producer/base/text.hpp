@@ -49,6 +49,9 @@ template <class Number>
 // Writes 0.25 or 1,200.
 [[nodiscard]] std::string rate_text(double rate);
 
+// Writes "3 KiB", "1.5 MiB" or "20.0 GiB".
+[[nodiscard]] std::string bytes_text(std::uint64_t bytes);
+
 // Writes "45 s", "12 min", "3.5 h" or "9 days".
 [[nodiscard]] std::string duration_text(double seconds);
 
@@ -65,5 +68,7 @@ template <class Number>
 
 // Breaks lines at spaces, and ends with a newline.
 [[nodiscard]] std::string paragraph(std::string_view text, std::size_t indent = 0);
+// Writes an indented paragraph after a mark of one or two characters, such as "-" or "1.".
+[[nodiscard]] std::string list_item(std::string_view mark, std::string_view text);
 
 }  // namespace keyway

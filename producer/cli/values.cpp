@@ -155,7 +155,7 @@ std::vector<partition_count> parse_growth(partition_count start,
       if (first < start) {
         throw std::invalid_argument(
             fmt::format("--to {} is below today's {} partitions, and Kafka cannot shrink a topic: "
-                        "give {} or more",
+                        "give {} or more. keyway repartition plans a copy with fewer partitions",
                         item, start.value(), start.value()));
       }
       for (std::int32_t count = first.value(); count <= last.value(); ++count)

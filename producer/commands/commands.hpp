@@ -12,6 +12,7 @@ namespace keyway {
 [[nodiscard]] std::unique_ptr<command> rehearse_command();
 [[nodiscard]] std::unique_ptr<command> audit_command();
 [[nodiscard]] std::unique_ptr<command> grow_command();
+[[nodiscard]] std::unique_ptr<command> repartition_command();
 [[nodiscard]] std::unique_ptr<command> produce_command();
 [[nodiscard]] std::unique_ptr<command> bench_command();
 [[nodiscard]] std::unique_ptr<command> scan_command();

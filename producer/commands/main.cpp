@@ -12,9 +12,10 @@ int main(int argc, char** argv) {
   using namespace keyway;
   try {
     command_list commands;
-    for (const auto make : {survey_command, plan_command, rehearse_command, audit_command,
-                            grow_command, produce_command, bench_command, scan_command,
-                            where_command, partitioners_command, exec_command, check_command})
+    for (const auto make :
+         {survey_command, plan_command, rehearse_command, audit_command, grow_command,
+          repartition_command, produce_command, bench_command, scan_command, where_command,
+          partitioners_command, exec_command, check_command})
       commands.push_back(make());
     commands.push_back(completion_command(commands));
     commands.push_back(man_command(commands));

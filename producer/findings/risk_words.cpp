@@ -90,7 +90,8 @@ std::string streams_risk(const growth_facts& facts) {
       "topics{} would keep the old partition count, so it would fail until it is reset.{} To grow "
       "the topic, stop the producers, let the application catch up, and stop the application. Grow "
       "with --drain --ignore-group {}. Then run kafka-streams-application-reset.sh, which discards "
-      "the application's state, and start the application again.",
+      "the application's state, and start the application again. To rebuild that state from the "
+      "topic's records, copy the topic with keyway repartition instead (docs/choosing.md).",
       some_of(groups), topics.empty() ? "" : " (" + some_of(topics) + ')',
       facts.change.source.is_elastic()
           ? " Do not use elastic here. Streams would still fill its repartition topics by murmur2, "
@@ -188,7 +189,7 @@ std::string risk_list(const growth_facts& facts, bool were_observed) {
   std::string text;
   for (const growth_risk& risk : risks_of(facts)) {
     if (risk.was_observed() != were_observed) continue;
-    text += paragraph(printable(risk_text(risk, facts)), 5).replace(2, 2, risk.stops ? "!!" : "- ");
+    text += list_item(risk.stops ? "!!" : "-", printable(risk_text(risk, facts)));
   }
   return text;
 }
@@ -204,7 +205,7 @@ std::string risk_text(const growth_risk& risk, const growth_facts& facts) {
       return "The topic is compacted. A moved key's last value would stay on its old partition, "
              "where no later value or tombstone replaces it. A consumer that reads from the start "
              "would get stale values, and deleted keys would come back, even with a gate. "
-             "Copy the topic into a new topic with more partitions instead.";
+             "Copy the topic into a new topic instead, with keyway repartition.";
     case risk_kind::streams:
       return streams_risk(facts);
     case risk_kind::share_groups:

@@ -105,7 +105,9 @@ finding_words placement_words(const live_finding& finding, const live_evidence& 
               .detail = "Records were placed by " + writers_in_brief(written) + '.' +
                         split_words(finding, written),
               .next =
-                  "Give all producers the same partitioner. If the other producers have stopped "
+                  "Give all producers the same partitioner. keyway grow --drain keeps the order "
+                  "while you do, and keyway repartition also brings each key's old records "
+                  "together. If the other producers have stopped "
                   "for good, plan again with a later --since."};
     case trouble::unknown_writer:
       return {.headline = "an unknown partitioner places keys.",

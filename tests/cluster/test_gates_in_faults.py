@@ -86,7 +86,7 @@ def opened_early(started):
     return [(growth.name, m.language) for growth, m in started if NEW_RECORD in m.numbers()]
 
 
-@each_set_of_gates([(*FIRST_GATES, *PACKAGE_GATES)], long=[JVM_GATES])
+@each_set_of_gates([FIRST_GATES], long=[JVM_GATES, PACKAGE_GATES])
 @pytest.mark.parametrize("rounds", [1, pytest.param(12, marks=pytest.mark.long)])
 def test_a_fenced_broker_neither_opens_a_gate_nor_keeps_it_shut(
     cluster, traffic, gates, rounds, monkeypatch

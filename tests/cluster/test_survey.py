@@ -40,7 +40,7 @@ def test_finds_every_planted_fault_and_warns_of_nothing_else(
     assert not serious_kinds(survey)
     assert rows["empty"]["status"] == "empty" and rows["empty"]["busiest_over_mean"] is None
     writers = {name: rows[name]["writer"] for name in ("java", "librdkafka", "sarama", "keyless")}
-    assert list(writers.values()) == ["murmur2", "crc32", "hash:function=fnv1a", "keyless"]
+    assert list(writers.values()) == ["murmur2", "crc32", "fnv1a", "keyless"]
     assert rows["java"]["sampled_records"] == 20_000
     assert finding(rows["single"], "idle_consumers")
     assert rows["transactional"]["findings"] == []

@@ -26,7 +26,7 @@ from confluent_kafka.admin import (
 from support import ROOT
 from support.tools import install
 
-Record = namedtuple("Record", "key value partition offset timestamp")
+Record = namedtuple("Record", "key value partition offset timestamp headers")
 
 
 def wait_until(condition, seconds=60, state=str):
@@ -189,7 +189,7 @@ class Broker:
             for m in consumer.consume(100_000, 0.05):
                 if not m.error():
                     place = (m.partition(), m.offset(), m.timestamp()[1])
-                    records.append(Record(m.key(), m.value(), *place))
+                    records.append(Record(m.key(), m.value(), *place, m.headers()))
                 elif m.error().code() == KafkaError._PARTITION_EOF:
                     unfinished.discard(m.partition())
                 else:

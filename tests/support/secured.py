@@ -3,7 +3,14 @@
 import socket
 import subprocess
 
-from confluent_kafka.admin import ScramCredentialInfo, ScramMechanism, UserScramCredentialUpsertion
+from confluent_kafka.admin import (
+    AclBinding,
+    AclPermissionType,
+    ResourcePatternType,
+    ScramCredentialInfo,
+    ScramMechanism,
+    UserScramCredentialUpsertion,
+)
 
 from support.broker import Broker
 
@@ -74,3 +81,19 @@ class SecuredBroker(Broker):
             info = ScramCredentialInfo(mechanism, 4096)
             user = UserScramCredentialUpsertion("alice", info, PASSWORD.encode())
             self.admin.alter_user_scram_credentials([user])["alice"].result(30)
+
+    def allow(self, *rules):
+        """Each rule has a user, a resource's type and name, and an operation."""
+        literal, allows = ResourcePatternType.LITERAL, AclPermissionType.ALLOW
+        bindings = [
+            AclBinding(kind, name, literal, f"User:{user}", "*", operation, allows)
+            for user, kind, name, operation in rules
+        ]
+        for done in self.admin.create_acls(bindings).values():
+            done.result(30)
+
+    def login_of_alice(self):
+        """Returns keyway's flags."""
+        login = ["security.protocol=SASL_SSL", "sasl.mechanism=PLAIN", "sasl.username=alice"]
+        login += [f"sasl.password={PASSWORD}", f"ssl.ca.location={self.directory}/broker.pem"]
+        return ["-b", self.addresses["SASL_SSL"], *(word for x in login for word in ("-X", x))]

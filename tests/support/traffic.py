@@ -10,8 +10,8 @@ import os
 import subprocess
 import uuid
 
-from support import PLUGINS, ROOT
-from support.consumers import ON_THE_JVM, command_of
+from support import BUILD, PLUGINS, ROOT
+from support.consumers import JAVA, ON_THE_JVM, command_of, java_command
 
 KEYS = 20_000
 # The runbook's remedy where a first write to a partition may meet a leader that is starting.
@@ -102,6 +102,15 @@ class Traffic:
         command = command_of(language, major)
         self.members.append(Member(self, command, topics, usual | (config or {}), is_slow))
         return self.members[-1]
+
+    def start_streams(self, program, *words, config=None):
+        command = java_command()
+        jackson = (BUILD / "tools/kafka/libs").glob("jackson-*")
+        command[-1] += ":".join(["", f"{JAVA}/clients/streams/*", *map(str, jackson)])
+        usual = {"commit.interval.ms": 100}
+        if "group.protocol" not in (config or {}):
+            usual |= {"session.timeout.ms": 3000, "heartbeat.interval.ms": 500}
+        return self.spawn([*command, program, *words], usual | (config or {}))
 
     def judge(self, total):
         """Returns the lost records, and those first delivered after a later record of their key."""

@@ -55,10 +55,13 @@ std::string audit_text(const audit_report& report) {
     return &each != leader && each.count == leader->count && !each.has_ended;
   };
   if (!std::ranges::any_of(audit.writers, is_rival)) return text;
-  return text + paragraph(
-                    "With this config, all producers agree. A producer that switches to it moves "
-                    "its keys once. So stop that producer, let the consumers catch up, and then "
-                    "start it with the new config.");
+  return text +
+         paragraph(
+             "With this config, all producers agree. A producer that switches to it moves "
+             "its keys once. So stop that producer, let the consumers catch up, and then "
+             "start it with the new config. keyway grow --drain guides you through that. For a "
+             "compacted topic, or to bring each key's old records together, copy the topic "
+             "with keyway repartition.");
 }
 
 std::string audit_json(const audit_report& report) {

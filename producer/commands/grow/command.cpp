@@ -17,8 +17,10 @@
 #include "commands/grow/growth_json.hpp"
 #include "commands/grow/growth_text.hpp"
 #include "commands/grow/growth_words.hpp"
+#include "commands/grow/in_place.hpp"
 #include "commands/grow/status_words.hpp"
 #include "findings/risk_words.hpp"
+#include "kafka/growth/drain.hpp"
 #include "kafka/growth/protocol.hpp"
 #include "kafka/growth/step.hpp"
 
@@ -48,6 +50,12 @@ growth_terms run_until_stopped(growing_topic& topic, const growth_order& order) 
                          "the growth with --abort. To grow anyway, add --force."
                        : "Nothing was changed. To grow anyway, add --force."));
   }
+}
+
+bool hears_yes(const std::string& prompt) {
+  tell("grow", prompt);
+  std::string answer;
+  return std::getline(std::cin, answer) && (trim(answer) == "yes" || trim(answer) == "y");
 }
 
 class grow_topic final : public command {
@@ -94,6 +102,7 @@ class grow_topic final : public command {
     if (aborts_) abort_growth(topic);
     if (releases_) release_growth(topic);
     if (!grows) return show_status(topic);
+    if (keeps_count(topic)) return change_in_place(topic);
 
     std::optional<growth_terms> terms = begun(topic);
     if (!terms) terms = plan_new(topic);
@@ -107,7 +116,7 @@ class grow_topic final : public command {
     const int modes = (shows_status_ ? 1 : 0) + (aborts_ ? 1 : 0) + (releases_ ? 1 : 0);
     if (modes + (executes_ ? 1 : 0) > 1)
       throw std::invalid_argument("give only one of --execute, --status, --abort and --release");
-    if (modes == 0 && !target_)
+    if (modes == 0 && !target_ && !growth_.drains())
       throw std::invalid_argument("--to is required (see keyway grow --help)");
     if (modes == 0 && !partitioner_.is_given()) {
       throw std::invalid_argument(
@@ -129,8 +138,56 @@ class grow_topic final : public command {
 
   [[noreturn]] void refuse_shrinking(std::int32_t count) const {
     throw std::invalid_argument(fmt::format(
-        "--to {}: topic {} has {} partitions, and Kafka can only add more: give a larger count",
-        to_.value(), topic_, count));
+        "--to {}: topic {} has {} partitions, and Kafka can only add more: give a larger count. {}",
+        to_.value(), topic_, count,
+        to_.value() < count ? "For fewer partitions, copy the topic with keyway repartition"
+                            : "To change only the partitioner, add --drain"));
+  }
+
+  // A finished growth's own command must still show that growth when it is run again.
+  bool keeps_count(growing_topic& topic) const {
+    if (!growth_.drains() || (target_ && to_.value() != topic.count())) return false;
+    const std::vector<growth_terms> all = topic.growths();
+    if (!target_ && !all.empty() && all.back().state.is_under_way())
+      throw std::runtime_error("a growth of the topic is under way: finish it or abort it first");
+    if (!target_) return true;
+    const std::optional<growth_terms> last = begun(topic);
+    return !last ||
+           (!all.back().state.is_under_way() && last->partitioner != all.back().partitioner);
+  }
+
+  int change_in_place(growing_topic& topic) const {
+    using namespace std::chrono_literals;
+    const partition_count count(topic.count());
+    const growth_order order{.terms = {},
+                             .source = partitioner_.in_place(count),
+                             .sample = sample(),
+                             .quiet_time = watch_time_.value_or(10s),
+                             .ignored_groups = ignored()};
+    progress_bar bar;
+    const switch_plan plan = plan_switch(topic, order, bar.handler());
+    bar.clear();
+    const config_lines config = config_of(plan.source, order.terms);
+    if (!executes_) {
+      print(json_ ? switch_json(plan, config, std::nullopt)
+                  : switch_plan_text(plan, config) +
+                        "Nothing was changed. To drain, add --execute.\n");
+      return exit_done;
+    }
+    say(switch_plan_text(plan, config));
+    if (!plan.obstacles.empty() && !is_forced_) {
+      throw std::runtime_error(obstacle_text(plan.obstacles.front(), plan) +
+                               " To drain anyway, add --force.");
+    }
+    if (!is_confirmed_ && !hears_yes("type yes once every producer is stopped"))
+      throw std::runtime_error("not confirmed. Stop the producers, and run the command with --yes");
+    static_cast<void>(await_drained(topic, count.value(), order));
+    const std::int64_t now = wall_clock_ms();
+    print(json_ ? switch_json(plan, config, now)
+                : paragraph("Start the producers with the config above. To check that all of them "
+                            "have it, run keyway audit with --since " +
+                            utc_text(now, true) + '.'));
+    return exit_done;
   }
 
   // Returns the recorded growth that this run continues, with the flags applied to it.
@@ -267,12 +324,11 @@ class grow_topic final : public command {
           "command again");
     }
     if (is_confirmed_) return;
-    tell("grow", terms.drains() ? "type yes once every producer is stopped"
-                                : "type yes once every producer has the config above and every "
-                                  "consumer has a gate. The deadline is " +
-                                      utc_text(terms.add_by()));
-    std::string answer;
-    if (std::getline(std::cin, answer) && (trim(answer) == "yes" || trim(answer) == "y")) return;
+    if (hears_yes(terms.drains() ? "type yes once every producer is stopped"
+                                 : "type yes once every producer has the config above and every "
+                                   "consumer has a gate. The deadline is " +
+                                       utc_text(terms.add_by())))
+      return;
     throw_if_interrupted();
     throw std::runtime_error(
         "not confirmed, so no partition was added and the growth stays pending. When everything is "

@@ -13,7 +13,8 @@ std::vector<argument> growth_flags::arguments() {
              "When producers start to use the new partitions, such as 2027-01-15T03:00:00Z. Leave "
              "time to deploy"),
       toggle("--drain", drains_,
-             "Grow without a hold and gates. You stop the producers, and every group catches up"),
+             "Grow without a hold and gates. You stop the producers, and every group catches up. "
+             "Without --to, change only the partitioner"),
       toggle("--external", is_external_,
              "Wait for Terraform, Strimzi or another tool to add the partitions"),
       single("--metadata-refresh", "DURATION", metadata_refresh_,

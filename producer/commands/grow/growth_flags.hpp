@@ -13,6 +13,7 @@ class growth_flags {
   // Changes only the terms whose flag was given, so a second run need not repeat the flags.
   void apply(growth_terms& terms) const;
   [[nodiscard]] bool names_a_way() const noexcept { return hold_until_ || drains_; }
+  [[nodiscard]] bool drains() const noexcept { return drains_; }
 
  private:
   std::optional<std::string> hold_until_;

@@ -13,10 +13,6 @@
 namespace keyway {
 namespace {
 
-std::string list_item(const std::string& mark, const std::string& text) {
-  return paragraph(text, 5).replace(2, mark.size(), mark);
-}
-
 std::string moves_words(const growth_plan& plan) {
   const relocation& moved = plan.moves.moved;
   if (plan.source().ignores_keys())

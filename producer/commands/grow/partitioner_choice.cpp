@@ -153,6 +153,13 @@ chosen_partitioner partitioner_choice::for_new(growth_step step, const audited_s
   return {.source = fit.source, .new_fit = fit};
 }
 
+partitioner partitioner_choice::in_place(partition_count count) const {
+  if (balances_) throw std::invalid_argument("--balance needs new partitions: give a larger --to");
+  partitioner source = given(count);
+  require_suited(source, {count, count});
+  return source;
+}
+
 partitioner partitioner_choice::for_recorded(const growth_terms& terms) const {
   const partition_count from(terms.state.from);
   const std::optional<partitioner> recorded = partitioner_in(terms.in_phase(terms.state.phase));

@@ -30,6 +30,8 @@ class partitioner_choice {
   [[nodiscard]] chosen_partitioner for_new(growth_step step, const audited_sample& sample,
                                            const std::vector<growth_terms>& earlier) const;
   [[nodiscard]] partitioner for_recorded(const growth_terms& terms) const;
+  // This is for a change that adds no partition. It throws as those two do.
+  [[nodiscard]] partitioner in_place(partition_count count) const;
 
  private:
   [[nodiscard]] bool weighs_bytes() const;

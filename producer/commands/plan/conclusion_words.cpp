@@ -141,7 +141,7 @@ void word_change(const decision& plan, conclusion_text& words) {
     words.headline = fmt::format("Change to {}.", shown_spec(row.source.spec()));
     words.next = drains
                      ? "Stop the producers, let consumers catch up, and start the producers with "
-                       "the config below."
+                       "the config below. keyway grow --drain guides you through that."
                      : "Give every producer the config below.";
     return;
   }

@@ -18,7 +18,7 @@ void weigh_records(cluster_reader& cluster, std::span<sample_plan> plans,
     offset_range tail = std::ranges::max(plans[at].ranges, {}, &offset_range::size);
     tail.begin = std::max(tail.begin, tail.end - 100);
     const auto weigh = [&own = tails[at]](std::int32_t, const record_view& record) {
-      own += {.records = 1, .load = record.size() + record.encoded_headers.size() + framing};
+      own += {.records = 1, .load = record.size_with_headers() + framing};
     };
     jobs.emplace_back(plans[at].watched->topic, std::vector{tail}, weigh, 1).wants_one_batch = true;
   }

@@ -27,12 +27,6 @@ std::string lag_cell(const topic_row& topic) {
   return (is_bound ? "≥" : "") + grouped(topic.lag());
 }
 
-std::string size_words(std::uint64_t bytes) {
-  return bytes < (1U << 20U)
-             ? fmt::format("{:.0f} KiB", std::ceil(static_cast<double>(bytes) / 1024))
-             : fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1U << 20U));
-}
-
 std::string findings_text(const survey_result& survey, severity level, const char* heading) {
   std::string text;
   for (const auto& [topic, finding] : findings_to_show(survey, level)) {
@@ -80,7 +74,7 @@ std::string cost_text(const survey_result& survey) {
   return fmt::format(
       "Read {} from {} of {}, {} in all, in {}.", counted(survey.records_read, "record"),
       grouped(static_cast<std::uint64_t>(read)), counted(survey.topics.size(), "topic"),
-      size_words(survey.bytes_read), duration_text(survey.seconds));
+      bytes_text(survey.bytes_read), duration_text(survey.seconds));
 }
 
 std::vector<placed_finding> findings_to_show(const survey_result& survey, severity level) {

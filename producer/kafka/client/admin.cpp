@@ -57,7 +57,8 @@ admin::admin(const client_config& config)
     : client_(RD_KAFKA_PRODUCER, config.for_connection_only()) {}
 
 void admin::create_topic(const std::string& topic, partition_count count,
-                         const std::map<std::string, std::string>& topic_config, int replicas) {
+                         const std::map<std::string, std::string>& topic_config, int replicas,
+                         bool only_validates) {
   std::array<char, 256> cause{};
   const owned<rd_kafka_NewTopic_t, rd_kafka_NewTopic_destroy> request(
       rd_kafka_NewTopic_new(topic.c_str(), count.value(), replicas, cause.data(), cause.size()));
@@ -66,8 +67,9 @@ void admin::create_topic(const std::string& topic, partition_count count,
     rd_kafka_NewTopic_set_config(request.get(), name.c_str(), value.c_str());
   }
   const std::string action = "create topic " + topic;
-  require_topic_done(action, send_admin(client_, action, rd_kafka_CreateTopics, request.get()),
-                     rd_kafka_CreateTopics_result_topics);
+  require_topic_done(
+      action, send_admin(client_, action, rd_kafka_CreateTopics, request.get(), only_validates),
+      rd_kafka_CreateTopics_result_topics);
 }
 
 void admin::add_partitions(const std::string& topic, partition_count count, bool only_validates) {
@@ -90,7 +92,7 @@ void admin::delete_topic(const std::string& topic) {
                      rd_kafka_DeleteTopics_result_topics);
 }
 
-std::map<std::string, std::string> admin::topic_config(const std::string& topic) {
+topic_settings admin::settings_of(const std::string& topic) {
   const std::string action = "get the config of topic " + topic;
   const owned<rd_kafka_ConfigResource_t, rd_kafka_ConfigResource_destroy> request(
       rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, topic.c_str()));
@@ -98,12 +100,28 @@ std::map<std::string, std::string> admin::topic_config(const std::string& topic)
   const auto* resource = only_result(action, answer, rd_kafka_DescribeConfigs_result_resources);
   require_done(action, rd_kafka_ConfigResource_error(resource),
                rd_kafka_ConfigResource_error_string(resource));
-  std::map<std::string, std::string> config;
+  topic_settings settings;
   for (const auto* entry : listed_by(rd_kafka_ConfigResource_configs, resource)) {
-    if (const char* value = rd_kafka_ConfigEntry_value(entry))
-      config.emplace(rd_kafka_ConfigEntry_name(entry), value);
+    const char* value = rd_kafka_ConfigEntry_value(entry);
+    if (value == nullptr) continue;
+    settings.effective.emplace(rd_kafka_ConfigEntry_name(entry), value);
+    if (rd_kafka_ConfigEntry_source(entry) == RD_KAFKA_CONFIG_SOURCE_DYNAMIC_TOPIC_CONFIG)
+      settings.own.emplace(rd_kafka_ConfigEntry_name(entry), value);
   }
-  return config;
+  return settings;
+}
+
+void admin::replace_settings(const std::string& topic,
+                             const std::map<std::string, std::string>& own) {
+  const std::string action = "change the config of topic " + topic;
+  const owned<rd_kafka_ConfigResource_t, rd_kafka_ConfigResource_destroy> request(
+      rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, topic.c_str()));
+  for (const auto& [name, value] : own)
+    rd_kafka_ConfigResource_set_config(request.get(), name.c_str(), value.c_str());
+  const event_handle answer = send_admin(client_, action, rd_kafka_AlterConfigs, request.get());
+  const auto* resource = only_result(action, answer, rd_kafka_AlterConfigs_result_resources);
+  require_done(action, rd_kafka_ConfigResource_error(resource),
+               rd_kafka_ConfigResource_error_string(resource));
 }
 
 }  // namespace keyway

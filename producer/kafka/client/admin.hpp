@@ -1,4 +1,4 @@
-// Creates, grows and deletes topics through librdkafka's admin API.
+// Creates, configures, grows and deletes topics through librdkafka's admin API.
 #pragma once
 
 #include <map>
@@ -27,6 +27,11 @@ struct admin_error : std::runtime_error {
   rd_kafka_resp_err_t code;
 };
 
+struct topic_settings {
+  std::map<std::string, std::string> effective;  // These include the defaults that apply.
+  std::map<std::string, std::string> own;        // These are set on the topic itself.
+};
+
 // Each call waits for the response, even after Ctrl-C, so that the caller knows what there is to
 // undo. A call that fails throws admin_error.
 class admin {
@@ -37,9 +42,11 @@ class admin {
 
   [[nodiscard]] const client& connection() const noexcept { return client_; }
 
-  // If `replicas` is -1, the topic gets the broker's default.
+  // If `replicas` is -1, the topic gets the broker's default. With `only_validates`, the call fails
+  // as it otherwise would, and changes nothing.
   void create_topic(const std::string& topic, partition_count count,
-                    const std::map<std::string, std::string>& topic_config = {}, int replicas = -1);
+                    const std::map<std::string, std::string>& topic_config = {}, int replicas = -1,
+                    bool only_validates = false);
   void grow_topic(const std::string& topic, partition_count count) {
     add_partitions(topic, count, false);
   }
@@ -49,8 +56,12 @@ class admin {
   }
   void delete_topic(const std::string& topic);
 
-  // The result includes the defaults that apply to the topic.
-  [[nodiscard]] std::map<std::string, std::string> topic_config(const std::string& topic);
+  [[nodiscard]] topic_settings settings_of(const std::string& topic);
+  [[nodiscard]] std::map<std::string, std::string> topic_config(const std::string& topic) {
+    return settings_of(topic).effective;
+  }
+  // Every setting that `own` leaves out returns to the broker's default.
+  void replace_settings(const std::string& topic, const std::map<std::string, std::string>& own);
 
  private:
   void add_partitions(const std::string& topic, partition_count count, bool only_validates);

@@ -122,6 +122,7 @@ bool batch_reader::is_aborted(const batch_header& batch) {
 void batch_reader::read_compressed(const batch_header& batch) {
   std::unique_ptr<inflater>& source = inflaters_.at(batch.codec());
   if (!source) source = std::make_unique<inflater>(batch.codec());
+  last_codec_ = batch.codec();
   source->start(batch.records);
   if (inflated_.size() != inflated_piece) inflated_ = std::vector<char>(inflated_piece);
   for (std::size_t held = 0; records_left_ > 0 && is_wanted_;) {

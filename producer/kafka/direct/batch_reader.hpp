@@ -30,6 +30,9 @@ class batch_reader {
   void read(std::string_view batches, std::int64_t offset, std::vector<aborted_transaction> aborted,
             const record_sink& sink);
 
+  // Returns the codec of the last compressed batch that was read, or 0 if there was none.
+  [[nodiscard]] unsigned last_codec() const noexcept { return last_codec_; }
+
  private:
   struct batch_header;
 
@@ -41,6 +44,7 @@ class batch_reader {
 
   const record_sink* sink_ = nullptr;
   bool is_wanted_ = true;
+  unsigned last_codec_ = 0;
   std::int64_t next_offset_ = 0;
   std::int64_t handed_up_to_ = 0;
   std::int32_t records_left_ = 0;

@@ -10,10 +10,15 @@ broker_link::broker_link(const broker_address& address, const link_settings& set
   if (settings.login) authenticate(*settings.login);
 }
 
-cursor broker_link::ask(api kind, const request_body& body) {
+cursor broker_link::ask(api kind, const request_body& body,
+                        std::span<const std::string_view> rest) {
   request_body request;
   request.put(kind.key).put(kind.version).put(++requests_).put_string(settings_->client_id);
-  stream_.send(request_body().put_bytes(request.put_raw(body.bytes()).bytes()).bytes());
+  std::size_t length = request.put_raw(body.bytes()).bytes().size();
+  for (const std::string_view part : rest) length += part.size();
+  stream_.send(
+      request_body().put(static_cast<std::int32_t>(length)).put_raw(request.bytes()).bytes());
+  for (const std::string_view part : rest) stream_.send(part);
 
   std::array<char, 8> head{};
   stream_.receive(head);

@@ -24,8 +24,9 @@ class broker_link {
   broker_link(const broker_address& address, const link_settings& settings,
               const std::atomic<bool>& stop);
 
-  // The answer is valid until the next request.
-  [[nodiscard]] cursor ask(api kind, const request_body& body);
+  // The answer is valid until the next request. `rest` continues the body, and is not copied.
+  [[nodiscard]] cursor ask(api kind, const request_body& body,
+                           std::span<const std::string_view> rest = {});
   [[nodiscard]] bool supports(api kind);
   void relay(int socket) { stream_.relay(socket); }
 

@@ -37,6 +37,9 @@ struct record_view {
   [[nodiscard]] std::size_t size() const noexcept {
     return key.value_or("").size() + value.value_or("").size();
   }
+  [[nodiscard]] std::size_t size_with_headers() const noexcept {
+    return size() + encoded_headers.size();
+  }
 
   // Calls visit(name, value) for each header. A value may be null.
   template <class Visit>
@@ -82,6 +85,9 @@ class fetcher {
   // Hands over the records of one fetch, which may be none. Throws fetch_failure, or
   // std::runtime_error if a retry cannot help.
   virtual void fetch(std::int32_t partition, std::int64_t offset, const record_sink& sink) = 0;
+
+  // Returns the codec of the last compressed batch, 0 if there was none, or none if it cannot tell.
+  [[nodiscard]] virtual std::optional<unsigned> last_codec() const noexcept { return std::nullopt; }
 
   // Returns when the last quota throttle ends. It is long past if there was no throttle.
   [[nodiscard]] auto throttled_until() const noexcept { return throttled_until_; }

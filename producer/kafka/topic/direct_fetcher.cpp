@@ -48,6 +48,10 @@ class direct_fetcher final : public fetcher {
     batches_.read(answer.batches, offset, std::move(answer.aborted), sink);
   }
 
+  [[nodiscard]] std::optional<unsigned> last_codec() const noexcept override {
+    return batches_.last_codec();
+  }
+
  private:
   // A broker refuses a whole fetch that would exceed the quota, so smaller fetches get through
   // sooner.

@@ -39,11 +39,13 @@ state_topic state_topic_beside(const topic_access& topic, std::string name) {
 
 std::optional<partitioner> partitioner_in(const growth_state& growth) {
   const auto spec = growth.details.find("partitioner");
-  if (spec == growth.details.end() ||
-      !partitioner::is_keyed_name(spec->second.substr(0, spec->second.find(':'))))
-    return std::nullopt;
+  return spec == growth.details.end() ? std::nullopt : recorded_partitioner(spec->second);
+}
+
+std::optional<partitioner> recorded_partitioner(const std::string& spec) {
+  if (!partitioner::is_keyed_name(spec.substr(0, spec.find(':')))) return std::nullopt;
   try {
-    return partitioner(spec->second);
+    return partitioner(spec);
   } catch (const std::invalid_argument&) {
     // A later keyway may have recorded an option that this one lacks.
     return std::nullopt;

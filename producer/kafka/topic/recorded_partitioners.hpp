@@ -16,6 +16,7 @@ namespace keyway {
 // The result is empty unless the record names one of keyway's own keyed partitioners. A record must
 // never make keyway load any other library.
 [[nodiscard]] std::optional<partitioner> partitioner_in(const growth_state& growth);
+[[nodiscard]] std::optional<partitioner> recorded_partitioner(const std::string& spec);
 
 struct recorded_partitioners {
   // These have steps, rules or a key part, and have placed keys. The newest is first.

@@ -74,8 +74,7 @@ topic_description topic_access::open(const broker_view& first, fetcher_choice ch
     panel_ = std::make_unique<broker_panel>(config_, settings, name_, first);
     return panel_->current_view();
   });
-  if (!view.topic)
-    throw std::invalid_argument("there is no topic " + name_ + ": `kcat -L` lists the topics");
+  if (!view.topic) throw no_such_topic(name_);
   if (obstacle.empty() && config_.get("client.rack"))
     obstacle = "only librdkafka supports client.rack";
   if (choice != fetcher_choice::librdkafka) {

@@ -16,6 +16,11 @@ namespace keyway {
 enum class fetcher_choice : std::uint8_t { automatic, direct, librdkafka };
 inline constexpr std::array<std::string_view, 3> fetcher_names{"auto", "direct", "librdkafka"};
 
+struct no_such_topic : std::invalid_argument {
+  explicit no_such_topic(const std::string& topic)
+      : std::invalid_argument("there is no topic " + topic + ": `kcat -L` lists the topics") {}
+};
+
 // The topic has been deleted, and perhaps recreated, so a retry cannot help.
 struct topic_replaced : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -29,8 +34,7 @@ struct topic_replaced : std::runtime_error {
 // Threads: any, concurrently.
 class topic_access {
  public:
-  // Throws std::invalid_argument if the topic does not exist, or if `direct` is chosen and is not
-  // possible.
+  // Throws no_such_topic, or std::invalid_argument if `direct` is chosen and is not possible.
   topic_access(const client_config& config, std::string topic, fetcher_choice choice);
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }

@@ -7,7 +7,7 @@ from hashlib import sha256
 import pytest
 from support import BUILD
 from support.broker import Broker, wait_until
-from support.consumers import JAVA, java_command
+from support.consumers import java_command
 from support.growing import ELASTIC, Grow, await_message, executing, keyed, risks_of
 from support.traffic import Traffic
 
@@ -19,15 +19,6 @@ THROUGH_LIBRDKAFKA = ["-X", "client.rack=a"]
 
 def stopping(plan):
     return [risk["kind"] for risk in plan["risks"] if risk["stops"]]
-
-
-def start_streams(traffic, program, *words, config=None):
-    command = java_command()
-    command[-1] += ":".join(["", f"{JAVA}/clients/streams/*", *map(str, LIBS.glob("jackson-*"))])
-    usual = {"commit.interval.ms": 100, "session.timeout.ms": 3000, "heartbeat.interval.ms": 500}
-    if "group.protocol" in (config or {}):
-        usual = {"commit.interval.ms": 100}
-    return traffic.spawn([*command, program, *words], usual | (config or {}))
 
 
 @pytest.mark.parametrize("policy", ["compact", "compact,delete"])
@@ -100,7 +91,7 @@ def test_a_plan_says_what_it_found_and_no_more(kafka, grow, topic):
 
 def test_streams_stops_a_growth_running_or_stopped(kafka, grow, traffic, topic, tmp_path):
     name = f"{topic}-app"
-    application = start_streams(traffic, "CountByKey", name, topic, tmp_path)
+    application = traffic.start_streams("CountByKey", name, topic, tmp_path)
     wait_until(lambda: sum(kafka.committed(name, topic)) == 1000, 120)
     for flags in ([*ELASTIC, *executing(grow, 8)], [*DRAINED, "--execute"]):
         refusal = grow(topic, *flags, "--yes", status=1).stderr
@@ -137,13 +128,13 @@ def test_the_lines_for_internal_topics_make_joins_hit_under_elastic(
             deleted.result(30)
         wait_until(lambda: not kafka.admin.delete_consumer_groups([name])[name].exception(30))
         before = kafka.ends(joined)[0]
-        application = start_streams(traffic, "JoinByValue", name, *words, config=config)
+        application = traffic.start_streams("JoinByValue", name, *words, config=config)
         wait_until(lambda: kafka.ends(joined)[0] == before + 1000, 120)
         application.terminate()
         application.wait()
         return sum(each.value == b"hit" for each in kafka.read(joined)[before:])
 
-    application = start_streams(traffic, "JoinByValue", name, *words)
+    application = traffic.start_streams("JoinByValue", name, *words)
     wait_until(lambda: internal in kafka.topics(), 120)
     flags = [*ELASTIC, "--drain"]
     plan = wait_until(lambda: (plan := grow.json(table, *flags))["streams_config"] and plan)
@@ -209,7 +200,7 @@ def test_the_streams_protocol_stops_a_growth(newer_groups, keyway, tmp_path, jav
     kafka, grow = newer_groups, Grow(newer_groups, keyway)
     topic, traffic = kafka.create_topic(12), Traffic(kafka, tmp_path, grow.state_topic)
     config = {"group.protocol": "streams"}
-    start_streams(traffic, "CountByKey", "counter", topic, tmp_path, config=config)
+    traffic.start_streams("CountByKey", "counter", topic, tmp_path, config=config)
     try:
         # The topic is empty, so only the group's topology tells.
         risks = wait_until(lambda: (r := risks_of(grow.json(topic, *DRAINED))).get("streams") and r)
