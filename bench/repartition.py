@@ -88,13 +88,18 @@ class Copies:
         with self.target(f".{SOURCE}") as name, tempfile.TemporaryDirectory() as directory:
             old = name.partition(".")[0]
             new = f"{old}b"
-            lines = [f"clusters={old},{new}", MIRROR_SETTINGS.format(old=old, new=new, topic=SOURCE)]
+            lines = [
+                f"clusters={old},{new}",
+                MIRROR_SETTINGS.format(old=old, new=new, topic=SOURCE),
+            ]
             lines += [f"{each}.bootstrap.servers={self.brokers}" for each in (old, new)]
             Path(directory, "mm2.properties").write_text("\n".join(lines))
             logging = f"-Dlog4j2.configurationFile={SCRIPTS}/kafka/log4j2.properties"
             java = ["java", "-Xmx2g", logging, "-cp", f"{LIBS}/*:{MIRROR}/*"]
             main = ["org.apache.kafka.connect.mirror.MirrorMaker", f"{directory}/mm2.properties"]
-            with subprocess.Popen([*java, *main, "--clusters", new], stdout=subprocess.DEVNULL) as mirror:
+            with subprocess.Popen(
+                [*java, *main, "--clusters", new], stdout=subprocess.DEVNULL
+            ) as mirror:
                 times = [self.time_of(name, count, mirror) for count in (1, RECORDS)]
                 mirror.kill()
             return Run(times[1] - times[0], 0, "")
@@ -129,8 +134,13 @@ def run() -> Result:
     def row(name: str, own: Run) -> list[str]:
         return [name, f"{own.seconds:.1f} s", f"{own.peak_mib:.0f} MiB", ""]
 
-    rows = [row("`keyway repartition`", median_run(ours)), row("the same, following every key", mixed)]
+    rows = [
+        row("`keyway repartition`", median_run(ours)),
+        row("the same, following every key", mixed),
+    ]
     for name, runs in zip(("`kcat \\| kcat`", "MirrorMaker 2"), peers, strict=True):
         ratio = median(theirs.seconds / own.seconds for own, theirs in zip(ours, runs, strict=True))
         rows.append([name, f"{median_run(runs).seconds:.1f} s", "", f"{ratio:.1f}×"])
-    return Result([table([f"{RECORDS:,} records", "time", "peak memory", "keyway is faster by"], rows)])
+    return Result(
+        [table([f"{RECORDS:,} records", "time", "peak memory", "keyway is faster by"], rows)]
+    )

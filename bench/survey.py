@@ -4,7 +4,7 @@ import json
 import time
 
 from cluster import real_cluster
-from common import KEYWAY, Command, Result, median_runs, table, timed
+from common import KEYWAY, Command, Result, Run, median_runs, table, timed
 from confluent_kafka import ConsumerGroupTopicPartitions, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
 
@@ -50,6 +50,11 @@ def one_by_one(brokers: str, limit: float) -> tuple[int, float]:
     return len(TOPICS), time.perf_counter() - start
 
 
+def growth_row(name: str, whole: Run, tenth: Run) -> list[str]:
+    shown = f"{whole.seconds:.1f} s, {whole.peak_mib:.0f} MiB"
+    return [name, shown, f"{tenth.seconds:.2f} s", f"{whole.seconds / tenth.seconds:.1f}×"]
+
+
 def run() -> Result:
     with real_cluster() as cluster:
         fill(cluster.near)
@@ -63,15 +68,7 @@ def run() -> Result:
                 raise SystemExit(f"the survey did not find {count} healthy topics")
         done, seconds = one_by_one(cluster.near, TARGET * runs[0].seconds)
 
-    rows = [
-        [
-            name,
-            f"{whole.seconds:.1f} s, {whole.peak_mib:.0f} MiB",
-            f"{part.seconds:.2f} s",
-            f"{whole.seconds / part.seconds:.1f}×",
-        ]
-        for name, whole, part in (("the defaults", *runs[:2]), ("no watch or rate limit", *runs[2:]))
-    ]
+    rows = [growth_row("the defaults", *runs[:2]), growth_row("no watch or rate limit", *runs[2:])]
     whole = seconds * len(TOPICS) / done
     peer = [str(done), f"{seconds:.0f} s", f"{whole:,.0f} s", f"{whole / runs[0].seconds:.0f}×"]
     return Result(

@@ -9,7 +9,7 @@ def portable_for(tmp_path_factory):
     return functools.cache(lambda arch: Portable(arch, tmp_path_factory.mktemp(arch)))
 
 
-@pytest.fixture(params=["x86_64", pytest.param("aarch64", marks=pytest.mark.long)])
+@pytest.fixture(params=["x86_64", "aarch64"])
 def portable(request, portable_for):
     return portable_for(request.param)
 

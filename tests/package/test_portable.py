@@ -10,6 +10,9 @@ from package.commands import assert_has_help, documented, run
 from support import KEYWAY
 from support.secured import PASSWORD, SecuredBroker
 
+# The build of these files takes about ten minutes of processor time.
+pytestmark = pytest.mark.long
+
 GLIBC = re.compile(r"ld-linux.*|lib(c|dl|m|pthread|rt)\.so\.\d")
 BUNDLED = "rdkafka ssl curl re2 fmt zstd zlib lz4 snappy utf8proc xxhash cli11 json gcc"
 RECORDS = 100

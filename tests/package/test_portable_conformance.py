@@ -9,6 +9,8 @@ import pytest
 from package.commands import run
 from support import ROOT
 
+pytestmark = pytest.mark.long
+
 FOLDER = ROOT / "partitioners" / "conformance"
 PLACEMENTS = json.loads((FOLDER / "placements.json").read_text(encoding="utf-8"))
 PROPERTIES = json.loads((FOLDER / "properties.json").read_text(encoding="utf-8"))
@@ -31,7 +33,6 @@ def test_the_keys_are_placed_as_published(portable):
         assert [line.split("\t") for line in output.splitlines()] == expected, count
 
 
-@pytest.mark.long
 def test_the_properties_are_judged_as_published(portable, tmp_path):
     compiler = portable.toolchain / "bin" / f"{portable.arch}-conda-linux-gnu-gcc"
     source, library = (

@@ -84,9 +84,14 @@ class librdkafka_transaction_writer final : public transaction_writer {
 
   [[nodiscard]] int timeout_ms() const { return static_cast<int>(terms_.timeout.count()); }
 
-  // Once the producer has failed for good, its other errors say only that.
+  // Once the producer or its transaction has failed, later errors say only that. A failed
+  // transaction gives its cause when another is begun.
   [[noreturn]] void refuse(rd_kafka_resp_err_t error, const std::string& topic) const {
     const rd_kafka_resp_err_t fatal = rd_kafka_fatal_error(client_.get(), nullptr, 0);
+    if (error == RD_KAFKA_RESP_ERR__PURGE_QUEUE || error == RD_KAFKA_RESP_ERR__STATE) {
+      if (const error_handle cause{rd_kafka_begin_transaction(client_.get())})
+        error = rd_kafka_error_code(cause.get());
+    }
     if (fatal != RD_KAFKA_RESP_ERR_NO_ERROR) error = fatal;
     refuse_write(error, topic, terms_, rd_kafka_err2str(error));
   }

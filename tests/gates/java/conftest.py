@@ -3,8 +3,8 @@ import subprocess
 import time
 
 import pytest
-from gates.java.consumer_command import AGENT, java
 from gates.grown import Grown
+from gates.java.consumer_command import AGENT, java
 from support.broker import wait_until
 
 

@@ -6,8 +6,8 @@ import subprocess
 import time
 
 import pytest
-from gates.java.consumer_command import kafka_tool, spring
 from gates.grown import Grown
+from gates.java.consumer_command import kafka_tool, spring
 from package.commands import documented, run
 from support.broker import Broker, wait_until
 from support.consumers import JAVA

@@ -31,7 +31,7 @@ def test_a_finished_growth_and_a_later_change_are_told_apart(kafka, grow, topic)
     grow(topic, *growth)
     recorded = kafka.ends(grow.state_topic)
     assert grow.json(topic, *growth)["phase"] == "sealed"
-    pinned = ["--to", 16, "--partitioner", "murmur2:pin=key-1:15", "--drain", "--execute", "--yes"]
+    pinned = ["--to", 16, "--partitioner", "murmur2:pin=key-1@15", "--drain", "--execute", "--yes"]
     assert grow.json(topic, *pinned)["drained_at"] > 0
     assert kafka.ends(grow.state_topic) == recorded
 

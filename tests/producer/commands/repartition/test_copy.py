@@ -113,7 +113,9 @@ def test_a_second_run_fences_the_first(copy, fetcher):
     first = copy.start(topic, 6, "--rate", "20KiB", "--fetcher", fetcher)
     wait_until(lambda: copy.offsets_written(topic) > 200)
     # A run with other flags must leave the first run alone.
-    assert "is a copy with the partitioner murmur2" in copy.refusal(topic, 6, "--partitioner", "xxh3")
+    assert "is a copy with the partitioner murmur2" in copy.refusal(
+        topic, 6, "--partitioner", "xxh3"
+    )
     assert first.poll() is None
     assert copy.execute(topic, 6, "--fetcher", fetcher)["records"] == 4000
     assert first.wait(60) == 1 and "has been fenced" in first.stderr.read()

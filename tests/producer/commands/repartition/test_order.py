@@ -6,7 +6,7 @@ from collections import defaultdict
 from support.broker import wait_until
 from support.copying import COMMITTED, java_home, numbered_records
 
-CLEANING = {"cleanup.policy": "compact", "segment.ms": "100", "min.cleanable.dirty.ratio": "0.01"}
+CLEANING = {"cleanup.policy": "compact", "segment.ms": "100", "min.cleanable.dirty.ratio": "0"}
 
 
 def is_in_order(records):
@@ -67,7 +67,7 @@ def test_a_barrier_gives_the_order_even_against_the_timestamps(kafka, copy, grow
     copy.write(topic, numbered_records(3000, first=3000, age_ms=7_200_000))
     flags = ["--state-topic", grow.state_topic, "--partitioner", "murmur2"]
     first = copy.start(topic, 4, *flags, "--rate", "8KiB")
-    wait_until(lambda: copy.offsets_written(topic) > 300)
+    wait_until(lambda: copy.offsets_written(topic) > 700)
     first.kill()
     done = copy.execute(topic, 4, *flags)
     assert done["split_keys"] == split_keys(kafka.read(topic)) > 300

@@ -30,7 +30,7 @@ def test_bad_flags_name_the_cause(copy):
         (topic, 4, ["--into", "a b"], "letters, digits"),
         (topic, 4, ["--progress-topic", "_keyway-growth"], "give a new name"),
         (topic, 4, ["--partitioner", "round-robin"], "hashes keys"),
-        (topic, 4, ["--partitioner", "murmur2:pin=a:9"], "partition 9"),
+        (topic, 4, ["--partitioner", "murmur2:pin=a@9"], "partition 9"),
         (topic, 4, ["--rate", "fast"], "--rate"),
     ]:
         assert cause in copy(name, count, "--execute", *flags, status=2).stderr
