@@ -107,7 +107,10 @@ finding_words group_finding(const live_topic& topic, const live_finding& finding
             .detail = fmt::format(
                 "The group is {}. It commits, but its lag there grows by {} records a second.",
                 behind, rate_text(static_cast<double>(growth) / topic.watched_seconds)),
-            .next = "Give the group more consumers, or faster ones."};
+            .next = group.members && group.members->size() >= topic.partitions.size()
+                        ? "It has a consumer for each partition, so add partitions, or make the "
+                          "consumers faster."
+                        : "Give the group more consumers, or faster ones."};
   }
   return {.headline = fmt::format("broker {} is overloaded.", finding.broker.value_or(-1)),
           .detail = fmt::format(

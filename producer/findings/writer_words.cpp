@@ -108,7 +108,7 @@ finding_words placement_words(const live_finding& finding, const live_evidence& 
                   "Give all producers the same partitioner. keyway grow --drain keeps the order "
                   "while you do, and keyway repartition also brings each key's old records "
                   "together. If the other producers have stopped "
-                  "for good, plan again with a later --since."};
+                  "for good, give keyway plan a later --since."};
     case trouble::unknown_writer:
       return {.headline = "an unknown partitioner places keys.",
               .detail = fmt::format("No known partitioner explains {}, so keyway cannot tell where "

@@ -24,6 +24,7 @@ def stop_inside_a_transaction(cluster, topic, running):
         running.send_signal(signal.SIGCONT)
         while sum(log.stat().st_size for log in logs) < size + 2000:
             assert running.poll() is None
+            time.sleep(0.001)
         running.send_signal(signal.SIGSTOP)
         time.sleep(0.7)
         asked = {each: OffsetSpec.latest() for each in partitions}

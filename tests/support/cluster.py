@@ -1,7 +1,7 @@
 """Three real brokers with a controller of their own, and the faults that tests put them through."""
 
 import contextlib
-import select
+import selectors
 import socket
 import subprocess
 import threading
@@ -38,14 +38,16 @@ class Relay:
     def _pass(self, near):
         address = ("127.0.0.1", self.target)
         with near, contextlib.suppress(OSError), socket.create_connection(address) as far:
-            for end in (near, far):
+            readable = selectors.PollSelector()
+            for end, other in ((near, far), (far, near)):
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                readable.register(end, selectors.EVENT_READ, other)
             while True:
-                for end in select.select([near, far], [], [])[0]:
-                    if not (data := end.recv(1 << 16)):
+                for key, _ in readable.select():
+                    if not (data := key.fileobj.recv(1 << 16)):
                         return
                     self.is_flowing.wait()
-                    (far if end is near else near).sendall(data)
+                    key.data.sendall(data)
 
 
 class Cluster(Broker):

@@ -21,7 +21,12 @@ def executing(grow, seconds):
 
 
 def await_message(process, words):
-    assert any(words in line for line in process.stderr), process.communicate()
+    said = []
+    for line in process.stderr:
+        said.append(line)
+        if words in line:
+            return
+    raise AssertionError("".join(said))
 
 
 def risks_of(plan):

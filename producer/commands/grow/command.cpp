@@ -341,6 +341,7 @@ class grow_topic final : public command {
     if (partitioner_.is_given() && last) source = partitioner_.for_recorded(*last);
     const bool is_other = source && last && recorded_name(*source) != last->partitioner;
     growth_status status = status_of(topic, source && !is_other ? &*source : nullptr, ignored());
+    status.state_topic = state_topic_;
     if (is_other) {
       status.notes.push_back(
           "the producers were not checked, because --partitioner differs from the growth's "

@@ -51,6 +51,7 @@ struct growth_problem {
 
 struct growth_status {
   std::string topic;
+  std::string state_topic = {};
   std::int32_t count = 0;
   std::int64_t seen_at = 0;
   std::optional<growth_terms> growth = {};  // the latest growth

@@ -49,7 +49,8 @@ std::string draining_groups_text(const live_topic& topic, const topic_conditions
       lag += " + " + grouped(group.uncommitted());
       footnote =
           "The number after + counts the records on partitions where the group has no committed "
-          "offset.\nWith auto.offset.reset=latest, the group may have skipped those records.\n";
+          "offset.\nWith auto.offset.reset=latest, the group may have skipped those records.\n"
+          "It would also skip them at the rebalance that the growth causes, even with a gate.\n";
     }
     rows.add({shown_key(group.name), group.members ? grouped(group.members->size()) : "?", lag,
               seconds ? duration_text(*seconds) : "unknown (no new commits)"});

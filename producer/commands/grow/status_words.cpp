@@ -256,7 +256,7 @@ std::vector<std::string> problem_words(const growth_status& status) {
 std::string growth_status_text(const growth_status& status) {
   std::string text = fmt::format("Topic {} has {}. ", status.topic,
                                  counted(static_cast<std::uint64_t>(status.count), "partition"));
-  if (!status.growth) return text + "No growth is recorded for it.\n";
+  if (!status.growth) return text + "No growth is recorded for it in " + status.state_topic + ".\n";
   const growth_terms& growth = *status.growth;
   const std::size_t problems = status.problems().size();
   text = paragraph(fmt::format(

@@ -33,6 +33,9 @@ conclusion_kind conclude(const decision& plan) {
   if (plan.recommended)
     return plan.recommended->stay ? conclusion_kind::stay : conclusion_kind::change;
   if (!plan.breaches.empty()) return conclusion_kind::over_limit;
+  if (plan.live && plan.outlook && plan.outlook->facts.topic.is_compacted &&
+      !plan.live->whole.written.split.empty())
+    return conclusion_kind::stale_values;
   if (plan.is_idle_since_growth || plan.is_keyless_uneven) return conclusion_kind::inconclusive;
   switch (plan.skew.cause) {
     case skew_cause::keyless_runs:

@@ -10,11 +10,12 @@ struct decision;
 struct plan_row;
 
 enum class conclusion_kind : std::uint8_t {
-  finding,       // The first of the decision's findings matters most.
-  blocked,       // The requested change cannot be recommended.
-  over_limit,    // The best option exceeds --max-skew or --max-moved.
-  change,        // The recommended row is worth changing to.
-  stay,          // No change is worth making.
+  finding,     // The first of the decision's findings matters most.
+  blocked,     // The requested change cannot be recommended.
+  over_limit,  // The best option exceeds --max-skew or --max-moved.
+  change,      // The recommended row is worth changing to.
+  stay,        // No change is worth making.
+  stale_values,
   skewed,        // The verdict gives the cause.
   inconclusive,  // The sample is too short to tell.
   well

@@ -163,6 +163,16 @@ void word_change(const decision& plan, conclusion_text& words) {
   words.command = recommended_command(plan);
 }
 
+void word_stale_values(const decision& plan, conclusion_text& words) {
+  words.headline =
+      "The topic is compacted, and has keys on several partitions. Their old values are never "
+      "replaced, and deleted keys come back.";
+  words.next = "Plan a copy, which brings each key's records together:";
+  words.command =
+      fmt::format("{} --into {}-v2 --partitions {}", command_on_topic("repartition", plan.request),
+                  plan.request.topic.value_or(""), plan.today().placed.count().value());
+}
+
 void word_over_limit(const decision& plan, conclusion_text& words) {
   const finding_words verdict = verdict_words(plan);
   if (plan.recommended && !plan.recommended->stay) {
@@ -218,18 +228,21 @@ std::string later_command(const decision& plan) {
 }
 
 conclusion_text conclusion_words(const decision& plan) {
-  constexpr std::array names{"finding", "blocked", "over_limit",   "change",
-                             "stay",    "skewed",  "inconclusive", "well"};
+  constexpr std::array names{"finding",      "blocked", "over_limit",   "change", "stay",
+                             "stale_values", "skewed",  "inconclusive", "well"};
   const conclusion_kind kind = plan.conclusion;
-  conclusion_text words{
-      .kind = names[static_cast<std::size_t>(kind)],
-      .is_trouble = kind <= conclusion_kind::over_limit || kind == conclusion_kind::skewed};
+  conclusion_text words{.kind = names[static_cast<std::size_t>(kind)],
+                        .is_trouble = kind <= conclusion_kind::over_limit ||
+                                      kind == conclusion_kind::stale_values ||
+                                      kind == conclusion_kind::skewed};
   if (kind == conclusion_kind::finding && plan.live) {
     word_finding(plan, *plan.live, words);
   } else if (kind == conclusion_kind::blocked && plan.outlook) {
     word_blocked(plan, *plan.outlook, words);
   } else if (kind == conclusion_kind::over_limit) {
     word_over_limit(plan, words);
+  } else if (kind == conclusion_kind::stale_values) {
+    word_stale_values(plan, words);
   } else if (kind == conclusion_kind::change) {
     word_change(plan, words);
   } else if (kind == conclusion_kind::stay && plan.recommended) {

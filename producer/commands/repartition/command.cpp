@@ -98,7 +98,9 @@ class repartition_topic final : public command {
                                       .reading = order.reading,
                                       .has_registry = source_.registry() != nullptr});
     bar.clear();
-    const copy_subject subject{.order = order, .source = source, .plan = plan};
+    copy_subject subject{.order = order, .source = source, .plan = plan, .cluster_flags = {}};
+    for (const std::string& word : source_.typed().words)
+      subject.cluster_flags += ' ' + shell_word(word);
     const config_lines config = config_for(plan.partitioners.placer, order.target, clients_);
     if (!executes_) {
       print(json_ ? copy_plan_json(subject, config)
@@ -108,6 +110,7 @@ class repartition_topic final : public command {
       return exit_done;
     }
 
+    if (plan.retention_needed > 0) throw std::runtime_error(retention_words(subject));
     // With --json, stdout must hold only the JSON object.
     if (json_) std::cerr << copy_plan_text(subject);
     if (!json_) print(copy_plan_text(subject));
@@ -116,10 +119,8 @@ class repartition_topic final : public command {
     const config_lines final_config = config_for(done.partitioners.placer, order.target, clients_);
     print(json_ ? copy_outcome_json(subject, done, final_config)
                 : copy_outcome_text(subject, done, final_config));
-    if (!is_order_in_doubt(done.state, source)) return exit_done;
-    tell("warning",
-         late_words(done.state, source) + " Decide whether your consumers can bear that");
-    return exit_failed;
+    for (const std::string& problem : outcome_problems(subject, done)) tell("warning", problem);
+    return done.has_problem() ? exit_failed : exit_done;
   }
 
  private:
@@ -130,9 +131,12 @@ class repartition_topic final : public command {
     } catch (const interrupted&) {
       subject.order.tell("stopped before the copy was finished. To continue, run it again");
       throw;
-    } catch (const std::exception&) {
-      subject.order.tell("stopped before the end");
-      throw;
+    } catch (const topic_replaced& failure) {
+      throw std::runtime_error(
+          fmt::format("the copy cannot be finished, because {}. To start again, delete topic {} if "
+                      "nothing uses "
+                      "it, or choose another name",
+                      failure.what(), subject.order.target));
     }
   }
 

@@ -59,10 +59,7 @@ std::string copy_outcome_json(const copy_subject& subject, const finished_copy& 
                       {"unread", if_set(group.unread)},
                       {"repeats", if_set(group.repeats)}});
   }
-  const bool counts_former = done.partitioners.today && is_compacted(subject.source.settings);
-  json problems = json::array();
-  if (is_order_in_doubt(state, subject.source))
-    problems.push_back(late_words(state, subject.source));
+  const bool counts_former = done.partitioners.today && subject.source.settings.is_compacted();
   json object = common_fields(subject, done.partitioners, config);
   object.update(
       {{"records", state.written.records},
@@ -74,8 +71,9 @@ std::string copy_outcome_json(const copy_subject& subject, const finished_copy& 
        {"keys_only_on_former_partition", counts_former ? json(state.keys.only_on_former) : json()},
        {"key_counts_are_estimates", state.keys.is_estimate},
        {"records_out_of_time_order", state.late.count},
+       {"records_left_behind", done.records_left_behind},
        {"groups", std::move(groups)},
-       {"problems", std::move(problems)},
+       {"problems", outcome_problems(subject, done)},
        {"notes", outcome_notes(subject, done)}});
   return dump(object);
 }

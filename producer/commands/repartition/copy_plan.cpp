@@ -60,6 +60,22 @@ void add_size(copy_plan& plan, const key_places& places, const copy_order& order
   plan.seconds = bytes / std::min(rate, usual_bytes_a_second);
 }
 
+// The sample's sizes are before compression, so this errs on the safe side.
+std::uint64_t retention_needed(const copy_plan& plan, const source_facts& source) {
+  const std::int64_t limit = number_setting(source.settings, "retention.bytes");
+  const auto largest = [&](const std::vector<std::uint64_t>& loads) {
+    return share_of(std::ranges::max(loads), plan.written.records) *
+           static_cast<double>(plan.bytes);
+  };
+  const double growth = largest(plan.loads_after) / largest(plan.loads_before);
+  const auto policy = source.settings.effective.find("cleanup.policy");
+  const bool deletes = policy != source.settings.effective.end() && policy->second != "compact";
+  if (limit < 0 || !deletes || largest(plan.loads_after) <= static_cast<double>(limit) ||
+      growth <= 1)
+    return 0;
+  return static_cast<std::uint64_t>(1.2 * largest(plan.loads_after));
+}
+
 void add_reading_groups(copy_plan& plan, const copy_order& order, const source_facts& source) {
   plan.conditions = conditions_of(*source.topic, order.state_topic);
   for (const topic_group& group : groups_of(*source.topic, plan.written.count).survey().readers) {
@@ -76,10 +92,12 @@ void add_reading_groups(copy_plan& plan, const copy_order& order, const source_f
 std::vector<std::string> settings_that_differ(const source_facts& source,
                                               const topic_access& target) {
   const topic_settings own = admin(target.config()).settings_of(target.name());
+  const setting_list replaced = filling_settings(own);
   std::vector<std::string> names;
   for (const auto& [name, value] : source.settings.effective) {
     const auto other = own.effective.find(name);
-    if (other != own.effective.end() && other->second != value) names.push_back(name);
+    if (other != own.effective.end() && other->second != value && !replaced.contains(name))
+      names.push_back(name);
   }
   if (std::ssize(target.layout().replicas.front()) != source.replicas())
     names.emplace_back("the replication factor");
@@ -110,6 +128,9 @@ copy_plan plan_copy(const copy_order& order, const source_facts& source, const t
   add_loads(plan, *audited.places, order);
   add_size(plan, *audited.places, order, source,
            target.earlier ? target.earlier->next : source.starts);
+  if (!target.earlier) plan.retention_needed = retention_needed(plan, source);
+  if (order.source_partitioner)
+    plan.likelier_writer = find_todays_writer(plan.written, *order.source_partitioner).spec;
   static_cast<void>(groups_to_move(*source.topic, order));
   add_reading_groups(plan, order, source);
   if (target.topic && !target.earlier)

@@ -28,9 +28,13 @@ struct copy_plan {
   std::uint64_t bytes = 0;
   double seconds = 0;
   std::uint64_t earlier_records = 0;
+  // Unless this is 0, retention.bytes must be this high, or it would delete copied records.
+  std::uint64_t retention_needed = 0;
+  // The records point to this spec, and not to --from-partitioner.
+  std::optional<std::string> likelier_writer = {};
   std::vector<reading_group> groups = {};
   topic_conditions conditions = {};
-  // The target exists and is empty. These settings of the source differ from its own.
+  // The target exists and is empty. It keeps these settings, which differ from the source's.
   std::optional<std::vector<std::string>> other_settings = {};
 };
 

@@ -9,7 +9,7 @@ namespace keyway {
 namespace {
 
 std::string size_and_time(const copy_subject& subject) {
-  const auto& [order, source, plan] = subject;
+  const auto& [order, source, plan, flags] = subject;
   return fmt::format(
       "{}{}{} to copy, with about {} of keys and values. That takes roughly {}{}.",
       plan.earlier_records > 0
@@ -23,7 +23,7 @@ std::string size_and_time(const copy_subject& subject) {
 }
 
 std::string sampled_keys_text(const copy_subject& subject) {
-  const auto& [order, source, plan] = subject;
+  const auto& [order, source, plan, flags] = subject;
   const char* sample = plan.is_sample_whole ? "the topic" : "the sample";
   std::string text;
   if (const std::size_t split = plan.written.split.size(); split > 0) {
@@ -33,7 +33,7 @@ std::string sampled_keys_text(const copy_subject& subject) {
                     source.barriers.empty() ? "timestamp"
                                             : "the recorded barrier, and otherwise by timestamp"));
   }
-  if (is_compacted(source.settings) && plan.is_sample_whole && plan.keys_only_on_former > 0) {
+  if (source.settings.is_compacted() && plan.is_sample_whole && plan.keys_only_on_former > 0) {
     text += paragraph(fmt::format(
         "Up to {} only on a former partition. Such keys may have been deleted since, but would be "
         "alive in the copy.",
@@ -76,7 +76,7 @@ std::string moved_groups_text(const finished_copy& done) {
 }  // namespace
 
 std::string copy_plan_text(const copy_subject& subject) {
-  const auto& [order, source, plan] = subject;
+  const auto& [order, source, plan, flags] = subject;
   const std::optional<partitioner>& today = plan.partitioners.today;
   const auto skew = [&](const std::vector<std::uint64_t>& loads) {
     return subject.plan.written.records == 0 ? "-"
@@ -111,11 +111,13 @@ std::string copy_outcome_text(const copy_subject& subject, const finished_copy& 
   for (const std::string& note : outcome_notes(subject, done)) text += paragraph(printable(note));
   text += moved_groups_text(done) + '\n' +
           producer_config_text(done.partitioners.placer.spec(), config) + '\n';
-  if (is_order_in_doubt(state, subject.source)) return text;
-  return text + paragraph(fmt::format(
-                    "Start the consumers and the producers on {}. Topic {} is unchanged. Delete "
-                    "topic {} once every group has been moved.",
-                    order.target, order.source, order.progress_topic));
+  if (done.has_problem()) return text;
+  return text + paragraph(fmt::format("Start the consumers and the producers on {}. Then run this "
+                                      "command once more, to see whether "
+                                      "a producer was left on {}. After that, and once every group "
+                                      "has been moved, you can delete "
+                                      "topic {}.",
+                                      order.target, order.source, order.progress_topic));
 }
 
 }  // namespace keyway

@@ -11,17 +11,17 @@ std::string keys_are(std::uint64_t keys, bool is_estimate) {
   return (is_estimate ? "About " : "") + counted(keys, "key") + (keys == 1 ? " is" : " are");
 }
 
-std::string former_words(const std::string& keys, const copy_partitioners& partitioners) {
+std::string former_words(const key_counts& keys, const partitioner& today) {
   return fmt::format(
-      "{} only on a partition where {} no longer puts them. They may have been deleted: "
-      "compaction removes a tombstone after a while, and the old value then stays on its former "
-      "partition. The copy has such keys as live keys, so check them against your system of "
-      "record.",
-      keys, partitioners.today ? shown_spec(partitioners.today->spec()) : "");
+      "{} only on a former partition, to judge by {}. Such keys may have been deleted: compaction "
+      "removes a tombstone after a while, and the old value then stays where it was. They are "
+      "alive "
+      "in the copy, so check them against your system of record.",
+      keys_are(keys.only_on_former, keys.is_estimate), shown_spec(today.spec()));
 }
 
 void add_topic_cautions(const copy_subject& subject, std::vector<std::string>& all) {
-  const auto& [order, source, plan] = subject;
+  const auto& [order, source, plan, flags] = subject;
   if (plan.is_partitioner_a_guess) {
     all.push_back(fmt::format(
         "The source's records do not show a partitioner that suits the new topic, so keyway has "
@@ -31,11 +31,17 @@ void add_topic_cautions(const copy_subject& subject, std::vector<std::string>& a
   if (!plan.partitioners.placer.rules("spread").empty())
     all.emplace_back(
         "The copy does not apply spread rules. It keeps each such key on one partition.");
-  if (const auto& names = plan.other_settings; names && !names->empty()) {
-    all.push_back(
-        fmt::format("Topic {} already exists, so it keeps its own settings. These differ from the "
-                    "source's: {}.",
-                    order.target, listed(*names)));
+  if (const auto& names = plan.other_settings) {
+    all.push_back(fmt::format(
+        "Topic {} already exists. It gets the source's cleanup.policy, retention and timestamp "
+        "settings, so that it keeps what the source keeps. Its other settings stay{}.",
+        order.target,
+        names->empty() ? "" : ", and these differ from the source's: " + listed(*names)));
+  }
+  if (plan.likelier_writer) {
+    all.push_back("The source's records fit " + shown_spec(*plan.likelier_writer) +
+                  " better than --from-partitioner, so the count of keys on former partitions may "
+                  "be wrong.");
   }
   const setting_list& settings = source.settings.effective;
   if (const auto type = settings.find("message.timestamp.type");
@@ -43,17 +49,10 @@ void add_topic_cautions(const copy_subject& subject, std::vector<std::string>& a
     all.emplace_back(
         "The copied records keep their append times, but consumers see those as CreateTime.");
   }
-  if (number_setting(source.settings, "retention.bytes") >= 0) {
-    all.push_back(fmt::format(
-        "retention.bytes applies to each partition. If a new partition is larger than that, Kafka "
-        "deletes its oldest records once the copy is finished.{}",
-        order.count < plan.written.count
-            ? " With fewer partitions this is likely, so raise the setting on the source first."
-            : ""));
-  }
+  if (plan.retention_needed > 0) all.push_back(retention_words(subject));
   const auto tombstone_ms =
       static_cast<double>(number_setting(source.settings, "delete.retention.ms"));
-  if (is_compacted(source.settings) && 2000 * plan.seconds > tombstone_ms) {
+  if (source.settings.is_compacted() && 2000 * plan.seconds > tombstone_ms) {
     all.emplace_back(
         "The copy may take longer than the source's delete.retention.ms. It then stops, because "
         "it could miss a tombstone. Raise that setting first.");
@@ -61,7 +60,7 @@ void add_topic_cautions(const copy_subject& subject, std::vector<std::string>& a
 }
 
 void add_reader_cautions(const copy_subject& subject, std::vector<std::string>& all) {
-  const auto& [order, source, plan] = subject;
+  const auto& [order, source, plan, flags] = subject;
   std::vector<std::string> unmoved;
   for (const reading_group& group : plan.groups) {
     if (!group.is_moved) unmoved.push_back(group.name);
@@ -95,14 +94,15 @@ std::vector<std::string> key_notes(const copy_subject& subject, const finished_c
   const key_counts& keys = done.state.keys;
   std::vector<std::string> notes;
   if (keys.split > 0) {
-    const std::uint64_t by_barrier = keys.split - keys.ordered_by_time;
-    notes.push_back(fmt::format(
-        "{} on several partitions of the source. A growth's barrier gave the order of {}, and "
-        "timestamps gave the order of {}.{}",
-        keys_are(keys.split, keys.is_estimate), by_barrier == 0 ? "none" : grouped(by_barrier),
-        keys.ordered_by_time == 0 ? "none" : grouped(keys.ordered_by_time),
-        keys.ordered_by_time == 0 ? ""
-                                  : " That order is only as good as the producers' timestamps."));
+    std::string text =
+        keys_are(keys.split, keys.is_estimate) + " on several partitions of the source.";
+    if (keys.split > keys.ordered_by_time)
+      text += " A growth's barrier ordered " + grouped(keys.split - keys.ordered_by_time) + '.';
+    if (keys.ordered_by_time > 0) {
+      text += " Timestamps ordered " + grouped(keys.ordered_by_time) +
+              ", so that order is only as good as the producers' timestamps.";
+    }
+    notes.push_back(text);
   }
   if (keys.is_estimate) {
     notes.emplace_back(
@@ -113,16 +113,47 @@ std::vector<std::string> key_notes(const copy_subject& subject, const finished_c
     notes.push_back("No recorded barrier was used, because the state topic could not be read: " +
                     subject.source.unread_growths + '.');
   }
-  if (!is_compacted(subject.source.settings) || keys.only_on_former == 0) return notes;
+  if (!subject.source.settings.is_compacted() || keys.only_on_former == 0) return notes;
   notes.push_back(
       done.partitioners.today
-          ? former_words(keys_are(keys.only_on_former, keys.is_estimate), done.partitioners)
+          ? former_words(keys, *done.partitioners.today)
           : "keyway could not identify the source's partitioner, so it cannot count the keys that "
             "are only on a former partition. Such keys may have been deleted.");
   return notes;
 }
 
+std::string late_words(const copy_state& state, const source_facts& source) {
+  return fmt::format(
+      "{}{} came after a record that has the same key, another source partition and a timestamp "
+      "up to {} ms later. The source's partitions are too far from the order of time to merge them "
+      "exactly.{}",
+      state.keys.is_estimate ? "At least " : "", counted(state.late.count, "record"),
+      grouped(static_cast<std::uint64_t>(state.late.most_ms)),
+      source.settings.is_compacted() ? " Such a key may now end with a stale value." : "");
+}
+
+std::string left_behind_words(const copy_subject& subject, const finished_copy& done) {
+  std::vector<std::string> places;
+  places.reserve(done.left_behind.size());
+  for (const offset_range& range : done.left_behind)
+    places.push_back(fmt::format("partition {} from offset {}", range.partition, range.begin));
+  const offset_range& first = done.left_behind.front();
+  return fmt::format(
+      "Topic {0} has had {1} since the copy was finished. Topic {2} is already in use, so keyway "
+      "cannot add them in order. Stop the producers that still use the old topic. The records are "
+      "in {3}. This prints the first partition's: keyway scan{4} -t {0} --partition {5} --from {6}",
+      subject.order.source, counted(done.records_left_behind, "more record"), subject.order.target,
+      listed(places), subject.cluster_flags, first.partition, first.begin);
+}
+
 }  // namespace
+
+std::string retention_words(const copy_subject& subject) {
+  return fmt::format(
+      "The copy cannot start, because retention.bytes applies to each partition, and would delete "
+      "the oldest records of the larger new partitions. Raise it to {} on topic {} first.",
+      subject.plan.retention_needed, subject.order.source);
+}
 
 std::vector<std::string> copy_cautions(const copy_subject& subject) {
   std::vector<std::string> all{
@@ -135,7 +166,7 @@ std::vector<std::string> copy_cautions(const copy_subject& subject) {
 }
 
 std::vector<std::string> copy_steps(const copy_subject& subject) {
-  const auto& [order, source, plan] = subject;
+  const auto& [order, source, plan, flags] = subject;
   const std::string stop = order.groups.empty() ? "You stop the producers."
                                                 : "You stop the producers, and then the groups.";
   std::vector<std::string> steps;
@@ -153,26 +184,20 @@ std::vector<std::string> copy_steps(const copy_subject& subject) {
   return steps;
 }
 
-bool is_order_in_doubt(const copy_state& state, const source_facts& source) {
-  // Producers' clocks and batches blur the order of time by about this much anyway.
-  constexpr std::int64_t blur_ms = 1000;
-  return state.late.count > 0 && (state.late.most_ms > blur_ms || is_compacted(source.settings));
-}
-
-std::string late_words(const copy_state& state, const source_facts& source) {
-  return fmt::format(
-      "{}{} came after a record that has the same key, another source partition and a timestamp "
-      "up to {} ms later. The source's partitions are too far from the order of time to merge them "
-      "exactly.{}",
-      state.keys.is_estimate ? "At least " : "", counted(state.late.count, "record"),
-      grouped(static_cast<std::uint64_t>(state.late.most_ms)),
-      is_compacted(source.settings) ? " Such a key may now end with a stale value." : "");
+std::vector<std::string> outcome_problems(const copy_subject& subject, const finished_copy& done) {
+  std::vector<std::string> problems;
+  if (done.records_left_behind > 0) problems.push_back(left_behind_words(subject, done));
+  if (done.is_order_in_doubt) {
+    problems.push_back(late_words(done.state, subject.source) +
+                       " Decide whether your consumers can bear that.");
+  }
+  return problems;
 }
 
 std::vector<std::string> outcome_notes(const copy_subject& subject, const finished_copy& done) {
   const copy_state& state = done.state;
   std::vector<std::string> notes = key_notes(subject, done);
-  if (state.late.count > 0 && !is_order_in_doubt(state, subject.source))
+  if (state.late.count > 0 && !done.is_order_in_doubt)
     notes.push_back(late_words(state, subject.source));
   notes.push_back(
       state.aborted_records == 0

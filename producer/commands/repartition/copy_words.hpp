@@ -10,17 +10,18 @@ struct copy_subject {
   const copy_order& order;
   const source_facts& source;
   const copy_plan& plan;
+  std::string cluster_flags;  // These are for printed commands. Each has a space before it.
 };
 
 // These say what the copy cannot keep or do, on this topic.
 [[nodiscard]] std::vector<std::string> copy_cautions(const copy_subject& subject);
 [[nodiscard]] std::vector<std::string> copy_steps(const copy_subject& subject);
 
-// True if keys are so far out of the order of time, or in such a topic, that readers may be harmed.
-[[nodiscard]] bool is_order_in_doubt(const copy_state& state, const source_facts& source);
+[[nodiscard]] std::string retention_words(const copy_subject& subject);
 
+[[nodiscard]] std::vector<std::string> outcome_problems(const copy_subject& subject,
+                                                        const finished_copy& done);
 [[nodiscard]] std::vector<std::string> outcome_notes(const copy_subject& subject,
                                                      const finished_copy& done);
-[[nodiscard]] std::string late_words(const copy_state& state, const source_facts& source);
 
 }  // namespace keyway

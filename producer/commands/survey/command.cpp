@@ -13,6 +13,7 @@
 #include "commands/commands.hpp"
 #include "commands/survey/reports.hpp"
 #include "commands/survey/surveyor.hpp"
+#include "kafka/client/admin.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -66,9 +67,9 @@ class survey_topics final : public command {
          single("--prometheus", "FILE", metrics_,
                 "Also write metrics for node_exporter's textfile collector"),
          single("--sample", "N", sample_,
-                "Read at most the newest N records of each topic (default 20,000)"),
+                "Read at most the newest N records of each topic (default 20,000, at least 100)"),
          single("--max-bytes", "SIZE", max_bytes_,
-                "Read at most about this much in all (default 2GiB)"),
+                "Read at most about this much in all (default 2GiB, at least 1MiB)"),
          single("--rate", "SIZE", rate_, "Read at most this much a second (default 20MiB)"),
          single("--watch", "DURATION", watch_,
                 "How long to measure rates and commits (default 2s, or 6s if there is lag)"),
@@ -106,6 +107,7 @@ class survey_topics final : public command {
     progress_bar bar;
     survey_result survey = survey_cluster(cluster, request, bar.handler());
     bar.clear();
+    survey.brokers = source_.config().get("bootstrap.servers").value_or("");
     survey.omits_secrets = source_.typed().omits_secrets;
     survey.finished_at = wall_clock_ms();
     survey.seconds =
@@ -123,7 +125,7 @@ class survey_topics final : public command {
     }
     const std::uint64_t failures = fail_on ? survey.failures_at(*fail_on) : 0;
     if (failures == 0) return exit_done;
-    tell("check failed", fmt::format("--fail-on {} is failed by {}", fail_on_.value_or(""),
+    tell("check failed", fmt::format("{1} under --fail-on {0}", fail_on_.value_or(""),
                                      counted(failures, "finding")));
     return exit_failed;
   }
@@ -138,13 +140,25 @@ class survey_topics final : public command {
     request.partitioners = specs_.empty() ? std::vector<std::string>{"murmur2"} : specs_;
     for (const std::string& spec : specs_) partitioner(spec, partition_count(1));
     request.state_topic = parse_state_topic(state_topic_, "");
-    request.most_offsets = static_cast<std::uint64_t>(parse_real("--sample", sample_, 1, 1e7));
+    request.most_offsets = static_cast<std::uint64_t>(parse_real("--sample", sample_, 100, 1e7));
     if (watch_) request.watch = parse_duration("--watch", *watch_);
     request.has_registry = source_.registry() != nullptr;
     request.decode_keys = [this](const std::vector<hot_key*>& keys) { decode(keys); };
+    request.is_compacted = [this](const std::string& topic) { return is_compacted(topic); };
     request.next.cluster = source_.typed().words;
     if (state_topic_) request.next.state_topic = {"--state-topic", *state_topic_};
     return request;
+  }
+
+  // A survey does not need the DescribeConfigs permission, so a failure is no error.
+  std::optional<bool> is_compacted(const std::string& topic) {
+    const std::lock_guard lock(admin_mutex_);
+    try {
+      if (!admin_) admin_.emplace(source_.config());
+      return admin_->settings_of(topic).is_compacted();
+    } catch (const admin_error&) {
+      return std::nullopt;
+    }
   }
 
   // A registry that has failed once is not asked again, or each topic would wait for it.
@@ -173,6 +187,8 @@ class survey_topics final : public command {
   bool includes_internal_ = false;
   bool json_ = false;
 
+  std::mutex admin_mutex_;
+  std::optional<admin> admin_;
   std::mutex registry_mutex_;
   std::string registry_failure_;
 };

@@ -64,6 +64,26 @@ std::string idle_since_growth_text(const audit_result& written) {
       written.writers.front().count.value(), written.count.value(), utc_text(written.when.last));
 }
 
+std::string old_split_text(const audit_result& written, std::optional<bool> is_compacted) {
+  const char* harm =
+      "Only a consumer that reads the older records can get such a key out of order.";
+  if (is_compacted == true) {
+    harm =
+        "The topic is compacted, so their old values are never replaced, and deleted keys come "
+        "back.";
+  } else if (!is_compacted) {
+    harm =
+        "If the topic is compacted, their old values are never replaced. keyway could not read its "
+        "cleanup.policy.";
+  }
+  return fmt::format(
+      "Of the sample's {}, {} on several partitions, as after a growth or a change of partitioner. "
+      "{} "
+      "A copy brings each key's records together.",
+      counted(written.distinct_keys, "key"),
+      grouped(written.split.size()) + (written.split.size() == 1 ? " is" : " are"), harm);
+}
+
 std::string few_keys_text(const verdict& skew, const stream_summary& stream) {
   return fmt::format(
       "The busiest partition has {:.2f} times the mean load. The sample has only {}, and any hash "

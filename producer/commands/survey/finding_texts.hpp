@@ -21,6 +21,9 @@ struct unread_words {
 
 [[nodiscard]] std::string empty_text(bool is_sample_whole);
 [[nodiscard]] std::string idle_since_growth_text(const audit_result& written);
+// `is_compacted` is empty if the topic's config could not be read.
+[[nodiscard]] std::string old_split_text(const audit_result& written,
+                                         std::optional<bool> is_compacted);
 [[nodiscard]] std::string few_keys_text(const verdict& skew, const stream_summary& stream);
 [[nodiscard]] std::string shortage_text(const std::string& group, const shortage& found);
 [[nodiscard]] std::string unfinished_growth_text(const growth_history& history);

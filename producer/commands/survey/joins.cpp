@@ -142,7 +142,9 @@ void judge_pair(topic_pair pair, const std::optional<std::string>& group,
   if (!one.partitions || !other.partitions) return;
   const pair_verdict verdict =
       compare_pair(maps[pair.one], maps[pair.other], *one.partitions, *other.partitions, !group);
-  const auto add = [&](topic_row& own, const topic_row& partner) {
+  const bool shares_no_key =
+      verdict.shared_keys == 0 && maps[pair.one].is_whole && maps[pair.other].is_whole;
+  const auto add = [&](topic_row& own, const topic_row& partner, const key_map& partners_keys) {
     survey_finding finding{.kind = "not_copartitioned",
                            .level = group ? severity::warning : severity::error,
                            .text = apart_text(own, partner, verdict, group),
@@ -151,10 +153,13 @@ void judge_pair(topic_pair pair, const std::optional<std::string>& group,
                            .other_topic = partner.name,
                            .missed_share = verdict.missed_share};
     if (verdict.is_apart) {
+      finding.text += " To align them, copy one of them with the other's count and partitioner.";
+      if (partners_keys.writer)
+        finding.next = next.copy(own.name, partner.partitions.value_or(1), partners_keys.writer);
       own.findings.push_back(std::move(finding));
     } else if (!group && own.partitions != 1 && (!verdict.missed_share || verdict.is_predicted)) {
       finding.kind = not_read_kind;
-      finding.level = verdict.missed_share ? severity::info : severity::warning;
+      finding.level = verdict.missed_share && !shares_no_key ? severity::info : severity::warning;
       finding.text = fmt::format(
           verdict.missed_share
               ? fmt::runtime(
@@ -167,8 +172,8 @@ void judge_pair(topic_pair pair, const std::optional<std::string>& group,
       own.findings.push_back(std::move(finding));
     }
   };
-  add(one, other);
-  add(other, one);
+  add(one, other, maps[pair.other]);
+  add(other, one, maps[pair.one]);
 }
 
 }  // namespace keyway

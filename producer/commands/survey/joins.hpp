@@ -16,7 +16,8 @@ struct key_map {
 
   // These are the keys with the lowest hashes, in order. So every topic keeps the same keys.
   std::vector<entry> entries;
-  // These two are for topics whose samples have no key in common. They are set only on request.
+  bool is_whole = false;  // The sample was the whole topic.
+  // These two are for topics whose samples have no key in common. The examples are kept on request.
   std::vector<std::pair<std::string, std::int32_t>> examples;
   std::optional<partitioner> writer;
 };

@@ -17,6 +17,13 @@ std::string next_commands::on(std::string_view command, const std::string& topic
   return flags.empty() ? line : fmt::format("{} {}", line, flags);
 }
 
+std::string next_commands::copy(const std::string& topic, std::int32_t partitions,
+                                const std::optional<partitioner>& placer) const {
+  return on("repartition", topic,
+            fmt::format("--into {}-v2 --partitions {}{}", topic.substr(0, 246), partitions,
+                        placer ? " --partitioner " + shell_word(placer->spec()) : ""));
+}
+
 bool survey_request::is_joined(const std::string& topic) const {
   return std::ranges::any_of(joins,
                              [&](const auto& join) { return std::ranges::count(join, topic) > 0; });

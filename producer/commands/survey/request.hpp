@@ -17,6 +17,9 @@ struct next_commands {
 
   [[nodiscard]] std::string on(std::string_view command, const std::string& topic,
                                std::string_view flags = "") const;
+  // This command only plans the copy.
+  [[nodiscard]] std::string copy(const std::string& topic, std::int32_t partitions,
+                                 const std::optional<partitioner>& placer) const;
 };
 
 struct survey_request {
@@ -32,6 +35,8 @@ struct survey_request {
   bool has_registry = false;
   // This fills in how the keys are shown. Any thread may call it.
   std::function<void(const std::vector<hot_key*>&)> decode_keys = [](const auto&) {};
+  // This returns none if it cannot tell. Any thread may call it.
+  std::function<std::optional<bool>(const std::string&)> is_compacted;
   next_commands next;
 
   [[nodiscard]] bool is_joined(const std::string& topic) const;

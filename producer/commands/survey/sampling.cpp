@@ -28,6 +28,21 @@ void weigh_records(cluster_reader& cluster, std::span<sample_plan> plans,
   }
 }
 
+void probe_searches(cluster_reader& cluster, std::span<sample_plan> plans,
+                    std::span<sample_search> searches, const std::function<void()>& on_tick) {
+  std::vector<read_job> jobs;
+  for (std::size_t at = 0; at < plans.size(); ++at) {
+    const std::optional<offset_range> probe = searches[at].probe();
+    if (!probe) continue;
+    const auto take = [&own = searches[at]](std::int32_t, const record_view& record) {
+      own.take_probed(record);
+    };
+    jobs.emplace_back(plans[at].watched->topic, std::vector{*probe}, take, 1).wants_one_batch =
+        true;
+  }
+  cluster.read(jobs, on_tick);
+}
+
 // Returns the ranges before the sample in which a lagging group may have only markers left.
 std::vector<offset_range> gaps_before(const sample_plan& plan, const record_sample& sample) {
   const watched_topic& watched = *plan.watched;
@@ -106,6 +121,7 @@ std::vector<sample_plan> plan_samples(cluster_reader& cluster, std::span<watched
       if (!jobs[at].topic->failure) searches[asked[at]].take(jobs[at].time, jobs[at].offsets);
     }
   }
+  probe_searches(cluster, plans, searches, show);
   for (std::size_t at = 0; at < plans.size(); ++at) plans[at].ranges = searches[at].ranges();
   return plans;
 }

@@ -31,7 +31,10 @@ topic_status topic_row::status() const noexcept {
     return std::ranges::find(findings, level, &survey_finding::level) != findings.end();
   };
   if (has(severity::error)) return topic_status::error;
-  if (!is_read() && !is_empty) return topic_status::not_read;
+  const bool has_blind_spot = std::ranges::any_of(findings, [](const survey_finding& each) {
+    return each.kind == not_read_kind && each.level > severity::info;
+  });
+  if (has_blind_spot) return topic_status::not_read;
   if (has(severity::warning)) return topic_status::warning;
   return is_empty ? topic_status::empty : topic_status::healthy;
 }

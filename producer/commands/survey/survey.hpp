@@ -79,6 +79,7 @@ struct cluster_size {
 };
 
 struct survey_result {
+  std::string brokers;
   cluster_size size;
   std::vector<topic_row> topics;         // The worst is first.
   std::vector<survey_finding> findings;  // These are about the cluster as a whole.

@@ -88,12 +88,12 @@ std::string topics_html(const survey_result& survey) {
 
 // A long list starts folded, so that the table of topics stays within reach.
 std::string findings_html(const survey_result& survey, severity level, const char* heading) {
-  constexpr std::size_t most_unfolded = 12;
+  constexpr std::size_t most_unfolded = 4;
   const std::vector<placed_finding> findings = findings_to_show(survey, level);
   if (findings.empty()) return {};
   std::string markup =
       fmt::format(R"(<details id="{}s"{}><summary>{}</summary>)", name_of(level),
-                  findings.size() <= most_unfolded ? " open" : "",
+                  findings.size() <= most_unfolded && level > severity::info ? " open" : "",
                   element("h2", fmt::format("{} ({})", heading, grouped(findings.size()))));
   for (const auto& [topic, finding] : findings) {
     const std::string subject =
@@ -113,9 +113,10 @@ std::string findings_html(const survey_result& survey, severity level, const cha
 
 std::string survey_html(const survey_result& survey) {
   std::string body = element("p", tally_text(survey), R"(id="tally")");
-  body += element(
-      "p", fmt::format("Surveyed at {}. {}", utc_text(survey.finished_at), cost_text(survey)),
-      R"(class="faint")");
+  body += element("p",
+                  fmt::format("Surveyed {} at {}. {}", shown_key(survey.brokers, 100),
+                              utc_text(survey.finished_at), cost_text(survey)),
+                  R"(class="faint")");
   if (survey.omits_secrets) body += element("p", omitted_secrets_text, R"(class="faint")");
   body += findings_html(survey, severity::error, "Errors");
   body += findings_html(survey, severity::warning, "Warnings");

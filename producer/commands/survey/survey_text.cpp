@@ -30,7 +30,8 @@ std::string lag_cell(const topic_row& topic) {
 std::string findings_text(const survey_result& survey, severity level, const char* heading) {
   std::string text;
   for (const auto& [topic, finding] : findings_to_show(survey, level)) {
-    text += fmt::format("  {}: {}\n", topic == nullptr ? "the cluster" : printable(topic->name),
+    text += fmt::format("  {}{}: {}\n", topic == nullptr ? "the cluster" : printable(topic->name),
+                        finding->other_topic ? " and " + printable(*finding->other_topic) : "",
                         finding->kind);
     text += paragraph(finding->text, 4);
     if (!finding->next.empty()) text += "    $ " + finding->next + '\n';

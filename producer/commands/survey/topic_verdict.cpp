@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "commands/survey/finding_texts.hpp"
 #include "findings/sample_figures.hpp"
+#include "findings/writer_words.hpp"
 #include "kafka/topic/recorded_partitioners.hpp"
 #include "placement/place_keys.hpp"
 
@@ -72,9 +73,9 @@ severity severity_of(const live_finding& finding, const judged_sample& judged,
     case trouble::named_partitions:
       return either(finding.split_keys > 0, severity::error);
     case trouble::split_keys:
-      return either(!finding.writer, severity::error);
+      return severity::error;
     case trouble::unknown_writer:
-      return either(finding.split_keys > 0, severity::warning);
+      return finding.split_keys > 0 ? severity::error : severity::info;
     case trouble::hot_key:
     case trouble::uneven_hash:
       return either(judged.skew.skew >= notable_skew, severity::warning);
@@ -130,6 +131,43 @@ void add_diagnosis(topic_row& row, const judged_sample& judged, const watched_to
                             .text = few_keys_text(judged.skew, judged.stream),
                             .next = next.on("plan", row.name)});
   }
+}
+
+// Partitions that have lost their older records cover different times, and so look uneven.
+void excuse_deleted_records(topic_row& row, const sample_plan& plan) {
+  const auto was_cut = [&](const offset_range& range) {
+    return range.begin > 0 &&
+           range.begin == plan.watched->starts[static_cast<std::size_t>(range.partition)];
+  };
+  if (std::ranges::none_of(plan.ranges, was_cut)) return;
+  for (survey_finding& each : row.findings) {
+    if (each.cause != trouble_name(trouble::uneven_hash) || each.kind != "skew") continue;
+    each.level = severity::info;
+    each.text += " Some partitions have lost their older records, which may be the real cause.";
+  }
+}
+
+// These two are what the sample shows besides the faults of today's producers.
+void add_history(topic_row& row, const judged_sample& judged, const survey_request& request) {
+  const live_evidence& live = judged.live;
+  const auto has_cause = [&](const auto& test) {
+    return std::ranges::any_of(judged.diagnosis.findings, test, &live_finding::cause);
+  };
+  if (has_uneven_keyless(live.topic) &&
+      judged.stream.total.records >= 20 * live.topic.partitions.size() &&
+      !has_cause([](trouble cause) { return cause == trouble::keyless_pileup; })) {
+    row.findings.push_back({.kind = "skew",
+                            .text = sentence_of(uneven_keyless_words(live.topic, true)),
+                            .next = request.next.on("plan", row.name)});
+  }
+  const audit_result& written = live.whole.written;
+  if (written.split.empty() || row.status() == topic_status::error) return;
+  const std::optional<bool> is_compacted = request.is_compacted(row.name);
+  row.findings.push_back(
+      {.kind = "split_keys",
+       .level = is_compacted == true ? severity::warning : severity::info,
+       .text = old_split_text(written, is_compacted),
+       .next = request.next.copy(row.name, written.count.value(), std::nullopt)});
 }
 
 void add_shortages(topic_row& row, const judged_sample& judged, const watched_topic& watched,
@@ -206,11 +244,13 @@ void add_sample(topic_row& row, const judged_sample& judged) {
 
 void add_unread(topic_row& row, const unread_topic& failure, const next_commands& next) {
   const unread_words words = words_of(failure);
+  const bool is_gone =
+      failure.cause == unread_cause::absent || failure.cause == unread_cause::deleted;
   row.unread_reason = words.brief;
   row.findings.push_back({.kind = std::string(not_read_kind),
                           .level = severity::warning,
                           .text = words.text,
-                          .next = next.on("survey", row.name, words.flags)});
+                          .next = is_gone ? "" : next.on("survey", row.name, words.flags)});
 }
 
 }  // namespace
@@ -250,12 +290,14 @@ judged_topic judge_topic(const sample_plan& plan, const record_sample& sample,
     judged_sample judged = judge_sample(plan, sample, std::move(topic), request);
     decode_shown_keys(judged, request);
     add_diagnosis(row, judged, watched, request.next);
+    excuse_deleted_records(row, plan);
+    add_history(row, judged, request);
     add_shortages(row, judged, watched, request.next);
     add_sample(row, judged);
     const bool is_joined = request.is_joined(row.name);
     if (may_be_joined || is_joined) result.keys = map_keys(judged.live.current, is_joined);
-    if (is_joined && judged.live.writer.basis == writer_basis::found &&
-        judged.today.key_decides() &&
+    result.keys.is_whole = plan.is_whole;
+    if (judged.live.writer.basis == writer_basis::found && judged.today.key_decides() &&
         std::ranges::none_of(judged.diagnosis.findings, is_misplacement, &live_finding::cause))
       result.keys.writer = judged.today;
   } catch (const std::exception& problem) {

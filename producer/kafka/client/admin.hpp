@@ -30,6 +30,11 @@ struct admin_error : std::runtime_error {
 struct topic_settings {
   std::map<std::string, std::string> effective;  // These include the defaults that apply.
   std::map<std::string, std::string> own;        // These are set on the topic itself.
+
+  [[nodiscard]] bool is_compacted() const {
+    const auto policy = effective.find("cleanup.policy");
+    return policy != effective.end() && policy->second.find("compact") != std::string::npos;
+  }
 };
 
 // Each call waits for the response, even after Ctrl-C, so that the caller knows what there is to

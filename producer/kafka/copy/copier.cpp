@@ -5,13 +5,11 @@
 #include <future>
 #include <utility>
 
-#include "base/calendar.hpp"
 #include "base/text.hpp"
 #include "kafka/client/offsets.hpp"
 #include "kafka/copy/pacer.hpp"
 #include "kafka/copy/parcel_source.hpp"
 #include "kafka/copy/read_back.hpp"
-#include "kafka/growth/growth_terms.hpp"
 #include "placement/placement.hpp"
 
 namespace keyway {
@@ -35,18 +33,27 @@ class copier {
     const std::uint64_t earlier_records = state.written.records;
     if (earlier_records > 0 && state.finished_at == 0)
       order_->tell("continuing after " + counted(earlier_records, "record"));
-    if (!order_->follows) copy_consumed_part(groups);
-    copy_until_quiet();
-    if (state.finished_at == 0) finish();
     finished_copy done{
         .state = {}, .partitioners = copy_.partitioners, .earlier_records = earlier_records};
+    if (is_in_use()) {
+      done.left_behind = ranges_from(state.next, source_->ends);
+      done.records_left_behind = count_records(*source_->topic, done.left_behind, order_->reading);
+    } else {
+      if (!order_->follows) copy_consumed_part(groups);
+      copy_until_quiet();
+      if (state.finished_at == 0) finish();
+    }
     const std::vector<topic_group> stopped = groups_to_move(*source_->topic, *order_);
     if (const auto running = running_among(stopped, state); !running.empty())
       refuse_running(running);
     for (const topic_group& group : stopped) {
       done.groups.push_back(move_group(group, *source_->topic, copy_.progress, state, *order_));
-      if (state.moved_groups.insert(recorded_group(group.name)).second) copy_.save();
+      copy_.save();
     }
+    // Producers' clocks and batches blur the order of time by about this much anyway.
+    constexpr std::int64_t blur_ms = 1000;
+    done.is_order_in_doubt =
+        state.late.count > 0 && (state.late.most_ms > blur_ms || source_->settings.is_compacted());
     done.state = state;
     return done;
   }
@@ -184,7 +191,7 @@ class copier {
   // gets there. That takes delete.retention.ms, and leaves the source with fewer records.
   void require_tombstones_seen() const {
     const copy_state& state = copy_.state;
-    if (!is_compacted(source_->settings) || state.written.records == state.whole_records ||
+    if (!source_->settings.is_compacted() || state.written.records == state.whole_records ||
         state.copied_at - state.whole_at <
             number_setting(source_->settings, "delete.retention.ms") ||
         count_records(*source_->topic, ranges_from(state.origin, state.next), order_->reading) ==
@@ -250,19 +257,25 @@ class copier {
     copy_.save();
   }
 
+  // Other producers have written to the finished copy. A short gap may be only markers.
+  [[nodiscard]] bool is_in_use() const {
+    constexpr std::uint64_t most_markers_each = 100;
+    if (copy_.state.finished_at == 0) return false;
+    const std::vector<offset_range> later = ranges_from(copy_.state.written.ends, target_ends());
+    return offsets_in(later) > most_markers_each * later.size() ||
+           count_records(*copy_.target, later, order_->reading) > 0;
+  }
+
   // A finished copy is opened again if the source has had more records.
   void prepare_filling() {
     copy_state& state = copy_.state;
-    const offset_list ends = target_ends();
-    if (state.finished_at != 0 &&
-        count_records(*copy_.target, ranges_from(state.written.ends, ends), order_->reading) > 0) {
+    if (is_in_use()) {
       throw std::runtime_error(fmt::format(
-          "topic {} has had more records since the copy was finished, but topic {} is already in "
-          "use, so they cannot be added in order. Stop the producers that still use the old topic. "
-          "keyway scan --from {} prints those records",
-          order_->source, order_->target, utc_text(state.whole_at, true)));
+          "producers write to both {} and {}. Run the command again to see which records were left "
+          "behind",
+          order_->source, order_->target));
     }
-    account_for_gaps(*copy_.target, ends, state, *order_);
+    account_for_gaps(*copy_.target, target_ends(), state, *order_);
     if (std::exchange(state.finished_at, 0) != 0) copy_.save();
     suspend_settings(source_->topic->current_config(), order_->target);
   }

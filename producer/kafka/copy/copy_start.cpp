@@ -8,6 +8,7 @@
 #include "kafka/copy/source_reader.hpp"
 #include "kafka/growth/growth_terms.hpp"
 #include "kafka/topic/recorded_partitioners.hpp"
+#include "loader/equivalents.hpp"
 
 namespace keyway {
 namespace {
@@ -45,8 +46,15 @@ std::unique_ptr<transaction_writer> fence_others(const copy_order& order,
                        : librdkafka_transactions(source, terms);
 }
 
+// Returns the partitioner by the name that people know, such as crc32.
+std::optional<partitioner> stored_partitioner(const std::string& spec) {
+  const std::optional<partitioner> stored = recorded_partitioner(spec);
+  const std::optional<std::string> hash = stored ? plain_hash_of(spec) : std::nullopt;
+  return hash && partitioner(*hash).is_same_as(*stored) ? partitioner(*hash) : stored;
+}
+
 copy_state first_state(const copy_order& order, const source_facts& source,
-                       const copy_partitioners& partitioners, const topic_settings& model) {
+                       const copy_partitioners& partitioners) {
   copy_state state;
   state.began_at = state.whole_at = wall_clock_ms();
   state.source = order.source;
@@ -58,7 +66,7 @@ copy_state first_state(const copy_order& order, const source_facts& source,
   if (partitioners.today) state.source_partitioner = recorded_name(*partitioners.today);
   state.target = order.target;
   state.partitioner = recorded_name(partitioners.placer);
-  state.final_settings = suspended_settings(model);
+  state.final_settings = suspended_settings(source.settings);
   state.origin = state.next = source.topic->offsets_at(
       all_partitions(partition_count(static_cast<std::int32_t>(source.ends.size()))),
       RD_KAFKA_OFFSET_BEGINNING);
@@ -86,14 +94,14 @@ copy_partitioners partitioners_for(const copy_order& order,
                                    const std::function<copy_partitioners()>& find) {
   if (!earlier) return find();
   const std::optional<partitioner> placer =
-      order.chosen ? order.chosen : recorded_partitioner(earlier->partitioner);
+      order.chosen ? order.chosen : stored_partitioner(earlier->partitioner);
   if (!placer) {
     throw std::invalid_argument("give the --partitioner that the copy began with: " +
                                 shown_spec(earlier->partitioner, 200));
   }
   return {.placer = *placer,
           .today = order.source_partitioner ? order.source_partitioner
-                                            : recorded_partitioner(earlier->source_partitioner)};
+                                            : stored_partitioner(earlier->source_partitioner)};
 }
 
 std::optional<copy_state> stored_state(const copy_order& order) {
@@ -108,9 +116,8 @@ std::optional<copy_state> stored_state(const copy_order& order) {
 
 open_copy start_copy(const copy_order& order, const source_facts& source,
                      const target_facts& first_look, const copy_partitioners& partitioners) {
-  const topic_settings model =
-      first_look.topic ? admin(source.topic->config()).settings_of(order.target) : source.settings;
-  const std::size_t batch_bytes = batch_bytes_for(model);
+  const std::size_t batch_bytes = batch_bytes_for(
+      first_look.topic ? admin(source.topic->config()).settings_of(order.target) : source.settings);
   progress_topic progress(open_progress(order, source), order.reading);
   std::unique_ptr<transaction_writer> writer = fence_others(order, *source.topic, batch_bytes);
   progress.announce_run(*writer);
@@ -119,7 +126,7 @@ open_copy start_copy(const copy_order& order, const source_facts& source,
       .writer = std::move(writer),
       .progress = std::move(progress),
       .target = std::move(target.topic),
-      .state = target.earlier ? *target.earlier : first_state(order, source, partitioners, model),
+      .state = target.earlier ? *target.earlier : first_state(order, source, partitioners),
       .partitioners = partitioners_for(order, target.earlier, [&] { return partitioners; }),
       .batch_bytes = batch_bytes};
   copy_state& state = copy.state;

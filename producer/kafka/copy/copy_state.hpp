@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <map>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -75,7 +74,8 @@ struct copy_state {
   std::int64_t whole_at = 0;
   std::uint64_t whole_records = 0;
   std::int64_t finished_at = 0;
-  std::set<std::string> moved_groups;
+  // This has the mark at which each group was placed.
+  std::map<std::string, copy_mark> moved_groups;
 
   [[nodiscard]] std::string text() const;
   // Throws std::invalid_argument with the cause.

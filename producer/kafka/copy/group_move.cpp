@@ -4,6 +4,7 @@
 
 #include "base/clock.hpp"
 #include "base/text.hpp"
+#include "kafka/client/offsets.hpp"
 #include "kafka/copy/read_back.hpp"
 #include "kafka/copy/source_reader.hpp"
 #include "kafka/growth/growth_terms.hpp"
@@ -69,6 +70,15 @@ std::vector<topic_group> groups_to_move(const topic_access& source, const copy_o
     throw std::runtime_error(
         fmt::format("cannot move group {}: {}", quoted_key(name), survey.gap.value_or(cause)));
   }
+  const offset_list ends = source.high_watermarks(all_partitions(source.layout().count));
+  for (const topic_group& group : survey.readers) {
+    const std::vector<offset_range> beyond = ranges_from(ends, group.commits);
+    if (beyond.empty()) continue;
+    throw std::runtime_error(fmt::format(
+        "cannot move group {}: its offset is past the end of partition {} of topic {}, so keyway "
+        "cannot tell what it has read. Reset its offsets first",
+        quoted_key(group.name), beyond.front().partition, order.source));
+  }
   return std::move(survey.readers);
 }
 
@@ -97,16 +107,21 @@ bool has_passed(const offset_list& commits, const copy_mark& mark) {
 }
 
 moved_group move_group(const topic_group& group, const topic_access& source,
-                       const progress_topic& progress, const copy_state& state,
-                       const copy_order& order) {
+                       const progress_topic& progress, copy_state& state, const copy_order& order) {
   moved_group moved{.name = group.name};
   const copy_mark mark = last_passed_mark(group.commits, progress, state);
   const client member(RD_KAFKA_CONSUMER, source.current_config().for_commits_of(group.name));
-  if (state.moved_groups.contains(recorded_group(group.name))) {
+  if (const auto earlier = state.moved_groups.find(recorded_group(group.name));
+      earlier != state.moved_groups.end()) {
     const offset_list now = first_commits(member.get(), order.target, order.count.value());
     moved.has_gone_on =
-        std::ranges::min(now) >= 0 &&
-        (is_running(group) || !std::ranges::equal(now, mark.ends, std::less_equal()));
+        std::ranges::min(now) >= 0 && (is_running(group) || now != earlier->second.ends);
+    if (moved.has_gone_on && mark.records < earlier->second.records) {
+      throw std::runtime_error(fmt::format(
+          "group {} was moved earlier and has been started since, but its offsets on topic {} have "
+          "now gone back. Stop it, delete its offsets on topic {}, and run the command again",
+          quoted_key(group.name), order.source, order.target));
+    }
     if (moved.has_gone_on) return moved;
   }
   offset_list from = state.origin;
@@ -116,6 +131,7 @@ moved_group move_group(const topic_group& group, const topic_access& source,
       std::min(left, count_records(source, ranges_from(from, state.passed), order.reading));
   moved.repeats = left - moved.unread;
   commit_offsets(member, group.name, order.target, mark.ends);
+  state.moved_groups[recorded_group(group.name)] = mark;
   return moved;
 }
 

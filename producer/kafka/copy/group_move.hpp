@@ -30,9 +30,9 @@ struct moved_group {
   bool has_gone_on = false;
 };
 
-// The copy must be finished.
+// The copy must be finished. The move is noted in `state`.
 [[nodiscard]] moved_group move_group(const topic_group& group, const topic_access& source,
-                                     const progress_topic& progress, const copy_state& state,
+                                     const progress_topic& progress, copy_state& state,
                                      const copy_order& order);
 
 }  // namespace keyway

@@ -117,6 +117,11 @@ source_facts inspect_source(const copy_order& order) {
 
 target_facts inspect_target(const copy_order& order, const source_facts& source,
                             std::optional<copy_state> stored) {
+  if (stored && stored->target != order.target) {
+    throw std::runtime_error(fmt::format(
+        "topic {} has the progress of the copy into {}. Give each copy its own --progress-topic",
+        order.progress_topic, printable(stored->target)));
+  }
   target_facts target{.topic = order.try_open(order.target)};
   if (!target.topic) {
     // Only the controller can say for certain that a topic does not exist.
@@ -129,12 +134,14 @@ target_facts inspect_target(const copy_order& order, const source_facts& source,
   const offset_list ends = target.topic->high_watermarks(all_partitions(count));
   const offset_list starts =
       target.topic->known_offsets_at(all_partitions(count), RD_KAFKA_OFFSET_BEGINNING);
-  const bool continues =
-      stored && stored->target == order.target && is_copy_in(*stored, *target.topic, ends);
+  const bool continues = stored && is_copy_in(*stored, *target.topic, ends);
   if (const auto held = ranges_from(starts, ends); !continues && !held.empty()) {
-    refuse_other_records(order, fmt::format("partition {} is not empty, and topic {} has no copy "
-                                            "to continue",
-                                            held.front().partition, order.progress_topic));
+    throw std::runtime_error(fmt::format(
+        "topic {} holds other records: partition {} is not empty, and topic {} has no copy to "
+        "continue. If it is a finished copy whose progress has been deleted, leave it as it is. "
+        "For a "
+        "new copy, choose another name",
+        order.target, held.front().partition, order.progress_topic));
   }
   if (count != order.count || (continues && stored->written.ends.size() != ends.size())) {
     throw std::runtime_error(fmt::format(

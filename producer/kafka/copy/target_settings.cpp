@@ -66,11 +66,6 @@ setting_list first_settings(const topic_settings& source) {
   return settings;
 }
 
-bool is_compacted(const topic_settings& topic) {
-  const auto policy = topic.effective.find("cleanup.policy");
-  return policy != topic.effective.end() && policy->second.find("compact") != std::string::npos;
-}
-
 std::int64_t number_setting(const topic_settings& topic, const std::string& name) {
   const auto setting = topic.effective.find(name);
   return setting == topic.effective.end() ? -1

@@ -17,7 +17,6 @@ using setting_list = std::map<std::string, std::string>;
 // Returns the settings with which to create the target.
 [[nodiscard]] setting_list first_settings(const topic_settings& source);
 
-[[nodiscard]] bool is_compacted(const topic_settings& topic);
 // Returns -1 for a setting that is absent or is not a number.
 [[nodiscard]] std::int64_t number_setting(const topic_settings& topic, const std::string& name);
 

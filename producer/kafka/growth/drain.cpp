@@ -59,6 +59,11 @@ std::string undrained_groups(growing_topic& topic, group_admin& groups,
     if (!lags && !uncommitted.empty()) hint = skipping_hint(topic.name(), name, uncommitted);
   }
   if (behind.empty()) return {};
+  const std::vector<std::int64_t> stable =
+      topic.stable_ends(static_cast<std::int32_t>(ends.size()));
+  if (const auto open = std::ranges::mismatch(stable, ends, std::greater_equal()).in1;
+      open != stable.end())
+    return fmt::format("an open transaction on partition {} to end", open - stable.begin());
   return listed(behind) + " to commit every record (--ignore-group skips a group)" + hint;
 }
 

@@ -84,6 +84,12 @@ std::vector<std::int64_t> growing_topic::ends(std::int32_t partitions) {
       [&] { return records_->high_watermarks(all_partitions(partition_count(partitions))); });
 }
 
+std::vector<std::int64_t> growing_topic::stable_ends(std::int32_t partitions) {
+  return patiently([&] {
+    return records_->offsets_at(all_partitions(partition_count(partitions)), RD_KAFKA_OFFSET_END);
+  });
+}
+
 std::optional<std::vector<std::int64_t>> growing_topic::log_ends(std::int32_t partitions) {
   return patiently([&] { return records_->log_ends(all_partitions(partition_count(partitions))); });
 }

@@ -37,6 +37,7 @@ class growing_topic {
   // These cover the first `partitions` partitions. The ends are high watermarks.
   [[nodiscard]] std::vector<std::int64_t> starts(std::int32_t partitions);
   [[nodiscard]] std::vector<std::int64_t> ends(std::int32_t partitions);
+  [[nodiscard]] std::vector<std::int64_t> stable_ends(std::int32_t partitions);
   // Returns the leaders' log end offsets, or none if only librdkafka can log in.
   [[nodiscard]] std::optional<std::vector<std::int64_t>> log_ends(std::int32_t partitions);
 

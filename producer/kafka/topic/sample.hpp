@@ -16,9 +16,16 @@ class sample_search {
   [[nodiscard]] std::optional<std::int64_t> next_time() const;
   // `firsts` has each range's first offset at or after that time, or a negative number if none.
   void take(std::int64_t time, std::span<const std::int64_t> firsts);
+  // One timestamp that is far ahead makes its partition start too early, and so look busy. So once
+  // the search is over, a few records must confirm it. Returns where they are, if any are needed.
+  [[nodiscard]] std::optional<offset_range> probe() const;
+  void take_probed(const record_view& record) noexcept;
+  // If the probe fails, each partition's share of the sample is its share of the whole.
   [[nodiscard]] std::vector<offset_range> ranges() const;
 
  private:
+  std::vector<offset_range> whole_;
+  std::int64_t confirming_votes_ = 0;
   std::vector<offset_range> ranges_;
   std::uint64_t most_offsets_;
   std::int64_t now_;

@@ -124,6 +124,7 @@ def test_it_says_why_a_partition_waits(grown, steer):
     [
         ("create/4", {"group.id": ""}, "Set group.id"),
         ("create/4", {"keyway.gate.topics": "state"}, "only property is keyway.gate.topic"),
+        ("create/4", {"keyway.state.topic": "state"}, "only property is keyway.gate.topic"),
         ("create/3/kip-848", {"enable.auto.commit": "true"}, "enable.auto.commit=false"),
         *long(("wrap/2.8.2", {}, "3.0 or later")),
     ],
@@ -131,6 +132,11 @@ def test_it_says_why_a_partition_waits(grown, steer):
 def test_it_refuses_what_it_cannot_keep_in_order(grown, steer, gate, config, remedy):
     consumer = steer(gate, grown, config)
     assert consumer.process.wait(60) == 1 and remedy in consumer.errors.read_text()
+
+
+def test_it_refuses_a_state_topic_that_it_subscribes_to(grown, steer):
+    consumer = steer("create/4", grown, {"keyway.gate.topic": grown.topic})
+    assert "usually leave it unset" in consumer.answer("names")
 
 
 def test_it_logs_in_as_its_consumer_does_and_logs_no_secret(tmp_path, steer, request):

@@ -1,6 +1,7 @@
 """What a copy keeps: records, settings and compression, also when it follows or is stopped."""
 
 import json
+import re
 import signal
 import time
 from collections import Counter
@@ -149,8 +150,12 @@ def test_a_finished_copy_takes_later_records_until_it_is_in_use(kafka, copy):
 
     copy.write(f"{topic}-copy", numbered_records(1, first=200))
     assert copy.execute(topic, 5)["records"] == 200
-    copy.write(topic, numbered_records(1, first=201))
-    assert "is already in use" in copy.refusal(topic, 5)
+    copy.write(topic, numbered_records(1, first=201, age_ms=9_000_000))
+    kafka.commit(topic, topic, [0] * 3)
+    done = copy.execute(topic, 5, "--group", topic, status=1)
+    assert done["records_left_behind"] == 1 and kafka.committed(topic, f"{topic}-copy") == [0] * 5
+    printed = copy.keyway(*done["problems"][0].partition(": keyway ")[2].split()).stdout
+    assert json.loads(printed)["value"] == "201"
     assert len(kafka.read(f"{topic}-copy", **COMMITTED)) == 201
 
 
@@ -161,3 +166,19 @@ def test_a_deleted_copy_begins_again_with_other_flags(kafka, copy):
     wait_until(lambda: f"{topic}-copy" not in kafka.topics())
     assert copy.execute(topic, 8)["earlier_records"] == 0
     copy.require_same_histories(topic, 8, java_home)
+
+
+def test_the_target_keeps_whatever_the_source_keeps(kafka, copy):
+    topic = copy.topic(4, numbered_records(400, size=1000), {"retention.ms": "-1"})
+    own = {"cleanup.policy": "compact", "retention.ms": "1000", "segment.ms": "123456"}
+    kafka.create_topic(2, f"{topic}-copy", own)
+    assert any("segment.ms" in each for each in copy.execute(topic, 2)["cautions"])
+    settings = settings_of(kafka, f"{topic}-copy")
+    assert [settings[name][0] for name in own] == ["delete", "-1", "123456"]
+
+    kafka.configure("topic", topic, {"retention.bytes": "150000"})
+    flags = ["--into", f"{topic}-narrow"]
+    needed = re.search(r"Raise it to (\d+)", copy.refusal(topic, 1, *flags))[1]
+    kafka.configure("topic", topic, {"retention.bytes": needed})
+    copy.execute(topic, 1, *flags)
+    assert 150_000 < stored_bytes(kafka, f"{topic}-narrow") < int(needed)

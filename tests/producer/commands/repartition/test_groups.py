@@ -92,3 +92,17 @@ def test_a_running_group_stops_the_copy_unless_it_follows(kafka, copy):
     kafka.commit(topic, f"{topic}-copy", ends)
     assert copy.execute(topic, 5, "--group", topic)["groups"][0]["repeats"] is None
     assert kafka.committed(topic, f"{topic}-copy") == ends
+
+    kafka.commit(f"{topic}-lost", topic, [1000] * 3)
+    assert "past the end" in copy.refusal(topic, 5, "--group", f"{topic}-lost")
+
+
+def test_a_group_that_was_rewound_is_moved_again_unless_it_has_gone_on(kafka, copy):
+    topic = copy.topic(3, numbered_records(2000))
+    for offsets in (kafka.ends(topic), [300] * 3):
+        kafka.commit(topic, topic, offsets)
+        (group,) = copy.execute(topic, 2, "--group", topic)["groups"]
+        assert judge(kafka, topic, topic) == (0, group["repeats"])
+    kafka.commit(topic, f"{topic}-copy", kafka.ends(f"{topic}-copy"))
+    kafka.commit(topic, topic, [100] * 3)
+    assert "have now gone back" in copy.refusal(topic, 2, "--group", topic)

@@ -44,6 +44,10 @@ def test_refuses_a_target_with_other_records_or_another_count(kafka, copy):
     assert "has 3 partitions" in copy.refusal(topic, 4, "--into", copy.topic(3))
     assert "not the progress" in copy.refusal(topic, 4, "--progress-topic", copy.topic(1, ["x"]))
 
+    copy.execute(topic, 4)
+    taken = ["--into", f"{topic}-other", "--progress-topic", f"_keyway-copy-{topic}-copy"]
+    assert "its own --progress-topic" in copy.refusal(topic, 4, *taken)
+
     for is_running in (False, True):
         topic = half_copied(copy)
         before = copy.offsets_written(topic)

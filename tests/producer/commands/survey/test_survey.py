@@ -9,9 +9,10 @@ import time
 
 import pytest
 from confluent_kafka import Consumer
-from producer.commands.survey.estate import HOUR_MS, home_of, numbered
+from producer.commands.survey.estate import HOUR_MS, home_of, numbered, records_of
 from support import KEYWAY
 from support.broker import wait_until
+from support.copying import numbered_records
 
 FETCHERS = ["direct", "librdkafka"]
 
@@ -36,7 +37,7 @@ def test_fail_on_counts_what_was_not_read(survey):
     survey.topic("calm", 3, numbered(900))
     survey.topic("void", 2)
     survey("--fail-on", "warning")
-    assert "failed by 1 finding" in survey("-t", "typo", "--fail-on", "error", status=1).stderr
+    assert "1 finding under" in survey("-t", "typo", "--fail-on", "error", status=1).stderr
     survey("--topics", "nothing-like-it", "--fail-on", "error", status=1)
     survey.topic("hot", 6, ["acme"] * 500 + numbered(500))
     survey("--fail-on", "error")
@@ -70,7 +71,7 @@ def test_compares_the_topics_that_join_names(survey):
         "wider": [("not_copartitioned", "error")],
         "later": [("not_copartitioned", "error")],
         "alike": [],
-        "disjoint": [("not_read", "info")],
+        "disjoint": [("not_read", "warning")],
         "void": [("not_read", "warning"), ("not_read", "info")],
     }
     missed = sum(home_of(key, 6) != home_of(key, 8) for key in keys) / len(keys)
@@ -159,3 +160,36 @@ def test_keeps_to_its_sample_its_budget_and_its_rate(survey):
 )
 def test_refuses_a_bad_flag_before_it_connects(keyway, tmp_path, flags, remedy):
     assert remedy in keyway("survey", "-b", "127.0.0.1:1", *flags, status=2, cwd=tmp_path).stderr
+
+
+def test_a_timestamp_from_the_future_makes_no_partition_look_busy(kafka, keyway, survey):
+    records = numbered_records(12_000, keys=4000)
+    records[3000]["timestamp"] += 5_000_000
+    topic = survey.topic("ahead", 6)
+    kafka.write(topic, records, kafka.producer(partitioner="murmur2_random"))
+    row = survey.rows("--sample", 3000)["ahead"]
+    flags = ["-b", kafka.bootstrap, "-t", topic, "--sample", 3000, "--watch", "50ms"]
+    assert row["status"] == "healthy" and row["busiest_over_mean"] < 1.15
+    assert keyway.json("plan", *flags)["results"][0]["busiest_over_mean"] < 1.15
+
+
+def test_old_harm_and_doubtful_skew_are_never_passed_over(kafka, keyway, survey):
+    long_ago = int(1000 * time.time()) - 5 * 3_600_000
+    for name in ("grown", "table"):
+        topic = survey.topic(name, 4, numbered(1000), timestamp=long_ago)
+        kafka.add_partitions(topic, 6)
+        kafka.write(topic, records_of(numbered(1000)), kafka.producer(partitioner="murmur2_random"))
+    kafka.configure("topic", topic, {"cleanup.policy": "compact"})
+    kafka.write(survey.topic("piled", 6), ["keyless"] * 500)
+    kafka.delete_before(survey.topic("cut", 2, numbered(4000)), 1800)
+    rows = survey.rows()
+    found = {name: [(f["kind"], f["severity"]) for f in r["findings"]] for name, r in rows.items()}
+    assert found == {
+        "table": [("split_keys", "warning")],
+        "grown": [("split_keys", "info")],
+        "piled": [("skew", "info")],
+        "cut": [("skew", "info")],
+    }
+    plan = keyway.json("plan", "-b", kafka.bootstrap, "-t", topic, "--watch", "50ms")
+    assert plan["conclusion"]["kind"] == "stale_values"
+    assert "keys are on several" in keyway(*rows["table"]["findings"][0]["next"].split()[1:]).stdout

@@ -1,5 +1,6 @@
 package io.keyway;
 
+import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.common.config.ConfigException;
@@ -15,7 +16,8 @@ final class GateConfig {
     GatedCalls.requireKnownClient();
     Map<String, Object> config = Gate.byName(given);
     for (String name : config.keySet()) {
-      if (name.startsWith(GATE + ".") && !name.equals(STATE_TOPIC)) {
+      boolean looksLikeOurs = name.startsWith(GATE + ".") || name.startsWith("keyway.state");
+      if (looksLikeOurs && !name.equals(STATE_TOPIC)) {
         throw new ConfigException(
             name + " is not a property of keyway's gate. Its only property is " + STATE_TOPIC);
       }
@@ -37,6 +39,16 @@ final class GateConfig {
               + " kafka-clients 4, group.protocol=classic or enable.auto.commit=false.");
     }
     return config;
+  }
+
+  /** The property is easily misread as naming the topic to gate. */
+  static void requireOtherTopics(Map<String, Object> config, Object subscription) {
+    String named = text(config, STATE_TOPIC, "");
+    if (subscription instanceof Collection && ((Collection<?>) subscription).contains(named)) {
+      throw new ConfigException(
+          (STATE_TOPIC + " is " + named + ", which this consumer subscribes to. The property names")
+              + " the topic in which `keyway grow` records growths, so usually leave it unset.");
+    }
   }
 
   private static String text(Map<String, Object> config, String name, String otherwise) {

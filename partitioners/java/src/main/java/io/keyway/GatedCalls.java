@@ -37,10 +37,12 @@ final class GatedCalls<K, V> implements InvocationHandler {
   static final boolean IS_KAFKA_4 = methodNames().contains("registerMetricForSubscription");
 
   private final Consumer<K, V> consumer;
+  private final Map<String, Object> config;
   private final Gate<K, V> gate;
 
   private GatedCalls(Consumer<K, V> consumer, Map<String, Object> config) {
     this.consumer = consumer;
+    this.config = config;
     gate = new Gate<>(consumer, config);
   }
 
@@ -74,6 +76,7 @@ final class GatedCalls<K, V> implements InvocationHandler {
         return gate.poll(
             timeout instanceof Long ? Duration.ofMillis((Long) timeout) : (Duration) timeout);
       case "subscribe":
+        GateConfig.requireOtherTopics(config, arguments[0]);
         subscribe(method, arguments);
         return null;
       case "assign":

@@ -14,6 +14,11 @@ public final class Agent implements ClassFileTransformer {
       throw new IllegalArgumentException(
           "keyway's agent takes no options: set keyway.gate=true in each consumer's config");
     }
+    // This is only a warning, because Spring Boot does take its properties from there.
+    if (System.getProperty("keyway.gate") != null) {
+      System.err.println(
+          "keyway's agent ignores -Dkeyway.gate: set keyway.gate=true in each consumer's config");
+    }
     for (Class<?> loaded : jvm.getAllLoadedClasses()) {
       if (isConsumer(loaded.getName().replace('.', '/'))) {
         throw new IllegalStateException(
