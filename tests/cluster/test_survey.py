@@ -80,7 +80,7 @@ def test_finds_every_planted_fault_and_warns_of_nothing_else(
         ]
         diagnosed = [each["cause"] for each in plan["live"]["findings"]]
         assert sorted(causes) == sorted(diagnosed), name
-        assert rows[name]["busiest_over_mean"] == plan["results"][0]["busiest_over_mean"]
+        assert rows[name]["busiest_over_mean"] == round(plan["results"][0]["busiest_over_mean"], 3)
 
 
 def test_a_fenced_broker_misleads_nothing_and_a_lost_partition_is_one_row(cluster, keyway):

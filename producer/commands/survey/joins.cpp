@@ -27,7 +27,7 @@ std::optional<double> predicted_misses(const key_map& one, const key_map& other,
 
 struct pair_verdict {
   bool is_apart = false;
-  std::optional<double> missed_share;
+  std::optional<double> missed_share = {};
   bool is_predicted = false;
   std::uint64_t shared_keys = 0;
 };

@@ -93,7 +93,7 @@ std::string findings_html(const survey_result& survey, severity level, const cha
   if (findings.empty()) return {};
   std::string markup =
       fmt::format(R"(<details id="{}s"{}><summary>{}</summary>)", name_of(level),
-                  findings.size() <= most_unfolded && level > severity::info ? " open" : "",
+                  findings.size() <= most_unfolded ? " open" : "",
                   element("h2", fmt::format("{} ({})", heading, grouped(findings.size()))));
   for (const auto& [topic, finding] : findings) {
     const std::string subject =

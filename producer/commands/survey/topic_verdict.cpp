@@ -26,6 +26,7 @@ judged_sample judge_sample(const sample_plan& plan, const record_sample& sample,
                            const survey_request& request) {
   const partition_count count = plan.watched->topic.layout.count;
   std::vector<partitioner> own;
+  own.reserve(request.partitioners.size());
   for (const std::string& spec : request.partitioners) own.emplace_back(spec, count);
   live_evidence live = audit_sample(sample.places(),
                                     {.count = count,

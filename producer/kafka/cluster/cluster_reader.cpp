@@ -45,7 +45,8 @@ std::optional<unread_topic> failure_in(const cluster_view& view, const std::stri
 }
 
 void follow_layout(cluster_topic& topic, const cluster_view& view) {
-  if ((topic.failure = failure_in(view, topic.name))) {
+  topic.failure = failure_in(view, topic.name);
+  if (topic.failure) {
     if (topic.failure->cause == unread_cause::absent) topic.failure->cause = unread_cause::deleted;
     return;
   }
@@ -108,7 +109,8 @@ std::vector<cluster_topic> cluster_reader::open(const std::vector<std::string>& 
   for (const std::string& name : names) {
     const cluster_view& view = listing_.topics.contains(name) ? listing_ : named;
     cluster_topic& topic = topics.emplace_back(cluster_topic{.name = name});
-    if ((topic.failure = failure_in(view, name))) continue;
+    topic.failure = failure_in(view, name);
+    if (topic.failure) continue;
     topic.layout = view.topics.at(name).layout.value_or(topic.layout);
     topic.layout.brokers = view.brokers;
     topic.has_layout = true;

@@ -57,6 +57,7 @@ class direct_cluster_source final : public cluster_source {
 
   cluster_view view(const std::optional<std::vector<std::string>>& topics) override {
     std::vector<std::int32_t> all;
+    all.reserve(brokers_.size());
     for (const auto& [broker, address] : brokers_) all.push_back(broker);
     std::map<std::int32_t, std::optional<std::vector<std::string>>> questions;
     for (const std::int32_t broker : a_few_of(all)) questions[broker] = topics;

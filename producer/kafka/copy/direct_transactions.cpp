@@ -222,7 +222,8 @@ class direct_transaction_writer final : public transaction_writer {
     std::vector<std::string_view> parts;
     for (std::size_t bytes = 0; partition_write * each : writes) {
       record_batch& batch = each->unsent.front();
-      if ((bytes += batch.bytes().size()) > most_bytes && !sent.empty()) break;
+      bytes += batch.bytes().size();
+      if (bytes > most_bytes && !sent.empty()) break;
       batch.stamp(producer_, *each->sequence);
       request_body& head = (sent[each->partition] = {each, {}}).second;
       head.put(each->partition).put(static_cast<std::int32_t>(batch.bytes().size()));

@@ -108,7 +108,8 @@ class librdkafka_transaction_writer final : public transaction_writer {
     }
     owned<rd_kafka_headers_t, rd_kafka_headers_destroy> headers(rd_kafka_headers_new(0));
     record.for_each_header([&](std::string_view name, nullable_bytes value) {
-      rd_kafka_header_add(headers.get(), name.data(), std::ssize(name),
+      const char* const name_start = name.data();
+      rd_kafka_header_add(headers.get(), name_start, std::ssize(name),
                           value ? value->data() : nullptr, value ? std::ssize(*value) : 0);
     });
     const auto bytes = [](rd_kafka_vtype_t type, nullable_bytes field) {

@@ -86,7 +86,8 @@ parcel pack(const stretch& taken, const copy_router& router, const packing& rule
     std::int64_t& passed = mark.passed[static_cast<std::size_t>(record.partition)];
     passed = std::max(passed, record.offset + 1);
     ++mark.ends[target];
-    if (++mark.records < next_mark && mark.records < taken.records.size()) continue;
+    ++mark.records;
+    if (mark.records < next_mark && mark.records < taken.records.size()) continue;
     packed.marks.push_back(mark);
     next_mark += interval;
   }

@@ -46,9 +46,9 @@ bool parcel_source::start_merge(const offset_list& limit) {
 std::optional<ordered_parcel> parcel_source::next(const offset_list& limit) {
   constexpr std::uint64_t most_bytes = 32U << 20U;
   if ((!merge_ || merge_->is_done()) && !start_merge(limit)) return std::nullopt;
+  const std::uint64_t bytes = std::min(most_bytes, order_->bytes_a_second.value_or(UINT64_MAX) / 2);
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): start_merge() has made it.
-  stretch taken =
-      merge_->next(std::min(most_bytes, order_->bytes_a_second.value_or(UINT64_MAX) / 2));
+  stretch taken = merge_->next(bytes);
   follow_keys(taken);
   next_ = taken.to;
   // librdkafka compresses its own batches.

@@ -134,8 +134,8 @@ target_facts inspect_target(const copy_order& order, const source_facts& source,
   const offset_list ends = target.topic->high_watermarks(all_partitions(count));
   const offset_list starts =
       target.topic->known_offsets_at(all_partitions(count), RD_KAFKA_OFFSET_BEGINNING);
-  const bool continues = stored && is_copy_in(*stored, *target.topic, ends);
-  if (const auto held = ranges_from(starts, ends); !continues && !held.empty()) {
+  if (stored && !is_copy_in(*stored, *target.topic, ends)) stored.reset();
+  if (const auto held = ranges_from(starts, ends); !stored && !held.empty()) {
     throw std::runtime_error(fmt::format(
         "topic {} holds other records: partition {} is not empty, and topic {} has no copy to "
         "continue. If it is a finished copy whose progress has been deleted, leave it as it is. "
@@ -143,14 +143,16 @@ target_facts inspect_target(const copy_order& order, const source_facts& source,
         "new copy, choose another name",
         order.target, held.front().partition, order.progress_topic));
   }
-  if (count != order.count || (continues && stored->written.ends.size() != ends.size())) {
-    throw std::runtime_error(fmt::format(
-        "topic {0} has {1} partitions, but the copy is for {2}. Delete {0}, or choose another name",
-        order.target, count.value(),
-        count != order.count ? order.count.unsigned_value() : stored->written.ends.size()));
+  const std::size_t wanted =
+      stored && count == order.count ? stored->written.ends.size() : order.count.unsigned_value();
+  if (wanted != ends.size()) {
+    throw std::runtime_error(
+        fmt::format("topic {0} has {1} partitions, but the copy is for {2}. Choose another name, "
+                    "or delete {0} if nothing uses it",
+                    order.target, count.value(), wanted));
   }
-  if (continues) require_same_copy(*stored, order, source);
-  if (continues) target.earlier = std::move(stored);
+  if (stored) require_same_copy(*stored, order, source);
+  target.earlier = std::move(stored);
   return target;
 }
 

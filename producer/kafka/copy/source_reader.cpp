@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/clock.hpp"
-#include "base/text.hpp"
+#include "base/interrupt.hpp"
 #include "kafka/client/offsets.hpp"
 
 namespace keyway {
@@ -30,7 +30,9 @@ void source_reader::fetch(std::int32_t partition, std::int64_t offset, const rec
     return sink(records, next);
   };
   std::string cause = "the broker sends no records";
-  for (auto deadline = std::chrono::steady_clock::now() + patience_; !has_moved; sleep_for(0ms)) {
+  auto deadline = std::chrono::steady_clock::now() + patience_;
+  while (!has_moved) {
+    throw_if_interrupted();
     if (*stop_ || std::chrono::steady_clock::now() > deadline) {
       throw std::runtime_error(fmt::format(
           "cannot read partition {} of topic {} from offset {}: {}. Run the command again to "

@@ -78,7 +78,7 @@ TEST(SourceMerge, ARecordFromTheFutureDoesNotHoldUpItsPartition) {
   for (std::int64_t number = 0; number < 20'000; ++number)
     topic[static_cast<std::size_t>(number % 2)].push_back({number / 2, number, "", ""});
   topic[0][10].timestamp = INT64_MAX;
-  const stretch first = merge_of(topic, {0, 0}).next(2 * 3000);
+  const stretch first = merge_of(topic, {0, 0}).next(9000);
   EXPECT_NEAR(static_cast<double>(first.to[0]), static_cast<double>(first.to[1]), 10);
 }
 

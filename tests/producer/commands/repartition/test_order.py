@@ -6,7 +6,7 @@ from collections import defaultdict
 from support.broker import wait_until
 from support.copying import COMMITTED, java_home, numbered_records
 
-CLEANING = {"cleanup.policy": "compact", "segment.ms": "100", "min.cleanable.dirty.ratio": "0"}
+CLEANING = {"cleanup.policy": "compact", "segment.ms": "100", "min.cleanable.dirty.ratio": "0.0"}
 
 
 def is_in_order(records):

@@ -74,7 +74,7 @@ TEST(SurveySample, StartsEveryPartitionAtOneTimeAndLooksLittleFurtherBack) {
   int requests = 0;
   while (const auto time = search.next_time()) {
     ++requests;
-    EXPECT_GT(*time, now - (8 * 18'000));
+    EXPECT_GT(*time, now - (std::int64_t{8} * 18'000));
     search.take(*time, std::array{age - (now - *time), (age - (now - *time)) / 9});
   }
   EXPECT_LE(requests, 12);

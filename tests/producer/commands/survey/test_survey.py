@@ -51,7 +51,7 @@ def test_leaves_out_internal_topics_unless_asked(kafka, survey):
     either = ["--topics", f"{survey.prefix}.*|__consumer_offsets"]
     assert set(survey.rows(*either)) == {"audit-changelog"}
     assert set(survey.rows("-t", store)) == {"audit-changelog", "my-app-counts-changelog"}
-    assert len(survey.rows(*either, "--internal", "--sample", 50)) == 3
+    assert len(survey.rows(*either, "--internal", "--sample", 100)) == 3
 
 
 def test_compares_the_topics_that_join_names(survey):
