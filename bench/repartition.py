@@ -34,9 +34,10 @@ offset-syncs.topic.replication.factor=1
 offset.storage.partitions=1
 status.storage.partitions=1
 offset.lag.max=1000000
-emit.heartbeats.enabled=false
-emit.checkpoints.enabled=false
+heartbeats.topic.replication.factor=1
+checkpoints.topic.replication.factor=1
 sync.topic.acls.enabled=false
+sync.topic.configs.enabled=false
 {old}->{new}.enabled=true
 {old}->{new}.topics={topic}
 {old}->{new}.producer.override.batch.size=524288
@@ -54,6 +55,8 @@ class Copies:
     def offsets_in(self, topic: str, partitions: int) -> int:
         asked = {TopicPartition(topic, at): OffsetSpec.latest() for at in range(partitions)}
         with suppress(KafkaException):
+            # Or librdkafka remembers that the topic did not exist.
+            self.admin.list_topics(topic, 60)
             return sum(each.result(60).offset for each in self.admin.list_offsets(asked).values())
         return 0
 
