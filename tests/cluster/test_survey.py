@@ -83,6 +83,7 @@ def test_finds_every_planted_fault_and_warns_of_nothing_else(
         assert rows[name]["busiest_over_mean"] == round(plan["results"][0]["busiest_over_mean"], 3)
 
 
+@pytest.mark.long
 def test_a_fenced_broker_misleads_nothing_and_a_lost_partition_is_one_row(cluster, keyway):
     name = cluster.create_topic(3, replicas=[[3, 1, 2]] * 3)
     lost = cluster.create_topic(2, f"{name}-lost", replicas=[[1], [3]])

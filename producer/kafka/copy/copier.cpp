@@ -37,7 +37,7 @@ class copier {
         .state = {}, .partitioners = copy_.partitioners, .earlier_records = earlier_records};
     if (is_in_use()) {
       done.left_behind = ranges_from(state.next, source_->ends);
-      done.records_left_behind = count_records(*source_->topic, done.left_behind, order_->reading);
+      done.records_left_behind = count_records(*source_->topic, done.left_behind, *order_);
     } else {
       if (!order_->follows) copy_consumed_part(groups);
       copy_until_quiet();
@@ -73,7 +73,7 @@ class copier {
     }
     const std::vector<offset_range> tail = ranges_from(consumed, source_->ends);
     if (!ranges_from(copy_.state.next, consumed).empty() &&
-        count_records(*source_->topic, tail, order_->reading) > 0 &&
+        count_records(*source_->topic, tail, *order_) > 0 &&
         parcels_.is_unmixed_up_to(source_->ends))
       copy_up_to(consumed);
   }
@@ -194,7 +194,7 @@ class copier {
     if (!source_->settings.is_compacted() || state.written.records == state.whole_records ||
         state.copied_at - state.whole_at <
             number_setting(source_->settings, "delete.retention.ms") ||
-        count_records(*source_->topic, ranges_from(state.origin, state.next), order_->reading) ==
+        count_records(*source_->topic, ranges_from(state.origin, state.next), *order_) ==
             state.written.records)
       return;
     throw std::runtime_error(fmt::format(
@@ -263,7 +263,7 @@ class copier {
     if (copy_.state.finished_at == 0) return false;
     const std::vector<offset_range> later = ranges_from(copy_.state.written.ends, target_ends());
     return offsets_in(later) > most_markers_each * later.size() ||
-           count_records(*copy_.target, later, order_->reading) > 0;
+           count_records(*copy_.target, later, *order_) > 0;
   }
 
   // A finished copy is opened again if the source has had more records.

@@ -1,8 +1,19 @@
 #include "kafka/copy/copy_order.hpp"
 
 #include "base/clock.hpp"
+#include "kafka/copy/pacer.hpp"
 
 namespace keyway {
+
+bool copy_order::read(const topic_access& topic, std::span<const offset_range> ranges,
+                      const record_visitor& visit, const progress_handler& on_read) const {
+  pacer pace(reading_rate());
+  const auto paced = [&](std::int32_t partition, const record_view& record) {
+    visit(partition, record);
+    pace.pay(record.size_with_headers());
+  };
+  return for_each_record(topic, ranges, paced, reading, on_read);
+}
 
 std::unique_ptr<topic_access> copy_order::try_open(const std::string& topic,
                                                    bool reads_committed) const {

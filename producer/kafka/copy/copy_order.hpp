@@ -29,6 +29,14 @@ struct copy_order {
   std::function<void(const std::string&)> tell = [](const std::string&) {};
   progress_handler on_progress = [](const progress&) {};
 
+  // A pass that only reads costs the cluster far less than a replicated write.
+  [[nodiscard]] std::optional<std::uint64_t> reading_rate() const noexcept {
+    return bytes_a_second ? std::optional(4 * *bytes_a_second) : std::nullopt;
+  }
+  // This is for_each_record() at that rate.
+  bool read(const topic_access& topic, std::span<const offset_range> ranges,
+            const record_visitor& visit, const progress_handler& on_read = {}) const;
+
   // Returns null if the topic does not exist.
   [[nodiscard]] std::unique_ptr<topic_access> try_open(const std::string& topic,
                                                        bool reads_committed = true) const;

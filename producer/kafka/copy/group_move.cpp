@@ -127,8 +127,7 @@ moved_group move_group(const topic_group& group, const topic_access& source,
   offset_list from = state.origin;
   std::ranges::transform(from, group.commits, from.begin(), std::ranges::max);
   const std::uint64_t left = state.written.records - mark.records;
-  moved.unread =
-      std::min(left, count_records(source, ranges_from(from, state.passed), order.reading));
+  moved.unread = std::min(left, count_records(source, ranges_from(from, state.passed), order));
   moved.repeats = left - moved.unread;
   commit_offsets(member, group.name, order.target, mark.ends);
   state.moved_groups[recorded_group(group.name)] = mark;

@@ -9,10 +9,6 @@ offset_list clamped(offset_list offsets, const offset_list& least, const offset_
   return offsets;
 }
 
-key_view key_of(const record_view& record) {
-  return record.key ? key_view(*record.key) : key_view();
-}
-
 struct stray_key {};
 
 }  // namespace
@@ -71,12 +67,6 @@ void parcel_source::follow_keys(stretch& taken) {
   }
 }
 
-read_options parcel_source::quiet_reading() const {
-  read_options options = order_->reading;
-  options.on_note = [](const std::string&) {};
-  return options;
-}
-
 // The ledger is not stored, so it is rebuilt from the part of the source that has been copied.
 void parcel_source::recall_keys(const offset_list& up_to) {
   key_ledger& ledger = ledger_.emplace(homes_);
@@ -95,18 +85,18 @@ void parcel_source::recall_keys(const offset_list& up_to) {
                    .is_tombstone = !record.value},
                   phase);
     };
-    for_each_record(*source_->topic, ranges_from(from, to), note, quiet_reading());
+    order_->read(*source_->topic, ranges_from(from, to), note);
     from = to;
   }
 }
 
 bool parcel_source::is_unmixed_up_to(const offset_list& limit) {
   const auto check = [&](std::int32_t partition, const record_view& record) {
-    if (record.key && !homes_.is_at_home(key_of(record), partition)) throw stray_key();
+    if (record.key && !homes_.is_at_home(key_view(*record.key), partition)) throw stray_key();
   };
   try {
-    return !is_mixed_ && for_each_record(*source_->topic, ranges_from(next_, limit), check,
-                                         order_->reading, order_->on_progress);
+    return !is_mixed_ &&
+           order_->read(*source_->topic, ranges_from(next_, limit), check, order_->on_progress);
   } catch (const stray_key&) {
     return false;
   }

@@ -37,7 +37,6 @@ class parcel_source {
   [[nodiscard]] bool start_merge(const offset_list& limit);
   void follow_keys(stretch& taken);
   void recall_keys(const offset_list& up_to);
-  [[nodiscard]] read_options quiet_reading() const;
 
   const copy_order* order_;
   const source_facts* source_;

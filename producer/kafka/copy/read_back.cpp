@@ -12,8 +12,6 @@
 namespace keyway {
 
 void check_copy(const topic_access& target, copy_state& state, const copy_order& order) {
-  // A read costs the cluster far less than a replicated write.
-  constexpr std::uint64_t times_the_rate = 4;
   const std::vector<offset_range> ranges = ranges_from(state.checked.ends, state.written.ends);
   ledger account(ranges, {}, {}, {});
   read_options options = order.reading;
@@ -22,8 +20,7 @@ void check_copy(const topic_access& target, copy_state& state, const copy_order&
                        .records = account.tally().read,
                        .share = share_of(account.offsets_passed(), offsets_in(ranges))});
   };
-  pacer pace(order.bytes_a_second ? std::optional(times_the_rate * *order.bytes_a_second)
-                                  : std::nullopt);
+  pacer pace(order.reading_rate());
   std::atomic<std::uint64_t> digest = state.checked.digest;
   read_in_parallel(target, account, options, [&]() -> piece_reader {
     return [&, room = std::string()](std::span<const record_view> records, piece& done) mutable {
@@ -64,19 +61,19 @@ void account_for_gaps(const topic_access& target, const offset_list& ends, copy_
   // A single offset is the last transaction's marker. If it is not, check_copy() finds out.
   std::erase_if(gaps, [](const offset_range& gap) { return gap.size() == 1; });
   if (!gaps.empty()) {
-    if (const std::uint64_t others = count_records(target, gaps, order.reading); others > 0) {
+    if (const std::uint64_t others = count_records(target, gaps, order); others > 0) {
       refuse_other_records(
           order, fmt::format("another producer has written {} to it", counted(others, "record")));
     }
-    state.aborted_records += count_records(*order.open(order.target, false), gaps, order.reading);
+    state.aborted_records += count_records(*order.open(order.target, false), gaps, order);
   }
   std::ranges::transform(state.written.ends, ends, state.written.ends.begin(), std::ranges::max);
 }
 
 std::uint64_t count_records(const topic_access& topic, std::span<const offset_range> ranges,
-                            const read_options& options) {
+                            const copy_order& order) {
   std::uint64_t records = 0;
-  for_each_record(topic, ranges, [&](std::int32_t, const record_view&) { ++records; }, options);
+  order.read(topic, ranges, [&](std::int32_t, const record_view&) { ++records; });
   return records;
 }
 

@@ -18,6 +18,6 @@ void account_for_gaps(const topic_access& target, const offset_list& ends, copy_
 
 [[nodiscard]] std::uint64_t count_records(const topic_access& topic,
                                           std::span<const offset_range> ranges,
-                                          const read_options& options);
+                                          const copy_order& order);
 
 }  // namespace keyway

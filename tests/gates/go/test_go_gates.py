@@ -33,6 +33,7 @@ def versions_in(directory):
     return dict(re.findall(r"^\t(\S+) v(\S+)", (directory / "go.mod").read_text(), re.MULTILINE))
 
 
+@pytest.mark.long
 def test_both_gates_under_every_rebalance_protocol(kafka):
     assert "--- PASS: TestShutPartitionsMoveBetweenMembers/franz-go/kip-848" in run_go_tests(kafka)
 

@@ -62,6 +62,7 @@ def test_one_property_gates_each_listener_that_does_not_decline(grown, start, bo
     application.await_records("1234", "1234")
 
 
+@pytest.mark.long
 def test_the_jar_alone_changes_nothing(start):
     application = start(spring(4))
     application.await_records("1234", "1234")

@@ -95,6 +95,7 @@ def test_the_programs_pauses_and_the_gates_are_apart(kafka, cases, start, which)
     puppet.await_records("old", "0")
 
 
+@pytest.mark.long
 def test_a_topics_pause_outlives_a_rebalance_and_covers_new_partitions(kafka, start):
     topic = kafka.create_topic(1)
     kafka.write(topic, ["old"])
@@ -138,6 +139,7 @@ def test_a_seek_on_a_shut_partition_waits_for_the_opening(kafka, cases, start):
     puppet.await_records("sought", "0", "sought")
 
 
+@pytest.mark.long
 def test_a_seek_to_the_end_does_not_rewind_an_added_partition(kafka, cases, start):
     topic = cases.add(0, "phase=released")
     puppet = start(topic, fromBeginning=False)
@@ -159,6 +161,7 @@ def test_the_gate_stays_shut_through_a_crash_and_its_restart(kafka, cases, start
 
 
 @WITH_AND_WITHOUT
+@pytest.mark.long
 def test_a_crash_ends_the_programs_pauses(kafka, start, is_gated):
     topic = kafka.create_topic(2)
     kafka.write(topic, on(0, "throw") + on(1, "paused"))
@@ -180,6 +183,7 @@ def test_a_batch_that_is_left_at_a_stop_is_not_committed_whole(kafka, start, is_
 
 
 @WITH_AND_WITHOUT
+@pytest.mark.long
 def test_another_partitions_batch_does_not_commit_a_record_in_hand(kafka, start, is_gated):
     topic = kafka.create_topic(2)
     # The second partition's batch takes long enough to end after the first one's has begun.
@@ -195,6 +199,7 @@ def test_another_partitions_batch_does_not_commit_a_record_in_hand(kafka, start,
 @pytest.mark.long
 @BOTH_HANDLERS
 @WITH_AND_WITHOUT
+@pytest.mark.long
 def test_a_batch_ends_when_new_partitions_take_its_partition_away(
     cluster, start, handler, is_gated
 ):
@@ -238,6 +243,7 @@ def test_an_offset_is_exact_beyond_the_range_of_a_double(cases, start):
     puppet.await_records("0")
 
 
+@pytest.mark.long
 def test_latest_applies_to_a_partition_that_was_shut_only_by_doubt(kafka, grow, start):
     topic = kafka.create_topic(1)
     grow.record("another-topic", "note")
@@ -277,6 +283,7 @@ def test_the_callback_hears_each_change_and_may_throw(kafka, cases, start):
     assert "callback failed: the callback's own error" in puppet.errors.read_text()
 
 
+@pytest.mark.long
 def test_an_assignment_does_not_cost_a_whole_fetch_wait(kafka, start):
     topic = kafka.create_topic(1)
     kafka.write(topic, ["a"])
@@ -285,6 +292,7 @@ def test_an_assignment_does_not_cost_a_whole_fetch_wait(kafka, start):
     assert wait_until(puppet.records, 10) == ["a"]
 
 
+@pytest.mark.long
 def test_the_process_ends_after_a_disconnect_while_the_gate_is_shut(cases, start):
     topic = cases.add(0, "phase=sealed barrier=9,9")
     puppet = start(topic)

@@ -108,7 +108,7 @@ def test_keeps_to_its_rate_and_ctrl_c_leaves_no_aborted_record(kafka, copy):
     copy.require_same_histories(topic, 6)
 
 
-@pytest.mark.parametrize("fetcher", FETCHERS)
+@pytest.mark.parametrize("fetcher", ["direct", pytest.param("librdkafka", marks=pytest.mark.long)])
 def test_a_second_run_fences_the_first(copy, fetcher):
     topic = copy.topic(4, numbered_records(4000, size=100))
     first = copy.start(topic, 6, "--rate", "20KiB", "--fetcher", fetcher)

@@ -30,7 +30,10 @@ def running_member(kafka, group, topic):
     return member
 
 
-@pytest.mark.parametrize("times", ["rising", "equal", "by partition"])
+@pytest.mark.parametrize(
+    "times",
+    ["rising", *(pytest.param(t, marks=pytest.mark.long) for t in ("equal", "by partition"))],
+)
 @pytest.mark.parametrize("is_named_at_first", [True, False])
 def test_a_group_that_is_behind_skips_nothing_and_repeats_little(
     kafka, copy, times, is_named_at_first

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 
+import pytest
 from support.broker import wait_until
 from support.copying import COMMITTED, java_home, numbered_records
 
@@ -127,6 +128,7 @@ def test_stops_if_compaction_may_have_hidden_a_tombstone(kafka, copy):
         assert "compaction has overtaken the copy" in copy.refusal(topic, 2)
 
 
+@pytest.mark.long
 def test_a_streams_join_over_two_copies_misses_nothing(kafka, copy, traffic, tmp_path):
     table = copy.topic(12, numbered_records(1000, keys=1000), partitioner="consistent")
     later = int(1000 * time.time())

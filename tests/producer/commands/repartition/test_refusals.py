@@ -104,7 +104,7 @@ def test_stops_at_a_damaged_batch_a_live_source_and_an_open_transaction(kafka, c
     copy.require_same_histories(topic, 3)
 
 
-@pytest.mark.parametrize("fetcher", FETCHERS)
+@pytest.mark.parametrize("fetcher", ["direct", pytest.param("librdkafka", marks=pytest.mark.long)])
 def test_a_record_that_is_too_large_is_named_and_the_remedy_works(kafka, copy, fetcher):
     large = {"key": "large", "value": bytes(range(256)) * 200, "partition": 0}
     topic = copy.topic(1, [*numbered_records(7), large, *numbered_records(3000)])

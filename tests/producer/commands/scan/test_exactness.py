@@ -17,7 +17,8 @@ def as_printed(record):
     def text(data):
         return None if data is None else data.decode()
 
-    return {**record._asdict(), "key": text(record.key), "value": text(record.value)}
+    place = {name: getattr(record, name) for name in ("partition", "offset", "timestamp")}
+    return {**place, "key": text(record.key), "value": text(record.value)}
 
 
 def numbered(count, start=0, size=20):
