@@ -114,14 +114,16 @@ func (t *Topic) IsHeld() bool {
 
 // A keyPart says which of a key's bytes are hashed.
 type keyPart struct {
-	// An end of 0 stands for the key's own end.
+	// An end of 0 or less counts from the key's own end.
 	start, end int
 	delimiter  []byte
 }
 
 func (p *keyPart) of(key []byte) []byte {
-	if p.end != 0 {
+	if p.end > 0 {
 		key = key[:min(p.end, len(key))]
+	} else {
+		key = key[:max(len(key)+p.end, 0)]
 	}
 	key = key[min(p.start, len(key)):]
 	if p.delimiter != nil {

@@ -1,6 +1,7 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-add_library(keyway_hashing STATIC crc32.cpp divisor.cpp java_hash_code.cpp kafkajs_legacy.cpp)
+add_library(keyway_hashing STATIC crc32.cpp divisor.cpp java_hash_code.cpp kafkajs_legacy.cpp
+                                  writer_hashes.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(keyway_hashing PRIVATE
     x86/crc32.cpp x86/murmur2.cpp x86/processor.cpp x86/remainders.cpp x86/xxh3.cpp)

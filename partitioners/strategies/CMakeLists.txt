@@ -1,5 +1,5 @@
 add_library(keyway_strategies STATIC hash_mapping.cpp key_part.cpp key_rules.cpp
-                                     rule_syntax.cpp steps.cpp)
+                                     rule_syntax.cpp step_tables.cpp steps.cpp)
 target_link_libraries(keyway_strategies PUBLIC keyway_hashing keyway_keyless)
 
 foreach(name murmur2 round-robin sticky hash elastic)

@@ -1,7 +1,7 @@
 #include "hashing/jump.hpp"
+#include "strategies/hash_mapping.hpp"
 #include "strategies/keyed.hpp"
-#include "strategies/steps.hpp"
-#include "strategies/words.hpp"
+#include "strategies/step_tables.hpp"
 
 namespace keyway {
 namespace {
@@ -13,10 +13,11 @@ constexpr option base_option = with_flags(
 
 // A producer must set this option, because its default differs from librdkafka's default hash.
 constexpr option function_option = with_flags(
-    choice_option("function",
-                  "The hash that has placed the topic's keys so far: murmur2 for Java, crc32 for "
-                  "librdkafka's default, fnv1a for Sarama.",
-                  "murmur2", "murmur2|crc32|fnv1a"),
+    choice_option(
+        "function",
+        "The hash that has placed the topic's keys so far: murmur2 for Java, crc32 for "
+        "librdkafka's default, fnv1a for Sarama, or the function that keyway audit names.",
+        "murmur2", hash_function_names),
     KEYWAY_OPTION_EXPLICIT);
 
 constexpr option steps_option = with_flags(
@@ -26,13 +27,13 @@ constexpr option steps_option = with_flags(
                 nullptr, check_with<elastic_steps::parse>),
     KEYWAY_OPTION_PER_TOPIC | KEYWAY_OPTION_DEPENDENT);
 
-std::optional<elastic_steps> steps_in(const setup& settings) {
+std::optional<step_tables> steps_in(const setup& settings) {
   const auto text = settings.given(steps_option.name);
   if (!text) return std::nullopt;
-  elastic_steps steps = elastic_steps::parse(*text);
+  const elastic_steps steps = elastic_steps::parse(*text);
   if (steps.base == settings.integer(base_option.name) &&
       steps.function == settings.text(function_option.name))
-    return steps;
+    return step_tables(steps);
   throw std::invalid_argument("these steps are for base=" + std::to_string(steps.base) +
                               " and function=" + steps.function.substr(0, 60) +
                               ": set those values, or use the steps that were made for this topic");
@@ -41,19 +42,20 @@ std::optional<elastic_steps> steps_in(const setup& settings) {
 // Keeps each word's first few guesses, so that most counts of a sweep cost only comparisons.
 class elastic_placer {
  public:
-  elastic_placer(std::span<const std::uint32_t> words, partition_count base,
-                 const elastic_steps* steps) noexcept
-      : words_(words), base_(base), steps_(steps) {
-    modulo(words, base, homes_.data());
+  elastic_placer(std::span<const std::uint64_t> words, const key_words& function,
+                 partition_count base, const step_tables* steps) noexcept
+      : words_(words), function_(&function), base_(base), steps_(steps) {
+    find_homes(base, homes_.data());
   }
 
   void operator()(partition_count count, std::int32_t* partitions) noexcept {
     if (count <= base_) {
-      modulo(words_, count, partitions);
+      find_homes(count, partitions);
       return;
     }
     if (steps_ != nullptr) {
-      for (const std::uint32_t word : words_) *partitions++ = steps_->place(word, count.value());
+      for (std::size_t at = 0; at < words_.size(); ++at)
+        partitions[at] = steps_->place(words_[at], homes_[at], count.value());
       return;
     }
     guess_within(jump_back_mask(count.unsigned_value()));
@@ -78,6 +80,10 @@ class elastic_placer {
   }
 
  private:
+  void find_homes(partition_count count, std::int32_t* partitions) const noexcept {
+    for (const std::uint64_t word : words_) *partitions++ = function_->home_of(word, count);
+  }
+
   void guess_within(std::uint32_t mask) noexcept {
     if (std::exchange(mask_, mask) == mask) return;
     for (std::size_t at = 0; at < words_.size(); ++at) {
@@ -91,9 +97,10 @@ class elastic_placer {
     }
   }
 
-  std::span<const std::uint32_t> words_;
+  std::span<const std::uint64_t> words_;
+  const key_words* function_;
   partition_count base_;
-  const elastic_steps* steps_;
+  const step_tables* steps_;
   std::uint32_t mask_ = 0;
   std::array<std::int32_t, batch_block> homes_{};
   std::array<std::array<std::int32_t, batch_block>, 5> guesses_{};
@@ -101,46 +108,54 @@ class elastic_placer {
 
 class elastic_mapping {
  public:
-  using word = std::uint32_t;
+  using word = std::uint64_t;
 
   explicit elastic_mapping(const setup& settings)
       : base_(static_cast<std::int32_t>(settings.integer(base_option.name))),
         by_base_(base_.unsigned_value()),
-        steps_(steps_in(settings)) {
-    const std::string_view name = settings.text(function_option.name);
-    if (name != "murmur2") other_word_of_ = elastic_word_function(name);
-  }
+        is_murmur2_(settings.text(function_option.name) == "murmur2"),
+        function_(settings.text(function_option.name)),
+        steps_(steps_in(settings)) {}
 
   template <bool Tuned>
   [[nodiscard]] std::int32_t place(byte_span key, partition_count count) const noexcept {
-    const word hashed = other_word_of_ == nullptr
-                            ? sign_masked(murmur2_with<Tuned>(key, kafka_murmur2_seed))
-                            : other_word_of_(key);
-    if (count <= base_) return modulo(hashed, count);
-    if (steps_) [[unlikely]]
-      return steps_->place(hashed, count.value());
-    const std::uint32_t jumped = jump_back_hash(hashed, count.unsigned_value());
-    return static_cast<std::int32_t>(
-        choose(jumped, base_.unsigned_value(), by_base_.remainder_of(hashed), jumped));
+    if (is_murmur2_) {
+      const std::uint32_t hashed = sign_masked(murmur2_with<Tuned>(key, kafka_murmur2_seed));
+      if (count <= base_) return modulo(hashed, count);
+      return grown(hashed, by_base_.remainder_of(hashed), count);
+    }
+    const word hashed = function_.of(key);
+    const std::int32_t home = function_.home_of(hashed, std::min(count, base_));
+    return count <= base_ ? home : grown(hashed, static_cast<std::uint32_t>(home), count);
   }
 
   void words_of(std::span<const keyway_key> keys, word* words) const noexcept {
-    if (other_word_of_ == nullptr) {
-      murmur2_words(keys, words);
+    if (is_murmur2_) {
+      std::array<std::uint32_t, batch_block> narrow{};
+      murmur2_words(keys, narrow.data());
+      std::copy_n(narrow.begin(), keys.size(), words);
       return;
     }
-    for (const keyway_key& key : keys) *words++ = other_word_of_({key.data, key.size});
+    for (const keyway_key& key : keys) *words++ = function_.of({key.data, key.size});
   }
 
-  [[nodiscard]] elastic_placer placer_for(std::span<const std::uint32_t> words) const noexcept {
-    return {words, base_, steps_ ? &*steps_ : nullptr};
+  [[nodiscard]] elastic_placer placer_for(std::span<const word> words) const noexcept {
+    return {words, function_, base_, steps_ ? &*steps_ : nullptr};
   }
 
  private:
+  [[nodiscard]] std::int32_t grown(word hashed, std::uint32_t home,
+                                   partition_count count) const noexcept {
+    if (steps_) return steps_->place(hashed, static_cast<std::int32_t>(home), count.value());
+    const std::uint32_t jumped = jump_back_hash(hashed, count.unsigned_value());
+    return static_cast<std::int32_t>(choose(jumped, base_.unsigned_value(), home, jumped));
+  }
+
   partition_count base_;
   divisor by_base_;
-  word_function other_word_of_ = nullptr;  // It is null for murmur2.
-  std::optional<elastic_steps> steps_;
+  bool is_murmur2_;
+  key_words function_;
+  std::optional<step_tables> steps_;
 };
 
 class elastic_partitioner : public keyed<elastic_mapping> {

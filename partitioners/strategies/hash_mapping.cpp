@@ -13,6 +13,7 @@
 #include "hashing/jump.hpp"
 #include "hashing/kafkajs_legacy.hpp"
 #include "hashing/murmur2.hpp"
+#include "hashing/writer_hashes.hpp"
 #include "hashing/xxhash.hpp"
 #include "options/option_text.hpp"
 #include "strategies/words.hpp"
@@ -50,11 +51,9 @@ struct hash_placers {
     return partition_at(Jump(word, count.unsigned_value()));
   }
 
-  // Computes Java's Math.floorMod(key.hashCode(), n).
   static partition_id by_floor_mod(const hash_mapping& /*self*/, std::uint32_t word,
                                    partition_count count) noexcept {
-    const std::int32_t remainder = static_cast<std::int32_t>(word) % count.value();
-    return partition_id(remainder < 0 ? remainder + count.value() : remainder);
+    return partition_id(floor_modulo(word, count));
   }
 
   // Computes Java's Math.abs(key.hashCode()) % n, which can be negative for Integer.MIN_VALUE.
@@ -132,7 +131,13 @@ struct hash_placers {
         make<unsigned_by<java_hash_code, sign_masked>>("hashcode-mask"),
         make<unsigned_by<java_hash_code, magnitude>>("hashcode-rem-abs"),
         make<unsigned_by<java_hash_code, magnitude>, by_abs_then_modulo>("hashcode-abs"),
-        make<as_is<java_hash_code>, by_floor_mod>("hashcode-floormod")};
+        make<as_is<java_hash_code>, by_floor_mod>("hashcode-floormod"),
+        make<as_is<murmur2>>("murmur2-unsigned", kafka_murmur2_seed),
+        make<as_is<phash2>>("phash2", phash2_seed),
+        make<unsigned_by<murmur3, magnitude>>("maxwell-murmur3", maxwell_seed),
+        make<unsigned_by<folded_bytes, masked_magnitude>>("spring-long"),
+        make<unsigned_by<folded_digits, masked_magnitude>>("spring-uuid"),
+        make<seahash>("seahash")};
     for (const row& function : rows) {
       if (function.name == name) return function;
     }
@@ -147,6 +152,11 @@ std::uint64_t parse_seed(std::string_view text) {
   if (!seed) throw std::invalid_argument("give an unsigned 64-bit number, as in 42 or 0x2a");
   return *seed;
 }
+
+key_words::key_words(std::string_view function)
+    : word_of_(hash_placers::find(function).modulo.word_of),
+      seed_(hash_placers::find(function).default_seed),
+      is_signed_(function == "hashcode-floormod") {}
 
 hash_mapping::hash_mapping(const choice& chosen, host owner) : host_(owner) {
   const hash_placers::row& function = hash_placers::find(chosen.function);

@@ -13,11 +13,31 @@ namespace keyway {
 
 inline constexpr const char* hash_function_names =
     "xxh3|xxh64|xxh32|murmur2|murmur2-mask|kafkajs-legacy|crc32|crc32-unsigned|fnv1a|fnv1a-abs|"
-    "fnv1a-mask|fnv1a-unsigned|hashcode-mask|hashcode-rem-abs|hashcode-abs|hashcode-floormod";
+    "fnv1a-mask|fnv1a-unsigned|hashcode-mask|hashcode-rem-abs|hashcode-abs|hashcode-floormod|"
+    "murmur2-unsigned|phash2|maxwell-murmur3|spring-long|spring-uuid|seahash";
 inline constexpr const char* hash_map_names = "modulo|jump|jumpback";
 
 // Accepts decimal, or hex after 0x. Throws on anything else.
 [[nodiscard]] std::uint64_t parse_seed(std::string_view text);
+
+// Applies a function of `hash` with its default seed, for `elastic`. Threads: any, concurrently.
+class key_words {
+ public:
+  // Throws std::invalid_argument if there is no such function.
+  explicit key_words(std::string_view function);
+
+  [[nodiscard]] std::uint64_t of(byte_span key) const noexcept { return word_of_(key, seed_); }
+
+  // Returns the partition that the function gives without `elastic`.
+  [[nodiscard]] std::int32_t home_of(std::uint64_t word, partition_count count) const noexcept {
+    return is_signed_ ? floor_modulo(static_cast<std::uint32_t>(word), count) : modulo(word, count);
+  }
+
+ private:
+  std::uint64_t (*word_of_)(byte_span, std::uint64_t seed) noexcept;
+  std::uint64_t seed_;
+  bool is_signed_;
+};
 
 class hash_mapping {
  public:

@@ -13,9 +13,10 @@ namespace keyway {
 struct byte_range {
   std::size_t start = 0;
   std::size_t end = std::string_view::npos;
+  std::size_t dropped = 0;  // This many bytes at the key's end are left out.
 };
 
-// Reads START..END or START.., and throws on anything else.
+// Reads START..END, START..-LAST or START.., and throws on anything else.
 [[nodiscard]] byte_range parse_byte_range(std::string_view text);
 
 inline constexpr option delimiter_option = text_option(
@@ -24,7 +25,7 @@ inline constexpr option delimiter_option = text_option(
 inline constexpr option range_option =
     text_option("range",
                 "Hash only these bytes of the key. Write START..END or START.., counting from 0. "
-                "END is exclusive.",
+                "END is exclusive. A negative END counts from the key's end.",
                 nullptr, check_with<parse_byte_range>);
 
 // The range is applied first. The result is then cut at the delimiter.

@@ -14,4 +14,9 @@ namespace keyway {
   return (hash >> 31U) != 0 ? 0U - hash : hash;
 }
 
+// The lowest int32 becomes 0, as in Spring Cloud Stream.
+[[nodiscard]] constexpr std::uint32_t masked_magnitude(std::uint32_t hash) noexcept {
+  return sign_masked(magnitude(hash));
+}
+
 }  // namespace keyway

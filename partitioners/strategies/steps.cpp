@@ -7,8 +7,6 @@
 #include <stdexcept>
 
 #include "hashing/crc32.hpp"
-#include "hashing/divisor.hpp"
-#include "hashing/jump.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -50,14 +48,6 @@ slot_move parse_move(std::string_view text) {
           .target = step_number(target)};
 }
 
-std::uint64_t end_of_move(const slot_move& move) noexcept {
-  return (static_cast<std::uint64_t>(move.source) << slot_bits) | move.last;
-}
-
-std::uint64_t start_of_move(const slot_move& move) noexcept {
-  return (static_cast<std::uint64_t>(move.source) << slot_bits) | move.first;
-}
-
 planned_step parse_step(std::string_view text, std::int32_t least_from) {
   const std::vector<std::string_view> pieces = split(text, '.');
   const auto [from, to] = halves_of(pieces.front(), '-');
@@ -70,7 +60,8 @@ planned_step parse_step(std::string_view text, std::int32_t least_from) {
     if (move.source >= step.from || move.target >= step.to)
       refuse_steps("a step in it names a partition outside that step");
     if (move.first > move.last || move.last >= slot_count ||
-        (!step.moves.empty() && start_of_move(move) <= end_of_move(step.moves.back())))
+        (!step.moves.empty() &&
+         move.place_of(move.first) <= step.moves.back().place_of(step.moves.back().last)))
       refuse_steps("its slots overlap, or are out of range or out of order");
     step.moves.push_back(move);
   }
@@ -78,17 +69,6 @@ planned_step parse_step(std::string_view text, std::int32_t least_from) {
 }
 
 }  // namespace
-
-std::int32_t planned_step::target_of(std::uint32_t word, std::int32_t source) const noexcept {
-  if (moves.empty()) return source;
-  const std::uint64_t slot =
-      (static_cast<std::uint64_t>(source) << slot_bits) | slot_of(word, from);
-  // Slots are random, so the branches of std::lower_bound would be mispredicted.
-  const slot_move* move = moves.data();
-  for (std::size_t left = moves.size(); left > 1; left -= left / 2)
-    move += (left / 2) * static_cast<std::size_t>(start_of_move(move[left / 2]) <= slot);
-  return slot - start_of_move(*move) <= move->last - move->first ? move->target : source;
-}
 
 elastic_steps elastic_steps::parse(std::string_view text) {
   if (text.size() > max_steps_size) refuse_steps("it has over 65536 characters");
@@ -120,27 +100,6 @@ std::string elastic_steps::text() const {
     }
   }
   return text + '_' + checksum_of(text);
-}
-
-std::int32_t elastic_steps::place(std::uint32_t word, std::int32_t count) const noexcept {
-  std::int32_t reached = std::min(count, base);
-  auto partition =
-      static_cast<std::int32_t>(divisor(static_cast<std::uint32_t>(reached)).remainder_of(word));
-  const auto jump_to = [&](std::int32_t higher) {
-    if (higher <= reached) return;
-    const auto jumped =
-        static_cast<std::int32_t>(jump_back_hash(word, static_cast<std::uint32_t>(higher)));
-    if (jumped >= reached) partition = jumped;
-  };
-  for (const planned_step& step : steps) {
-    if (count <= step.from) break;
-    jump_to(step.from);
-    const std::int32_t target = step.target_of(word, partition);
-    if (target < count) partition = target;
-    reached = step.to;
-  }
-  jump_to(count);
-  return partition;
 }
 
 }  // namespace keyway

@@ -1,4 +1,4 @@
-// Reads, writes and applies the `steps` of elastic, which choose the keys that a growth moves.
+// Reads and writes the `steps` of elastic, which choose the keys that a growth moves.
 // conformance/placement.md defines the text and the mapping.
 #pragma once
 
@@ -17,8 +17,8 @@ inline constexpr std::size_t max_steps_size = 65'536;
 inline constexpr std::size_t max_steps = 64;
 
 // Each step has slots of its own, so that the keys on any partition are spread over all of them.
-[[nodiscard]] constexpr std::uint32_t slot_of(std::uint32_t word, std::int32_t from) noexcept {
-  const std::uint64_t seed = (static_cast<std::uint64_t>(from) << 32U) | word;
+[[nodiscard]] constexpr std::uint32_t slot_of(std::uint64_t word, std::int32_t from) noexcept {
+  const std::uint64_t seed = (static_cast<std::uint64_t>(from) << 32U) ^ word;
   return static_cast<std::uint32_t>(split_mix(seed).next() >> (64U - slot_bits));
 }
 
@@ -29,6 +29,11 @@ struct slot_move {
   std::uint32_t last;
   std::int32_t target;
 
+  // A place is a source partition, followed by the bits of a slot.
+  [[nodiscard]] std::uint64_t place_of(std::uint32_t slot) const noexcept {
+    return (static_cast<std::uint64_t>(source) << slot_bits) | slot;
+  }
+
   friend auto operator<=>(const slot_move&, const slot_move&) = default;
 };
 
@@ -36,9 +41,6 @@ struct planned_step {
   std::int32_t from = 0;
   std::int32_t to = 0;
   std::vector<slot_move> moves = {};  // These are sorted, and do not overlap.
-
-  // Returns the partition at `to` of a word that is on `source` at `from`.
-  [[nodiscard]] std::int32_t target_of(std::uint32_t word, std::int32_t source) const noexcept;
 };
 
 struct elastic_steps {
@@ -49,9 +51,6 @@ struct elastic_steps {
   // Throws std::invalid_argument with the cause and the remedy.
   [[nodiscard]] static elastic_steps parse(std::string_view text);
   [[nodiscard]] std::string text() const;
-
-  // With no steps, this is the mapping of plain elastic.
-  [[nodiscard]] std::int32_t place(std::uint32_t word, std::int32_t count) const noexcept;
 };
 
 }  // namespace keyway

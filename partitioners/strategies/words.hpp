@@ -3,9 +3,7 @@
 
 #include <keyway/partitioner.hpp>
 
-#include "hashing/crc32.hpp"
 #include "hashing/divisor.hpp"
-#include "hashing/fnv1a.hpp"
 #include "hashing/murmur2.hpp"
 #include "hashing/vectors.hpp"
 #include "strategies/sign.hpp"
@@ -15,6 +13,12 @@ namespace keyway {
 template <class Word>
 [[nodiscard]] std::int32_t modulo(Word word, partition_count count) noexcept {
   return static_cast<std::int32_t>(divisor(count.unsigned_value()).remainder_of(word));
+}
+
+// Computes Java's Math.floorMod(hash, n), for the bits of a signed hash.
+[[nodiscard]] inline std::int32_t floor_modulo(std::uint32_t word, partition_count count) noexcept {
+  const std::int32_t remainder = static_cast<std::int32_t>(word) % count.value();
+  return remainder < 0 ? remainder + count.value() : remainder;
 }
 
 inline void modulo(std::span<const std::uint32_t> words, partition_count count,
@@ -31,15 +35,6 @@ inline void murmur2_words(std::span<const keyway_key> keys, std::uint32_t* words
   for (std::size_t at = uses_vectors ? vectors::masked_murmur2(keys, words) : 0; at < keys.size();
        ++at)
     words[at] = sign_masked(murmur2({keys[at].data, keys[at].size}));
-}
-
-using word_function = std::uint32_t (*)(byte_span) noexcept;
-
-// Returns the function that gives elastic its words. `name` is murmur2, crc32 or fnv1a.
-[[nodiscard]] inline word_function elastic_word_function(std::string_view name) noexcept {
-  if (name == "crc32") return [](byte_span key) noexcept { return crc32(key); };
-  if (name == "fnv1a") return [](byte_span key) noexcept { return magnitude(fnv1a(key)); };
-  return [](byte_span key) noexcept { return sign_masked(murmur2(key)); };
 }
 
 }  // namespace keyway

@@ -22,6 +22,8 @@ output_file::output_file(std::string_view flag, const std::string& path,
   for (const std::string& input : inputs) {
     if (fs::equivalent(input == "-" ? "/dev/stdin" : input, path, ignored))
       throw refuse("it is an input, and would be overwritten");
+    if (fs::equivalent(input, fs::absolute(path).parent_path(), ignored))
+      throw refuse("its folder is an input, so it would be read as keys");
   }
   if (fs::is_directory(path, ignored)) throw refuse("it is a directory");
   fs::path checked = path;

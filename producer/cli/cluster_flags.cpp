@@ -8,6 +8,7 @@
 #include "cli/values.hpp"
 #include "kafka/client/client.hpp"
 #include "kafka/client/config_file.hpp"
+#include "kafka/client/java_tls.hpp"
 #include "kafka/client/producer_partitioner.hpp"
 #include "kafka/direct/login.hpp"
 
@@ -51,6 +52,7 @@ client_config cluster_flags::read(const std::vector<std::string>& files) const {
   if (config.get("bootstrap.servers") == "") {
     throw std::invalid_argument("the list of brokers is empty: give host:port, or leave it out");
   }
+  tell_notes(translate_java_tls(config));
   return config;
 }
 

@@ -16,11 +16,13 @@ std::optional<Choice> input_choice(std::string_view flag, const std::optional<st
   return static_cast<Choice>(parse_choice(flag, *text, names));
 }
 
-char parse_separator(const std::string& text) {
-  if (text == "tab" || text == "\\t") return '\t';
-  if (text.size() == 1 && text.find_first_of("\"\r\n") == std::string::npos) return text[0];
+std::string parse_separator(const std::string& text) {
+  const std::string separator = text == "tab" ? "\t" : from_escaped(text).value_or(text);
+  if (!separator.empty() && separator[0] != '"' &&
+      separator.find_first_of("\r\n") == std::string::npos)
+    return separator;
   throw std::invalid_argument(
-      "--separator: give tab, or one byte other than a quote or a line end");
+      "--separator: give tab, or any text that has no line end and does not start with a quote");
 }
 
 }  // namespace
@@ -28,7 +30,8 @@ char parse_separator(const std::string& text) {
 argument input_flags::keys_argument() {
   return repeated(
       "KEYS", "", inputs_,
-      "A file with a list of keys, a table or JSON, which may be compressed. Use - for standard "
+      "A file with a list of keys, a table or JSON, which may be compressed, or a folder of such "
+      "files. Use - for standard "
       "input. To generate keys, give gen:zipf:keys=1e5,records=1e6,s=1.1,seed=1 or another "
       "generator: uniform, sequence, uuid or null");
 }
@@ -36,7 +39,8 @@ argument input_flags::keys_argument() {
 std::vector<argument> input_flags::arguments() {
   return {
       single("--format", "FORM", format_,
-             "list, csv, tsv, json, key-value, length-key, console or uniq-c (default: detect)"),
+             "list, csv, tsv, json, key-value, length-key, console, uniq-c or dump-log (default: "
+             "detect)"),
       single("--key-field", "FIELD", verbatim_.key_field,
              "The key's column, by name or number, or its JSON path (default: key)"),
       single("--count-field", "FIELD|none", verbatim_.count_field,
@@ -45,9 +49,11 @@ std::vector<argument> input_flags::arguments() {
              "The field with the total size of each row's records, in bytes"),
       single("--key-type", "TYPE", key_type_,
              "How the producer serialises keys: string (default), int32, int64 or uuid. For raw "
-             "bytes, use hex or base64"),
-      single("--separator", "CHAR|tab", separator_,
-             "The character between fields (default: detect)"),
+             "bytes, use hex, base64, escaped or byte-list. For 1001.0 in place of 1001, use "
+             "integer-text"),
+      single("--key-member", "PATH", verbatim_.key_member,
+             "Where each key is inside a JSON wrapper, such as payload"),
+      single("--separator", "TEXT|tab", separator_, "The text between fields (default: detect)"),
       single("--quotes", "STYLE", quotes_,
              "How a quoted field escapes a quote: double or backslash. Use none if quotes are "
              "ordinary text"),

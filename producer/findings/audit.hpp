@@ -63,6 +63,16 @@ struct audit_result {
   std::uint64_t chance_records = 0;
   std::vector<explanation> possible = {};
   std::vector<split_key> split = {};
+  bool has_unread_times = false;  // The records have times, but those could not be used.
+
+  // Returns true if only those times could tell which writer still writes.
+  [[nodiscard]] bool needs_unread_times() const noexcept {
+    return has_unread_times && writers.size() + (unexplained.records > 0 ? 1 : 0) > 1;
+  }
+
+  [[nodiscard]] std::uint64_t keys_split_by_json() const noexcept {
+    return static_cast<std::uint64_t>(std::ranges::count_if(split, &split_key::is_respelled));
+  }
 
   [[nodiscard]] std::uint64_t keys_split_by_schema() const noexcept {
     return static_cast<std::uint64_t>(std::ranges::count_if(

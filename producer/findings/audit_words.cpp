@@ -127,7 +127,11 @@ std::vector<std::string> writer_findings(const audit_result& audit) {
       hashes.push_back(shown_spec(each.source.spec(), 64));
     }
   }
-  if (hashes.size() > 1) {
+  if (audit.needs_unread_times()) {
+    findings.insert(findings.begin(),
+                    "The records' times could not be used. So the audit cannot tell a past switch "
+                    "from producers that disagree now, and gives no config.");
+  } else if (hashes.size() > 1) {
     findings.insert(findings.begin(), "Producers disagree: " + listed(hashes) +
                                           " put the same key on different partitions.");
   }
@@ -168,6 +172,13 @@ std::vector<std::string> audit_findings(const audit_result& audit) {
                     "the producers on one schema id for the key. The option range=5.. leaves the "
                     "id out of the hash, but moves most keys once.",
                     counted(keys, "key")));
+  }
+  if (const std::uint64_t keys = audit.keys_split_by_json(); keys > 0) {
+    findings.push_back(fmt::format(
+        "Producers write the same JSON key with its members in different orders, or with different "
+        "spacing, and that has split {}. Kafka hashes the bytes, so make them all write it the "
+        "same way.",
+        counted(keys, "key")));
   }
   return findings;
 }

@@ -2,8 +2,8 @@
 
 namespace keyway {
 
-void key_places::add(key_view key, partition_id partition, std::uint64_t records,
-                     std::int64_t timestamp, std::uint64_t bytes, std::int64_t offset) {
+std::size_t key_places::add(key_view key, partition_id partition, std::uint64_t records,
+                            std::int64_t timestamp, std::uint64_t bytes, std::int64_t offset) {
   key_place& place = place_of(keys_.add(key, records), partition.value());
   place.records += records;
   place.bytes += bytes;
@@ -29,6 +29,14 @@ void key_places::add(key_view key, partition_id partition, std::uint64_t records
     throw too_many_keys(
         "the distinct keys take over 2 GiB, and an audit needs far fewer: give a part of the "
         "export, or use --sample or --since");
+  }
+  return static_cast<std::size_t>(&place - places_.data());
+}
+
+void key_places::set_times(std::span<const time_span> times) {
+  for (std::size_t at = 0; at < places_.size(); ++at) {
+    places_[at].when = at < times.size() ? times[at] : time_span();
+    places_[at].appended = places_[at].when.last;
   }
 }
 

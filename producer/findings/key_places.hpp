@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <unordered_map>
 #include <vector>
@@ -59,8 +60,12 @@ class key_places {
   [[nodiscard]] const order_sample* order() const noexcept { return order_ ? &*order_ : nullptr; }
 
   // Throws too_many_keys once the memory is used up. `offset` is negative if it is not known.
-  void add(key_view key, partition_id partition, std::uint64_t records, std::int64_t timestamp,
-           std::uint64_t bytes = 0, std::int64_t offset = -1);
+  // Returns the place's index in all().
+  std::size_t add(key_view key, partition_id partition, std::uint64_t records,
+                  std::int64_t timestamp, std::uint64_t bytes = 0, std::int64_t offset = -1);
+
+  // Replaces the times of each place. The places past the end of `times` are left with none.
+  void set_times(std::span<const time_span> times);
 
   [[nodiscard]] const key_index& keys() const noexcept { return keys_; }
   // The places are in the order in which they were first seen. Null keys have null_key_id.

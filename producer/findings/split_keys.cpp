@@ -3,6 +3,8 @@
 #include <numeric>
 #include <set>
 
+#include "base/json_text.hpp"
+
 namespace keyway {
 namespace {
 
@@ -28,16 +30,47 @@ bool has_several_schemas(const key_index& keys, bool has_registry) {
   return ids.size() > 1 && ids.size() <= most_schemas && !ids.contains(0) && !may_be_longs;
 }
 
-// Maps each key to the first key that has the same contents after its schema id.
+// Writes JSON with no spacing, and with each object's members sorted. Throws bad_json.
+std::string sorted_json(std::string_view value) {
+  if (!value.starts_with('{') && !value.starts_with('[')) return std::string(value);
+  std::vector<json_member> members;
+  if (parse_json(value, members).size() < value.size()) return std::string(value);
+  if (value[0] == '{') std::ranges::stable_sort(members, {}, &json_member::name);
+  std::string text(1, value[0]);
+  for (const json_member& member : members)
+    text.append(member.name).append(sorted_json(member.value)) += ',';
+  return text += value.back();
+}
+
+std::string_view unframed(std::string_view key) {
+  return framed_id(key) ? key.substr(framing_size) : key;
+}
+
+// Returns what two keys have in common if they are one key, or none if the key can have no twin.
+std::optional<std::string> contents_of(std::string_view key, bool ignores_schema_ids) {
+  const std::string_view body = unframed(key);
+  std::string framing(key.substr(0, key.size() - body.size()));
+  const bool drops_id = ignores_schema_ids && !framing.empty();
+  if (drops_id) framing.resize(1);
+  try {
+    if (body.starts_with('{')) return framing + sorted_json(body);
+  } catch (const bad_json&) {
+    return drops_id ? std::optional(framing.append(body)) : std::nullopt;
+  }
+  return drops_id ? std::optional(framing.append(body)) : std::nullopt;
+}
+
+// Maps each key to the first key that has the same contents.
 std::vector<key_id> first_twins(const key_index& keys, bool has_registry) {
   std::vector<key_id> twins(keys.size());
   std::iota(twins.begin(), twins.end(), key_id{0});
-  if (!has_several_schemas(keys, has_registry)) return twins;
-  std::unordered_map<std::string_view, key_id> by_contents;
+  const bool ignores_schema_ids = has_several_schemas(keys, has_registry);
+  std::unordered_map<std::string, key_id> by_contents;
   for (key_id& key : twins) {
     const std::string_view bytes = keys.key(key).text();
-    if (framed_id(bytes))
-      key = by_contents.try_emplace(bytes.substr(framing_size), key).first->second;
+    if (!bytes.starts_with('{') && !bytes.starts_with('\0')) continue;
+    if (auto contents = contents_of(bytes, ignores_schema_ids))
+      key = by_contents.try_emplace(*std::move(contents), key).first->second;
   }
   return twins;
 }
@@ -67,6 +100,7 @@ std::vector<split_key> find_split_keys(const key_index& keys, std::span<const ke
     const std::string_view bytes = keys.key(place.key).text();
     const auto [row, is_new] = rows.try_emplace(twins[place.key], split.size());
     split_key& entry = is_new ? split.emplace_back() : split[row->second];
+    if (!is_new && unframed(bytes) != unframed(entry.key)) entry.is_respelled = true;
     if (is_new || bytes < entry.key) entry.key = bytes;
     entry.records += place.records;
     add_once(entry.partitions, place.partition);

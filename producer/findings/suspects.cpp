@@ -47,10 +47,15 @@ suspect_list::suspect_list(const std::vector<partitioner>& own) {
   for (const char* spec : {"murmur2", "crc32", "fnv1a"}) add(partitioner(spec), true);
   for (const partitioner& source : own) add(source.held(), true);
   for (const char* spec : {"kafkajs-legacy", "xxh3"}) add(partitioner(spec), false);
-  for (const char* function : {"fnv1a-mask", "fnv1a-unsigned", "hashcode-rem-abs", "hashcode-abs",
-                               "hashcode-mask", "hashcode-floormod", "xxh64", "xxh32"}) {
+  for (const char* function :
+       {"fnv1a-mask", "fnv1a-unsigned", "hashcode-rem-abs", "hashcode-abs", "hashcode-mask",
+        "hashcode-floormod", "xxh64", "xxh32", "murmur2-unsigned", "phash2", "maxwell-murmur3",
+        "spring-long", "spring-uuid", "seahash"}) {
     add(partitioner(fmt::format("hash:function={}", function)), false);
   }
+  // Kafka Streams leaves out a time window's start, and a session window's end and start.
+  for (const char* spec : {"murmur2:range=0..-8", "murmur2:range=0..-16"})
+    add(partitioner(spec), false);
   for (const char* function : {"xxh3", "xxh64", "xxh32", "murmur2", "crc32", "fnv1a"}) {
     for (const char* map : {"jump", "jumpback"})
       add(partitioner(fmt::format("hash:function={},map={}", function, map)), false);
@@ -69,10 +74,11 @@ bool suspect_list::is_blend(const suspect& who, std::int32_t count) const {
 }
 
 void suspect_list::add_elastic(const suspect& plain, std::int32_t base) {
-  const auto hash = plain_hash_of(plain.source.spec());
-  if (!hash) return;
-  const partitioner source(
-      fmt::format("elastic:base={}{}", base, *hash == "murmur2" ? "" : ",function=" + *hash));
+  std::optional<std::string> spec = elastic_successor(plain.source.spec());
+  if (!spec) return;
+  const std::string base_option = fmt::format(":base={}", base);
+  if (const std::size_t colon = spec->find(':'); colon != std::string::npos) (*spec)[colon] = ',';
+  const partitioner source(spec->insert(std::string_view("elastic").size(), base_option));
   // Up to its base, `elastic` is the same as the plain hash.
   add(source, false, base + 1);
 }

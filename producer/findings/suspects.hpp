@@ -39,7 +39,7 @@ class suspect_list {
   [[nodiscard]] bool is_blend(const suspect& who, std::int32_t count) const;
 
   // Adds `elastic` with the hash of `plain` and that base, unless it is already listed or `elastic`
-  // has no such hash.
+  // cannot take over from `plain`.
   void add_elastic(const suspect& plain, std::int32_t base);
 
  private:

@@ -45,6 +45,13 @@ finding_words split_keys_words(const live_finding& finding, const audit_result& 
                 "If order by key matters, give the producers a partitioner that hashes keys. If it "
                 "does not, plan again with --partitioner round-robin."};
   }
+  if (written.keys_split_by_json() > written.keys_split_by_schema()) {
+    return {.headline =
+                "keys are split over partitions, because their JSON is written in several ways.",
+            .detail = "The order of a key's members, and its spacing, are hashed too." +
+                      split_words(finding, written),
+            .next = "Make all the producers write the key in the same way."};
+  }
   return {.headline = "keys are split over partitions, because they have several schema ids.",
           .detail = "The schema id is hashed with the key." + split_words(finding, written),
           .next = "Keep producers on one schema id for the key."};

@@ -216,7 +216,9 @@ std::vector<live_finding> diagnose_writers(const placed_sample& sample, bool sca
   std::vector<live_finding> findings;
   add_known_writers(written, scatters_on_purpose, findings);
   add_unexplained(written, scatters_on_purpose, findings);
-  if (const std::uint64_t keys = written.keys_split_by_schema(); keys > 0)
+  if (const std::uint64_t keys =
+          std::max(written.keys_split_by_schema(), written.keys_split_by_json());
+      keys > 0)
     findings.push_back({.cause = trouble::split_keys, .split_keys = keys});
   if (const auto pile = keyless_pile(sample))
     findings.push_back({.cause = trouble::keyless_pileup, .partitions = {*pile}});

@@ -31,6 +31,20 @@ bool starts_cell(std::string_view text, std::size_t at, const csv_dialect& diale
   return dialect.spaced && at >= 2 && text[at - 1] == ' ' && text[at - 2] == dialect.separator;
 }
 
+bool starts_separator(std::string_view text, std::size_t at, const csv_dialect& dialect) noexcept {
+  return text[at] == dialect.separator && text.substr(at + 1).starts_with(dialect.more);
+}
+
+// Where a long separator ends depends on all that comes before it, so each row is split.
+std::size_t whole_split_rows(std::string_view text, const csv_dialect& dialect) {
+  std::size_t whole = 0;
+  for (csv_row row; whole < text.size(); whole += row.text.size()) {
+    split_row(text.substr(whole), dialect, row);
+    if (!row.has_line_end) break;
+  }
+  return whole;
+}
+
 }  // namespace
 
 void split_row(std::string_view text, const csv_dialect& dialect, csv_row& row) {
@@ -48,7 +62,7 @@ void split_row(std::string_view text, const csv_dialect& dialect, csv_row& row) 
       at = std::min(close + 1, text.size());
     }
     const std::size_t start = at;
-    while (at < text.size() && text[at] != dialect.separator && text[at] != '\n') ++at;
+    while (at < text.size() && text[at] != '\n' && !starts_separator(text, at, dialect)) ++at;
     const bool is_last = at == text.size() || text[at] == '\n';
     std::string_view bare(text.data() + start, at - start);
     if (is_last && bare.ends_with('\r')) bare.remove_suffix(1);
@@ -62,14 +76,17 @@ void split_row(std::string_view text, const csv_dialect& dialect, csv_row& row) 
     ++at;
     if (is_last) {
       row.text = text.substr(0, at);
+      row.has_line_end = at <= text.size();
       return;
     }
+    at += dialect.more.size();
     if (dialect.spaced && at < text.size() && text[at] == ' ') ++at;
   }
 }
 
 std::size_t whole_csv_rows(std::string_view text, const csv_dialect& dialect) {
   if (dialect.quotes == quoting::none) return text.rfind('\n') + 1;
+  if (!dialect.more.empty()) return whole_split_rows(text, dialect);
   std::size_t whole = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t quote = std::min(text.find('"', at), text.size());

@@ -14,7 +14,8 @@ namespace keyway {
 struct csv_dialect {
   char separator = ',';  // It is a newline if there is only one column.
   quoting quotes = quoting::doubled;
-  bool spaced = false;  // A space after a separator is part of the separator.
+  bool spaced = false;    // A space after a separator is part of the separator.
+  std::string more = {};  // A longer separator goes on with this text.
 };
 
 struct csv_cell {
@@ -25,6 +26,7 @@ struct csv_cell {
 
 struct csv_row {
   std::string_view text;  // The text includes the line end.
+  bool has_line_end = false;
   std::vector<csv_cell> cells;
   const char* fault = nullptr;  // It gives the cause and the remedy if the quotes are wrong.
 };

@@ -10,8 +10,10 @@
 #include "keys/field_names.hpp"
 #include "keys/file_kinds.hpp"
 #include "keys/formats.hpp"
+#include "keys/joined_keys.hpp"
 #include "keys/lines.hpp"
 #include "keys/row_source.hpp"
+#include "keys/tool_messages.hpp"
 
 namespace keyway {
 namespace {
@@ -38,7 +40,8 @@ class form_finder {
   form_finder(std::string_view name, sampled_text& text, const input_options& options)
       : name_(name), text_(&text), sample_(text.whole_lines()), options_(&options) {
     for_each_line(sample_, [&](std::string_view line) {
-      if (lines_.size() < 1000 && line.find_first_not_of(" \t\r") != std::string_view::npos) {
+      if (lines_.size() < 1000 && line.find_first_not_of(" \t\r") != std::string_view::npos &&
+          !is_tool_message(line)) {
         lines_.push_back(line);
       }
     });
@@ -77,7 +80,8 @@ class form_finder {
     }
     if (format == input_format::key_value) return key_value_format(*options_);
     if (format == input_format::length_key) return length_key_format(*options_);
-    if (format == input_format::console) return console_format(*options_, lines_);
+    if (format == input_format::console) return console();
+    if (format == input_format::dump_log) return dump_log_format(*options_);
     if (format == input_format::uniq_c) return uniq_format(*options_);
     return key_list_format(*options_);
   }
@@ -87,13 +91,15 @@ class form_finder {
       return json_format(*text_, lines_, *options_);
     }
     if (!has_table_flags()) {
+      if (std::ranges::any_of(lines_, is_dump_log_line)) return dump_log_format(*options_);
+      const std::string separator = options_->separator.value_or(console_separator(lines_));
       const auto is_console = [&](std::string_view line) {
-        return is_console_line(line, *options_);
+        return is_console_line(line, separator);
       };
       // Values with line breaks can leave most lines with no label.
-      if (most_lines(is_console) || (is_console(lines_[0]) && !all_lines_have('\t'))) {
-        return console_format(*options_, lines_);
-      }
+      if (most_lines(is_console) || (is_console(lines_[0]) && !all_lines_have('\t')))
+        return console();
+      if (options_->separator) return separated_or_list();
       if (starts_with_length_keys(sample_)) {
         note_reading("a length, a space and a key");
         return length_key_format(*options_);
@@ -107,6 +113,25 @@ class form_finder {
     return separated_or_list();
   }
 
+  format_reader console() {
+    input_options options = *options_;
+    if (!options.separator) options.separator = console_separator(lines_);
+    if (!options_->separator && options.separator != "\t") {
+      notes.push_back(fmt::format(
+          "read \"{}\" as the console consumer's separator. A key that contains it is cut short, "
+          "so "
+          "export such keys with a tab. If each whole line is a key, give --format list",
+          *options.separator));
+    }
+    return console_format(options, lines_);
+  }
+
+  format_reader key_and_value() {
+    if (const auto doubt = leading_numbers_note(lines_, options_->separator.value_or("\t")))
+      notes.push_back(*doubt);
+    return key_value_format(*options_);
+  }
+
   format_reader separated_or_list() {
     const bool is_requested = has_table_flags() || options_->separator;
     const bool is_named = has_extension(name_, {".csv", ".tsv"});
@@ -115,6 +140,12 @@ class form_finder {
     const bool has_header =
         shape.columns() > 1 && (shape.proof == header_proof::known_name ||
                                 (shape.has_header() && is_even && shape.rows > 2));
+    // With no sign of a table, a separator is the one between a key and its value.
+    const bool names_its_key = shape.has_header() && default_key_field(shape.first_row, *options_);
+    if (options_->separator && !has_table_flags() && !is_named && !has_header && !names_its_key &&
+        shape.columns() > 1 && !mostly_starts_with('"')) {
+      return key_and_value();
+    }
     if (is_requested || has_header) return table(shape);
     refuse_binary();
 
@@ -128,7 +159,7 @@ class form_finder {
       note_reading("a key, a tab and a value");
       if (is_tabbed && shape.ends_in_numbers)
         notes.back() += ". If the value is a record count, give --count-field 2";
-      return key_value_format(*options_);
+      return key_and_value();
     }
     if (is_named ? shape.columns() > 1 || shape.fitting_rows == shape.rows
                  : is_tabbed && all_lines_have('\t')) {
@@ -154,6 +185,8 @@ class form_finder {
 
   void note_doubts_about_list(const table_shape& shape) {
     const auto has_tab = [](std::string_view line) { return line.find('\t') != line.npos; };
+    if (const auto joined = joined_keys_note(lines_))
+      notes.push_back(*joined + ". To confirm whole lines, give --format list");
     // Values with line breaks leave many lines of a key and value dump with no tab.
     if (shape.columns() > 1 || sample_.find("\t{") != std::string_view::npos ||
         4 * static_cast<std::size_t>(std::ranges::count_if(lines_, has_tab)) > lines_.size()) {
@@ -220,6 +253,10 @@ class form_finder {
     return most_lines([](std::string_view line) { return line[0] == '"' && line.back() == '"'; });
   }
 
+  [[nodiscard]] bool mostly_starts_with(char letter) const {
+    return most_lines([&](std::string_view line) { return line[0] == letter; });
+  }
+
   [[nodiscard]] bool has_json_values() const {
     return most_lines([](std::string_view line) {
       const std::size_t tab = line.find('\t');
@@ -248,7 +285,11 @@ std::unique_ptr<key_source> read_any_form(const std::string& name,
   refuse_foreign(text.start);
   const char* const guessed_encoding = unmarked_utf16(text.start);
   text = plain_text(std::move(text), guessed_encoding);
+  const bool is_transposed = options.format.value_or(input_format::json) == input_format::json &&
+                             transpose_json_columns(text);
   form_finder finder(name, text, options);
+  if (is_transposed)
+    finder.notes.emplace_back("read the JSON object as columns of a table, as pandas writes them");
   if (guessed_encoding != nullptr) {
     finder.notes.push_back(
         fmt::format("read the file as {}. This is a guess, because the file has no byte-order "

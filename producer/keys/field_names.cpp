@@ -58,6 +58,17 @@ std::optional<std::size_t> only_field(std::span<const std::string> names, field_
   return match;
 }
 
+std::optional<std::size_t> default_time_field(std::span<const std::string> names) {
+  if (const auto usual = only_field(names, field_role::time)) return usual;
+  for (const std::string_view wanted :
+       {"timestamp", "timestampms", "logappendtime", "messagetimestamp", "recordtimestamp",
+        "rowtime", "time", "datetime"}) {
+    const auto match = std::ranges::find(names, wanted, bare_name);
+    if (match != names.end()) return static_cast<std::size_t>(match - names.begin());
+  }
+  return std::nullopt;
+}
+
 std::optional<std::size_t> default_key_field(std::span<const std::string> names,
                                              const input_options& options) {
   if (const auto key = only_field(names, field_role::key)) return key;

@@ -23,6 +23,8 @@ enum class field_role : std::uint8_t { key, count, value, partition, time, other
 [[nodiscard]] std::optional<std::size_t> only_field(std::span<const std::string> names,
                                                     field_role role);
 
+[[nodiscard]] std::optional<std::size_t> default_time_field(std::span<const std::string> names);
+
 // Chooses the key's field when the user named none. Returns none if no choice is safe.
 [[nodiscard]] std::optional<std::size_t> default_key_field(std::span<const std::string> names,
                                                            const input_options& options);
@@ -71,7 +73,7 @@ template <class Field>
   if (options.places_below) {
     fields.partition = choose("--partition-field", options.partition_field,
                               only_field(names, field_role::partition));
-    fields.time = choose("--time-field", options.time_field, only_field(names, field_role::time));
+    fields.time = choose("--time-field", options.time_field, default_time_field(names));
   }
   return fields;
 }

@@ -19,10 +19,11 @@ enum class input_format : std::uint8_t {
   key_value,
   length_key,
   console,
-  uniq_c
+  uniq_c,
+  dump_log
 };
-inline constexpr std::array<std::string_view, 8> input_format_names{
-    "list", "csv", "tsv", "json", "key-value", "length-key", "console", "uniq-c"};
+inline constexpr std::array<std::string_view, 9> input_format_names{
+    "list", "csv", "tsv", "json", "key-value", "length-key", "console", "uniq-c", "dump-log"};
 
 enum class blank_lines : std::uint8_t { skip, null, empty };
 enum class blank_keys : std::uint8_t { null, empty };
@@ -42,12 +43,13 @@ struct input_options {
   std::optional<std::string> size_field;
   std::optional<std::string> partition_field;
   std::optional<std::string> time_field;
-  std::optional<char> separator;
+  std::optional<std::string> separator;  // It is never empty.
   std::optional<quoting> quotes;
   std::optional<std::uint64_t> header_line;  // Lines count from 1, and 0 means no header.
   std::optional<blank_lines> blanks;
   std::optional<blank_keys> blank_key;
   std::optional<std::string> null_text;
+  std::optional<std::string> key_member;
   std::optional<key_type> type;
   bool skip_bad_rows = false;
   bool with_sizes = false;  // If it is set, an input that has no sizes is refused.

@@ -233,6 +233,12 @@ std::optional<std::string> key_path(const json_sample& sample, const input_optio
   if (sample.opener() != '{' && sample.opener() != '[') return std::nullopt;
   // rpk leaves the member out of a record with no key.
   const bool is_kafka_dump = sample.has("topic") && sample.has("partition") && sample.has("offset");
+  if (sample.has("key.payload") && sample.has("key.encoding")) {
+    notes.emplace_back(
+        "read the keys from key.payload, inside Redpanda Console's wrapper. To choose another "
+        "field, give --key-field");
+    return "key.payload";
+  }
   if (sample.empty() || sample.has("key")) return "key";
   if (const auto key = default_key_field(sample.names(), options)) {
     notes.push_back(
@@ -251,14 +257,16 @@ std::optional<std::string> key_path(const json_sample& sample, const input_optio
 json_paths choose_paths(const json_sample& sample, const input_options& options,
                         std::vector<std::string>& notes) {
   const auto key = key_path(sample, options, notes);
-  const auto fields = choose_fields<std::string>(
+  auto fields = choose_fields<std::string>(
       sample.names(), key.value_or(""), options, notes,
       [&](const char* flag, const std::string& typed) { return sample.path(flag, typed, false); },
       [&](std::size_t at) { return sample.names()[at]; });
+  if (key == "key.payload" && fields.value == "value" && sample.has("value.encoding"))
+    fields.value = "value.payload";
   if (options.with_sizes && !fields.size && !fields.value)
     throw no_sizes("JSON with no field named value or payload");
   const bool is_string = options.type.value_or(key_type::string) == key_type::string;
-  return {fields, key, sample.opener(), key == "key" && is_string};
+  return {fields, key, sample.opener(), key == "key" && is_string && !options.key_member};
 }
 
 }  // namespace
@@ -288,8 +296,9 @@ bool looks_like_json(std::string_view sample, sample_lines lines) {
 format_reader json_format(sampled_text& text, sample_lines lines, const input_options& options) {
   const json_layout layout = layout_of(lines);
   if (layout == json_layout::array) text.start[text.start.find('[')] = ' ';
-  form_habits habits;
+  form_habits habits{.form = input_format::json, .key_place = "each whole value as a key"};
   json_paths paths = choose_paths(json_sample(text.start, layout), options, habits.notes);
+  if (paths.key) habits.key_place = fmt::format("each key in the field \"{}\"", *paths.key);
   return std::make_unique<json_records>(options, std::move(habits), layout, std::move(paths));
 }
 

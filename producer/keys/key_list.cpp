@@ -23,11 +23,14 @@ constexpr byte_marks marks_for_end(bool is_first) {
     const auto end = static_cast<unsigned char>(is_first ? spelling.front() : spelling.back());
     marks[end] = static_cast<std::uint8_t>(marks[end] | bit);
   }
+  // kcat's messages start with '%', and the console consumer's is "Processed ... messages".
+  marks['%'] |= is_first ? trailing_space | leading_space : 0;
+  marks[is_first ? 'P' : 's'] |= 0x80U;
   return marks;
 }
 
-// Returns true for a padded key, each of `null_spellings`, and few other keys. It has no branch to
-// mispredict.
+// Returns true for a padded key, a tool's message, each of `null_spellings`, and few other keys. It
+// has no branch to mispredict.
 bool may_need_a_note(std::string_view key) noexcept {
   static constexpr byte_marks first = marks_for_end(true);
   static constexpr byte_marks last = marks_for_end(false);
@@ -48,8 +51,8 @@ class key_list final : public record_format {
 
  private:
   [[gnu::flatten]] std::uint64_t read(std::string_view rows, row_sink& sink) override {
-    const bool as_written =
-        options().type.value_or(key_type::string) == key_type::string && !options().null_text;
+    const bool as_written = options().type.value_or(key_type::string) == key_type::string &&
+                            !options().null_text && !options().key_member;
     const std::size_t longest_as_written = as_written ? max_key_size : 0;
     std::vector<key_view>& keys = sink.batch().keys;
     std::uint64_t lines = 0;
@@ -77,8 +80,10 @@ class key_list final : public record_format {
 
 format_reader key_list_format(const input_options& options) {
   if (options.with_sizes) throw no_sizes("a plain list");
-  return std::make_unique<key_list>(
-      options, form_habits{.doubted_spellings = null_spellings.size(), .may_be_edited = true});
+  return std::make_unique<key_list>(options, form_habits{.form = input_format::list,
+                                                         .key_place = "each whole line as a key",
+                                                         .doubted_spellings = null_spellings.size(),
+                                                         .may_be_edited = true});
 }
 
 }  // namespace keyway

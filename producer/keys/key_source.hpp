@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "keys/record_time.hpp"
+
 namespace keyway {
 
 inline constexpr std::size_t max_key_size = 1U << 20U;
@@ -24,10 +26,10 @@ struct key_batch {
   std::vector<std::uint64_t> counts;  // It is empty if every row is one record.
   // Each is the key and value bytes of all a row's records. It is empty without `with_sizes`.
   std::vector<std::uint64_t> bytes;
-  // Both are empty unless `places_below` is set and the input has partitions. A missing timestamp
-  // is -1.
+  // Both are empty unless `places_below` is set and the input has partitions.
   std::vector<std::int32_t> partitions;
-  std::vector<std::int64_t> timestamps;
+  std::vector<record_time> timestamps;
+  std::string_view unread_time;  // This is the text of the first time that neither order can read.
   std::vector<char> text;
   std::deque<std::string> decoded;
 
@@ -46,6 +48,7 @@ struct key_batch {
     bytes.clear();
     partitions.clear();
     timestamps.clear();
+    unread_time = {};
     decoded.clear();
   }
 };

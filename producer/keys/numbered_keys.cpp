@@ -114,7 +114,9 @@ bool starts_with_length_keys(std::string_view sample) {
 
 format_reader length_key_format(const input_options& options) {
   if (options.with_sizes) throw no_sizes("a list of lengths and keys");
-  return std::make_unique<length_keys>(options, form_habits{});
+  return std::make_unique<length_keys>(
+      options,
+      form_habits{.form = input_format::length_key, .key_place = "each key after its length"});
 }
 
 bool is_uniq_line(std::string_view line) {
@@ -128,7 +130,9 @@ bool is_uniq_line(std::string_view line) {
 format_reader uniq_format(const input_options& options) {
   if (options.with_sizes) throw no_sizes("the output of uniq -c");
   return std::make_unique<uniq_counts>(options,
-                                       form_habits{.doubted_spellings = null_spellings.size()});
+                                       form_habits{.form = input_format::uniq_c,
+                                                   .key_place = "each key after its record count",
+                                                   .doubted_spellings = null_spellings.size()});
 }
 
 }  // namespace keyway

@@ -1,19 +1,20 @@
 #include "keys/open.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <filesystem>
 #include <mutex>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
 
 #include "base/byte_source.hpp"
+#include "base/text.hpp"
 #include "keys/detect.hpp"
 #include "keys/generator.hpp"
 #include "keys/record_format.hpp"
@@ -21,30 +22,57 @@
 namespace keyway {
 namespace {
 
-std::string name_of(const std::string& input) { return input == "-" ? "standard input" : input; }
+std::string input_name(const std::string& input) { return input == "-" ? "standard input" : input; }
 
 template <class Action>
 auto naming(const std::string& input, Action action) {
   try {
     return action();
   } catch (const std::invalid_argument& failure) {
-    throw std::invalid_argument(fmt::format("{}: {}", name_of(input), failure.what()));
+    throw std::invalid_argument(fmt::format("{}: {}", input_name(input), failure.what()));
   }
 }
 
 // This does not open the file, because it may be a named pipe.
 void check_readable(const std::string& path) {
-  if (path == "-") return;
-  struct stat status{};
-  const bool is_readable = stat(path.c_str(), &status) == 0 && access(path.c_str(), R_OK) == 0;
-  if (is_readable && !S_ISDIR(status.st_mode)) return;
-  throw std::invalid_argument(std::generic_category().message(is_readable ? EISDIR : errno) +
+  if (path == "-" || access(path.c_str(), R_OK) == 0) return;
+  throw std::invalid_argument(std::generic_category().message(errno) +
                               "; give a readable file of keys, or - for standard input");
+}
+
+// As in Hadoop and Spark, a name that starts with '_' or '.' is not data.
+std::vector<std::string> part_files(const std::string& folder) {
+  std::vector<std::string> paths;
+  std::error_code failure;
+  using walk = std::filesystem::recursive_directory_iterator;
+  for (walk entry(folder, failure); !failure && entry != walk(); entry.increment(failure)) {
+    if (entry->path().filename().string().find_first_of("_.") == 0) {
+      entry.disable_recursion_pending();
+    } else if (std::error_code broken; !entry->is_directory(broken)) {
+      paths.push_back(entry->path());
+    }
+  }
+  if (failure) throw std::invalid_argument(failure.message() + "; give a readable folder");
+  if (paths.empty()) throw std::invalid_argument("the folder has no part files: give one that has");
+  std::ranges::sort(paths);
+  return paths;
+}
+
+std::string first_keys_words(const key_batch& batch) {
+  constexpr std::size_t most_shown = 3;
+  std::vector<std::string> shown;
+  for (const key_view key :
+       std::span(batch.keys).first(std::min<std::size_t>(batch.keys.size(), 1000))) {
+    if (key.is_null() || shown.size() == most_shown) continue;
+    const std::string text = quoted_key(key.text());
+    if (std::ranges::find(shown, text) == shown.end()) shown.push_back(text);
+  }
+  return shown.empty() ? "" : ". The first keys are hashed as " + listed(shown);
 }
 
 std::unique_ptr<key_source> open_one(const std::string& input, const input_options& options) {
   if (input.starts_with(generator_prefix)) return open_generator(input);
-  return read_any_form(name_of(input), open_file(input), options);
+  return read_any_form(input_name(input), open_file(input), options);
 }
 
 // All threads add to this sum. add() returns false once the sum exceeds `max_input_total`.
@@ -63,14 +91,16 @@ class bounded_total {
 // A note that applies to many files, such as the parts of one export, is printed only once.
 class merged_notes {
  public:
-  void add(const std::string& name, const key_source& source) {
+  // `first_keys` ends the source's first note, unless an earlier source had the same note.
+  void add(const std::string& name, const key_source& source, std::string first_keys) {
     for (const std::string& note : source.notes()) {
+      std::string ending = std::exchange(first_keys, "");
       std::string text = note.substr(name.size());
       const auto known = std::ranges::find(notes_, text, &entry::text);
       if (known != notes_.end()) {
         ++known->others;
       } else {
-        notes_.push_back({.name = name, .text = std::move(text)});
+        notes_.push_back({.name = name, .text = std::move(text), .ending = std::move(ending)});
       }
     }
   }
@@ -78,9 +108,10 @@ class merged_notes {
   [[nodiscard]] std::vector<std::string> all() const {
     std::vector<std::string> lines;
     lines.reserve(notes_.size());
-    for (const auto& [name, text, others] : notes_) {
-      lines.push_back(others == 0 ? name + text
-                                  : fmt::format("each of {} and {} more{}", name, others, text));
+    for (const auto& [name, text, ending, others] : notes_) {
+      lines.push_back(others == 0
+                          ? fmt::format("{}{}{}", name, text, ending)
+                          : fmt::format("each of {} and {} more{}{}", name, others, text, ending));
     }
     return lines;
   }
@@ -89,6 +120,7 @@ class merged_notes {
   struct entry {
     std::string name;
     std::string text;
+    std::string ending;
     std::size_t others = 0;
   };
   std::vector<entry> notes_;
@@ -103,6 +135,7 @@ class chained_source final : public key_source {
   bool next(key_batch& batch) override {
     while (const std::shared_ptr<opened_input> input = current()) {
       if (input->source->next(batch)) {
+        if (batch.number == 0) input->first_keys = first_keys_words(batch);
         batch.number += input->first_batch;
         if (!batch.keys.empty()) has_records_ = true;
         const std::array<std::uint64_t, 1> rows{batch.keys.size()};
@@ -123,7 +156,7 @@ class chained_source final : public key_source {
 
   [[nodiscard]] std::vector<std::string> notes() const override {
     merged_notes all = notes_;
-    for (const auto& input : retired_) all.add(input->name, *input->source);
+    for (const auto& input : retired_) all.add(input->name, *input->source, input->first_keys);
     return all.all();
   }
 
@@ -133,7 +166,7 @@ class chained_source final : public key_source {
     const std::vector<std::string> known = notes();
     throw std::invalid_argument(
         fmt::format("{}: there are no keys; give a list, a table or JSON with at least one{}",
-                    inputs_.size() == 1 ? name_of(inputs_[0]) : "the inputs",
+                    inputs_.size() == 1 ? input_name(inputs_[0]) : "the inputs",
                     known.empty() ? "" : " (" + known.back() + ")"));
   }
 
@@ -142,6 +175,7 @@ class chained_source final : public key_source {
     std::string name;
     std::unique_ptr<key_source> source;
     std::uint64_t first_batch;  // This leaves room for 32 TiB in each earlier input.
+    std::string first_keys = {};
   };
 
   std::shared_ptr<opened_input> current() {
@@ -149,9 +183,9 @@ class chained_source final : public key_source {
     if (!current_ && opened_ < inputs_.size()) {
       const std::string& input = inputs_[opened_++];
       try {
-        current_ = std::make_shared<opened_input>(
-            opened_input{name_of(input), naming(input, [&] { return open_one(input, options_); }),
-                         std::uint64_t{opened_} << 28U});
+        current_ = std::make_shared<opened_input>(opened_input{
+            input_name(input), naming(input, [&] { return open_one(input, options_); }),
+            std::uint64_t{opened_} << 28U});
       } catch (const std::invalid_argument&) {
         // Otherwise another thread would go on, and might report a later input's error first.
         opened_ = inputs_.size();
@@ -166,7 +200,7 @@ class chained_source final : public key_source {
     if (input != current_) return;
     while (!retired_.empty() && retired_.front().use_count() == 1) {
       retired_.front()->source->finish();
-      notes_.add(retired_.front()->name, *retired_.front()->source);
+      notes_.add(retired_.front()->name, *retired_.front()->source, retired_.front()->first_keys);
       retired_.pop_front();
     }
     retired_.push_back(std::exchange(current_, nullptr));
@@ -192,7 +226,16 @@ std::unique_ptr<key_source> open_keys(const std::vector<std::string>& inputs,
   if (std::ranges::count(inputs, "-") > 1) {
     throw std::invalid_argument("standard input can be read only once: give - once");
   }
+  std::vector<std::string> files;
   for (const std::string& input : inputs) {
+    std::error_code absent;
+    if (input == "-" || !std::filesystem::is_directory(input, absent)) {
+      files.push_back(input);
+      continue;
+    }
+    std::ranges::move(naming(input, [&] { return part_files(input); }), std::back_inserter(files));
+  }
+  for (const std::string& input : files) {
     naming(input, [&] {
       if (input.starts_with(generator_prefix)) {
         static_cast<void>(open_generator(input));
@@ -202,7 +245,7 @@ std::unique_ptr<key_source> open_keys(const std::vector<std::string>& inputs,
       }
     });
   }
-  return std::make_unique<chained_source>(inputs, options);
+  return std::make_unique<chained_source>(std::move(files), options);
 }
 
 }  // namespace keyway

@@ -10,8 +10,8 @@
 
 namespace keyway {
 
-// Each input is a file, "-" or a generator. The source's finish() throws if the inputs had no
-// record. Throws std::invalid_argument at once for an input that does not exist.
+// Each input is a file, a folder of files, "-" or a generator. The source's finish() throws if the
+// inputs had no record. Throws std::invalid_argument at once for an input that does not exist.
 [[nodiscard]] std::unique_ptr<key_source> open_keys(const std::vector<std::string>& inputs,
                                                     const input_options& options);
 

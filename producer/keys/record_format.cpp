@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "keys/lines.hpp"
-#include "options/iso_time.hpp"
+#include "keys/tool_messages.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -50,21 +50,16 @@ std::int32_t parse_partition(std::string_view text, std::int32_t count) {
   return static_cast<std::int32_t>(*partition);
 }
 
-// Seconds, milliseconds or microseconds since 1970, or ISO 8601. Anything else is no time.
-std::int64_t milliseconds_in(std::string_view text) {
-  text = trim(text);
-  if (const auto time = parse_timestamp(text))
-    return (1000 * time->seconds) + (time->nanoseconds / 1'000'000);
-  const std::uint64_t number = parse_unsigned(text.substr(0, text.find('.'))).value_or(0);
-  if (number < 100'000'000 || number >= 100'000'000'000'000'000) return -1;
-  const std::uint64_t scaled = number < 100'000'000'000 ? 1000 * number : number;
-  return static_cast<std::int64_t>(scaled < 100'000'000'000'000 ? scaled : scaled / 1000);
-}
-
 }  // namespace
 
 std::vector<std::string> record_format::notes() const {
   std::vector<std::string> all = habits_.notes;
+  all.insert(
+      all.begin(),
+      fmt::format("read as {}, with {}{}, and --key-type {}",
+                  input_format_names[static_cast<std::size_t>(habits_.form)], habits_.key_place,
+                  options_.key_member ? ", at the member " + *options_.key_member : "",
+                  name_of(options_.type.value_or(key_type::string))));
   const auto total = [&](sighting what) {
     return sightings_[static_cast<std::size_t>(what)].load();
   };
@@ -98,6 +93,9 @@ std::vector<std::string> record_format::notes() const {
        ". If your producers do not send these spaces, remove them from the file");
   note(sighting::empty_counted_row, "skipped", "row", " with no key and no count");
   note(sighting::repeated_header, "skipped", "repeat", " of the header");
+  note(sighting::tool_message, "skipped", "line",
+       " in which the exporting tool wrote a message. If a message was an error, the export may be "
+       "incomplete");
   note(sighting::totals_row, "read", "row",
        " labelled Total as data. If such a row is the sum of other rows, remove it");
   note(sighting::bad_row, "skipped", "malformed row",
@@ -116,6 +114,7 @@ row_sink::~row_sink() {
 }
 
 void row_sink::add(std::string_view row, const row_fields& fields) {
+  if (skips_as_message(row)) return;
   std::uint64_t records = 1;
   std::optional<std::uint64_t> bytes;
   key_view key;
@@ -126,7 +125,10 @@ void row_sink::add(std::string_view row, const row_fields& fields) {
     key = key_of(fields);
     if (fields.partition && options_->places_below) {
       batch_->partitions.push_back(parse_partition(*fields.partition, *options_->places_below));
-      batch_->timestamps.push_back(milliseconds_in(fields.time));
+      const record_time time = batch_->timestamps.emplace_back(read_record_time(fields.time));
+      if (std::max(time.month_first, time.day_first) == record_time::unreadable &&
+          batch_->unread_time.empty())
+        batch_->unread_time = fields.time;
     }
   } catch (const std::invalid_argument& failure) {
     reject(row, failure.what());
@@ -143,6 +145,13 @@ void row_sink::add(std::string_view row, const row_fields& fields) {
   }
   batch_->keys.push_back(key);
   if (fields.count) batch_->counts.push_back(records);
+}
+
+bool row_sink::skips_as_message(std::string_view row) {
+  if (!is_tool_message(row)) [[likely]]
+    return false;
+  count(sighting::tool_message);
+  return true;
 }
 
 void row_sink::add_blank_line() {
@@ -173,6 +182,15 @@ key_view row_sink::key_from_text(std::string_view text) {
       if (text == null_spellings[at]) ++sightings_[at];
     }
   }
+  if (const auto& path = options_->key_member) {
+    bytes_or_none member = key_member(text, *path);
+    if (!member) {
+      throw std::invalid_argument(fmt::format(
+          "the key {} is not a JSON object with the member {}: correct it, or change --key-member",
+          quoted_key(text), *path));
+    }
+    text = batch_->keep(*std::move(member)).text();
+  }
   const key_type type = options_->type.value_or(key_type::string);
   if (type == key_type::string || text.empty()) {
     if (habits.may_be_edited) {
@@ -191,6 +209,7 @@ key_view row_sink::key_from_text(std::string_view text) {
 }
 
 void row_sink::reject(std::string_view row, std::string_view cause, const char* fault) {
+  if (skips_as_message(row)) return;
   if (!options_->skip_bad_rows) {
     if (row.starts_with("```")) cause = "the line is a Markdown code fence: remove it";
     refuse(fault != nullptr ? std::string_view(fault, row.end()) : row,

@@ -53,12 +53,15 @@ enum class sighting : std::uint8_t {
   bad_line,
   repeated_header,
   totals_row,
+  tool_message,
   kinds
 };
 inline constexpr std::array<std::string_view, 3> null_spellings{"NULL", "\\N", "null"};
 
 // These say what is ambiguous in a format, and what keyway guessed about this input.
 struct form_habits {
+  input_format form;
+  std::string key_place;              // It completes "read as csv, with ...".
   std::size_t doubted_spellings = 0;  // This many of `null_spellings` get a note.
   bool prints_null = false;           // The text "null" is a null key by default.
   bool may_be_edited = false;         // Padded keys and keys that are not UTF-8 get a note.
@@ -91,6 +94,7 @@ class record_format {
   void prepend_notes(const std::vector<std::string>& notes) {
     habits_.notes.insert(habits_.notes.begin(), notes.begin(), notes.end());
   }
+  // The first note says how the input was read.
   [[nodiscard]] std::vector<std::string> notes() const;
 
  protected:
@@ -127,6 +131,7 @@ class row_sink {
   [[nodiscard]] key_batch& batch() const noexcept { return *batch_; }
 
  private:
+  bool skips_as_message(std::string_view row);
   key_view key_of(const row_fields& fields);
   key_view key_from_text(std::string_view text);
 

@@ -164,7 +164,9 @@ chosen_columns choose_columns(const table_shape& shape, const input_options& opt
       choose_fields<std::size_t>(names, shape.first_row[key], options, notes,
                                  std::bind_front(named_column, shape), std::identity());
   if (!options.count_field && !fields.count && shape.columns() == 2 && key == 0 &&
-      shape.ends_in_numbers) {
+      shape.ends_in_numbers &&
+      (names.empty() || role_of(names[1]) == field_role::other ||
+       role_of(names[1]) == field_role::value)) {
     notes.emplace_back(
         "read each row as one record. If column 2 is a record count, give --count-field 2");
   }
@@ -206,8 +208,15 @@ void note_guesses(const table_shape& shape, const input_options& options,
 
 format_reader table_format(const table_shape& shape, const input_options& options) {
   // Databases write NULL and \N for a null value, but none writes null.
-  form_habits habits{.doubted_spellings = 2, .may_be_edited = true};
+  form_habits habits{
+      .form = shape.dialect.separator == '\t' ? input_format::tsv : input_format::csv,
+      .key_place = {},
+      .doubted_spellings = 2,
+      .may_be_edited = true};
   const chosen_columns columns = choose_columns(shape, options, habits.notes);
+  habits.key_place = fmt::format("each key in column {}", columns.key + 1);
+  if (shape.has_header())
+    habits.key_place += fmt::format(" (\"{:.40}\")", shape.first_row[columns.key]);
   note_guesses(shape, options, habits.notes);
   return std::make_unique<table_rows>(options, std::move(habits), shape, columns);
 }

@@ -175,6 +175,7 @@ bool is_spaced(std::string_view sample, const table_shape& shape) {
 table_shape best_with(std::string_view sample, std::size_t start, char separator,
                       const input_options& options) {
   csv_dialect dialect{.separator = separator, .quotes = options.quotes.value_or(quoting::doubled)};
+  if (options.separator && separator != '\n') dialect.more = options.separator->substr(1);
   table_shape best = shape_with(sample, start, dialect, options);
   if (!options.separator && is_spaced(sample, best)) {
     dialect.spaced = true;
@@ -214,7 +215,7 @@ table_shape find_table_shape(std::string_view sample, const input_options& optio
     start = std::max(start, next_line(sample, 0));
   }
   if (options.format == input_format::tsv) separators = "\t";
-  if (options.separator) separators = std::string(1, *options.separator);
+  if (options.separator) separators = options.separator->substr(0, 1);
 
   const auto rank = [](const table_shape& shape) {
     // Commas inside the cells of a TSV may be just as regular as its tabs.

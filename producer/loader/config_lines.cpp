@@ -50,7 +50,8 @@ client_lines port_lines(const kafka_client& client, const std::string& spec,
   if (const auto core = core_profile_of({spec, partitioner_spec::parse(spec).name, options}))
     return {name, option_lines(*core, topic, true), std::string(client.usage), true};
   return {name, std::nullopt,
-          "this client cannot run this partitioner: it has only murmur2, crc32, fnv1a and elastic, "
+          "this client cannot run this partitioner: it has only murmur2, crc32, fnv1a and elastic "
+          "over them, "
           "and no options but steps, hold, delimiter, range and empty-keys"};
 }
 

@@ -10,18 +10,20 @@
 namespace keyway {
 namespace {
 
-// Removes the options that choose the hash. Returns the hash if both elastic and librdkafka have
-// it.
+bool is_in_every_client(std::string_view function) {
+  return function == "murmur2" || function == "crc32" || function == "fnv1a";
+}
+
+// Removes the options that choose the hash, and returns its function.
 std::optional<std::string> take_hash(partitioner_spec& spec) {
   if (spec.name == "murmur2") return "murmur2";
   if (spec.name != "hash") return std::nullopt;
-  std::string function;
+  std::string function = "xxh3";
   const auto client = spec.options.extract("client");
   for (const client_preset& preset : client_presets) {
     if (client && client.mapped() == preset.name) function = preset.function;
   }
   if (const auto option = spec.options.extract("function")) function = option.mapped();
-  if (function != "murmur2" && function != "crc32" && function != "fnv1a") return std::nullopt;
   return function;
 }
 
@@ -39,7 +41,7 @@ std::optional<std::string> take_hash_and_client(partitioner_spec& spec) {
 std::optional<std::string> plain_hash_of(const std::string& spec) {
   partitioner_spec parsed = partitioner_spec::parse(spec);
   const auto hash = take_hash(parsed);
-  return parsed.options.empty() ? hash : std::nullopt;
+  return hash && is_in_every_client(*hash) && parsed.options.empty() ? hash : std::nullopt;
 }
 
 std::optional<std::string> elastic_successor(const std::string& spec) {
@@ -65,6 +67,8 @@ std::optional<settings> core_profile_of(partitioner_spec spec) {
     if (!hash) return std::nullopt;
     spec.options["function"] = *hash;
   }
+  const auto function = spec.options.find("function");
+  if (function != spec.options.end() && !is_in_every_client(function->second)) return std::nullopt;
   for (const auto& option : spec.options) {
     if (std::ranges::find(core, option.first) == core.end()) return std::nullopt;
   }

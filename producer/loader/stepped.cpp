@@ -52,7 +52,8 @@ std::optional<partitioner> start_of_step(const partitioner& source, partition_co
 std::string no_start_text(const partitioner& source) {
   return "--balance adds a step to elastic, which cannot take over from " +
          shown_spec(source.spec()) +
-         " without moving keys between old partitions. Give murmur2, crc32, fnv1a, or an elastic "
+         " without moving keys between old partitions. Give a hash with no seed or map, or an "
+         "elastic "
          "that has no hold and a base of at most today's count";
 }
 

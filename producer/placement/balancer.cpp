@@ -61,7 +61,7 @@ void balancer::add(unsigned thread, std::span<const counted_key> keys) {
   own.cells.resize(slots_.cell_count());
   std::vector<counted_key> ruled;
   for (const counted_key& each : keys) {
-    if (const std::optional<std::uint32_t> word = slots_.word_of(each.key)) {
+    if (const std::optional<std::uint64_t> word = slots_.word_of(each.key)) {
       cell_totals& cell = own.cells[slots_.cell_of(*word)];
       cell.size += each.size;
       cell.keys += each.stands_for;
@@ -80,7 +80,7 @@ void balancer::add_order(const key_batch& batch) {
   rows.reserve(1 + (batch.keys.size() / stride));
   for (std::size_t at = order_sample::first_kept(batch.number, stride); at < batch.keys.size();
        at += stride) {
-    const std::optional<std::uint32_t> word = slots_.word_of(batch.keys[at]);
+    const std::optional<std::uint64_t> word = slots_.word_of(batch.keys[at]);
     if (!word) continue;
     const std::uint64_t load = run_.weighs_bytes ? batch.bytes[at] : 1;
     rows.push_back({.place = order_sample::place_of(batch.number, at),
@@ -95,7 +95,8 @@ void balancer::add_order(const key_batch& batch) {
 void balancer::set_order(const order_sample& sample, const key_index& keys) {
   std::vector<order_sample::row> rows;
   for (const order_sample::row& row : sample.rows()) {
-    if (const std::optional<std::uint32_t> word = slots_.word_of(keys.key(row.key)))
+    if (const std::optional<std::uint64_t> word =
+            slots_.word_of(keys.key(static_cast<key_id>(row.key))))
       rows.push_back({.place = row.place, .key = *word, .load = run_.weighs_bytes ? row.load : 1});
   }
   halves_.emplace(std::move(rows), slots_, true);

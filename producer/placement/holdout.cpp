@@ -73,7 +73,7 @@ std::optional<holdout_figures> sample_halves::judge(const fit_problem& whole) co
     stepped[static_cast<std::size_t>(targets[cell])] += static_cast<double>(newer_cells_[cell]);
   std::vector<double> plain = newer.fixed;
   for (const order_sample::row& row : newer_rows_)
-    plain[static_cast<std::size_t>(slots_->steps().place(row.key, step.to))] += row.load;
+    plain[static_cast<std::size_t>(slots_->partition_of(row.key, step.to))] += row.load;
 
   const double mean = std::reduce(plain.begin(), plain.end()) / step.to;
   holdout_figures figures{.skew = std::ranges::max(stepped) / mean,

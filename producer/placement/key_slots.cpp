@@ -35,7 +35,7 @@ key_slots::key_slots(const partitioner& start, partition_count from,
     : steps_(steps_of(start)),
       from_(from.value()),
       cells_each_(cells_for_each(from)),
-      hash_(elastic_word_function(steps_.function)),
+      function_(steps_.function),
       part_(part_from<key_part>(options)),
       empty_is_null_(start.options().contains("empty-keys") &&
                      start.options().at("empty-keys") == "as-null"),

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "loader/partitioner.hpp"
+#include "strategies/hash_mapping.hpp"
 #include "strategies/key_part.hpp"
 #include "strategies/key_rules.hpp"
-#include "strategies/steps.hpp"
-#include "strategies/words.hpp"
+#include "strategies/step_tables.hpp"
 
 namespace keyway {
 
@@ -20,15 +20,20 @@ class key_slots {
   key_slots(const partitioner& start, partition_count from);
 
   // The result is empty if the key is keyless or has a rule, because no step moves such a key.
-  [[nodiscard]] std::optional<std::uint32_t> word_of(key_view key) const noexcept {
+  [[nodiscard]] std::optional<std::uint64_t> word_of(key_view key) const noexcept {
     if (key.is_null() || (empty_is_null_ && key.size() == 0)) return std::nullopt;
     if (!rules_.empty() && rules_.find(key, partition_count(INT32_MAX)) != nullptr)
       return std::nullopt;
-    return hash_((is_whole_key_ ? key : part_.of(key)).bytes());
+    return function_.of((is_whole_key_ ? key : part_.of(key)).bytes());
   }
 
-  [[nodiscard]] std::uint32_t cell_of(std::uint32_t word) const noexcept {
-    return (static_cast<std::uint32_t>(steps_.place(word, from_)) * cells_each_) +
+  // `count` is at least the base.
+  [[nodiscard]] std::int32_t partition_of(std::uint64_t word, std::int32_t count) const noexcept {
+    return tables_.place(word, function_.home_of(word, partition_count(steps_.base)), count);
+  }
+
+  [[nodiscard]] std::uint32_t cell_of(std::uint64_t word) const noexcept {
+    return (static_cast<std::uint32_t>(partition_of(word, from_)) * cells_each_) +
            (slot_of(word, from_) * cells_each_ / slot_count);
   }
 
@@ -46,9 +51,10 @@ class key_slots {
             const std::vector<keyway_setting>& options);
 
   elastic_steps steps_;
+  step_tables tables_{steps_};
   std::int32_t from_;
   std::uint32_t cells_each_;
-  word_function hash_;
+  key_words function_;
   key_part part_;
   bool is_whole_key_ = part_.is_whole_key();
   bool empty_is_null_;

@@ -17,7 +17,7 @@ class order_sample {
 
   struct row {
     std::uint64_t place;  // This is the record's group, followed by its index in the group.
-    std::uint32_t key;    // The caller chooses what stands for a key.
+    std::uint64_t key;    // The caller chooses what stands for a key.
     std::uint32_t load;
 
     [[nodiscard]] std::uint64_t group() const noexcept { return place >> index_bits; }

@@ -46,9 +46,13 @@ function parseBase(text: string): number {
 function parseRange(text: string): { start: number; end: number } {
   const [startText, endText] = cut(text, "..");
   const start = numberIn(startText, 0, MAX_OFFSET);
+  const dropped = endText?.startsWith("-") ? numberIn(endText.slice(1), 1, MAX_OFFSET) : undefined;
+  if (start !== undefined && dropped !== undefined) return { start, end: -dropped };
   const end = endText === "" ? Infinity : numberIn(endText, 0, MAX_OFFSET);
   if (start === undefined || end === undefined) {
-    throw new BadText(`write START..END or START.., as in 0..8, with offsets up to ${MAX_OFFSET}`);
+    throw new BadText(
+      `write START..END or START.., as in 0..8 or 0..-8, with offsets up to ${MAX_OFFSET}`,
+    );
   }
   if (end <= start) {
     throw new BadText("the range is empty: END is exclusive, so make it greater than START");

@@ -57,9 +57,12 @@ def _parse_base(text: str) -> int:
 def _parse_range(text: str) -> slice:
     start_text, dots, end_text = text.partition("..")
     start, end = number_in(start_text, 0, _MAX_OFFSET), number_in(end_text, 0, _MAX_OFFSET)
+    dropped = number_in(end_text[1:], 1, _MAX_OFFSET) if end_text.startswith("-") else None
+    if start is not None and dropped is not None:
+        return slice(start, -dropped)
     if not dots or start is None or (end_text and end is None):
         raise ValueError(
-            f"write START..END or START.., as in 0..8, with offsets up to {_MAX_OFFSET}"
+            f"write START..END or START.., as in 0..8 or 0..-8, with offsets up to {_MAX_OFFSET}"
         )
     if end is not None and end <= start:
         raise ValueError("the range is empty: END is exclusive, so make it greater than START")

@@ -8,7 +8,9 @@
 #include "cli/sample_flags.hpp"
 #include "cli/topic_flags.hpp"
 #include "cli/values.hpp"
+#include "commands/audit/export_times.hpp"
 #include "commands/audit/report.hpp"
+#include "commands/audit/respelling.hpp"
 #include "commands/commands.hpp"
 #include "kafka/topic/recorded_partitioners.hpp"
 #include "kafka/topic/topic_places.hpp"
@@ -45,7 +47,10 @@ class audit_writers final : public command {
     help.add({single("--partition-field", "FIELD", partition_field_,
                      "The partition's column or JSON path (default: partition)"),
               single("--time-field", "FIELD", time_field_,
-                     "The timestamp's column or JSON path (default: timestamp or ts)")});
+                     "The timestamp's column or JSON path (default: timestamp or ts)"),
+              single("--date-order", "mdy|dmy", date_order_,
+                     "Whether a date such as 12/01/2026 has its month or its day first (default: "
+                     "detect)")});
     help.add(input_.arguments());
     return help;
   }
@@ -75,6 +80,7 @@ class audit_writers final : public command {
                         .is_sample = is_sample_,
                         .notes = notes_,
                         .clients = clients_};
+    if (!is_live) reconsider_export(request, report);
     bar.clear();
     recorded_.note_failure(report.audit, report.notes);
     add_examples(report);
@@ -116,6 +122,12 @@ class audit_writers final : public command {
     options.time_field = time_field_;
     options.places_below = count_.value_or(partition_count(max_partitions)).value();
     const auto keys = open_keys(input_.inputs(), options);
+    std::optional<date_order> order;
+    if (date_order_) {
+      constexpr std::array<std::string_view, 2> names{"mdy", "dmy"};
+      order = static_cast<date_order>(parse_choice("--date-order", *date_order_, names));
+    }
+    export_times times;
     std::uint64_t rows = 0;
     for (key_batch batch; keys->next(batch);) {
       if (batch.partitions.size() != batch.keys.size()) {
@@ -123,20 +135,47 @@ class audit_writers final : public command {
             "the export does not say which partition each record is on: export the topic with kcat "
             "-J or keyway scan, or name the column with --partition-field");
       }
-      for (std::size_t row = 0; row < batch.keys.size(); ++row)
-        places_.add(batch.keys[row], partition_id(batch.partitions[row]), batch.count(row),
-                    batch.timestamps[row]);
+      times.note_example(batch.unread_time);
+      for (std::size_t row = 0; row < batch.keys.size(); ++row) {
+        const record_time& time = batch.timestamps[row];
+        times.note_row(time, places_);
+        times.note_place(time, places_.add(batch.keys[row], partition_id(batch.partitions[row]),
+                                           batch.count(row), time.month_first));
+      }
       bar.show({.stage = "reading keys",
                 .records = rows += batch.keys.size(),
                 .share = keys->progress()});
     }
     keys->finish();
     notes_ = keys->notes();
+    time_doubt_ = times.settle(order, places_);
+    if (time_doubt_) notes_.push_back(*time_doubt_);
     if (count_) return *count_;
     notes_.push_back(fmt::format(
         "the audit assumes that the topic has {} partitions: give --partitions if that is wrong",
         places_.highest_partition() + 1));
     return partition_count(places_.highest_partition() + 1);
+  }
+
+  // Unlike a topic, an export may not hold the keys' own bytes, or times that can be read.
+  void reconsider_export(const audit_request& request, audit_report& report) const {
+    if (input_.options().type.value_or(key_type::string) == key_type::string) {
+      if (auto respelled = audit_respelled(places_, request, report.audit)) {
+        report.audit = std::move(respelled->audit);
+        report.spelling = std::move(respelled->spelling);
+        report.notes.push_back(
+            fmt::format("the keys fit a partitioner only when they are read with {0}, so the audit "
+                        "read them that "
+                        "way. Give {0} to other commands too",
+                        report.spelling->flags()));
+      }
+    }
+    report.audit.has_unread_times = time_doubt_.has_value();
+    if (!time_doubt_ && !report.audit.when.is_known() && report.audit.writers.size() > 1) {
+      report.notes.emplace_back(
+          "no times were read, so a past switch of partitioner looks the same as producers that "
+          "disagree now. If the export has times, give --time-field");
+    }
   }
 
   void add_examples(audit_report& report) const {
@@ -149,7 +188,7 @@ class audit_writers final : public command {
       shown.push_back(&example);
     }
     try {
-      source_.decode_keys(shown, input_.options().type);
+      source_.decode_keys(shown, report.spelling ? report.spelling->type : input_.options().type);
     } catch (const std::runtime_error& failure) {
       report.notes.push_back(std::string("keys are shown as bytes: ") + failure.what());
     }
@@ -165,12 +204,14 @@ class audit_writers final : public command {
   std::optional<std::string> state_topic_;
   std::optional<std::string> partition_field_;
   std::optional<std::string> time_field_;
+  std::optional<std::string> date_order_;
   bool json_ = false;
 
   std::optional<partition_count> count_;
   client_list clients_;
   key_places places_;
   recorded_partitioners recorded_;
+  std::optional<std::string> time_doubt_;
   bool is_sample_ = false;
   std::vector<std::string> notes_;
 };

@@ -13,6 +13,12 @@
 namespace keyway {
 namespace {
 
+std::string cause_of_split(const split_key& split) {
+  if (!split.schema_ids.empty())
+    return fmt::format("with schema ids {}", fmt::join(split.schema_ids, ", "));
+  return split.is_respelled ? "with its JSON written in several ways" : "";
+}
+
 std::string split_text(const audit_report& report) {
   constexpr std::size_t most_rows = 10;
   constexpr std::size_t most_partitions = 8;
@@ -26,9 +32,7 @@ std::string split_text(const audit_report& report) {
               each.partitions.size() > most_partitions
                   ? fmt::format("{} partitions", each.partitions.size())
                   : fmt::format("{}", fmt::join(each.partitions, ", ")),
-              each.schema_ids.empty()
-                  ? ""
-                  : fmt::format("with schema ids {}", fmt::join(each.schema_ids, ", "))});
+              cause_of_split(each)});
   }
   return fmt::format("{} of {} {} on several partitions{}:\n{}\n", grouped(split.size()),
                      counted(report.audit.distinct_keys, "key"), split.size() == 1 ? "is" : "are",
@@ -44,9 +48,12 @@ std::string audit_text(const audit_report& report) {
                   counted(audit.records, "record"), counted(audit.distinct_keys, "key"),
                   counted(audit.count.unsigned_value(), "partition"),
                   report.topic ? " of topic " + *report.topic : ""));
+  if (report.spelling)
+    text += paragraph("It read the keys with " + report.spelling->flags() +
+                      ", because only then do they fit.");
   text += '\n' + writers_text(audit) + '\n' + split_text(report);
   const topic_writer* leader = audit.leader();
-  if (leader == nullptr || audit.count.value() == 1 ||
+  if (leader == nullptr || audit.count.value() == 1 || audit.needs_unread_times() ||
       std::ranges::any_of(audit.writers, &topic_writer::may_be_switching))
     return text;
   text += producer_config_text(leader->source.spec(),
@@ -70,11 +77,14 @@ std::string audit_json(const audit_report& report) {
   for (std::size_t at = 0; at < examples.size(); ++at) {
     examples[at]["partitions"] = report.audit.split[at].partitions;
     examples[at]["schema_ids"] = report.audit.split[at].schema_ids;
+    examples[at]["is_respelled"] = report.audit.split[at].is_respelled;
   }
   object["split_key_examples"] = std::move(examples);
   object["is_sample"] = report.is_sample;
   object["config"] = nullptr;
-  if (const topic_writer* leader = report.audit.leader()) {
+  object["key_flags"] = report.spelling ? json(report.spelling->flags()) : json();
+  if (const topic_writer* leader = report.audit.leader();
+      leader != nullptr && !report.audit.needs_unread_times()) {
     object["config"] = config_fields(config_for(leader->source, report.topic, report.clients));
     object["config"]["partitioner"] = leader->source.spec();
   }

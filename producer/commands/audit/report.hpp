@@ -2,6 +2,7 @@
 #pragma once
 
 #include "findings/audit.hpp"
+#include "keys/key_spelling.hpp"
 #include "loader/clients.hpp"
 
 namespace keyway {
@@ -14,6 +15,7 @@ struct audit_report {
   std::vector<hot_key> split_examples = {};
   std::vector<std::string> notes = {};
   client_list clients = {};
+  std::optional<key_spelling> spelling = {};  // It is set if the keys fit only when read this way.
 };
 
 [[nodiscard]] std::string audit_text(const audit_report& report);

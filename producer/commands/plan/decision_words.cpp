@@ -413,9 +413,19 @@ std::vector<std::string> hint_words(const decision& plan) {
   }
   if (plan.request.key_type_is_assumed && plan.hints.all_records) {
     words.emplace_back(
-        "every key looks like a decoded Avro record, and was hashed as text. A producer hashes the "
-        "encoded bytes, so export those bytes and give --key-type hex or base64. If it really "
+        "every key looks like a decoded record or a wrapper, and was hashed as text. A producer of "
+        "Avro hashes the "
+        "encoded bytes, so export those bytes and give --key-type hex or base64. If one member is "
+        "the key, give --key-member with its name. If the producer really "
         "sends this text, give --key-type string");
+  }
+  if (const auto encoding = plan.hints.encoding; encoding && plan.request.key_type_is_assumed) {
+    words.push_back(fmt::format(
+        "the keys look as if the export {}, and were hashed as they are written. If it did, give "
+        "--key-type {}. If the producer sends this text, give --key-type string",
+        encoding == key_type::integer_text ? "added a fraction to whole numbers"
+                                           : "encoded their bytes",
+        name_of(*encoding)));
   }
   if (const auto& twins = plan.hints.near_twins) {
     words.push_back(

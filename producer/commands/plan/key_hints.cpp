@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "hashing/xxhash.hpp"
+#include "keys/key_spelling.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -80,7 +81,7 @@ class twin_finder {
 
 }  // namespace
 
-key_hints hints_for(const key_table& keys) {
+key_hints hints_for(const key_table& keys, const stream_summary& stream) {
   key_hints hints{.all_numeric = true, .all_records = true, .near_twins = {}};
   twin_finder finder;
   bool has_keys = false;
@@ -95,6 +96,11 @@ key_hints hints_for(const key_table& keys) {
     }
   });
   if (!has_keys) return {};
+  std::vector<std::string_view> hottest;
+  for (const hot_key& each : stream.hottest) {
+    if (!each.key.empty()) hottest.emplace_back(each.key);
+  }
+  if (!hints.all_numeric) hints.encoding = apparent_encoding(hottest);
   if (finder.is_empty()) return hints;
   keys.for_each([&](std::span<const counted_key> block) {
     for (const counted_key& each : block) {

@@ -4,173 +4,168 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <stdexcept>
 
 #include "base/small_file.hpp"
+#include "base/text.hpp"
+#include "kafka/client/config_providers.hpp"
 #include "kafka/client/java_escapes.hpp"
-#include "kafka/client/trust_store.hpp"
-#include "options/option_text.hpp"
+#include "kafka/client/java_login.hpp"
+#include "kafka/client/properties_text.hpp"
+#include "kafka/reader/handles.hpp"
 
 namespace keyway {
 namespace {
 
-bool is_java_login_or_store(const property& each) {
-  return each.name == "sasl.jaas.config" || each.name.starts_with("ssl.truststore.") ||
-         each.name == "ssl.keystore.type";
+bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts,
+                             [&](std::string_view start) { return name.starts_with(start); });
 }
 
-// kcat has no escapes. So a secret that both clients accept keeps its backslashes, unless the file
-// is clearly for Java.
+bool is_only_in_java_files(const property& each) {
+  return starts_with_any(each.name, {"sasl.jaas.config", "ssl.truststore.", "ssl.keystore.type",
+                                     "ssl.keystore.key", "ssl.keystore.certificate.",
+                                     "config.providers", "schema.registry.ssl.truststore."});
+}
+
+// kcat has no escapes. So a value keeps its backslashes unless the file is clearly for Java, and
+// always in a property that only librdkafka has.
 void remove_escapes(std::vector<property>& properties) {
-  const bool is_java = std::ranges::any_of(properties, is_java_login_or_store);
+  const bool is_java = std::ranges::any_of(properties, is_only_in_java_files);
   for (property& each : properties) {
-    const bool is_shared =
-        each.name.starts_with("ssl.keystore.") || each.name == "ssl.key.password";
-    if (is_java_login_or_store(each) || each.name == "bootstrap.servers" || (is_java && is_shared))
+    const bool is_librdkafkas =
+        starts_with_any(each.name, {"sasl.username", "sasl.password", "sasl.oauthbearer.config",
+                                    "sasl.oauthbearer.client.secret", "keyway."});
+    if ((is_java && !is_librdkafkas) || each.name == "bootstrap.servers" ||
+        each.name.ends_with(".url") || each.name.ends_with(".pem")) {
       each.value = without_property_escapes(each.value);
-  }
-}
-
-std::vector<property> parse_properties(const std::string& name, std::string_view text) {
-  std::vector<property> properties;
-  bool continues = false;
-  std::size_t number = 0;
-  for (std::string_view line : split(text, '\n')) {
-    const std::string origin = fmt::format("{}, line {}", name, ++number);
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    line = trim(line);
-    if (!continues) {
-      if (line.empty() || line.starts_with('#') || line.starts_with('!')) continue;
-      const std::size_t separator = line.find_first_of("=:");
-      const std::string_view key = trim(line.substr(0, separator));
-      if (separator == std::string_view::npos || key.find(' ') != std::string_view::npos) {
-        throw std::invalid_argument(origin + ": write property=value, with one on each line");
-      }
-      properties.push_back({.name = std::string(key), .value = {}, .origin = origin});
-      line = trim(line.substr(separator + 1));
     }
-    // Only kcat has sasl.password, and kcat has no continued lines.
-    continues = (line.size() - (line.find_last_not_of('\\') + 1)) % 2 == 1 &&
-                properties.back().name != "sasl.password";
-    properties.back().value += line.substr(0, line.size() - (continues ? 1 : 0));
   }
-  remove_escapes(properties);
-  return properties;
 }
 
-// Returns the value of field="value" in a JAAS login line.
-std::optional<std::string> jaas_field(std::string_view login, std::string_view field) {
-  for (std::size_t equals = login.find('='); equals != std::string_view::npos;
-       equals = login.find('=')) {
-    const bool is_field = trim(login.substr(0, equals)).ends_with(field);
-    login = trim(login.substr(equals + 1));
-    const bool quoted = login.starts_with('"') || login.starts_with('\'');
-    const std::string ends = quoted ? std::string(1, login.front()) : " ;";
-    std::size_t at = quoted ? 1 : 0;
-    while (at < login.size() && ends.find(login[at]) == std::string::npos)
-      at = std::min(at + (login[at] == '\\' ? 2 : 1), login.size());
-    if (is_field) return without_jaas_escapes(login.substr(0, at).substr(quoted ? 1 : 0));
-    login.remove_prefix(at);
-  }
-  return std::nullopt;
+// These are Java's security settings that have no counterpart in librdkafka or in keyway.
+bool is_security_for_java_alone(const property& each) {
+  // In librdkafka, kinit.cmd is a whole command. In Java, it is the path of the program.
+  if (each.name == "sasl.kerberos.kinit.cmd") return each.value.ends_with("/kinit");
+  const std::string_view name =
+      std::string_view(each.name).substr(each.name.starts_with("schema.registry.") ? 16 : 0);
+  return starts_with_any(name, {"bearer.auth.client.",
+                                "bearer.auth.custom.",
+                                "bearer.auth.issuer.",
+                                "bearer.auth.scope",
+                                "sasl.client.callback.",
+                                "sasl.kerberos.ticket.",
+                                "sasl.login.",
+                                "sasl.oauthbearer.clock.",
+                                "sasl.oauthbearer.expected.",
+                                "sasl.oauthbearer.header.",
+                                "sasl.oauthbearer.jwks.",
+                                "sasl.oauthbearer.jwt.",
+                                "sasl.oauthbearer.scope.claim.",
+                                "sasl.oauthbearer.sub.",
+                                "security.providers",
+                                "ssl.enabled.protocols",
+                                "ssl.engine.factory.",
+                                "ssl.keymanager.",
+                                "ssl.protocol",
+                                "ssl.secure.random.",
+                                "ssl.trustmanager."}) ||
+         name == "ssl.provider";
 }
 
-void add_jaas_login(const property& login, client_config& config) {
-  if (const auto subject = jaas_field(login.value, "unsecuredLoginStringClaim_sub")) {
-    config.set("enable.sasl.oauthbearer.unsecure.jwt", "true", login.origin);
-    config.set("sasl.oauthbearer.config", "principal=" + *subject, login.origin);
-    return;
-  }
-  // These modules get their tokens from Java classes. keyway uses --token-command instead.
-  for (const char* module : {"OAuthBearerLoginModule", "IAMLoginModule"}) {
-    if (login.value.substr(0, login.value.find(' ')).ends_with(module)) return;
-  }
-  const auto username = jaas_field(login.value, "username");
-  const auto password = jaas_field(login.value, "password");
-  if (!username || !password) {
-    throw std::invalid_argument(login.origin +
-                                ": sasl.jaas.config works only with a username and a password: for "
-                                "another login, set librdkafka's own sasl.* properties");
-  }
-  config.set("sasl.username", *username, login.origin);
-  config.set("sasl.password", *password, login.origin);
+// keyway joins none of the user's groups, and these settings would only disturb its own clients.
+bool is_for_group_members(std::string_view name) {
+  return starts_with_any(
+      name, {"auto.offset.reset", "group.instance.id", "group.protocol", "group.remote.assignor",
+             "heartbeat.interval.ms", "max.poll.interval.ms", "partition.assignment.strategy",
+             "session.timeout.ms"});
 }
 
-// These Java properties have no effect on how a client connects.
-bool is_for_java_alone(std::string_view name) {
-  constexpr std::array starts{
-      "key.serializer",    "value.serializer",       "key.deserializer", "value.deserializer",
-      "client.dns.lookup", "partitioner.",           "max.block.ms",     "buffer.memory",
-      "max.poll.records",  "default.api.timeout.ms", "max.request.size", "kcat.",
-      "sasl.login.",       "sasl.client.callback.",  "ssl.protocol",     "ssl.enabled.protocols"};
-  return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
-}
-
-std::string value_among(const std::vector<property>& properties, std::string_view name) {
-  const auto last =
-      std::ranges::find(properties.rbegin(), properties.rend(), name, &property::name);
-  return last == properties.rend() ? "" : last->value;
-}
-
-void add_java_store(const property& store, const std::vector<property>& all,
-                    client_config& config) {
-  if (store.name.ends_with(".type") || store.name == "ssl.truststore.password") return;
-  const std::string kind = store.name.substr(0, store.name.rfind('.'));
-  const bool is_pem_file =
-      store.name.ends_with(".location") && value_among(all, kind + ".type") == "PEM";
-  std::string cause = "librdkafka cannot read this";
-  if (is_pem_file && kind == "ssl.truststore") {
-    config.set("ssl.ca.location", store.value, store.origin);
-    return;
+class file_translation {
+ public:
+  file_translation(std::vector<property> properties, client_config& config)
+      : all_(std::move(properties)), config_(&config) {
+    remove_escapes(all_);
+    for (property& each : all_) {
+      if (is_for_connecting(each.name)) each.value = with_provided_values(each, all_);
+    }
+    for (const property& each : all_) add(each);
   }
-  if (is_pem_file) {
-    config.set("ssl.key.location", store.value, store.origin);
-    config.set("ssl.certificate.location", store.value, store.origin);
-    return;
+
+  [[nodiscard]] std::vector<std::string> notes(const std::string& file) const {
+    std::vector<std::string> notes;
+    if (!unneeded_.empty())
+      notes.push_back(fmt::format("{}: left out {}, which keyway does not need to connect", file,
+                                  listed(unneeded_)));
+    if (!security_.empty())
+      notes.push_back(
+          fmt::format("{}: left out these security settings, which keyway cannot apply: {}", file,
+                      listed(security_)));
+    return notes;
   }
-  if (store.name == "ssl.truststore.location") {
-    try {
-      const std::string password = value_among(all, "ssl.truststore.password");
-      config.set("ssl.ca.pem", trust_store_as_pem(store.value, password), store.origin);
+
+ private:
+  static bool is_for_connecting(std::string_view name) {
+    return is_for_registry(name) ||
+           starts_with_any(name, {"ssl.", "sasl.", "security.", "enable.ssl.", "enable.sasl.",
+                                  "bootstrap.servers", "metadata.broker.list", "client.id"});
+  }
+
+  // Loading a plugin runs its code, so it is not tried here.
+  [[nodiscard]] rd_kafka_conf_res_t try_in_librdkafka(const property& each) const {
+    if (each.name == "plugin.library.paths" || each.name.starts_with("keyway."))
+      return RD_KAFKA_CONF_OK;
+    std::array<char, 512> cause{};
+    return rd_kafka_conf_set(trial_.get(), each.name.c_str(), each.value.c_str(), cause.data(),
+                             cause.size());
+  }
+
+  [[nodiscard]] bool is_unneeded(const property& each) const {
+    if (is_for_connecting(each.name)) return false;
+    if (is_for_group_members(each.name) || each.value.empty()) return true;
+    const rd_kafka_conf_res_t result = try_in_librdkafka(each);
+    // A plugin may have properties of its own. Java allows wider numbers than librdkafka does.
+    if (result == RD_KAFKA_CONF_UNKNOWN)
+      return value_among(all_, "plugin.library.paths").empty() || each.name.starts_with("kcat.");
+    return result != RD_KAFKA_CONF_OK &&
+           (number_in<std::int64_t>(each.value) || each.value.starts_with("${"));
+  }
+
+  void add(const property& each) {
+    if (each.name.starts_with("config.providers") ||
+        each.name.starts_with("sasl.oauthbearer.client.credentials."))
       return;
-    } catch (const std::invalid_argument& failure) {
-      cause = failure.what();
+    const bool is_new_oauth = each.name.starts_with("sasl.oauthbearer.assertion.") &&
+                              try_in_librdkafka(each) != RD_KAFKA_CONF_OK;
+    if (each.name == "sasl.jaas.config") {
+      if (!each.value.empty()) add_jaas_login(each, all_, *config_);
+    } else if (is_security_for_java_alone(each) || is_new_oauth) {
+      security_.push_back(each.name);
+    } else if (is_unneeded(each)) {
+      const bool is_safe =
+          is_property_name(each.name) || try_in_librdkafka(each) != RD_KAFKA_CONF_UNKNOWN;
+      unneeded_.push_back(is_safe ? each.name : each.origin.substr(each.origin.rfind("line ")));
+    } else if (each.name == "sasl.mechanism" && each.value == "AWS_MSK_IAM") {
+      config_->set(each.name, "OAUTHBEARER", each.origin);
+    } else if (each.name == "ssl.endpoint.identification.algorithm" && each.value.empty()) {
+      config_->set(each.name, "none", each.origin);
+    } else {
+      config_->set(each.name, each.value, each.origin);
     }
   }
-  throw std::invalid_argument(
-      fmt::format("{}: {}: {}; correct it, or export the store as PEM and give ssl.ca.location, "
-                  "ssl.certificate.location and ssl.key.location",
-                  store.origin, store.name, cause));
-}
+
+  std::vector<property> all_;
+  client_config* config_;
+  conf_handle trial_{rd_kafka_conf_new()};
+  std::vector<std::string> unneeded_;
+  std::vector<std::string> security_;
+};
 
 }  // namespace
 
 std::vector<std::string> read_config(const std::string& name, std::string_view text,
                                      client_config& config) {
-  const std::vector<property> properties = parse_properties(name, text);
-  // librdkafka has ssl.keystore.location and .password too, for PKCS#12.
-  const std::string keystore_type = value_among(properties, "ssl.keystore.type");
-  const bool reads_keystore = keystore_type != "JKS" && keystore_type != "PEM";
-  std::vector<std::string> notes;
-  for (const property& each : properties) {
-    if (each.name == "sasl.jaas.config") {
-      add_jaas_login(each, config);
-    } else if (is_for_java_alone(each.name)) {
-      notes.push_back(fmt::format("{}: ignored {}, because librdkafka has no such property",
-                                  each.origin, each.name));
-    } else if (each.name.starts_with("ssl.truststore.") || each.name == "ssl.keystore.type" ||
-               (each.name.starts_with("ssl.keystore.") && !reads_keystore)) {
-      add_java_store(each, properties, config);
-    } else if (each.name == "sasl.mechanism" && each.value == "AWS_MSK_IAM") {
-      config.set(each.name, "OAUTHBEARER", each.origin);
-    } else if (each.name == "ssl.endpoint.identification.algorithm" && each.value.empty()) {
-      config.set(each.name, "none", each.origin);
-    } else {
-      config.set(each.name, each.value, each.origin);
-    }
-  }
-  return notes;
+  return file_translation(parse_properties(name, text), config).notes(name);
 }
 
 std::vector<std::string> read_config_file(const std::string& path, client_config& config) {

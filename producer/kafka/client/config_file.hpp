@@ -9,8 +9,9 @@
 
 namespace keyway {
 
-// Adds the properties to `config`, and returns a note for each property that it ignores. An error
-// names the line and never quotes it, because it may hold a secret. Throws std::invalid_argument.
+// Adds the properties to `config`, and returns notes that name those that it left out. Java's TLS
+// settings are left for translate_java_tls(). An error names the line and never quotes it, because
+// it may hold a secret. Throws std::invalid_argument.
 std::vector<std::string> read_config(const std::string& name, std::string_view text,
                                      client_config& config);
 

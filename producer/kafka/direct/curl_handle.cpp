@@ -34,7 +34,8 @@ tls_settings tls_settings_in(
                    .certificate = pem("certificate"),
                    .key = pem("key"),
                    .key_password = text("key.password"),
-                   .revocations_path = text("crl.location")};
+                   .revocations_path = text("crl.location"),
+                   .ciphers = text("cipher.suites")};
   // In librdkafka, "probe" means the system's certificate authorities.
   if (tls.authorities.path == "probe") tls.authorities.path.clear();
   return tls;
@@ -80,6 +81,7 @@ void curl_handle::use(const tls_settings& tls) {
   // The password is set even when it is empty, or OpenSSL would ask for it on the terminal.
   set(CURLOPT_KEYPASSWD, tls.key_password);
   if (!tls.revocations_path.empty()) set(CURLOPT_CRLFILE, tls.revocations_path);
+  if (!tls.ciphers.empty()) set(CURLOPT_SSL_CIPHER_LIST, tls.ciphers);
   set(CURLOPT_SSL_VERIFYPEER, tls.verifies_peer ? 1L : 0L);
   set(CURLOPT_SSL_VERIFYHOST, tls.verifies_host ? 2L : 0L);
 }

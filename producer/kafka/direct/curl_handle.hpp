@@ -25,6 +25,7 @@ struct tls_settings {
   pem key;
   std::string key_password;
   std::string revocations_path;
+  std::string ciphers;
   bool verifies_peer = true;
   bool verifies_host = true;
 };

@@ -11,10 +11,16 @@ namespace keyway {
 namespace {
 
 std::optional<std::string> unknown_tls_property(const client_config& config) {
-  constexpr std::array<std::string_view, 9> known{
-      "ssl.ca.location",     "ssl.ca.pem",       "ssl.certificate.location",
-      "ssl.certificate.pem", "ssl.crl.location", "ssl.endpoint.identification.algorithm",
-      "ssl.key.location",    "ssl.key.password", "ssl.key.pem"};
+  constexpr std::array<std::string_view, 10> known{"ssl.cipher.suites",
+                                                   "ssl.ca.location",
+                                                   "ssl.ca.pem",
+                                                   "ssl.certificate.location",
+                                                   "ssl.certificate.pem",
+                                                   "ssl.crl.location",
+                                                   "ssl.endpoint.identification.algorithm",
+                                                   "ssl.key.location",
+                                                   "ssl.key.password",
+                                                   "ssl.key.pem"};
   for (const property& each : config.properties()) {
     if (each.name.starts_with("ssl.") && std::ranges::find(known, each.name) == known.end())
       return each.name;
@@ -46,8 +52,10 @@ void arrange_login(client_config& config, const std::optional<std::string>& comm
   }
   if (config.get("sasl.mechanism") == "OAUTHBEARER" && !config.get("sasl.oauthbearer.method") &&
       !config.get("enable.sasl.oauthbearer.unsecure.jwt") && !config.get("plugin.library.paths")) {
+    const auto mechanism = std::ranges::find(config.properties(), "OAUTHBEARER", &property::value);
     throw std::invalid_argument(
-        "OAUTHBEARER needs tokens: give --token-command with a command that prints a token");
+        mechanism->origin +
+        ": OAUTHBEARER needs tokens: give --token-command with a command that prints a token");
   }
   link_settings settings = link_settings_of(config);
   if (settings.login && settings.login->mechanism.starts_with("SCRAM") &&

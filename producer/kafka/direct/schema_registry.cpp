@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "base/interrupt.hpp"
+#include "kafka/client/java_tls.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -41,13 +42,27 @@ std::string checked_url(std::string_view text) {
   return url;
 }
 
+tls_settings registry_tls(const client_config& config) {
+  constexpr std::string_view prefix = "schema.registry.";
+  client_config own;
+  for (const property& each : config.properties()) {
+    if (each.name.starts_with(prefix))
+      own.set(each.name.substr(prefix.size()), each.value, each.origin);
+  }
+  translate_java_tls(own);
+  tls_settings tls = tls_settings_in([&](const std::string& name) { return own.get(name); });
+  const std::string algorithm = own.get("ssl.endpoint.identification.algorithm").value_or("https");
+  tls.verifies_host = !algorithm.empty() && algorithm != "none";
+  return tls;
+}
+
 }  // namespace
 
 schema_registry::schema_registry(const std::string& urls, const client_config& config) {
   for (const std::string_view url : split(urls, ',')) urls_.push_back(checked_url(url));
   const auto property = [&](const std::string& name) {
     const auto prefixed = config.get("schema.registry." + name);
-    return prefixed || name.starts_with("ssl.") ? prefixed : config.get(name);
+    return prefixed ? prefixed : config.get(name);
   };
   if (const auto login = property("basic.auth.user.info")) {
     const std::size_t colon = login->find(':');
@@ -62,7 +77,18 @@ schema_registry::schema_registry(const std::string& urls, const client_config& c
     curl_.set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     curl_.set(CURLOPT_XOAUTH2_BEARER, *token);
   }
-  curl_.use(tls_settings_in(property));
+  for (const auto& [name, header] :
+       {std::pair("bearer.auth.logical.cluster", "target-sr-cluster"),
+        std::pair("bearer.auth.identity.pool.id", "Confluent-Identity-Pool-Id")}) {
+    const std::string value = property(name).value_or("");
+    if (value.empty()) continue;
+    if (value.find_first_of("\r\n") != std::string::npos)
+      throw std::invalid_argument(fmt::format("{}: write it on one line", name));
+    headers_.reset(
+        curl_slist_append(headers_.release(), fmt::format("{}: {}", header, value).c_str()));
+  }
+  curl_.set(CURLOPT_HTTPHEADER, headers_.get());
+  curl_.use(registry_tls(config));
   curl_.set(CURLOPT_TIMEOUT, 20L);
   const curl_write_callback keep = [](char* bytes, std::size_t, std::size_t size, void* body) {
     std::string& text = *static_cast<std::string*>(body);

@@ -16,7 +16,7 @@ namespace keyway {
 // reached or refuses the credentials. No message shows the credentials. Threads: any, concurrently.
 class schema_registry {
  public:
-  // `urls` is a comma-separated list. `config` may have Confluent's basic.auth.*, bearer.auth.token
+  // `urls` is a comma-separated list. `config` may have Confluent's basic.auth.*, bearer.auth.*
   // and schema.registry.ssl.* properties.
   schema_registry(const std::string& urls, const client_config& config);
 
@@ -41,6 +41,7 @@ class schema_registry {
   std::mutex mutex_;
   // The URL that answered last comes first.
   std::vector<std::string> urls_;
+  owned<curl_slist, curl_slist_free_all> headers_;
   curl_handle curl_;
   std::map<std::uint32_t, registered_schema> by_id_;
   std::size_t unknown_ids_ = 0;

@@ -20,6 +20,8 @@ PARTS = [
     "range=5..",
     "range=1..4",
     "range=3..1100",
+    "range=0..-8",
+    "range=3..-2,delimiter=/",
     "range=2..11,delimiter=/",
 ]
 PINS = [
@@ -44,6 +46,9 @@ REFERENCES = {
     "hash:function=hashcode-rem-abs": ("hashcode-rem-abs", 0),
     "hash:function=hashcode-abs": ("hashcode-abs", 0),
     "hash:function=hashcode-floormod": ("hashcode-floormod", 0),
+    "hash:function=murmur2-unsigned": ("murmur2-unsigned", 0),
+    "hash:function=maxwell-murmur3": ("murmur3", 25342),
+    "elastic:base=12,function=xxh3": ("elastic-xxh3", 12),
 }
 
 
@@ -58,7 +63,7 @@ def key_files(tmp_path_factory):
 def every_mapping(options):
     hashing = options["hash"]
     for function in hashing["function"]["choices"]:
-        seed = "0xfedcba9876543210" if function in ("xxh3", "xxh64") else "4275878552"
+        seed = "0xfedcba9876543210" if function in ("xxh3", "xxh64", "seahash") else "4275878552"
         for bucket_map in hashing["map"]["choices"]:
             yield f"hash:function={function},map={bucket_map}"
             yield f"hash:function={function},map={bucket_map},seed={seed}"

@@ -1,6 +1,7 @@
 #include <librdkafka/rdkafka.h>
 #include <xxhash.h>
 
+#include "options/option_text.hpp"
 #include "support/loaded.hpp"
 
 namespace keyway::test {
@@ -65,6 +66,56 @@ TEST(Hash, EachFamilyTreatsTheLowestIntAsItsClientDoes) {
   EXPECT_EQ(java_abs("polygenelubricants", 8), 0);
   EXPECT_EQ(java_abs("polygenelubricants", 7), KEYWAY_NO_PARTITION);
   EXPECT_THAT(java_abs.asked.logged_error(), HasSubstr("hashcode-rem-abs"));
+}
+
+// Erlang/OTP 25 gave these words. At this count a word is its own partition.
+TEST(Hash, Phash2EqualsErlangs) {
+  const loaded phash2("hash:function=phash2");
+  const std::string_view letters = "abcdefghijklmnopqrstuvwxy";
+  const std::vector<std::pair<std::size_t, int>> words{
+      {0, 13708901},  {1, 112802447}, {4, 132321803}, {8, 72227102}, {9, 74573224},
+      {11, 96993671}, {12, 15432855}, {13, 11441572}, {25, 80875862}};
+  for (const auto& [size, word] : words) EXPECT_EQ(phash2(letters.substr(0, size), 1 << 27), word);
+  EXPECT_EQ(phash2("\xff\x80\xfe\xc8\xc9\xca\xcb\xcc\xcd\xce\xcf", 1 << 27), 22508463);
+}
+
+// The Python packages mmh3 and seahash gave these partitions.
+TEST(Hash, Murmur3AndSeahashEqualTheirLibraries) {
+  const std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789ABCD";
+  const std::vector<std::tuple<std::size_t, int, int>> placed{
+      {0, 1229777, 1963705}, {1, 1465929, 26829},    {7, 1773163, 947243}, {8, 1060743, 563858},
+      {9, 458469, 1376806},  {33, 1509922, 1283738}, {40, 1894944, 598254}};
+  for (const auto& [size, by_murmur3, by_seahash] : placed) {
+    const std::string_view key = letters.substr(0, size);
+    EXPECT_EQ(loaded("hash:function=maxwell-murmur3")(key, 2'000'000), by_murmur3);
+    EXPECT_EQ(loaded("hash:function=seahash")(key, 2'000'000), by_seahash);
+  }
+}
+
+// Spring Cloud Stream replaces a hashCode of Integer.MIN_VALUE with 0.
+TEST(Hash, SpringPutsTheLowestIntOnPartitionZero) {
+  using namespace std::string_view_literals;
+  EXPECT_EQ(loaded("hash:function=spring-long")("\0\0\0\0\x80\0\0\0"sv, 7), 0);
+  EXPECT_EQ(loaded("hash:function=spring-uuid")("80000000-0000-0000-0000-000000000000", 7), 0);
+}
+
+TEST(Hash, ElasticTakesOverFromEveryFunctionAndMovesKeysOnlyToNewPartitions) {
+  const partitioner hash("hash");
+  for (const std::string_view name : split(hash.library().plugin().options[0].choices, '|')) {
+    const loaded plain("hash:function=" + std::string(name));
+    const loaded elastic("elastic:base=12,function=" + std::string(name));
+    random_cases cases;
+    int moved = 0;
+    for (int round = 0; round < 2000; ++round) {
+      const std::string_view key = cases.key();
+      for (const int count : {5, 12}) ASSERT_EQ(elastic(key, count), plain(key, count)) << name;
+      if (elastic(key, 16) == plain(key, 12)) continue;
+      ASSERT_GE(elastic(key, 16), 12) << name;
+      ++moved;
+    }
+    // A quarter should move, and 100 is five standard deviations.
+    EXPECT_NEAR(moved, 500, 100) << name;
+  }
 }
 
 TEST(Hash, JumpMapsMoveKeysOnlyToNewPartitions) {

@@ -24,6 +24,9 @@ TEST(KeyPart, RangeIsCutToTheKeyAndComesBeforeTheDelimiter) {
   expect_part("range=5..", "abcdefg", "fg");
   expect_part("range=2..50", "abc", "c");
   expect_part("range=9..", "abc", "");
+  expect_part("range=0..-2", "abcde", "abc");
+  expect_part("range=2..-2", "abc", "");
+  expect_part("range=0..-8", "abc", "");
   expect_part("range=2..,delimiter=/", "a/bc/d", "bc");
 }
 

@@ -24,7 +24,7 @@ final class References {
 
   private References() {}
 
-  /** {@code argument} is the seed of XXH3, or the base of elastic. */
+  /** {@code argument} is the seed of a hash, or the base of elastic. */
   static ToIntFunction<byte[]> named(String name, long argument, String steps, int n) {
     Hasher64 xxh3 = Hashing.xxh3_64(argument);
     int base = (int) argument;
@@ -37,6 +37,9 @@ final class References {
       case "elastic-murmur2" ->
           key -> elastic(Utils.toPositive(Utils.murmur2(key)), base, rows, n);
       case "elastic-crc32" -> key -> elastic(crc32(key), base, rows, n);
+      case "elastic-xxh3" -> key -> elastic(Hashing.xxh3_64().hashBytesToLong(key), base, rows, n);
+      case "murmur2-unsigned" -> key -> Integer.remainderUnsigned(Utils.murmur2(key), n);
+      case "murmur3" -> key -> Math.abs(Hashing.murmur3_32(base).hashBytesToInt(key) % n);
       case "hashcode-mask" -> key -> (hashCodeOf(key) & 0x7fffffff) % n;
       case "hashcode-rem-abs" -> key -> Math.abs(hashCodeOf(key) % n);
       case "hashcode-abs" -> key -> Math.abs(hashCodeOf(key)) % n;
@@ -60,7 +63,7 @@ final class References {
   /** This follows the definition in conformance/placement.md. SplittableRandom is SplitMix64. */
   private static int elastic(long word, int base, List<List<int[]>> steps, int n) {
     if (n <= base) {
-      return (int) (word % n);
+      return (int) Long.remainderUnsigned(word, n);
     }
     List<int[]> last = null;
     for (List<int[]> step : steps) {
@@ -73,7 +76,7 @@ final class References {
     }
     int from = last.get(0)[0];
     int home = elastic(word, base, steps, from);
-    long slot = new SplittableRandom((long) from << 32 | word).nextLong() >>> 48;
+    long slot = new SplittableRandom((long) from << 32 ^ word).nextLong() >>> 48;
     for (int[] move : last.subList(1, last.size())) {
       int target = move[move.length - 1];
       if (move[0] == home && move[1] <= slot && slot <= move[move.length - 2] && target < n) {

@@ -10,12 +10,11 @@ public final class ElasticPartitioner extends BasePartitioner {
           .perTopic()
           .required("The topic's partition count when you adopted elastic. Never change it.");
   private static final Option<HashFunction> FUNCTION =
-      Option.choice(
-              "function",
-              new HashFunction[] {HashFunction.MURMUR2, HashFunction.CRC32, HashFunction.FNV1A})
+      Option.choice("function", HashFunction.values())
           .required(
               "The hash that has placed the topic's keys so far: murmur2 for Java, crc32 for "
-                  + "librdkafka's default, fnv1a for Sarama.");
+                  + "librdkafka's default, fnv1a for Sarama, or the function that keyway audit "
+                  + "names.");
 
   /** The producer calls this, and then {@code configure}. */
   public ElasticPartitioner() {
@@ -30,8 +29,15 @@ public final class ElasticPartitioner extends BasePartitioner {
     Steps steps = settings.get(Steps.OPTION).orElse(null);
     if (steps != null) {
       steps.requireMadeFor(base, function);
+    }
+    if (steps != null || !function.hasNarrowWords()) {
       return new KeyedPlacement(
-          settings, (key, start, end, count) -> steps.place(words.of(key, start, end), count));
+          settings,
+          (key, start, end, count) -> {
+            long word = words.of(key, start, end);
+            int home = function.homeOf(word, Math.min(count, base));
+            return steps == null ? Steps.jump(word, home, base, count) : steps.place(word, home, count);
+          });
     }
     long inverse = Long.divideUnsigned(-1L, base) + 1;
     return new KeyedPlacement(

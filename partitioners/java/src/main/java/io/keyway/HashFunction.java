@@ -17,7 +17,13 @@ enum HashFunction {
   HASHCODE_MASK(StringHashCode::hash, Sign.MASKED, 0),
   HASHCODE_REM_ABS(StringHashCode::hash, Sign.MAGNITUDE, 0),
   HASHCODE_ABS(StringHashCode::hash, Sign.MAGNITUDE, 0),
-  HASHCODE_FLOORMOD(StringHashCode::hash, Sign.UNSIGNED, 0);
+  HASHCODE_FLOORMOD(StringHashCode::hash, Sign.UNSIGNED, 0),
+  MURMUR2_UNSIGNED(Murmur2::hash, Sign.UNSIGNED, Murmur2.KAFKA_SEED),
+  PHASH2(WriterHashes::phash2, Sign.UNSIGNED, WriterHashes.PHASH2_SEED),
+  MAXWELL_MURMUR3(WriterHashes::murmur3, Sign.MAGNITUDE, WriterHashes.MAXWELL_SEED),
+  SPRING_LONG(WriterHashes::foldedBytes, Sign.MASKED_MAGNITUDE, 0),
+  SPRING_UUID(WriterHashes::foldedDigits, Sign.MASKED_MAGNITUDE, 0),
+  SEAHASH(seed -> (key, start, end) -> WriterHashes.seahash(key, start, end, seed));
 
   /** From bytes to an unsigned 64-bit word. */
   interface Words {
@@ -35,11 +41,15 @@ enum HashFunction {
   private enum Sign {
     UNSIGNED,
     MASKED,
-    MAGNITUDE;
+    MAGNITUDE,
+    MASKED_MAGNITUDE;
 
     long drop(int hash) {
       if (this == MASKED) {
         return hash & Integer.MAX_VALUE;
+      }
+      if (this == MASKED_MAGNITUDE) {
+        return Math.abs(hash) & Integer.MAX_VALUE;
       }
       return this == UNSIGNED ? Integer.toUnsignedLong(hash) : Math.abs((long) hash);
     }
@@ -59,6 +69,16 @@ enum HashFunction {
     seeded = seed -> (key, start, end) -> sign.drop(hash.hash(key, start, end, (int) seed));
     this.defaultSeed = Integer.toUnsignedLong(defaultSeed);
     maxSeed = 0xffffffffL;
+  }
+
+  /** Returns the partition that this function gives a word without elastic. */
+  int homeOf(long word, int count) {
+    return this == HASHCODE_FLOORMOD ? Math.floorMod((int) word, count) : Buckets.modulo(word, count);
+  }
+
+  /** Returns true if a word has 32 bits, and its remainder is its partition. */
+  boolean hasNarrowWords() {
+    return maxSeed > 0 && this != HASHCODE_FLOORMOD;
   }
 
   Words words() {

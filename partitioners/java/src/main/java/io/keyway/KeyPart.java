@@ -24,7 +24,10 @@ final class KeyPart {
   }
 
   int end(byte[] key) {
-    int end = Math.min(range.end, key.length);
+    int end =
+        range.end < 0
+            ? Math.max(key.length + range.end, start(key))
+            : Math.min(range.end, key.length);
     if (delimiter == null) {
       return end;
     }
@@ -40,10 +43,10 @@ final class KeyPart {
   private static final class Range {
     private static final int MAX_OFFSET = 1 << 30;
     private static final String REMEDY =
-        "write START..END or START.., as in 0..8, with offsets up to " + MAX_OFFSET;
+        "write START..END or START.., as in 0..8 or 0..-8, with offsets up to " + MAX_OFFSET;
 
     final int start;
-    final int end;
+    final int end; // If it is negative, it counts from the key's end.
 
     Range(int start, int end) {
       this.start = start;
@@ -53,6 +56,10 @@ final class KeyPart {
     static Range parse(String text) {
       int dots = text.indexOf("..");
       int start = offset(dots < 0 ? "" : text.substring(0, dots));
+      if (text.startsWith("-", dots + 2)) {
+        int dropped = OptionText.wholeNumber(text.substring(dots + 3), 1, MAX_OFFSET, REMEDY);
+        return new Range(start, -dropped);
+      }
       int end = dots + 2 < text.length() ? offset(text.substring(dots + 2)) : Integer.MAX_VALUE;
       if (end <= start) {
         throw new IllegalArgumentException(

@@ -46,9 +46,10 @@ final class Steps {
     }
   }
 
-  int place(long word, int count) {
-    int reached = Math.min(count, base);
-    int partition = Buckets.modulo(word, reached);
+  /** {@code home} is the word's partition at the lower of the count and the base. */
+  int place(long word, int home, int count) {
+    int reached = base;
+    int partition = home;
     for (Step step : steps) {
       if (count <= step.from) {
         break;
@@ -61,7 +62,7 @@ final class Steps {
     return jump(word, partition, reached, count);
   }
 
-  private static int jump(long word, int partition, int reached, int higher) {
+  static int jump(long word, int partition, int reached, int higher) {
     if (higher <= reached) {
       return partition;
     }
@@ -115,7 +116,7 @@ final class Steps {
     }
 
     int targetOf(long word, int source) {
-      long drawn = Buckets.firstDraw((long) from << 32 | word);
+      long drawn = Buckets.firstDraw((long) from << 32 ^ word);
       long slot = (long) source << SLOT_BITS | drawn >>> (Long.SIZE - SLOT_BITS);
       int found = Arrays.binarySearch(starts, slot);
       int move = found >= 0 ? found : -found - 2;
