@@ -8,6 +8,7 @@ from common import BUILD, KEYWAY, SCRIPTS, Command, Result, Run, median_runs, ta
 RECORDS = 20_000_000
 NEEDLE = "7654321"  # each value of `keyway produce` starts with its number
 SCHEMA = BUILD.parent / "tests" / "producer" / "commands" / "scan" / "order-v1.avsc"
+PROTO = BUILD.parent / "bench" / "protobuf" / "order.proto"
 JARS = ("java/programs", "java/clients/avro/*", "tools/kafka/libs/*")
 ORDERS = ["java", "-cp", ":".join(f"{BUILD}/{each}" for each in JARS), "Orders"]
 
@@ -76,6 +77,26 @@ def avro_rows(cluster: Cluster) -> list[list[str]]:
     return compare("Avro field", scan(cluster.near, "orders", *search), {"one Java consumer": java})
 
 
+def protobuf_rows(cluster: Cluster) -> list[list[str]]:
+    subprocess.run([SCRIPTS / "java.sh", "bench"], check=True)
+    jars = ("java/bench", "java/clients/protobuf/*", "tools/kafka/libs/*")
+    java = ["java", "-cp", ":".join(f"{BUILD}/{each}" for each in jars), "ProtobufOrders"]
+    cluster.fill("messages", 1, 0)
+    timed([*java, "write", cluster.near, "messages", str(RECORDS)])
+    searches = {
+        "Protobuf field, 1 in 1,000 matches": ("customer.id", "customer-42"),
+        "Protobuf field, 1 in 3 matches": ("status", "PAID"),
+    }
+    rows = []
+    for work, (field, value) in searches.items():
+        search = ["--from", "1", "--schema", str(PROTO), "--match", f"{field}={value}"]
+        peers: dict[str, Command] = {
+            "one Java consumer": [*java, field, cluster.near, "messages", value]
+        }
+        rows += compare(work, scan(cluster.near, "messages", *search), peers)
+    return rows
+
+
 def memory_rows(cluster: Cluster) -> list[list[str]]:
     cluster.fill("packed", RECORDS // 10, 10_000, "-X", "compression.type=zstd")
     cases = {
@@ -101,5 +122,6 @@ def run() -> Result:
             "its time",
             "times as fast",
         ]
-        speed = table(heading, [*substring_rows(cluster), *avro_rows(cluster)])
+        rows = [*substring_rows(cluster), *avro_rows(cluster), *protobuf_rows(cluster)]
+        speed = table(heading, rows)
         return Result([speed, table(["64 slices", "time", "peak memory"], memory_rows(cluster))])

@@ -71,10 +71,12 @@ for group; do
       want_program ninja ninja-build
       want_package librdkafka-dev libxxhash-dev libcli11-dev libfmt-dev nlohmann-json3-dev libutf8proc-dev
       want_package zlib1g-dev libzstd-dev liblz4-dev libsnappy-dev libre2-dev libssl-dev
+      want_package libprotobuf-dev libprotoc-dev
       pkg-config --exists libcurl 2>/dev/null || want_package libcurl4-openssl-dev
       ;;
     test)
       want_package libgtest-dev libgmock-dev libbenchmark-dev
+      want_program protoc protobuf-compiler
       ;;
     python) python3 -c 'import ensurepip' 2>/dev/null || want_package python3-venv ;;
     browser) want_program chromium ;;

@@ -124,9 +124,13 @@ build_spring_application() {
 
 build_benchmarks() {
   rm -rf "$output/bench"
+  mkdir -p "$output/bench/generated"
+  protoc -I/usr/include -I"$root/bench/protobuf" --java_out="$output/bench/generated" order.proto
+  javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -nowarn -cp "$output/clients/protobuf/*" \
+    -d "$output/bench" "$output"/bench/generated/*.java
   javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -Xlint:all,-classfile,-processing -Werror \
-    -cp "$output/clients/4/*:$output/clients/common/*:$output/clients/jmh/*:$jar" \
-    -d "$output/bench" "$root"/bench/java/*.java
+    -cp "$output/clients/4/*:$output/clients/common/*:$output/clients/jmh/*:$output/clients/protobuf/*:$output/bench:$jar" \
+    -d "$output/bench" "$root"/bench/{java,protobuf}/*.java
 }
 
 [[ $#/${1:-} =~ ^(2/(pack|spring|client)|1/(build|test|programs|bench))$ ]] || usage

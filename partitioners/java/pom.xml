@@ -22,6 +22,7 @@
     <kafka3.version>3.9.1</kafka3.version>
     <kafka4.version>4.1.1</kafka4.version>
     <avro.version>1.12.2</avro.version>
+    <protobuf.version>3.25.9</protobuf.version>
     <hash4j.version>0.30.0</hash4j.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>1.7.36</slf4j.version>
@@ -171,6 +172,12 @@
                   <artifactId>slf4j-simple</artifactId>
                   <version>${slf4j.version}</version>
                   <outputDirectory>${keyway.output}/clients/logging</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.protobuf</groupId>
+                  <artifactId>protobuf-java</artifactId>
+                  <version>${protobuf.version}</version>
+                  <outputDirectory>${keyway.output}/clients/protobuf</outputDirectory>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.avro</groupId>

@@ -48,27 +48,29 @@ class cursor {
 
   // Reads the signed varint that both Kafka's records and Avro use.
   [[nodiscard]] std::int64_t zigzag() noexcept {
-    const auto signed_of = [](std::uint64_t number) {
-      return static_cast<std::int64_t>((number >> 1U) ^ (0 - (number & 1U)));
-    };
+    const std::uint64_t number = varint();
+    return static_cast<std::int64_t>((number >> 1U) ^ (0 - (number & 1U)));
+  }
+
+  [[nodiscard]] std::uint64_t varint() noexcept {
     // Most varints have one or two bytes.
     if (left() >= 2) [[likely]] {
       const std::uint64_t low = static_cast<std::uint8_t>(at_[0]);
       const std::uint64_t high = static_cast<std::uint8_t>(at_[1]);
       if (low < 0x80) {
         ++at_;
-        return signed_of(low);
+        return low;
       }
       if (high < 0x80) {
         at_ += 2;
-        return signed_of((low - 0x80) | (high << 7U));
+        return (low - 0x80) | (high << 7U);
       }
     }
     std::uint64_t number = 0;
     for (unsigned shift = 0; at_ != end_ && shift < 64; shift += 7) {
       const auto byte = static_cast<std::uint8_t>(*at_++);
       number |= std::uint64_t{byte & 0x7fU} << shift;
-      if (byte < 0x80) return signed_of(number);
+      if (byte < 0x80) return number;
     }
     fail("a number is too long, or runs past the record's end");
     return 0;

@@ -86,6 +86,10 @@ bool is_utf8(std::string_view bytes) noexcept {
       bytes.remove_prefix(sizeof word);
       continue;
     }
+    if (static_cast<unsigned char>(bytes.front()) < 0x80) {
+      bytes.remove_prefix(1);
+      continue;
+    }
     const code_point next = first_code_point(bytes);
     if (!next.is_valid) return false;
     bytes.remove_prefix(next.size);

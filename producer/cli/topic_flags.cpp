@@ -55,6 +55,7 @@ bool topic_flags::load(bool needs_cluster) {
     tell("note", note);
   };
   choice_ = static_cast<fetcher_choice>(parse_choice("--fetcher", fetcher_, fetcher_names));
+  key_schema_.load();
   if (const auto url = registry_url_ ? registry_url_ : config_.get("schema.registry.url"))
     registry_ = std::make_unique<schema_registry>(*url, config_);
   return config_.get("bootstrap.servers").has_value();
@@ -67,16 +68,22 @@ std::unique_ptr<topic_access> topic_flags::open(const std::string& topic) const 
   return opened;
 }
 
-schema_lookup topic_flags::lookup() const {
+schema_lookup topic_flags::lookup(const std::string& subject) const {
   if (!registry_) return {};
-  return [registry = registry_.get()](std::uint32_t id) { return registry->by_id(id); };
+  return [registry = registry_.get(), subject](std::string_view id) {
+    return registry->by_id(id, subject);
+  };
 }
 
-void topic_flags::decode_keys(const std::vector<hot_key*>& keys,
+void topic_flags::decode_keys(const std::vector<hot_key*>& keys, const std::string& topic,
                               std::optional<key_type> shown_type) const {
-  payload_format format({.file = {}, .file_framing = {}, .registry = lookup()}, {});
+  payload_format format({.file = key_schema_.schema(),
+                         .file_framing = {},
+                         .registry = lookup(topic.empty() ? "" : topic + "-key")},
+                        {});
   payload_decoder decoder(format);
-  for (hot_key* hot : keys) append_decoded_key(hot->decoded, hot->key, shown_type, decoder);
+  for (hot_key* hot : keys)
+    append_decoded_key(hot->decoded, payload(hot->key), shown_type, decoder);
 }
 
 std::int64_t parse_time(std::string_view flag, std::string_view text) {

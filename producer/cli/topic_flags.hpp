@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cli/cluster_flags.hpp"
+#include "cli/schema_flags.hpp"
 #include "decode/payload_decoder.hpp"
 #include "kafka/direct/schema_registry.hpp"
 #include "kafka/topic/bounds.hpp"
@@ -24,6 +25,8 @@ class topic_flags {
  public:
   [[nodiscard]] std::vector<argument> arguments();
   [[nodiscard]] std::vector<argument> fetch_arguments();
+  [[nodiscard]] schema_flags& key_schema() noexcept { return key_schema_; }
+  [[nodiscard]] const schema_flags& key_schema() const noexcept { return key_schema_; }
 
   // Checks the flags without connecting. Returns false if they name no broker.
   [[nodiscard]] bool load(bool needs_cluster = true);
@@ -35,13 +38,16 @@ class topic_flags {
   [[nodiscard]] const typed_cluster& typed() const noexcept { return typed_; }
   // Returns null if no schema registry was given.
   [[nodiscard]] schema_registry* registry() const noexcept { return registry_.get(); }
-  [[nodiscard]] schema_lookup lookup() const;
-  // Decodes the keys that are Avro, or integers of `shown_type`. Throws std::runtime_error if the
-  // registry fails.
-  void decode_keys(const std::vector<hot_key*>& keys, std::optional<key_type> shown_type) const;
+  // `subject` may be empty.
+  [[nodiscard]] schema_lookup lookup(const std::string& subject) const;
+  // Decodes the keys that have a schema, or are integers of `shown_type`. `topic` may be empty.
+  // Throws std::runtime_error if the registry fails.
+  void decode_keys(const std::vector<hot_key*>& keys, const std::string& topic,
+                   std::optional<key_type> shown_type) const;
 
  private:
   cluster_flags cluster_;
+  schema_flags key_schema_{schema_flags::part::key};
   typed_cluster typed_;
   std::optional<std::string> registry_url_;
   std::optional<std::string> slices_;

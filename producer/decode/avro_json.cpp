@@ -1,9 +1,5 @@
 #include "decode/avro_json.hpp"
 
-#include <fmt/core.h>
-
-#include <cmath>
-
 #include "base/calendar.hpp"
 #include "base/encoding.hpp"
 #include "base/json_string.hpp"
@@ -25,22 +21,11 @@ std::string integer_json(const avro_node& node, std::int64_t number) {
   return '"' + *text + (node.logical == logical_type::timestamp ? "Z\"" : "\"");
 }
 
-std::string real_json(const avro_node& node, double number) {
-  if (std::isnan(number)) return "\"NaN\"";
-  if (std::isinf(number)) return number > 0 ? "\"Infinity\"" : "\"-Infinity\"";
-  return node.type == avro_type::float32 ? fmt::format("{}", static_cast<float>(number))
-                                         : fmt::format("{}", number);
-}
-
 std::string bytes_text(const avro_node& node, std::string_view bytes) {
   if (node.logical == logical_type::decimal) {
     if (auto text = decimal_text(bytes, node.scale)) return *std::move(text);
   }
-  std::string text = to_hex(bytes);
-  if (node.logical == logical_type::uuid && !text.empty()) {
-    for (const std::size_t at : {20U, 16U, 12U, 8U}) text.insert(at, 1, '-');
-  }
-  return text;
+  return node.logical == logical_type::uuid && !bytes.empty() ? uuid_text(bytes) : to_hex(bytes);
 }
 
 void append_container(std::string& json, avro_input& input, const avro_node& node) {
@@ -86,7 +71,7 @@ void append_avro_json(std::string& json, avro_input& input, const avro_node& nod
       return;
     case avro_type::float32:
     case avro_type::float64:
-      json += real_json(node, input.real(node));
+      json += real_json(input.real(node), node.type == avro_type::float32);
       return;
     case avro_type::enumeration: {
       const auto symbol = static_cast<std::size_t>(input.integer(node));

@@ -79,7 +79,7 @@ bool expect_value(const avro_node& node, const std::string& text, avro_probe& pr
 
 class probe_compiler {
  public:
-  explicit probe_compiler(const std::string& text) : text_(&text) {}
+  probe_compiler(field_log& log, std::size_t condition) : log_(&log), condition_(condition) {}
 
   // Every cycle in a schema passes a record, which takes a step of the path, so this ends.
   std::unique_ptr<avro_probe> compile(const avro_node& node, std::string_view path) {
@@ -88,8 +88,13 @@ class probe_compiler {
       throw std::invalid_argument("the path matches too many places in the schema: use fewer '*'");
     auto probe = std::make_unique<avro_probe>();
     if (node.children.empty() && node.type != avro_type::record) {
-      if (!path.empty()) return nullptr;
-      const bool fits = expect_value(node, *text_, *probe);
+      if (!path.empty()) {
+        if (node.type != avro_type::string || node.logical != logical_type::none) return nullptr;
+        probe->embedded = std::make_unique<embedded_field>(*log_, condition_, path);
+        has_embedded = true;
+        return probe;
+      }
+      const bool fits = expect_value(node, log_->conditions()[condition_].value, *probe);
       finding = std::max(finding, fits ? field_finding::present : field_finding::of_another_type);
       return fits ? std::move(probe) : nullptr;
     }
@@ -100,6 +105,7 @@ class probe_compiler {
   }
 
   field_finding finding = field_finding::absent;
+  bool has_embedded = false;
 
  private:
   void add_steps(const avro_node& node, std::string_view path, avro_probe& probe) {
@@ -127,16 +133,19 @@ class probe_compiler {
     }
   }
 
-  const std::string* text_;
+  field_log* log_;
+  std::size_t condition_;
   int nodes_ = 0;
 };
 
 }  // namespace
 
-compiled_condition compile_condition(const avro_schema& schema, const field_condition& condition) {
-  probe_compiler compiler(condition.value);
-  auto probe = compiler.compile(schema.root(), condition.path);
-  return {.finding = compiler.finding, .probe = std::move(probe)};
+compiled_condition compile_condition(const avro_schema& schema, field_log& log,
+                                     std::size_t condition) {
+  probe_compiler compiler(log, condition);
+  auto probe = compiler.compile(schema.root(), log.conditions()[condition].path);
+  log.note(condition, compiler.finding);
+  return {.probe = std::move(probe), .has_embedded = compiler.has_embedded};
 }
 
 }  // namespace keyway

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "decode/avro_schema.hpp"
-#include "decode/field_condition.hpp"
+#include "decode/json_field.hpp"
 
 namespace keyway {
 
@@ -25,14 +25,16 @@ struct avro_probe {
   std::optional<std::int64_t> integer;
   std::optional<double> real;
   std::vector<std::string> contents;
+  std::unique_ptr<embedded_field> embedded;  // It is set if the path goes on into a string.
 };
 
 struct compiled_condition {
-  field_finding finding = field_finding::absent;
   std::unique_ptr<avro_probe> probe;  // It is null if no record of this schema can match.
+  bool has_embedded = false;
 };
 
-[[nodiscard]] compiled_condition compile_condition(const avro_schema& schema,
-                                                   const field_condition& condition);
+// Also tells the log whether the schema has the condition's field.
+[[nodiscard]] compiled_condition compile_condition(const avro_schema& schema, field_log& log,
+                                                   std::size_t condition);
 
 }  // namespace keyway

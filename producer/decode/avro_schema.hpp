@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "decode/record_schema.hpp"
+
 namespace keyway {
 
 enum class avro_type : std::uint8_t {
@@ -46,13 +48,14 @@ struct avro_node {
   std::vector<std::string> names;          // They name the fields or the symbols.
 };
 
-class avro_schema {
+class avro_schema final : public record_schema {
  public:
   // The last text is the schema, and the others define names that it uses. Throws
   // std::invalid_argument with the cause.
   explicit avro_schema(const std::vector<std::string>& texts);
-  avro_schema(const avro_schema&) = delete;
-  avro_schema& operator=(const avro_schema&) = delete;
+
+  [[nodiscard]] std::unique_ptr<record_reader> reader(field_log& log) const override;
+  [[nodiscard]] bool rules_out_prefixes() const noexcept override { return false; }
 
   [[nodiscard]] const avro_node& root() const noexcept { return *root_; }
   // Returns the paths of the first fields, for use in an error message.

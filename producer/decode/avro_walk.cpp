@@ -53,6 +53,7 @@ void skip_container(avro_input& input, const avro_node& node) noexcept {
 }
 
 bool has_contents(std::string_view bytes, const avro_node& node, const avro_probe& probe) noexcept {
+  if (probe.embedded) return probe.embedded->matches(bytes);
   if (node.logical == logical_type::decimal) bytes = shortest_unscaled(bytes);
   const bool ignores_case = node.logical == logical_type::uuid && node.type == avro_type::string;
   return std::ranges::any_of(probe.contents, [&](const std::string& expected) {

@@ -1,6 +1,9 @@
 #include "decode/decimal.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include "options/option_text.hpp"
@@ -73,6 +76,12 @@ std::optional<std::int64_t> decimal::integer() const {
   std::uint64_t number = is_negative ? UINT64_MAX : 0;
   for (const char byte : *bytes) number = (number << 8U) | static_cast<std::uint8_t>(byte);
   return static_cast<std::int64_t>(number);
+}
+
+std::string real_json(double number, bool is_float) {
+  if (std::isnan(number)) return "\"NaN\"";
+  if (std::isinf(number)) return number > 0 ? "\"Infinity\"" : "\"-Infinity\"";
+  return is_float ? fmt::format("{}", static_cast<float>(number)) : fmt::format("{}", number);
 }
 
 std::string_view shortest_unscaled(std::string_view bytes) noexcept {

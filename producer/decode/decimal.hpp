@@ -34,4 +34,7 @@ struct decimal {
 [[nodiscard]] std::optional<std::string> decimal_text(std::string_view unscaled,
                                                       std::int64_t scale);
 
+// Writes the shortest digits that give the same float or double. NaN and infinity become strings.
+[[nodiscard]] std::string real_json(double number, bool is_float);
+
 }  // namespace keyway

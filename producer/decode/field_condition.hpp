@@ -1,4 +1,4 @@
-// Defines the FIELD=VALUE conditions that `scan` applies to JSON and Avro.
+// Defines the FIELD=VALUE conditions that `scan` applies to JSON, Avro and Protobuf.
 #pragma once
 
 #include <cstdint>

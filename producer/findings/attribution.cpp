@@ -88,6 +88,11 @@ class writer_search {
     // The list of suspects grows during this loop.
     for (std::size_t next = 0; next < suspects_.all().size() && !sample.empty(); ++next) {
       const suspect& who = suspects_.all()[next];
+      const auto is_taken = [&](const keyway_key& key) {
+        return who.takes_key(key_view(key.data, key.size).text());
+      };
+      if (who.takes_key != nullptr && 10 * std::ranges::count_if(keys, is_taken) < std::ssize(keys))
+        continue;
       who.place(keys, counts, answers);
       const std::size_t first = leads.size();
       for (std::size_t row = 0; row < counts.size() && counts[row] >= who.least_count; ++row) {

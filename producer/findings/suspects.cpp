@@ -5,9 +5,30 @@
 #include <algorithm>
 #include <set>
 
+#include "base/cursor.hpp"
+#include "keys/key_type.hpp"
 #include "loader/equivalents.hpp"
 
 namespace keyway {
+namespace {
+
+bool is_binary_number(std::string_view key) {
+  return (key.size() == 4 || key.size() == 8 || key.size() == 16) &&
+         std::ranges::any_of(key, [](char byte) { return byte < ' ' || byte > '~'; });
+}
+
+// A time in milliseconds is a big-endian long with at most 42 bits.
+template <std::size_t Times>
+bool ends_in_times(std::string_view key) {
+  for (std::size_t time = 0; time < Times; ++time, key.remove_suffix(8)) {
+    if (key.size() <= 8 ||
+        cursor(key.substr(key.size() - 8)).big_endian<std::uint64_t>() >> 42U != 0)
+      return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 suspect::suspect(partitioner loaded, bool likely)
     : source(std::move(loaded)), placer(source), is_likely(likely) {
@@ -40,6 +61,12 @@ void suspect_list::add(const partitioner& source, bool is_likely, std::int32_t l
     suspects_.emplace_back(source, is_likely).least_count = least_count;
 }
 
+void suspect_list::add_for_keys(const char* spec, bool (*takes_key)(std::string_view)) {
+  const std::size_t known = suspects_.size();
+  add(partitioner(spec), false);
+  if (suspects_.size() > known) suspects_.back().takes_key = takes_key;
+}
+
 suspect_list::suspect_list(const std::vector<partitioner>& own) {
   for (const partitioner& source : own) {
     if (!source.is_elastic()) add(source.held(), true);
@@ -47,15 +74,17 @@ suspect_list::suspect_list(const std::vector<partitioner>& own) {
   for (const char* spec : {"murmur2", "crc32", "fnv1a"}) add(partitioner(spec), true);
   for (const partitioner& source : own) add(source.held(), true);
   for (const char* spec : {"kafkajs-legacy", "xxh3"}) add(partitioner(spec), false);
-  for (const char* function :
-       {"fnv1a-mask", "fnv1a-unsigned", "hashcode-rem-abs", "hashcode-abs", "hashcode-mask",
-        "hashcode-floormod", "xxh64", "xxh32", "murmur2-unsigned", "phash2", "maxwell-murmur3",
-        "spring-long", "spring-uuid", "seahash"}) {
+  for (const char* function : {"fnv1a-mask", "fnv1a-unsigned", "hashcode-rem-abs", "hashcode-abs",
+                               "hashcode-mask", "hashcode-floormod", "xxh64", "xxh32",
+                               "murmur2-unsigned", "phash2", "maxwell-murmur3", "seahash"}) {
     add(partitioner(fmt::format("hash:function={}", function)), false);
   }
+  add_for_keys("hash:function=spring-long", is_binary_number);
+  add_for_keys("hash:function=spring-uuid",
+               [](std::string_view key) { return canonical_uuid(key).has_value(); });
   // Kafka Streams leaves out a time window's start, and a session window's end and start.
-  for (const char* spec : {"murmur2:range=0..-8", "murmur2:range=0..-16"})
-    add(partitioner(spec), false);
+  add_for_keys("murmur2:range=0..-8", ends_in_times<1>);
+  add_for_keys("murmur2:range=0..-16", ends_in_times<2>);
   for (const char* function : {"xxh3", "xxh64", "xxh32", "murmur2", "crc32", "fnv1a"}) {
     for (const char* map : {"jump", "jumpback"})
       add(partitioner(fmt::format("hash:function={},map={}", function, map)), false);

@@ -24,6 +24,9 @@ struct suspect {
   bool is_likely;  // It is the user's own partitioner, or a common client's default.
   std::int32_t least_count = 2;
   std::vector<planned_step> steps;
+  // If it is set, the suspect is tried only where some keys have this shape. On other keys it would
+  // hash too little of each to tell them apart, and so fit by accident.
+  bool (*takes_key)(std::string_view) = nullptr;
 };
 
 class suspect_list {
@@ -44,6 +47,7 @@ class suspect_list {
 
  private:
   void add(const partitioner& source, bool is_likely, std::int32_t least_count = 2);
+  void add_for_keys(const char* spec, bool (*takes_key)(std::string_view));
 
   std::deque<suspect> suspects_;
 };

@@ -27,7 +27,10 @@ bool is_joint(char letter) noexcept {
 bool is_nearly_all(std::size_t part, std::size_t whole) { return 10 * part >= 8 * whole; }
 
 std::string separator_flag(std::string_view separator) {
-  return "--separator " + (separator == "\t" ? "tab" : shell_word(separator));
+  // The quotes keep a separator such as '.' apart from the sentence around it.
+  const std::string word = shell_word(separator);
+  if (separator == "\t") return "--separator tab";
+  return "--separator " + (word == separator ? '\'' + word + '\'' : word);
 }
 
 // Each line that has the separator is cut at its first occurrence.

@@ -16,7 +16,8 @@ readonly gcc_version=14.3.0 glibc_version=2.28 confluent_kafka_version=2.16.1
 # symbols, so the linker binds it to glibc 2.28, or fails.
 readonly debian_release=bookworm
 readonly debian_packages=(libcli11-dev liblz4-dev librdkafka-dev libre2-dev libsnappy-dev libssl-dev
-  libutf8proc-dev libxxhash-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
+  libprotobuf-dev libprotoc-dev libutf8proc-dev libxxhash-dev libzstd-dev
+  nlohmann-json3-dev zlib1g-dev)
 
 case $arch in
   x86_64) conda_arch=64 debian_arch=amd64 ;;

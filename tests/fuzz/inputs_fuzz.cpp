@@ -6,6 +6,7 @@
 #include "base/json_text.hpp"
 #include "keys/csv.hpp"
 #include "keys/detect.hpp"
+#include "keys/key_spelling.hpp"
 
 namespace keyway {
 namespace {
@@ -14,34 +15,36 @@ void require(bool holds) {
   if (!holds) std::abort();
 }
 
-constexpr std::size_t flag_bytes = 4;
+constexpr std::size_t flag_bytes = 5;
 
-// Four spaces leave every flag unset.
+// Five spaces leave every flag unset.
 input_options options_from(std::string_view bytes) {
-  std::uint32_t bits = 0;
+  std::uint64_t bits = 0;
   for (const char byte : bytes) bits = (bits << 8U) | (static_cast<unsigned char>(byte) ^ 0x20U);
   const auto pick = [&]<class Value>(std::optional<Value>& flag,
                                      std::initializer_list<std::type_identity_t<Value>> values) {
     const auto choices = static_cast<std::uint32_t>(2 * values.size());
-    const std::uint32_t chosen = bits % choices;
+    const std::uint64_t chosen = bits % choices;
     bits /= choices;
     if (chosen >= values.size()) flag = std::data(values)[chosen - values.size()];
   };
   input_options options;
   options.skip_bad_rows = (bits & 1U) != 0;
   options.with_sizes = (bits & 2U) != 0;
-  if ((bits & 4U) != 0) options.format = static_cast<input_format>((bits >> 3U) % 8);
-  bits >>= 6U;
+  if ((bits & 4U) != 0) options.format = static_cast<input_format>((bits >> 3U) % 16 % input_format_names.size());
+  if ((bits & 128U) != 0) options.places_below = 12;
+  bits >>= 8U;
   pick(options.key_field, {"key", "2", "value.a[0]"});
   pick(options.count_field, {"n", "2"});
   pick(options.size_field, {"3"});
-  pick(options.separator, {',', ' ', '\\'});
+  pick(options.separator, {",", " ", "\\", "::"});
   pick(options.quotes, {quoting::backslash, quoting::none});
   pick(options.header_line, {0, 2});
   pick(options.blanks, {blank_lines::null});
   pick(options.blank_key, {blank_keys::empty});
   pick(options.null_text, {"NULL"});
-  pick(options.type, {key_type::int32, key_type::uuid, key_type::hex, key_type::base64});
+  pick(options.type, {key_type::int32, key_type::uuid, key_type::hex, key_type::base64, key_type::escaped, key_type::byte_list, key_type::integer_text});
+  pick(options.key_member, {"a"});
   return options;
 }
 
@@ -60,9 +63,10 @@ void read_everything(const std::string& name, std::string_view text, const input
 
 // Inputs here are smaller than a chunk, so the code that cuts chunks is compared with the parsers.
 void check_csv_cut(std::string_view text, const input_options& options) {
-  const csv_dialect dialect{.separator = options.separator.value_or(';'),
+  const csv_dialect dialect{.separator = options.separator.value_or(";")[0],
                             .quotes = options.quotes.value_or(quoting::doubled),
-                            .spaced = !options.separator};
+                            .spaced = !options.separator,
+ .more = options.separator.value_or(";").substr(1)};
   std::size_t whole = 0;
   csv_row row;
   // The extra letter joins a last row that has not ended.
@@ -101,5 +105,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   may_refuse([&] { read_everything(size % 4 == 0 ? "keys.csv" : "keys", text, options); });
   may_refuse([&] { check_json_cut(text); });
   check_csv_cut(text, options);
+  require(read_record_time(text).day_first >= record_time::unreadable);
+  static_cast<void>(possible_spellings({&text, 1}));
   return 0;
 }

@@ -15,6 +15,7 @@ from confluent_kafka.admin import (
 from support.broker import Broker
 
 PASSWORD = "s3cret-Pa55"
+RECORDS = 5000  # The tests of logins read a topic with this many.
 
 
 def make_certificate(directory, name):
@@ -25,6 +26,28 @@ def make_certificate(directory, name):
     files = ["-subj", f"/CN={name}", "-keyout", key, "-out", certificate]
     subprocess.run([*command, *files], check=True, capture_output=True)
     (directory / f"{name}.both").write_text(key.read_text() + certificate.read_text())
+
+
+def make_chained_certificate(directory):
+    """Makes chained.key, and chained.pem with the certificates from it up to root.pem."""
+    make_certificate(directory, "root")
+    chain = ""
+    for name, issuer in [("intermediate", "root"), ("chained", "intermediate")]:
+        command = [
+            "openssl",
+            "req",
+            "-x509",
+            "-newkey",
+            "rsa:2048",
+            "-nodes",
+            "-subj",
+            f"/CN={name}",
+        ]
+        command += ["-CA", f"{issuer}.pem", "-CAkey", f"{issuer}.key"]
+        command += ["-keyout", f"{name}.key", "-out", f"{name}.pem"]
+        subprocess.run(command, cwd=directory, check=True, capture_output=True)
+        chain = (directory / f"{name}.pem").read_text() + chain
+    (directory / "chained.pem").write_text(chain)
 
 
 def free_ports(count):
@@ -41,6 +64,9 @@ class SecuredBroker(Broker):
     def __init__(self, directory):
         for name in ("broker", "client"):
             make_certificate(directory, name)
+        make_chained_certificate(directory)
+        trusted = [(directory / f"{name}.pem").read_text() for name in ("client", "root")]
+        (directory / "trusted.pem").write_text("".join(trusted))
         names = ["PLAINTEXT", "CONTROLLER", "SSL", "SASL_SSL", "SASL_PLAINTEXT", "MISNAMED"]
         ports = dict(zip(names, free_ports(len(names)), strict=True))
         self.addresses = {name: f"127.0.0.1:{port}" for name, port in ports.items()}
@@ -57,7 +83,7 @@ class SecuredBroker(Broker):
             "ssl.keystore.type": "PEM",
             "ssl.keystore.location": directory / "broker.both",
             "ssl.truststore.type": "PEM",
-            "ssl.truststore.location": directory / "client.pem",
+            "ssl.truststore.location": directory / "trusted.pem",
             "listener.name.ssl.ssl.client.auth": "required",
             "sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512,OAUTHBEARER",
             "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",

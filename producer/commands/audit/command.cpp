@@ -42,6 +42,7 @@ class audit_writers final : public command {
                    "Also write each key that is on several partitions, as CSV"),
             state_topic_argument(state_topic_), client_argument(clients_), json_toggle(json_)}};
     help.add(source_.arguments());
+    help.add(source_.key_schema().arguments());
     help.add(sample_.arguments());
     help.add(source_.fetch_arguments());
     help.add({single("--partition-field", "FIELD", partition_field_,
@@ -188,7 +189,8 @@ class audit_writers final : public command {
       shown.push_back(&example);
     }
     try {
-      source_.decode_keys(shown, report.spelling ? report.spelling->type : input_.options().type);
+      source_.decode_keys(shown, topic_.value_or(""),
+                          report.spelling ? report.spelling->type : input_.options().type);
     } catch (const std::runtime_error& failure) {
       report.notes.push_back(std::string("keys are shown as bytes: ") + failure.what());
     }

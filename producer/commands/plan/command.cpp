@@ -103,9 +103,11 @@ class plan_keys final : public command {
     if (moved_keys_) moves.emplace("--moved-keys", *moved_keys_, input_.inputs());
 
     if (!is_live) files = input_.open(request.run.weighs_bytes);
-    const decision plan = is_live ? plan_live(request, bar) : decide(request, *files);
+    decision plan = is_live ? plan_live(request, bar) : decide(request, *files);
+    if (!is_live) live_.decode_keys(plan.stream, {}, topic_.value_or(""), std::nullopt);
     bar.clear();
-    std::vector<std::string> notes = is_live ? live_.notes() : files->notes();
+    std::vector<std::string> notes = is_live ? std::vector<std::string>() : files->notes();
+    std::ranges::copy(live_.notes(), std::back_inserter(notes));
     std::ranges::move(hint_words(plan), std::back_inserter(notes));
     tell_notes(notes);
     if (page) {
@@ -124,7 +126,9 @@ class plan_keys final : public command {
     question request = live_.question_for(flags, live);
     require_listable(request.today());
     decision plan = decide(std::move(request), std::move(live));
-    if (plan.live) live_.decode_keys(plan.stream, plan.live->topic, input_.options().type);
+    if (plan.live)
+      live_.decode_keys(plan.stream, plan.live->topic.partitions, topic_.value_or(""),
+                        input_.options().type);
     return plan;
   }
 

@@ -26,6 +26,7 @@ std::shared_ptr<key_places> places_with_order(std::size_t memory) {
 
 std::vector<argument> live_plan::arguments() {
   std::vector<argument> all = source_.arguments();
+  std::ranges::move(source_.key_schema().arguments(), std::back_inserter(all));
   for (const argument& flag : sample_.arguments()) all.push_back(remembered(flag, typed_.sample));
   all.push_back(
       single("--watch", "DURATION", watch_,
@@ -148,16 +149,16 @@ question live_plan::question_for(question request, const live_evidence& live) co
   return request;
 }
 
-void live_plan::decode_keys(stream_summary& stream, live_topic& topic,
-                            std::optional<key_type> shown_type) {
+void live_plan::decode_keys(stream_summary& stream, std::span<live_partition> partitions,
+                            const std::string& topic, std::optional<key_type> shown_type) {
   std::vector<hot_key*> shown;
   shown.reserve(stream.hottest.size());
   for (hot_key& hot : stream.hottest) shown.push_back(&hot);
-  for (live_partition& partition : topic.partitions) {
+  for (live_partition& partition : partitions) {
     for (hot_key& hot : partition.top_keys) shown.push_back(&hot);
   }
   try {
-    source_.decode_keys(shown, shown_type);
+    source_.decode_keys(shown, topic, shown_type);
   } catch (const std::runtime_error& failure) {
     notes_.push_back(std::string("keys are shown as bytes: ") + failure.what());
   }

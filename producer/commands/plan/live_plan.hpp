@@ -22,7 +22,9 @@ class live_plan {
   // Returns the user's question with what the cluster adds: today's partitioner, the groups unless
   // the user gave some, and the topic's rate if a group needs it.
   [[nodiscard]] question question_for(question request, const live_evidence& live) const;
-  void decode_keys(stream_summary& stream, live_topic& topic, std::optional<key_type> shown_type);
+  // This one also serves a plan of files, which has no partitions.
+  void decode_keys(stream_summary& stream, std::span<live_partition> partitions,
+                   const std::string& topic, std::optional<key_type> shown_type);
   [[nodiscard]] const std::vector<std::string>& notes() const noexcept { return notes_; }
 
  private:

@@ -31,6 +31,7 @@ class scan_topic final : public command {
         .arguments = {single("-t,--topic", "TOPIC", topic_, "The topic to search").required()}};
     help.add(source_.arguments());
     help.add(search_.arguments());
+    help.add(source_.key_schema().arguments());
     help.add(ranges_.arguments());
     help.add(
         {toggle("--count", counts_, "Print only the number of matches"),
@@ -56,6 +57,7 @@ class scan_topic final : public command {
     wanted_.prints = !counts_;
     wanted_.wants_one = wants_one_;
     ranges_.load(wanted_.keys);
+    wanted_.times = ranges_.own_times();
     const std::unique_ptr<topic_access> topic = source_.open(name);
 
     checkpoint start = starting_point(*topic);
@@ -73,7 +75,7 @@ class scan_topic final : public command {
  private:
   checkpoint starting_point(const topic_access& topic) {
     if (checkpoint_path_) {
-      std::vector<std::string> words = search_.words();
+      std::vector<std::string> words = search_.words(source_);
       std::ranges::move(ranges_.words(), std::back_inserter(words));
       if (counts_) words.emplace_back("--count");
       if (source_.registry() != nullptr) words.emplace_back("--schema-registry");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/json_string.hpp"
+#include "commands/scan/payloads.hpp"
 #include "decode/decoded_key.hpp"
 
 namespace keyway {
@@ -18,6 +19,17 @@ void append_bytes(std::string& text, const char* name, const nullable_bytes& byt
   } else if (!append_json_string(text, *bytes)) {
     append_hex_field(text, name, *bytes);
   }
+}
+
+// A compressed value is shown decompressed, and its exact bytes follow.
+void append_value_bytes(std::string& text, const nullable_bytes& value) {
+  if (!value || !is_compressed_by_glue(*value)) {
+    append_bytes(text, "value", value);
+    return;
+  }
+  envelope_opener opener;
+  append_json_string(text, opener.detect(*value).body);
+  append_hex_field(text, "value", *value);
 }
 
 void append_headers(std::string& text, const record_view& record) {
@@ -45,15 +57,15 @@ bool append_match_line(std::string& text, std::int32_t partition, const record_v
   append_number(R"(,"offset":)", record.offset);
   append_number(R"(,"timestamp":)", record.timestamp);
   text += R"(,"key":)";
-  if (record.key && append_decoded_key(text, *record.key, shown_key_type, keys)) {
+  if (record.key && append_decoded_key(text, key_payload(record), shown_key_type, keys)) {
     append_hex_field(text, "key", *record.key);
   } else {
     append_bytes(text, "key", record.key);
   }
   text += R"(,"value":)";
-  const auto decoded =
-      record.value ? values.append_avro(text, *record.value) : payload_decoder::outcome::no;
-  if (decoded != payload_decoder::outcome::yes) append_bytes(text, "value", record.value);
+  const auto decoded = record.value ? values.append_decoded(text, value_payload(record))
+                                    : payload_decoder::outcome::no;
+  if (decoded != payload_decoder::outcome::yes) append_value_bytes(text, record.value);
   append_headers(text, record);
   text += "}\n";
   return decoded != payload_decoder::outcome::undecodable;

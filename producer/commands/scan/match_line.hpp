@@ -7,7 +7,7 @@
 
 namespace keyway {
 
-// Returns false if the value should have been Avro and is shown as bytes.
+// Returns false if the value should have been decoded and is shown as bytes.
 bool append_match_line(std::string& text, std::int32_t partition, const record_view& record,
                        std::optional<key_type> shown_key_type, payload_decoder& keys,
                        payload_decoder& values);

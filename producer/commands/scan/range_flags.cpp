@@ -14,6 +14,10 @@
 namespace keyway {
 namespace {
 
+bool is_time(const std::optional<bound>& limit) {
+  return limit && limit->type == bound::kind::time;
+}
+
 shard parse_shard(std::string_view text) {
   constexpr std::uint64_t most_shards = 10'000;
   const std::vector<std::string_view> parts = split(text, '/');
@@ -39,6 +43,9 @@ std::vector<argument> range_flags::arguments() {
              "means the "
              "first offset with that timestamp or a later one, so a producer whose clock is ahead "
              "can end the scan early"),
+      toggle("--by-timestamp", is_by_timestamp_,
+             "Match only records whose own timestamp is between --from and --until. The scan then "
+             "reads on to the end, so that it misses none"),
       repeated(
           "--partitioner", "SPEC", specs_,
           "The partitioner that placed --key. Only the key's partition is read; may be repeated"),
@@ -58,6 +65,8 @@ void range_flags::load(const std::vector<std::string>& keys) {
                                                : first_->value > last_->value)) {
     throw std::invalid_argument("--from is after --until: swap them");
   }
+  if (is_by_timestamp_ && !is_time(first_) && !is_time(last_))
+    throw std::invalid_argument("--by-timestamp needs a time: give one to --from or --until");
   if (shard_) own_ = parse_shard(*shard_);
   if (!counts_.empty() && specs_.empty())
     throw std::invalid_argument(
@@ -117,9 +126,19 @@ std::vector<std::int32_t> range_flags::homes_of_keys(partition_count count) cons
 }
 
 std::vector<offset_range> range_flags::ranges(const topic_access& topic) const {
-  const bounded_ranges selection =
-      ranges_between(topic, chosen_partitions(topic.layout().count), first_, last_);
+  const bool reads_to_end = is_by_timestamp_ && is_time(last_);
+  const bounded_ranges selection = ranges_between(topic, chosen_partitions(topic.layout().count),
+                                                  first_, reads_to_end ? std::nullopt : last_);
   tell_notes(selection.notes);
+  if (last_ && is_time(last_) && !reads_to_end) {
+    if (const auto late = partition_with_earlier_records(topic, selection, last_->value)) {
+      tell("note", fmt::format("in partition {}, records with timestamps before --until follow the "
+                               "offset at which the scan "
+                               "stops, as when a producer's clock is ahead. To select by each "
+                               "record's own time, give --by-timestamp",
+                               *late));
+    }
+  }
   for (const std::optional<bound>& each : {first_, last_}) {
     constexpr std::int64_t year_2001 = 1'000'000'000'000;
     if (each && each->type == bound::kind::offset && each->value >= year_2001)
@@ -132,6 +151,13 @@ std::vector<offset_range> range_flags::ranges(const topic_access& topic) const {
   return ranges_of_shard(selection.ranges, own_);
 }
 
+time_window range_flags::own_times() const {
+  time_window window;
+  if (is_by_timestamp_ && first_ && is_time(first_)) window.from = first_->value;
+  if (is_by_timestamp_ && last_ && is_time(last_)) window.until = last_->value;
+  return window;
+}
+
 std::vector<std::string> range_flags::words() const {
   std::vector<std::string> words;
   const auto add = [&](const char* flag, const std::string& value) {
@@ -140,6 +166,8 @@ std::vector<std::string> range_flags::words() const {
   for (const std::string& each : partitions_) add("-p", each);
   if (from_) add("--from", *from_);
   if (until_) add("--until", *until_);
+  if (is_by_timestamp_)
+    add("--by-timestamp", fmt::format("{} {}", own_times().from, own_times().until));
   if (shard_) add("--shard", *shard_);
   for (const std::string& each : specs_) add("--partitioner", each);
   for (const std::string& each : counts_) add("--partitions", each);

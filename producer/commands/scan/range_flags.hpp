@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "commands/scan/record_filter.hpp"
 #include "kafka/topic/bounds.hpp"
 
 namespace keyway {
@@ -13,6 +14,9 @@ class range_flags {
   // Checks the flags without connecting. `keys` are the keys that the scan looks for.
   void load(const std::vector<std::string>& keys);
   [[nodiscard]] std::vector<offset_range> ranges(const topic_access& topic) const;
+
+  // Returns the timestamps that a record may have, which is all of them without --by-timestamp.
+  [[nodiscard]] time_window own_times() const;
 
   // Returns the flags for a checkpoint's digest, under the rule of search_flags::words().
   [[nodiscard]] std::vector<std::string> words() const;
@@ -31,6 +35,7 @@ class range_flags {
   std::vector<std::string> keys_;
   std::optional<bound> first_;
   std::optional<bound> last_;
+  bool is_by_timestamp_ = false;
   shard own_;
 };
 

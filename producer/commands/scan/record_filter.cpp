@@ -7,6 +7,7 @@
 #include "base/json_string.hpp"
 #include "base/unicode.hpp"
 #include "commands/scan/match_line.hpp"
+#include "commands/scan/payloads.hpp"
 #include "commands/scan/substring.hpp"
 
 namespace keyway {
@@ -15,7 +16,10 @@ namespace {
 bool has_header(const record_view& record, const header_condition& wanted) {
   bool is_present = false;
   record.for_each_header([&](std::string_view name, nullable_bytes value) {
-    is_present = is_present || (name == wanted.name && (!wanted.value || value == wanted.value));
+    is_present =
+        is_present ||
+        (name == wanted.name &&
+         (wanted.values.empty() || std::ranges::find(wanted.values, value) != wanted.values.end()));
   });
   return is_present;
 }
@@ -60,23 +64,35 @@ record_filter::record_filter(const search& wanted)
   }
 }
 
-bool record_filter::is_wanted_key(std::string_view key) {
-  if (std::ranges::find(wanted_->keys, key) != wanted_->keys.end()) return true;
+bool record_filter::is_wanted_key(const payload& key) {
+  if (std::ranges::find(wanted_->keys, key.bytes) != wanted_->keys.end()) return true;
   if (wanted_->shown_key_type.value_or(key_type::string) != key_type::string) return false;
-  if (has_registry_prefix(key) && !*wanted_->met_encoded_key) *wanted_->met_encoded_key = true;
+  if (has_registry_prefix(key.bytes) && !*wanted_->met_encoded_key)
+    *wanted_->met_encoded_key = true;
   decoded_.clear();
   return wanted_->key_format->has_schemas() &&
-         keys_->append_avro(decoded_, key) == payload_decoder::outcome::yes &&
+         keys_->append_decoded(decoded_, key) == payload_decoder::outcome::yes &&
          std::ranges::find(decoded_keys_, decoded_) != decoded_keys_.end();
 }
 
-bool record_filter::has_bytes(const record_view& record) {
-  if (!wanted_->keys.empty() && (!record.key || !is_wanted_key(*record.key))) return false;
-  for (const header_condition& header : wanted_->headers) {
-    if (!has_header(record, header)) return false;
+bool record_filter::has_key_and_headers(const record_view& record) {
+  if (!wanted_->keys.empty() && (!record.key || !is_wanted_key(key_payload(record)))) return false;
+  return std::ranges::all_of(
+      wanted_->headers, [&](const header_condition& header) { return has_header(record, header); });
+}
+
+bool record_filter::has_bytes(const record_view& record, piece& result) {
+  if (wanted_->substrings.empty() && text_patterns_.empty()) return true;
+  if (!record.value) return false;
+  std::string_view value = *record.value;
+  if (is_compressed_by_glue(value)) [[unlikely]] {
+    const envelope opened = opener_->detect(value);
+    if (opened.damage != nullptr) {
+      count_undecodable(result, record, "its value", opened.damage);
+      return false;
+    }
+    value = opened.body;
   }
-  if (!record.value) return wanted_->substrings.empty() && text_patterns_.empty();
-  const std::string_view value = *record.value;
   for (const std::string& part : wanted_->substrings) {
     if (!has_substring(value, part)) return false;
   }
@@ -88,22 +104,25 @@ bool record_filter::has_bytes(const record_view& record) {
 }
 
 bool record_filter::has_fields(const record_view& record, piece& result) {
-  const auto holds = [&](const payload_format& format, payload_decoder& decoder,
-                         const nullable_bytes& bytes, const char* part) {
+  const auto holds = [&](const payload_format& format, payload_decoder& decoder, bool is_null,
+                         payload (*part_of)(const record_view&), const char* part) {
     if (format.conditions().empty()) return true;
-    const auto outcome = bytes ? decoder.matches(*bytes) : payload_decoder::outcome::no;
+    const auto outcome = is_null ? payload_decoder::outcome::no : decoder.matches(part_of(record));
     if (outcome == payload_decoder::outcome::undecodable)
       count_undecodable(result, record, part, decoder.failure());
     return outcome == payload_decoder::outcome::yes;
   };
-  return holds(*wanted_->key_format, *keys_, record.key, "its key") &&
-         holds(*wanted_->value_format, *values_, record.value, "its value");
+  return holds(*wanted_->key_format, *keys_, !record.key, key_payload, "its key") &&
+         holds(*wanted_->value_format, *values_, !record.value, value_payload, "its value");
 }
 
 void record_filter::operator()(std::span<const record_view> records, piece& result) {
   for (const record_view& record : records) {
     ++result.tally.read;
-    if (!has_bytes(record) || !has_fields(record, result)) continue;
+    if (record.timestamp < wanted_->times.from || record.timestamp >= wanted_->times.until)
+      continue;
+    if (!has_key_and_headers(record) || !has_bytes(record, result) || !has_fields(record, result))
+      continue;
     ++result.tally.matched;
     if (wanted_->prints && !append_match_line(result.text, result.range.partition, record,
                                               wanted_->shown_key_type, *keys_, *values_)) {

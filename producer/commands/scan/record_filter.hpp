@@ -18,7 +18,13 @@ namespace keyway {
 
 struct header_condition {
   std::string name;
-  std::optional<std::string> value;
+  std::vector<std::string> values;  // The header must have one of these, if there are any.
+};
+
+// `from` is inclusive, and `until` is exclusive.
+struct time_window {
+  std::int64_t from = INT64_MIN;
+  std::int64_t until = INT64_MAX;
 };
 
 // A record must have one of the keys, if any are given, and must meet every other condition.
@@ -27,6 +33,7 @@ struct search {
   std::vector<std::string> substrings;
   std::vector<std::string> patterns;
   std::vector<header_condition> headers;
+  time_window times;
   std::unique_ptr<payload_format> key_format;
   std::unique_ptr<payload_format> value_format;
   std::optional<key_type> shown_key_type;
@@ -46,8 +53,9 @@ class record_filter {
   void operator()(std::span<const record_view> records, piece& result);
 
  private:
-  [[nodiscard]] bool is_wanted_key(std::string_view key);
-  [[nodiscard]] bool has_bytes(const record_view& record);
+  [[nodiscard]] bool is_wanted_key(const payload& key);
+  [[nodiscard]] bool has_key_and_headers(const record_view& record);
+  [[nodiscard]] bool has_bytes(const record_view& record, piece& result);
   [[nodiscard]] bool has_fields(const record_view& record, piece& result);
 
   const search* wanted_;
@@ -58,6 +66,7 @@ class record_filter {
   // These are the wanted keys, written as JSON.
   std::vector<std::string> decoded_keys_;
   std::string decoded_;
+  std::shared_ptr<envelope_opener> opener_ = std::make_shared<envelope_opener>();
   std::shared_ptr<payload_decoder> keys_;
   std::shared_ptr<payload_decoder> values_;
 };

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/small_file.hpp"
+#include "base/text.hpp"
 #include "cli/values.hpp"
 #include "keys/input_options.hpp"
 #include "options/nearest.hpp"
@@ -24,25 +24,26 @@ field_condition parse_condition(std::string_view flag, const std::string& text) 
   return {.path = std::move(path), .value = text.substr(equals + 1)};
 }
 
-std::shared_ptr<const avro_schema> read_schema(std::string_view flag, const std::string& path,
-                                               std::string& text) {
-  try {
-    text = read_small_file(path);
-    return std::make_shared<avro_schema>(std::vector{text});
-  } catch (const std::invalid_argument& failure) {
-    throw std::invalid_argument(
-        fmt::format("{} {}: {}; give an Avro schema in JSON, such as a .avsc file", flag, path,
-                    failure.what()));
+// Producers write a number in a header as text, or with LongSerializer or IntegerSerializer.
+header_condition parse_header(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  header_condition header{.name = text.substr(0, equals), .values = {}};
+  if (equals == std::string::npos) return header;
+  for (const key_type type : {key_type::string, key_type::int64, key_type::int32}) {
+    if (auto bytes = key_bytes(text.substr(equals + 1), type))
+      header.values.push_back(*std::move(bytes));
   }
+  return header;
 }
 
 void check_subject(payload_format& format, schema_registry& registry, const std::string& subject,
                    std::string_view flag) {
   const std::vector<registered_schema> versions = registry.versions_of(subject);
   if (versions.empty() ||
-      !std::ranges::all_of(versions, [](const auto& each) { return !!each.avro; }))
+      !std::ranges::all_of(versions, [](const auto& each) { return !!each.schema; }))
     return;
-  for (const registered_schema& version : versions) format.compile(*version.avro);
+  for (const registered_schema& version : versions)
+    static_cast<void>(version.schema->reader(format));
   judge_fields(format, flag, "no version of the subject " + subject,
                ". If the records use other subjects, give --subject none");
 }
@@ -50,44 +51,44 @@ void check_subject(payload_format& format, schema_registry& registry, const std:
 }  // namespace
 
 std::vector<argument> search_flags::arguments() {
-  return {
+  std::vector<argument> all{
       repeated("--key", "KEY", keys_, "The key to look for; if repeated, any of the keys matches"),
       single("--key-type", "TYPE", key_type_,
              "How --key is serialised: string (default), int32, int64, uuid, hex or base64"),
       repeated("--contains", "TEXT", substrings_, "Text that the value must contain"),
       repeated("--regex", "PATTERN", patterns_,
                "An RE2 pattern that must match in the value's bytes"),
-      repeated("--header", "NAME[=VALUE]", headers_, "A header that the record must have"),
-      repeated("--match", "FIELD=VALUE", of_value_.conditions,
-               "A field of a JSON or Avro value, as in customer.id=42, items.sku=A7 or "
+      repeated("--header", "NAME[=VALUE]", headers_,
+               "A header that the record must have. A number also matches a binary int or long"),
+      repeated("--match", "FIELD=VALUE", value_conditions_,
+               "A field of a JSON, Avro or Protobuf value, as in customer.id=42, items.sku=A7 or "
                "paid=2026-12-25T10:00:00Z. Conditions may be repeated, and all must hold"),
-      repeated("--match-key", "FIELD=VALUE", of_key_.conditions,
+      repeated("--match-key", "FIELD=VALUE", key_conditions_,
                "Like --match, for a field of the key"),
-      single("--schema", "FILE", of_value_.schema, "The Avro schema that values were written with"),
-      single("--key-schema", "FILE", of_key_.schema, "The Avro schema that keys were written with"),
       single("--framing", "FORM", framing_,
-             "How records are framed when a schema file is given: bare, registry or single-object "
-             "(default: "
-             "detect)"),
+             "How records are framed when a schema file is given: bare, registry, single-object, "
+             "apicurio or glue (default: detect)"),
       single("--subject", "NAME|none", subject_,
-             "The registry subject that --match is checked against before the scan (default "
-             "TOPIC-value)")};
+             "The values' subject in the registry, with any context, as in :.staging:orders-value. "
+             "--match is checked against it before the scan (default TOPIC-value)")};
+  std::ranges::move(value_schema_.arguments(), std::back_inserter(all));
+  return all;
 }
 
-std::unique_ptr<payload_format> search_flags::format_of(payload_flags& flags,
+std::unique_ptr<payload_format> search_flags::format_of(const char* flag,
+                                                        const std::vector<std::string>& texts,
+                                                        const schema_flags& file,
                                                         const schema_lookup& registry) const {
   std::vector<field_condition> conditions;
-  conditions.reserve(flags.conditions.size());
-  for (const std::string& text : flags.conditions)
-    conditions.push_back(parse_condition(flags.match_flag, text));
+  conditions.reserve(texts.size());
+  for (const std::string& text : texts) conditions.push_back(parse_condition(flag, text));
   auto format = std::make_unique<payload_format>(
       payload_format::sources{
-          .file = flags.schema ? read_schema(flags.schema_flag, *flags.schema, flags.schema_text)
-                               : nullptr,
+          .file = file.schema(),
           .file_framing = static_cast<framing>(parse_choice("--framing", framing_, framing_names)),
           .registry = registry},
       std::move(conditions));
-  if (flags.schema) judge_fields(*format, flags.match_flag, "no schema in " + *flags.schema);
+  if (const auto& path = file.path()) judge_fields(*format, flag, "no schema in " + *path);
   return format;
 }
 
@@ -100,29 +101,28 @@ search search_flags::read(const topic_flags& source, const std::string& topic) {
     wanted.keys.push_back(serialize_key(key, wanted.shown_key_type.value_or(key_type::string)));
   wanted.substrings = substrings_;
   wanted.patterns = patterns_;
-  for (const std::string& text : headers_) {
-    const std::size_t equals = text.find('=');
-    wanted.headers.push_back({.name = text.substr(0, equals), .value = {}});
-    if (equals != std::string::npos) wanted.headers.back().value = text.substr(equals + 1);
-  }
+  for (const std::string& text : headers_) wanted.headers.push_back(parse_header(text));
   // An integer key can start with the same bytes as a registry's record.
   const bool has_integer_keys =
       wanted.shown_key_type == key_type::int32 || wanted.shown_key_type == key_type::int64;
-  wanted.key_format = format_of(of_key_, has_integer_keys ? schema_lookup() : source.lookup());
-  wanted.value_format = format_of(of_value_, source.lookup());
+  const bool has_subjects = subject_ != none_chosen;
+  const std::string value_subject = has_subjects ? subject_.value_or(topic + "-value") : "";
+  const std::string key_subject = has_subjects ? context_of(value_subject) + topic + "-key" : "";
+  value_schema_.load();
+  wanted.key_format = format_of("--match-key", key_conditions_, source.key_schema(),
+                                has_integer_keys ? schema_lookup() : source.lookup(key_subject));
+  wanted.value_format =
+      format_of("--match", value_conditions_, value_schema_, source.lookup(value_subject));
   static_cast<void>(record_filter(wanted));
-
-  if (source.registry() == nullptr || subject_ == none_chosen) return wanted;
-  if (!of_key_.schema && !of_key_.conditions.empty())
-    check_subject(*wanted.key_format, *source.registry(), topic + "-key", of_key_.match_flag);
-  if (!of_value_.schema && !of_value_.conditions.empty()) {
-    check_subject(*wanted.value_format, *source.registry(), subject_.value_or(topic + "-value"),
-                  of_value_.match_flag);
-  }
+  if (source.registry() == nullptr || !has_subjects) return wanted;
+  if (!source.key_schema().path() && !key_conditions_.empty())
+    check_subject(*wanted.key_format, *source.registry(), key_subject, "--match-key");
+  if (!value_schema_.path() && !value_conditions_.empty())
+    check_subject(*wanted.value_format, *source.registry(), value_subject, "--match");
   return wanted;
 }
 
-std::vector<std::string> search_flags::words() const {
+std::vector<std::string> search_flags::words(const topic_flags& source) const {
   std::vector<std::string> words;
   const auto add = [&](const char* flag, const std::vector<std::string>& values) {
     for (const std::string& value : values) words.insert(words.end(), {flag, value});
@@ -132,10 +132,12 @@ std::vector<std::string> search_flags::words() const {
   add("--contains", substrings_);
   add("--regex", patterns_);
   add("--header", headers_);
-  for (const payload_flags* each : {&of_key_, &of_value_}) {
-    add(each->match_flag, each->conditions);
-    if (each->schema) add(each->schema_flag, {each->schema_text});
-  }
+  add("--match-key", key_conditions_);
+  std::ranges::copy(source.key_schema().words(), std::back_inserter(words));
+  add("--match", value_conditions_);
+  std::ranges::copy(value_schema_.words(), std::back_inserter(words));
+  if (const std::string context = context_of(subject_.value_or("")); !context.empty())
+    add("--subject", {context});
   if (framing_ != "auto") add("--framing", {framing_});
   return words;
 }
@@ -145,11 +147,18 @@ std::vector<std::string> judge_fields(const payload_format& format, std::string_
   const std::vector<field_finding> findings = format.findings();
   const std::vector<std::string> paths = format.known_paths();
   std::vector<std::string> notes;
+  if (const std::vector<std::string> tags = format.encrypted_tags();
+      !tags.empty() && !findings.empty()) {
+    notes.push_back(fmt::format(
+        "{}: the schema encrypts the fields that are tagged {}. keyway cannot decrypt them, so a "
+        "condition on such a field cannot be matched",
+        flag, listed(tags)));
+  }
   for (std::size_t at = 0; at < findings.size(); ++at) {
     if (findings[at] == field_finding::present) continue;
     const auto& [path, value] = format.conditions()[at];
     const std::string prefix = fmt::format("{} {:.100}={:.60}: ", flag, path, value);
-    if (!format.is_all_avro()) {
+    if (!format.is_proven(at)) {
       notes.push_back(prefix + "no record that could be decoded has a value in this field");
     } else if (findings[at] == field_finding::of_another_type) {
       throw std::invalid_argument(fmt::format(

@@ -15,19 +15,12 @@ class search_flags {
 
   // Returns the flags that decide a match, for a checkpoint's digest. Call it after read(). A new
   // flag must add nothing unless the user gives it, or stored checkpoints would stop matching.
-  [[nodiscard]] std::vector<std::string> words() const;
+  [[nodiscard]] std::vector<std::string> words(const topic_flags& source) const;
 
  private:
-  // One set of these flags is for keys, and one is for values.
-  struct payload_flags {
-    const char* match_flag;
-    const char* schema_flag;
-    std::vector<std::string> conditions = {};
-    std::optional<std::string> schema = {};
-    std::string schema_text = {};
-  };
-
-  [[nodiscard]] std::unique_ptr<payload_format> format_of(payload_flags& flags,
+  [[nodiscard]] std::unique_ptr<payload_format> format_of(const char* flag,
+                                                          const std::vector<std::string>& texts,
+                                                          const schema_flags& file,
                                                           const schema_lookup& registry) const;
 
   std::vector<std::string> keys_;
@@ -35,14 +28,15 @@ class search_flags {
   std::vector<std::string> substrings_;
   std::vector<std::string> patterns_;
   std::vector<std::string> headers_;
-  payload_flags of_key_{.match_flag = "--match-key", .schema_flag = "--key-schema"};
-  payload_flags of_value_{.match_flag = "--match", .schema_flag = "--schema"};
+  std::vector<std::string> key_conditions_;
+  std::vector<std::string> value_conditions_;
+  schema_flags value_schema_{schema_flags::part::value};
   std::string framing_ = "auto";
   std::optional<std::string> subject_;
 };
 
 // Throws std::invalid_argument for a condition that no schema seen so far can meet. Returns a note
-// for each condition whose field was in no JSON record.
+// for each condition whose field was in no JSON record, and one if fields are encrypted.
 std::vector<std::string> judge_fields(const payload_format& format, std::string_view flag,
                                       std::string_view schemas, std::string_view remedy = "");
 

@@ -143,7 +143,9 @@ class survey_topics final : public command {
     request.most_offsets = static_cast<std::uint64_t>(parse_real("--sample", sample_, 100, 1e7));
     if (watch_) request.watch = parse_duration("--watch", *watch_);
     request.has_registry = source_.registry() != nullptr;
-    request.decode_keys = [this](const std::vector<hot_key*>& keys) { decode(keys); };
+    request.decode_keys = [this](const std::vector<hot_key*>& keys, const std::string& topic) {
+      decode(keys, topic);
+    };
     request.is_compacted = [this](const std::string& topic) { return is_compacted(topic); };
     request.next.cluster = source_.typed().words;
     if (state_topic_) request.next.state_topic = {"--state-topic", *state_topic_};
@@ -162,10 +164,10 @@ class survey_topics final : public command {
   }
 
   // A registry that has failed once is not asked again, or each topic would wait for it.
-  void decode(const std::vector<hot_key*>& keys) {
+  void decode(const std::vector<hot_key*>& keys, const std::string& topic) {
     const std::lock_guard lock(registry_mutex_);
     try {
-      if (registry_failure_.empty()) source_.decode_keys(keys, std::nullopt);
+      if (registry_failure_.empty()) source_.decode_keys(keys, topic, std::nullopt);
     } catch (const std::runtime_error& failure) {
       registry_failure_ = failure.what();
     }

@@ -34,7 +34,8 @@ struct survey_request {
   std::optional<std::chrono::milliseconds> watch;
   bool has_registry = false;
   // This fills in how the keys are shown. Any thread may call it.
-  std::function<void(const std::vector<hot_key*>&)> decode_keys = [](const auto&) {};
+  std::function<void(const std::vector<hot_key*>&, const std::string& topic)> decode_keys =
+      [](const auto&, const auto&) {};
   // This returns none if it cannot tell. Any thread may call it.
   std::function<std::optional<bool>(const std::string&)> is_compacted;
   next_commands next;

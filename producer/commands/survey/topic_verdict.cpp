@@ -227,7 +227,7 @@ void decode_shown_keys(judged_sample& judged, const survey_request& request) {
     const auto partition = static_cast<std::size_t>(finding.partitions.front());
     shown.push_back(judged.live.topic.partitions[partition].top_keys.data());
   }
-  request.decode_keys(shown);
+  request.decode_keys(shown, judged.live.topic.name);
 }
 
 void add_sample(topic_row& row, const judged_sample& judged) {

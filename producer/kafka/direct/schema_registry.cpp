@@ -6,9 +6,13 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "base/cursor.hpp"
 #include "base/interrupt.hpp"
+#include "base/text.hpp"
+#include "decode/avro_schema.hpp"
 #include "kafka/client/java_tls.hpp"
 #include "options/option_text.hpp"
+#include "protobuf/proto_schema.hpp"
 
 namespace keyway {
 namespace {
@@ -40,6 +44,51 @@ std::string checked_url(std::string_view text) {
         "%XX for punctuation in the password");
   }
   return url;
+}
+
+std::string id_text(std::string_view id) {
+  if (id.size() > sizeof(std::uint64_t)) return uuid_text(id);
+  cursor bytes(id);
+  return std::to_string(id.size() == 4 ? bytes.big_endian<std::uint32_t>()
+                                       : bytes.big_endian<std::uint64_t>());
+}
+
+// Confluent's rules can encrypt the fields that have certain tags, or the whole record.
+std::string encrypted_tags_in(const registry_json& entry) {
+  std::vector<std::string> tags;
+  for (const registry_json& rules : entry.value("ruleSet", registry_json())) {
+    for (const registry_json& rule : rules) {
+      if (!rule.is_object() || rule.value("disabled", registry_json()) == true) continue;
+      const registry_json type = rule.value("type", registry_json());
+      if (type == "ENCRYPT_PAYLOAD")
+        throw std::invalid_argument("it has a rule that encrypts the whole record");
+      if (type != "ENCRYPT") continue;
+      const registry_json own = rule.value("tags", registry_json());
+      for (const registry_json& tag : own) tags.push_back(tag);
+      if (own.empty()) tags.emplace_back("any tag");
+    }
+  }
+  return tags.empty() ? "" : listed(tags);
+}
+
+std::shared_ptr<const record_schema> parsed_schema(
+    bool is_protobuf, const std::string& text,
+    const std::vector<std::pair<std::string, std::string>>& references) {
+  if (is_protobuf) {
+    return proto_schema_from_text(
+        text,
+        [&](const std::string& name) {
+          const auto match =
+              std::ranges::find(references, name, &std::pair<std::string, std::string>::first);
+          return match == references.end() ? std::nullopt : std::optional(match->second);
+        },
+        "");
+  }
+  std::vector<std::string> texts;
+  texts.reserve(references.size() + 1);
+  for (const auto& [name, referred] : references) texts.push_back(referred);
+  texts.push_back(text);
+  return std::make_shared<avro_schema>(texts);
 }
 
 tls_settings registry_tls(const client_config& config) {
@@ -134,59 +183,88 @@ registry_json schema_registry::get_json(const std::string& path) {
                  : " and no schema: check its URL"));
 }
 
-std::string schema_registry::versions_path(const std::string& subject) {
+std::string context_of(const std::string& subject) {
+  return subject.starts_with(":.") ? subject.substr(0, subject.find(':', 1) + 1) : "";
+}
+
+std::string schema_registry::escaped_in_url(const std::string& text) {
   const owned<char, curl_free> escaped(
-      curl_easy_escape(curl_.get(), subject.c_str(), static_cast<int>(subject.size())));
-  return fmt::format("/subjects/{}/versions", escaped.get());
+      curl_easy_escape(curl_.get(), text.c_str(), static_cast<int>(text.size())));
+  return escaped.get();
 }
 
-void schema_registry::add_texts(const registry_json& entry, std::set<std::string>& visited,
-                                std::vector<std::string>& texts) {
-  if (const auto references = entry.find("references"); references != entry.end()) {
-    for (const registry_json& each : *references) {
-      const std::string path = fmt::format("{}/{}?deleted=true", versions_path(each.at("subject")),
-                                           each.at("version").get<int>());
-      if (!visited.insert(path).second) continue;
-      const registry_json referred =
-          visited.size() > most_references ? registry_json() : get_json(path);
-      if (referred.is_null()) throw std::invalid_argument("a schema that it refers to is missing");
-      add_texts(referred, visited, texts);
-    }
+std::string schema_registry::versions_path(const std::string& subject) {
+  return fmt::format("/subjects/{}/versions", escaped_in_url(subject));
+}
+
+void schema_registry::add_references(const registry_json& entry, const std::string& subject,
+                                     std::set<std::string>& visited, named_texts& texts) {
+  for (const registry_json& each : entry.value("references", registry_json())) {
+    // A reference with no context of its own is in the context of the schema that makes it.
+    std::string referred_subject = each.at("subject");
+    if (context_of(referred_subject).empty()) referred_subject.insert(0, context_of(subject));
+    const std::string path = fmt::format("{}/{}?deleted=true", versions_path(referred_subject),
+                                         each.at("version").get<int>());
+    if (!visited.insert(path).second) continue;
+    const registry_json referred =
+        visited.size() > most_references ? registry_json() : get_json(path);
+    if (referred.is_null()) throw std::invalid_argument("a schema that it refers to is missing");
+    add_references(referred, referred_subject, visited, texts);
+    texts.emplace_back(each.value("name", ""), referred.at("schema"));
   }
-  texts.push_back(entry.at("schema"));
 }
 
-registered_schema schema_registry::schema_in(const registry_json& entry) {
+registered_schema schema_registry::schema_in(const registry_json& entry,
+                                             const std::string& subject) {
   std::string cause = "the registry's answer is malformed";
   try {
     const registry_json type = entry.value("schemaType", registry_json());
-    if (type == "JSON") return {};
-    if (!type.is_null() && type != "AVRO")
-      throw std::invalid_argument("it is neither Avro nor JSON");
+    registered_schema known{.encrypted_tags = encrypted_tags_in(entry)};
+    if (type == "JSON") return known;
+    if (!type.is_null() && type != "AVRO" && type != "PROTOBUF")
+      throw std::invalid_argument("it is not Avro, Protobuf or JSON");
     std::set<std::string> visited;
-    std::vector<std::string> texts;
-    add_texts(entry, visited, texts);
-    return {.avro = std::make_shared<avro_schema>(texts), .failure = {}};
+    named_texts references;
+    const registry_json own_subject = entry.value("subject", registry_json());
+    add_references(entry,
+                   own_subject.is_string() && context_of(subject).empty()
+                       ? own_subject.get<std::string>()
+                       : subject,
+                   visited, references);
+    known.schema = parsed_schema(type == "PROTOBUF", entry.at("schema"), references);
+    return known;
   } catch (const std::invalid_argument& failure) {
     cause = failure.what();
   } catch (const registry_json::exception& failure) {
     cause += std::string(": ") + failure.what();
   }
-  return {.avro = {}, .failure = "its schema cannot be used: " + cause};
+  return {.failure = "its schema cannot be used: " + cause};
 }
 
-registered_schema schema_registry::by_id(std::uint32_t id) {
+registry_json schema_registry::entry_of(std::string_view id, const std::string& subject) {
+  if (id.size() > sizeof(std::int64_t)) return get_json("/schemas/guids/" + id_text(id));
+  if (!number_in<std::int32_t>(id_text(id))) return {};
+  const std::string path = "/schemas/ids/" + id_text(id);
+  if (subject.empty()) return get_json(path);
+  // The records may use other subjects than the topic's, and a registry may then answer 404 or 403.
+  const answer response = get(fmt::format("{}?subject={}", path, escaped_in_url(subject)));
+  registry_json entry = registry_json::parse(response.body, nullptr, false);
+  if (response.status == 200 && entry.is_object()) return entry;
+  const std::string context = context_of(subject);
+  return get_json(context.empty() ? path
+                                  : fmt::format("{}?subject={}", path, escaped_in_url(context)));
+}
+
+registered_schema schema_registry::by_id(std::string_view id, const std::string& subject) {
   const std::lock_guard lock(mutex_);
-  if (const auto cached = by_id_.find(id); cached != by_id_.end()) return cached->second;
-  if (unknown_ids_ >= most_unknown_ids) {
-    return {.avro = {},
-            .failure = "keyway stopped looking up schemas after 1,000 ids that the registry lacks"};
-  }
-  const registry_json entry =
-      id > INT32_MAX ? registry_json() : get_json(fmt::format("/schemas/ids/{}", id));
-  if (!entry.is_null()) return by_id_[id] = schema_in(entry);
+  const std::pair key(subject, std::string(id));
+  if (const auto cached = by_id_.find(key); cached != by_id_.end()) return cached->second;
+  if (unknown_ids_ >= most_unknown_ids)
+    return {.failure = "keyway stopped looking up schemas after 1,000 ids that the registry lacks"};
+  const registry_json entry = entry_of(id, subject);
+  if (!entry.is_null()) return by_id_[key] = schema_in(entry, subject);
   ++unknown_ids_;
-  return by_id_[id] = {.avro = {}, .failure = fmt::format("the registry has no schema {}", id)};
+  return by_id_[key] = {.failure = "the registry has no schema " + id_text(id)};
 }
 
 std::vector<registered_schema> schema_registry::versions_of(const std::string& subject) {
@@ -200,7 +278,7 @@ std::vector<registered_schema> schema_registry::versions_of(const std::string& s
     if (!number.is_number_integer()) return {};
     const answer response = get(path + '/' + number.dump());
     if (response.status != 200) return {};
-    versions.push_back(schema_in(registry_json::parse(response.body, nullptr, false)));
+    versions.push_back(schema_in(registry_json::parse(response.body, nullptr, false), subject));
   }
   return versions;
 }

@@ -20,11 +20,15 @@ class schema_registry {
   // and schema.registry.ssl.* properties.
   schema_registry(const std::string& urls, const client_config& config);
 
-  [[nodiscard]] registered_schema by_id(std::uint32_t id);
+  // `id` is an envelope's. Ids repeat in a registry's contexts, and `subject` says which is meant.
+  // It may be empty.
+  [[nodiscard]] registered_schema by_id(std::string_view id, const std::string& subject);
   // Returns every version, or none if the registry does not return them all.
   [[nodiscard]] std::vector<registered_schema> versions_of(const std::string& subject);
 
  private:
+  using named_texts = std::vector<std::pair<std::string, std::string>>;
+
   struct answer {
     long status = 0;
     std::string body;
@@ -33,9 +37,13 @@ class schema_registry {
   [[nodiscard]] answer get(const std::string& path);
   // Returns null if there is nothing at the path.
   [[nodiscard]] nlohmann::json get_json(const std::string& path);
-  [[nodiscard]] registered_schema schema_in(const nlohmann::json& entry);
-  void add_texts(const nlohmann::json& entry, std::set<std::string>& visited,
-                 std::vector<std::string>& texts);
+  [[nodiscard]] nlohmann::json entry_of(std::string_view id, const std::string& subject);
+  [[nodiscard]] registered_schema schema_in(const nlohmann::json& entry,
+                                            const std::string& subject);
+  // Adds each schema that the entry refers to after those that it refers to in turn.
+  void add_references(const nlohmann::json& entry, const std::string& subject,
+                      std::set<std::string>& visited, named_texts& texts);
+  [[nodiscard]] std::string escaped_in_url(const std::string& text);
   [[nodiscard]] std::string versions_path(const std::string& subject);
 
   std::mutex mutex_;
@@ -43,9 +51,13 @@ class schema_registry {
   std::vector<std::string> urls_;
   owned<curl_slist, curl_slist_free_all> headers_;
   curl_handle curl_;
-  std::map<std::uint32_t, registered_schema> by_id_;
+  // The key is a subject and an id.
+  std::map<std::pair<std::string, std::string>, registered_schema> by_id_;
   std::size_t unknown_ids_ = 0;
   std::optional<std::string> breakdown_;
 };
+
+// Returns the ":.NAME:" that starts a subject outside the default context, or an empty string.
+[[nodiscard]] std::string context_of(const std::string& subject);
 
 }  // namespace keyway

@@ -48,7 +48,7 @@ bounded_ranges ranges_between(const topic_access& topic,
   const auto firsts = offsets_of(from.value_or(bound()), topic, held);
   const auto lasts =
       offsets_of(until.value_or(bound{.type = bound::kind::before_end}), topic, held);
-  bounded_ranges selection;
+  bounded_ranges selection{.ranges = {}, .notes = {}, .ends = ends};
   std::vector<std::int32_t> start_deleted;
   std::vector<std::int32_t> blocked;
   for (std::size_t at = 0; at < held.size(); ++at) {
@@ -76,6 +76,39 @@ bounded_ranges ranges_between(const topic_access& topic,
         "-X isolation.level=read_uncommitted reads past it");
   }
   return selection;
+}
+
+std::optional<std::int32_t> partition_with_earlier_records(const topic_access& topic,
+                                                           const bounded_ranges& selection,
+                                                           std::int64_t time) {
+  constexpr std::size_t most_checked = 16;
+  std::vector<offset_range> cut_short;
+  for (std::size_t at = 0; at < selection.ranges.size(); ++at) {
+    if (selection.ranges[at].end < selection.ends[at]) cut_short.push_back(selection.ranges[at]);
+  }
+  std::ranges::stable_sort(cut_short, {}, &offset_range::size);
+  cut_short.resize(std::min(cut_short.size(), most_checked));
+  const std::unique_ptr<fetcher> source = cut_short.empty() ? nullptr : topic.make_fetcher();
+  for (const offset_range& range : cut_short) {
+    bool has_earlier = false;
+    bool has_read = false;
+    const record_sink look = [&](std::span<const record_view> records, std::int64_t /*next*/) {
+      has_read = has_read || !records.empty();
+      has_earlier = has_earlier || std::ranges::any_of(records, [&](const record_view& each) {
+                      return each.timestamp < time;
+                    });
+      return !has_earlier;
+    };
+    try {
+      // librdkafka's first fetches may be empty while it connects.
+      for (int tries = 0; tries < 5 && !has_read; ++tries)
+        source->fetch(range.partition, range.end, look);
+    } catch (const fetch_failure&) {
+      continue;  // The scan itself reports a partition that cannot be read.
+    }
+    if (has_earlier) return range.partition;
+  }
+  return std::nullopt;
 }
 
 std::vector<offset_range> ranges_since(const topic_access& topic, std::vector<offset_range> ranges,

@@ -116,7 +116,7 @@ std::vector<offset_range> recent_sample(const topic_access& topic,
 }
 
 topic_sample sample_of(const topic_access& topic, const sample_choice& choice) {
-  auto [whole, notes] = ranges_between(topic, all_partitions(topic.layout().count), {}, {});
+  auto [whole, notes, ends] = ranges_between(topic, all_partitions(topic.layout().count), {}, {});
   std::vector<offset_range> ranges =
       choice.since ? ranges_since(topic, whole, *choice.since) : whole;
   if (choice.most_offsets) ranges = recent_sample(topic, ranges, *choice.most_offsets);

@@ -16,7 +16,7 @@ def keys(tmp_path_factory):
 @pytest.mark.parametrize("count", [1, 5, 7, 9, 12, 13, 14, 16, 17, 20, 23, 31, 64, 1025])
 def test_all_three_agree_on_random_steps(keyway, java, keys, count):
     random, specs, references = Random(count), [], []
-    for function in ["murmur2", "crc32"] * 8:
+    for function in ["murmur2", "crc32", "xxh3"] * 6:
         base = random.choice([1, 3, 6, 12])
         steps = random_steps(random, function, base)
         specs.append(f"elastic:base={base},function={function},steps={steps}")
@@ -35,6 +35,9 @@ def test_both_agree_on_other_options_beside_steps_and_on_rules_under_a_hold(
     specs = [steps, f"{steps},range=1..,delimiter=/"]
     for hold in ["12@2020-01-01T00:00Z", "13@2200-01-01T00:00Z"]:
         specs += [f"{steps},{rules},hold={hold}", f"murmur2:{rules},hold={hold}"]
+    for function in ["hashcode-floormod", "phash2", "seahash"]:
+        own = random_steps(Random(2), function, 12)
+        specs.append(f"elastic:base=12,function={function},steps={own}")
     from_cpp = where(keyway, keys, count, specs)
     assert not any("none" in line for line in from_cpp)
     assert from_cpp == java.place(keys, count, map(java_config, specs))

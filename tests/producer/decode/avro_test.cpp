@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "decode/avro_schema.hpp"
 #include "decode/payload_decoder.hpp"
 
 namespace keyway::test {
@@ -37,7 +38,7 @@ TEST(Avro, FollowsARecursiveSchemaAndRefusesEndlessNesting) {
 TEST(Avro, ReadsBlocksWithSizes) {
   decoding array(R"({"type": "array", "items": "long"})", {{"1", "27"}});
   std::string json;
-  EXPECT_EQ(array.decoder.append_avro(json, "\x03\x04\x06\x36\x02\x01\x00"s), outcome::yes);
+  EXPECT_EQ(array.decoder.append_decoded(json, "\x03\x04\x06\x36\x02\x01\x00"s), outcome::yes);
   EXPECT_EQ(json, "[3,27,-1]");
   EXPECT_EQ(array.decoder.matches("\x03\x04\x06\x36\x00"s), outcome::yes);
 }
@@ -72,7 +73,7 @@ TEST(Avro, MatchingAndPrintingAgreeOnRandomBytes) {
     for (char& byte : bytes) byte = "\0\0\0\0\2\2\2\4\1\xff"[draw() % 10];
     std::string json;
     const outcome matched = avro.decoder.matches(bytes);
-    const bool is_printed = avro.decoder.append_avro(json, bytes) == outcome::yes;
+    const bool is_printed = avro.decoder.append_decoded(json, bytes) == outcome::yes;
     ASSERT_EQ(matched, is_printed ? json_decoder.matches(json) : outcome::undecodable) << json;
     ++seen[matched];
   }
@@ -83,7 +84,7 @@ TEST(AvroSchema, TakesAScaleHoweverItIsWritten) {
   for (const std::string scale : {"2", "2.0", "\"2\""}) {
     decoding amount(R"({"type": "bytes", "logicalType": "decimal", "scale": )" + scale + '}', {});
     std::string json;
-    EXPECT_EQ(amount.decoder.append_avro(json, "\x04\xfd\x8f"), outcome::yes);
+    EXPECT_EQ(amount.decoder.append_decoded(json, "\x04\xfd\x8f"), outcome::yes);
     EXPECT_EQ(json, "\"-6.25\"");
   }
 }

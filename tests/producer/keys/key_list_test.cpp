@@ -20,7 +20,8 @@ TEST(KeyList, ABlankLineIsSkippedWithANoteOrIsNullOrEmpty) {
   const auto skipped = list_of("a\n\n\r\nb\n");
   EXPECT_THAT(read_all(*skipped), ElementsAre("a", "b"));
   EXPECT_THAT(skipped->notes(),
-              ElementsAre(AllOf(HasSubstr("2 blank lines"), HasSubstr("--blank-lines"))));
+              ElementsAre(HasSubstr("read as list"),
+                          AllOf(HasSubstr("2 blank lines"), HasSubstr("--blank-lines"))));
   EXPECT_THAT(read_all(*list_of("a\n\n", with_blanks(blank_lines::null))),
               ElementsAre("a", std::nullopt));
   EXPECT_THAT(read_all(*list_of("a\n\n", with_blanks(blank_lines::empty))), ElementsAre("a", ""));

@@ -84,9 +84,11 @@ TEST(Utf16, HasANoteOnlyIfTheEncodingWasGuessed) {
   using namespace std::string_literals;
   const std::string little = "x\0\n\0y\0\n\0"s;
   EXPECT_THAT(keys_in(little), ElementsAre("x", "y"));
-  EXPECT_THAT(detected(little)->notes(), ElementsAre(HasSubstr("read the file as UTF-16LE")));
-  EXPECT_THAT(detected("\0x\0\n"s)->notes(), ElementsAre(HasSubstr("read the file as UTF-16BE")));
-  EXPECT_THAT(detected("\xff\xfe" + little)->notes(), ElementsAre());
+  EXPECT_THAT(detected(little)->notes(),
+              ElementsAre(HasSubstr("read as list"), HasSubstr("read the file as UTF-16LE")));
+  EXPECT_THAT(detected("\0x\0\n"s)->notes(),
+              ElementsAre(HasSubstr("read as list"), HasSubstr("read the file as UTF-16BE")));
+  EXPECT_THAT(detected("\xff\xfe" + little)->notes(), ElementsAre(HasSubstr("read as list")));
 }
 
 }  // namespace

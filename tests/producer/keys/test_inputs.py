@@ -92,6 +92,7 @@ def zstd(data):
 
 LIST = "".join(key + "\n" for key in KEYS)
 RECORDS = [{"id": 1, "key": key} for key in KEYS]
+COLUMNS = {"id": dict.fromkeys(range(len(KEYS)), 1), "key": dict(enumerate(KEYS))}
 SAVED = {
     "csv": (table(), ""),
     "semicolons, all quoted": (table(delimiter=";", quoting=csv.QUOTE_ALL), ""),
@@ -112,6 +113,15 @@ SAVED = {
     "array of keys": (json.dumps(KEYS), ""),
     "json path": (json.dumps([{"v": json.dumps(each)} for each in RECORDS]), "--key-field v.key"),
     "kcat -K:": ("".join(f"{key}:v:w\n" for key in KEYS), "--format key-value --separator :"),
+    "a long separator": (table(delimiter="^").replace("^", "<|>"), "--separator <|>"),
+    "kcat -K=>": ("".join(f"{key}=>v=>w\n" for key in KEYS), "--separator =>"),
+    "pandas' columns": (json.dumps(COLUMNS, indent=1), ""),
+    "a wrapper": (json.dumps([{"key": each} for each in RECORDS]), "--key-member key"),
+    "python's bytes": ("".join(f"{key.encode()}\n" for key in KEYS), "--key-type escaped"),
+    "byte lists": (
+        "".join(f"{list(key.encode())}\n" for key in KEYS),
+        "--format list --key-type byte-list",
+    ),
     "gzip members": (gzip.compress(LIST[:7].encode()) + gzip.compress(LIST[7:].encode()), ""),
     "zstd frames": (zstd(table()[:9].encode()) + zstd(table()[9:].encode()), ""),
     "hex": ("id,key\n" + "".join(f"1,{key.encode().hex()}\n" for key in KEYS), "--key-type hex"),
@@ -150,7 +160,7 @@ def test_each_form_gives_the_same_keys(keyway, key_file, form):
 def test_a_guess_gets_a_note_with_its_flag(keyway, key_file, content, flags, reading, note):
     found, notes = plan(keyway, key_file(content), *flags.split())
     assert found == reading
-    assert note in notes if note else "keys.txt" not in notes
+    assert note in notes if note else notes.count("keys.txt") == 1
 
 
 @pytest.mark.parametrize(

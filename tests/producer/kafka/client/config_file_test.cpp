@@ -7,6 +7,7 @@
 #include "base/small_file.hpp"
 
 #include "kafka/client/client.hpp"
+#include "kafka/client/java_tls.hpp"
 #include "support/loaded.hpp"
 
 namespace keyway::test {
@@ -15,6 +16,7 @@ namespace {
 client_config config_from(const std::string& text) {
   client_config config;
   read_config("client.properties", text_of(text, 1U << 20U), config);
+  translate_java_tls(config);
   return config;
 }
 
@@ -46,10 +48,11 @@ ssl.truststore.type=PEM
 ssl.endpoint.identification.algorithm=
 )",
                                  config);
+  translate_java_tls(config);
   EXPECT_EQ(config.get("sasl.username"), "password=x");
   EXPECT_EQ(config.get("sasl.password"), R"(s3 "cr\et)");
   EXPECT_EQ(config.get("ssl.ca.location"), "ca.pem");
-  EXPECT_THAT(notes, ElementsAre(HasSubstr("line 1: ignored key.serializer")));
+  EXPECT_THAT(notes, ElementsAre(HasSubstr("left out key.serializer")));
   EXPECT_NO_THROW(checked_conf(config));
 }
 
@@ -66,7 +69,7 @@ TEST(ConfigFile, ReadsATrustStoreInUtf16AndRefusesATruncatedOne) {
   EXPECT_EQ(certificates_in(utf16), pem);
   // This JKS header declares four billion entries, and none follows.
   EXPECT_THAT(error_of([&] { certificates_in("\xfe\xed\xfe\xed\0\0\0\2\xff\xff\xff\xff"s); }),
-              HasSubstr("the trust store is truncated"));
+              HasSubstr("the store is truncated"));
   std::filesystem::remove(path);
 }
 
@@ -100,10 +103,34 @@ acks=all)");
   EXPECT_EQ(config_from("sasl.password=a\\\nacks=all").get("sasl.password"), "a\\");
 }
 
+// The values are those that java.util.Properties loads from this text.
+TEST(ConfigFile, SplitsLinesAsJavaDoes) {
+  const client_config config = config_from(
+      "client.id   a b\r\facks\t:\tall\n! no \\\nlinger.ms = \\\r\n\t7\rsasl\\.username==u\n"
+      "ssl.endpoint.identification.algorithm");
+  EXPECT_EQ(config.get("client.id"), "a b");
+  EXPECT_EQ(config.get("acks"), "all");
+  EXPECT_EQ(config.get("linger.ms"), "7");
+  EXPECT_EQ(config.get("sasl.username"), "=u");
+  EXPECT_EQ(config.get("ssl.endpoint.identification.algorithm"), "none");
+}
+
+TEST(ConfigFile, NamesWhatItLeavesOutUnlessThatMayBeASecret) {
+  client_config config;
+  const auto notes = read_config(
+      "c", "interceptor.classes=a.B\nMIIEvhunter2=\nssl.protocol=TLSv1.3\nlinger.ms=9999999",
+      config);
+  EXPECT_THAT(notes,
+              ElementsAre(HasSubstr("interceptor.classes, line 2 and linger.ms"),
+                          HasSubstr("security settings, which keyway cannot apply: ssl.protocol")));
+  EXPECT_THAT(config.properties(), IsEmpty());
+}
+
 TEST(ConfigFile, NamesTheLineAndNeverItsSecret) {
-  for (const std::string line :
-       {"hunter2", "sasl.password hunter2=", "sasl.jaas.config=Module token=hunter2;",
-        "sasl.pasword=hunter2", "ssl.truststore.location=hunter2.jks"}) {
+  for (const std::string line : {"hunter2", "sasl.pasword hunter2=",
+                                 "sasl.password=${vault:hunter2}\nconfig.providers=vault",
+                                 "sasl.jaas.config=Module token=hunter2;", "sasl.pasword=hunter2",
+                                 "ssl.truststore.location=hunter2.jks"}) {
     EXPECT_THAT(error_of([&] { checked_conf(config_from("acks=all\n" + line)); }),
                 AllOf(HasSubstr("client.properties, line 2"), Not(HasSubstr("hunter2"))));
   }

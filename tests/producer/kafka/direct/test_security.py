@@ -17,18 +17,8 @@ from confluent_kafka.admin import (
 from support import KEYWAY
 from support.broker import wait_until
 from support.growing import SHORT_WAITS, Grow
-from support.secured import PASSWORD, SecuredBroker
+from support.secured import PASSWORD, RECORDS
 from support.tools import newest_librdkafka
-
-RECORDS = 5000
-
-
-@pytest.fixture(scope="module")
-def secured(tmp_path_factory):
-    broker = SecuredBroker(tmp_path_factory.mktemp("secured"))
-    broker.write(broker.create_topic(1, "orders"), ["x" * 1000] * RECORDS)
-    yield broker
-    broker.kill()
 
 
 @pytest.fixture
