@@ -128,7 +128,7 @@ class form_finder {
 
   format_reader key_and_value() {
     if (const auto doubt = leading_numbers_note(lines_, options_->separator.value_or("\t")))
-      notes.push_back(*doubt);
+      notes.insert(notes.begin(), *doubt);
     return key_value_format(*options_);
   }
 

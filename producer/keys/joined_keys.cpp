@@ -28,7 +28,7 @@ bool is_nearly_all(std::size_t part, std::size_t whole) { return 10 * part >= 8 
 
 std::string separator_flag(std::string_view separator) {
   // The quotes keep a separator such as '.' apart from the sentence around it.
-  const std::string word = shell_word(separator);
+  const std::string word = shell_word(printable(separator));
   if (separator == "\t") return "--separator tab";
   return "--separator " + (word == separator ? '\'' + word + '\'' : word);
 }
@@ -126,8 +126,8 @@ bool hides_keys(const cut_lines& cut, line_span lines) {
   for (const std::string_view head : cut.heads) head_bytes += head.size();
   for (const std::string_view tail : cut.tails) tail_bytes += tail.size();
   const bool has_long_tails = tail_bytes > std::max(3 * head_bytes, 40 * cut.tails.size());
-  return has_long_tails ||
-         (heads > 1 && heads < distinct(lines) && is_nearly_all(distinct(lines), lines.size()));
+  return heads > 1 && (has_long_tails ||
+                       (heads < distinct(lines) && is_nearly_all(distinct(lines), lines.size())));
 }
 
 }  // namespace

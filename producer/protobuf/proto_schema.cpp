@@ -16,16 +16,23 @@ class proto_reader final : public record_reader {
  public:
   proto_reader(const proto_files& files, const message_choice& choice, field_log& log)
       : files_(&files), choice_(&choice), log_(&log) {
-    const pb::Descriptor& likely =
-        choice.usual() == nullptr ? *files.main().message_type(0) : *choice.usual();
-    log.note_schema(field_paths_of(likely));
-    if (choice.is_named()) static_cast<void>(prepared(likely));
+    std::vector<std::string> paths;
+    for (const pb::Descriptor* message : files.messages()) {
+      if (choice.usual() == nullptr ? message->containing_type() == nullptr
+                                    : message == choice.usual())
+        std::ranges::move(field_paths_of(*message), std::back_inserter(paths));
+    }
+    log.note_schema(std::move(paths));
+    if (choice.is_named()) static_cast<void>(prepared(*choice.usual()));
     // Until a record names its type, a field of any message may turn out to be the one meant.
     for (std::size_t at = 0; at < log.conditions().size() && !choice.is_named(); ++at) {
       for (const pb::Descriptor* message : files.messages()) {
         const field_finding finding = compile_condition(*message, log, at).finding;
-        if (finding == field_finding::present) log.defer(at);
-        if (message == &likely && finding != field_finding::present) log.note(at, finding);
+        if (finding == field_finding::present) {
+          log.defer(at);
+        } else {
+          log.note(at, finding);
+        }
       }
     }
   }

@@ -24,7 +24,8 @@ class Handler(BaseHTTPRequestHandler):
         registry, path = self.server.registry, unquote(urlsplit(self.path).path)
         body = self.rfile.read(int(self.headers["Content-Length"]))
         if path.startswith("/subjects/"):
-            self.answer(registry.register(path.split("/")[2], json.loads(body)))
+            subject = path.removeprefix("/subjects/").removesuffix("/versions")
+            self.answer(registry.register(subject, json.loads(body)))
         else:
             self.answer(registry.pages.get(path))
 

@@ -161,7 +161,13 @@ class audit_writers final : public command {
   // Unlike a topic, an export may not hold the keys' own bytes, or times that can be read.
   void reconsider_export(const audit_request& request, audit_report& report) const {
     if (input_.options().type.value_or(key_type::string) == key_type::string) {
-      if (auto respelled = audit_respelled(places_, request, report.audit)) {
+      auto respelled = audit_respelled(places_, request, report.audit);
+      if (respelled && respelled->proves_nothing()) {
+        report.notes.push_back(fmt::format(
+            "each key is where its own number puts it. If the producer sends the keys as binary "
+            "integers, that is hash:function=spring-long: give {}",
+            respelled->spelling.flags()));
+      } else if (respelled) {
         report.audit = std::move(respelled->audit);
         report.spelling = std::move(respelled->spelling);
         report.notes.push_back(

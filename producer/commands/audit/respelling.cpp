@@ -33,6 +33,14 @@ std::optional<audit_result> audit_as(const key_spelling& spelling, const key_pla
 
 }  // namespace
 
+bool respelled_audit::proves_nothing() const {
+  const auto is_own_hash = [](const topic_writer& each) {
+    return each.source.spec().find("spring-long") != std::string::npos;
+  };
+  return (spelling.type == key_type::int64 || spelling.type == key_type::int32) &&
+         std::ranges::all_of(audit.writers, is_own_hash);
+}
+
 std::optional<respelled_audit> audit_respelled(const key_places& places,
                                                const audit_request& request,
                                                const audit_result& as_written) {

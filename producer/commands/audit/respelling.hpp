@@ -11,6 +11,10 @@ namespace keyway {
 struct respelled_audit {
   key_spelling spelling;
   audit_result audit;
+
+  // Returns true if the fit says nothing about the keys' bytes. A small Long is its own hashCode,
+  // so a producer that sends digits as text, and takes their number modulo the count, fits as well.
+  [[nodiscard]] bool proves_nothing() const;
 };
 
 // `as_written` is the audit of `places`. Returns the spelling under which hashes explain the most

@@ -41,6 +41,11 @@ void apply(rd_kafka_conf_t* conf, const property& each) {
     throw std::invalid_argument(fmt::format("{}: {}; `kcat -X list` lists librdkafka's properties",
                                             each.origin, cause.data()));
   }
+  if (std::string_view(cause.data()).find("OIDC depends on") != std::string_view::npos) {
+    throw std::invalid_argument(each.origin +
+                                ": this librdkafka cannot get OAuth tokens: give --token-command, "
+                                "or use keyway's portable build");
+  }
   throw std::invalid_argument(
       may_be_secret(each.name)
           ? fmt::format("{}: librdkafka refuses the value of {}", each.origin, each.name)

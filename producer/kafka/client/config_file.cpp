@@ -131,15 +131,25 @@ class file_translation {
            (number_in<std::int64_t>(each.value) || each.value.starts_with("${"));
   }
 
+  // librdkafka may refuse a setting of Kerberos or OAuth that this file's login does not even use.
+  [[nodiscard]] bool is_for_another_login(const property& each) const {
+    const bool is_oauth = each.name.starts_with("sasl.oauthbearer.");
+    if (!is_oauth && !each.name.starts_with("sasl.kerberos.")) return false;
+    const rd_kafka_conf_res_t result = try_in_librdkafka(each);
+    if (result == RD_KAFKA_CONF_UNKNOWN)
+      return each.name.starts_with("sasl.oauthbearer.assertion.");
+    const std::string mechanism =
+        value_among(all_, "sasl.mechanism") + value_among(all_, "sasl.mechanisms");
+    return result != RD_KAFKA_CONF_OK && mechanism != (is_oauth ? "OAUTHBEARER" : "GSSAPI");
+  }
+
   void add(const property& each) {
     if (each.name.starts_with("config.providers") ||
         each.name.starts_with("sasl.oauthbearer.client.credentials."))
       return;
-    const bool is_new_oauth = each.name.starts_with("sasl.oauthbearer.assertion.") &&
-                              try_in_librdkafka(each) != RD_KAFKA_CONF_OK;
     if (each.name == "sasl.jaas.config") {
       if (!each.value.empty()) add_jaas_login(each, all_, *config_);
-    } else if (is_security_for_java_alone(each) || is_new_oauth) {
+    } else if (is_security_for_java_alone(each) || is_for_another_login(each)) {
       security_.push_back(each.name);
     } else if (is_unneeded(each)) {
       const bool is_safe =

@@ -28,7 +28,7 @@ TRUTHS = {
     "redpanda-console.json": EIGHT,
     "key-partition.csv": EIGHT,
 }
-FLAG = r"--[a-z-]+ (?:'[^']*'|[^ .,]+)"
+FLAG = r"--[a-z-]+ (?:'[^']*'|[^\s.,]+)"
 
 
 def homes(keys):

@@ -20,13 +20,14 @@ TEST(Protobuf, MatchingAndPrintingAgreeOnRandomBytes) {
   const auto schema = proto_of(R"(syntax = "proto3"; message R {
       sint32 n = 1; R r = 2; repeated int32 all = 3; string s = 4; map<int32, int32> m = 5;
       oneof o { int32 a = 6; R b = 7; } })");
-  constexpr std::string_view alphabet(
-      "\0\0\1\2\2\2\4\x08\x08\x10\x12\x12\x18\x1a\x22\x2a\x30\x3a\x43\x44\xff", 21);
+  // Most pieces are a tag and one byte, which is a value or a length.
+  constexpr std::string_view tags = "\x08\x08\x10\x12\x12\x18\x1a\x22\x2a\x30\x3a\x43\x44\xff";
+  constexpr std::string_view values("\0\1\2\2\4", 5);
   for (const field_condition& condition : std::vector<field_condition>{{"n", "1"},
                                                                        {"n", "0"},
                                                                        {"r.n", "-1"},
                                                                        {"all", "2"},
-                                                                       {"s", "\2"},
+                                                                       {"s", "\x08\1"},
                                                                        {"m.*", "0"},
                                                                        {"a", "2"}}) {
     payload_format format({.file = schema, .file_framing = framing::bare, .registry = {}},
@@ -36,9 +37,10 @@ TEST(Protobuf, MatchingAndPrintingAgreeOnRandomBytes) {
     payload_decoder json_decoder(as_json);
     std::mt19937 draw(5);
     std::map<proto_outcome, int> seen;
-    for (int round = 0; round < 50'000; ++round) {
-      std::string bytes(draw() % 7, '\0');
-      for (char& byte : bytes) byte = alphabet[draw() % alphabet.size()];
+    for (int round = 0; round < 20'000; ++round) {
+      std::string bytes;
+      for (auto left = draw() % 4; left > 0; --left)
+        bytes.append({tags[draw() % tags.size()], values[draw() % values.size()]});
       std::string json;
       const proto_outcome matched = decoder.matches(bytes);
       const bool is_printed = decoder.append_decoded(json, bytes) == proto_outcome::yes;

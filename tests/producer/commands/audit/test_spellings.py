@@ -51,19 +51,16 @@ def test_a_real_writer_is_named_and_elastic_takes_over_from_it(keyway, shared, n
     path, (spec, key_type) = shared / "placements" / name, WRITERS[name]
     rows = list(csv.DictReader(path.read_text().splitlines(), delimiter="\t"))
     count = int(rows[0]["partitions"])
-    for flags in (["--key-type", key_type], []):
-        found = keyway.json("audit", path, "--partitions", count, *flags)
-        assert (specs_of(found), found["unexplained_records"]) == ([spec], 0)
-    assert found["key_flags"] == (None if key_type == "string" else f"--key-type {key_type}")
-
     read = [path, "--key-type", key_type, "--partitions", count]
+    found = keyway.json("audit", *read)
+    assert (specs_of(found), found["unexplained_records"]) == ([spec], 0)
+    notes = keyway.json("audit", path, "--partitions", count)["notes"]
+    assert key_type == "string" or f"ive --key-type {key_type}" in notes[-1]
+
     plan = keyway.json("plan", *read, "--to", count + 4, "--partitioner", spec, "--balance")
-    successors = [row.get("spec", row["partitioner"]) for row in plan["results"]]
-    successors = {each for each in successors if each.startswith("elastic")}
-    assert len(successors) == 2
-    for each in [spec, *successors]:
-        based = each + f",base={count}" * (each in successors and "base=" not in each)
-        placed = keyway("where", "--keys", *read, "--partitioner", based).stdout.split()
+    (balanced,) = [row["spec"] for row in plan["results"] if "spec" in row]
+    for each in [spec, balanced, balanced.partition(",steps=")[0]]:
+        placed = keyway("where", "--keys", *read, "--partitioner", each).stdout.split()
         assert placed == [row["partition"] for row in rows]
 
     draw = random.Random(name)

@@ -244,7 +244,7 @@ def test_plan_and_audit_show_keys_decoded(keyway, kafka, orders, shop, key_file)
     key = kafka.read(orders.topic)[7].key
     topic = kafka.create_topic(2)
     kafka.write(topic, [{"key": key, "value": "v", "partition": at} for at in (0, 1)])
-    cluster, decoded = ["-b", kafka.bootstrap, "-t", topic], '{"region":"eu","number":7}'
+    cluster, decoded = ["-b", kafka.bootstrap, "-t", topic], {"region": "eu", "number": 7}
     for schemas in (orders.flags, ["--key-schema", ORDER]):
         plan = keyway.json("plan", *cluster, *schemas, "--watch", "50ms")
         assert plan["hottest_keys"][0]["decoded"] == decoded

@@ -31,9 +31,9 @@ TEST(ConfigFile, ReadsAFileAsWindowsSavesIt) {
 
 TEST(ConfigFile, ReadsUtf16OnlyWithAByteOrderMark) {
   using namespace std::string_literals;
-  const std::string little = "a\0=\0\xe9\0\r\0\n\0"s;
-  EXPECT_EQ(config_from("\xff\xfe" + little).get("a"), "é");
-  EXPECT_EQ(config_from("\xfe\xff\0a\0=\0\xe9"s).get("a"), "é");
+  const std::string little = "s\0s\0l\0.\0=\0\xe9\0\r\0\n\0"s;
+  EXPECT_EQ(config_from("\xff\xfe" + little).get("ssl."), "é");
+  EXPECT_EQ(config_from("\xfe\xff\0s\0s\0l\0.\0=\0\xe9"s).get("ssl."), "é");
   EXPECT_THAT(error_of([&] { config_from(little); }),
               HasSubstr("UTF-16 with no byte-order mark: save it as UTF-8"));
 }

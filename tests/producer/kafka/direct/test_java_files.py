@@ -11,6 +11,7 @@ import pytest
 from support import BUILD
 from support.registry import Registry
 from support.secured import PASSWORD, RECORDS
+from support.tools import newest_librdkafka
 
 PLAIN = 'org.apache.kafka.common.security.plain.PlainLoginModule required username="alice"'
 PROVIDERS = "org.apache.kafka.common.config.provider"
@@ -101,13 +102,11 @@ FILES = {
 
 @pytest.fixture
 def count(keyway, secured, key_file):
-    def run(lines, *flags, **options):
+    def run(lines, *flags, env=ENVIRONMENT, **options):
         listener = "SASL_SSL" if any("sasl." in line for line in lines) else "SSL"
         path = key_file("\n".join([*lines, f"security.protocol={listener}"]), "client.properties")
         run.cluster = ["--bootstrap-server", secured.addresses[listener], "--command-config", path]
-        done = keyway(
-            "scan", *run.cluster, "-t", "orders", "--count", *flags, env=ENVIRONMENT, **options
-        )
+        done = keyway("scan", *run.cluster, "-t", "orders", "--count", *flags, env=env, **options)
         assert PASSWORD not in done.stderr and "MII" not in done.stderr
         return done
 
@@ -158,7 +157,10 @@ def test_a_client_id_and_secret_get_a_token(count, stores, registry):
         "sasl.login.callback.handler.class=org.apache.kafka.OAuthBearerLoginCallbackHandler",
         f'sasl.jaas.config={module} required clientId="app" clientSecret="{PASSWORD}";',
     ]
-    assert count([*lines, *trust(stores)], "--slices", 1).stdout == f"{RECORDS}\n"
+    done = count([*lines, *trust(stores)], "--slices", 1, env=newest_librdkafka())
+    assert done.stdout == f"{RECORDS}\n"
+    done = count([*lines, *trust(stores)], status=None)
+    assert done.returncode == 0 or re.search("line 2: .* give --token-command", done.stderr)
 
 
 def test_a_registrys_trust_store_and_cluster_headers_are_used(scan, kafka, stores, key_file):
