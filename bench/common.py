@@ -1,6 +1,7 @@
 """What the benchmarks share: paths, timing and tables."""
 
 import os
+import re
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -51,6 +52,14 @@ def timed(command: Command, stdin: int | None = None) -> Run:
     if status != 0:
         raise SystemExit(f"{command[0]} failed")
     return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+
+
+def balanced_steps(function: str, base: int, count: int) -> str:
+    """The `steps` that keyway fits to skewed keys for one growth."""
+    keys = "gen:zipf:keys=1e5,records=5e5,s=0.9"
+    today = f"--partitions {base} --from-partitioner hash:function={function}"
+    plan = timed([KEYWAY, "plan", keys, *f"{today} --to {count} --balance --json".split()]).output
+    return str(re.findall(rf"v1\.{function}\.[\w.-]+", plan)[0])
 
 
 def in_turns(measures: Sequence[Callable[[], T]], rounds: int) -> list[list[T]]:

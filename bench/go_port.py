@@ -1,13 +1,12 @@
 """The Go adapters beside each client's own partitioner, called as the client calls them."""
 
 import json
-import re
 import subprocess
 from typing import Any
 
 from common import (
     BUILD,
-    KEYWAY,
+    balanced_steps,
     SCRIPTS,
     Comparison,
     Result,
@@ -32,18 +31,10 @@ PEERS = [
 ]
 
 
-def balanced_steps(function: str, count: int) -> str:
-    keys = "gen:zipf:keys=1e5,records=5e5,s=0.9"
-    today = f"--partitions {BASE} --from-partitioner hash:function={function}"
-    growth = f"{today} --to {count} --balance --json"
-    plan = timed([KEYWAY, "plan", keys, *growth.split()]).output
-    return str(re.findall(rf"v1\.{function}\.[\w.-]+", plan)[0])
-
-
 def measure(function: str, count: int, has_steps: bool) -> dict[str, Any]:
     options = {"function": function, "base": str(BASE)}
     if has_steps:
-        options["steps"] = balanced_steps(function, count)
+        options["steps"] = balanced_steps(function, BASE, count)
     properties = [f"keyway.topic.orders.{name}={value}" for name, value in options.items()]
     output = timed([BUILD / "go" / "bench", str(ROUNDS), str(count), *properties]).output
     return {subject["Name"]: subject for subject in json.loads(output)}

@@ -1,13 +1,12 @@
 """The Node package beside kafkajs's own partitioners, called as kafkajs calls them."""
 
 import json
-import re
 import shutil
 import subprocess
 
 from common import (
     BUILD,
-    KEYWAY,
+    balanced_steps,
     SCRIPTS,
     Comparison,
     Result,
@@ -25,19 +24,12 @@ PEERS = ("DefaultPartitioner", "LegacyPartitioner")
 ROUNDS = 15
 
 
-def balanced_steps() -> str:
-    keys = "gen:zipf:keys=1e5,records=5e5,s=0.9"
-    growth = f"--partitions {BASE} --to {COUNT} --balance --json"
-    plan = timed([KEYWAY, "plan", keys, *growth.split()]).output
-    return str(re.findall(r"v1\.murmur2\.[\w.-]+", plan)[0])
-
-
 def run() -> Result:
     subprocess.run([SCRIPTS / "node.sh", "build"], check=True)
     elastic = {"keyway.topic.orders.base": str(BASE), "keyway.topic.orders.function": "murmur2"}
     own = {
         "elastic": elastic,
-        "elastic with steps": elastic | {"keyway.topic.orders.steps": balanced_steps()},
+        "elastic with steps": elastic | {"keyway.topic.orders.steps": balanced_steps("murmur2", BASE, COUNT)},
         "elastic during a hold": elastic | {"keyway.hold": f"{BASE}@2200-01-01T00:00Z"},
     }
     # Inside the package's folder, the program finds the compiled package by its name.

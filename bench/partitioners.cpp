@@ -1,5 +1,6 @@
 // Nanoseconds per key, named SUBJECT/KEYS/COUNT. Both sides are one indirect call into a shared
-// library, with a count that the compiler cannot see. Each argument is a file with a key a line.
+// library, with a count that the compiler cannot see. The first argument is an elastic with steps
+// from 8 to 12 partitions. Each of the rest is a file with a key a line.
 #include <benchmark/benchmark.h>
 #include <librdkafka/rdkafka.h>
 
@@ -115,7 +116,7 @@ void batched(benchmark::State& state, const key_pool* pool, const char* spec) {
   }
 }
 
-void register_for(const key_pool& pool, int count) {
+void register_for(const key_pool& pool, int count, const char* with_steps) {
   const auto add = [&](const std::string& name, auto run, auto subject) {
     benchmark::RegisterBenchmark((name + '/' + pool.name).c_str(), run, &pool, subject)
         ->Arg(count)
@@ -131,6 +132,7 @@ void register_for(const key_pool& pool, int count) {
   for (const char* spec : {"murmur2", "crc32", "xxh3"})
     add(spec + std::string(" in a producer"), in_producer, spec);
   add("elastic in a producer", in_producer, "elastic:base=8");
+  add("elastic with steps in a producer", in_producer, with_steps);
 }
 
 }  // namespace
@@ -140,14 +142,14 @@ int main(int argc, char** argv) {
   using namespace keyway;
   benchmark::Initialize(&argc, argv);
   std::deque<key_pool> pools;
-  for (const std::size_t length : {8U, 16U, 36U, 128U, 1024U})
+  for (const std::size_t length : {3U, 6U, 8U, 16U, 36U, 128U, 1024U})
     fill_at_random(pools.emplace_back(key_pool{.name = std::to_string(length)}), length);
-  for (const char* path : std::span(argv + 1, argv + argc))
+  for (const char* path : std::span(argv + 2, argv + argc))
     fill_from(pools.emplace_back(key_pool{.name = std::filesystem::path(path).stem()}), path);
   // A shared core changes speed from second to second, so compared subjects run back to back.
   for (int round = 0; round < 41; ++round) {
     for (const key_pool& pool : pools) {
-      for (const int count : {12, 48, 1000}) register_for(pool, count);
+      for (const int count : {12, 48, 1000}) register_for(pool, count, argv[1]);
     }
   }
   benchmark::RunSpecifiedBenchmarks();

@@ -2,20 +2,20 @@
 
 import json
 
-from common import BUILD, Comparison, Result, median_ratio, table, timed, with_spread
+from common import BUILD, Comparison, Result, balanced_steps, median_ratio, table, timed, with_spread
 
 STREAMS = sorted((BUILD.parents[1] / "shared" / "keys").glob("*.txt"))
 COUNTS = ("12", "48", "1000")
-LENGTHS = ("8", "16", "36", "128", "1024")
+LENGTHS = ("3", "6", "8", "16", "36", "128", "1024")
 MURMUR2, DEFAULT = "librdkafka murmur2", "librdkafka default"
 
 Costs = dict[str, dict[str, dict[str, list[float]]]]  # by count, subject and keys
 
 
 def measure() -> Costs:
-    output = timed(
-        [BUILD / "bench" / "partitioners_bench", "--benchmark_format=json", *STREAMS]
-    ).output
+    with_steps = "elastic:base=8,steps=" + balanced_steps("murmur2", 8, int(COUNTS[0]))
+    program = BUILD / "bench" / "partitioners_bench"
+    output = timed([program, "--benchmark_format=json", with_steps, *STREAMS]).output
     costs: Costs = {}
     for row in json.loads(output)["benchmarks"]:
         subject, keys, count, _ = row["run_name"].split("/")
@@ -25,26 +25,24 @@ def measure() -> Costs:
 
 
 def comparisons(costs: Costs) -> list[Comparison]:
-    def compare(work: str, subject: str, peer: str, *keys: str) -> Comparison:
-        ratios = [
-            median_ratio(costs[count][peer][each], costs[count][subject][each])
-            for count in COUNTS
-            for each in keys
-        ]
-        return Comparison(work, peer.replace(" ", "'s "), ratios)
+    """Compares the whole callback, which is what a producer pays for."""
+    own = costs[COUNTS[0]]
 
-    streams = [path.stem for path in STREAMS]
-    batches = "murmur2 in batches"
+    def compare(subject: str, keys: str, peer: str, pools: list[str]) -> Comparison:
+        ours = own[f"{subject} in a producer"]
+        ratios = [median_ratio(own[peer][each], ours[each]) for each in pools]
+        return Comparison(f"{subject}, {keys}", peer.replace(" ", "'s "), ratios)
+
+    short, long = [*LENGTHS[:4], *(path.stem for path in STREAMS)], list(LENGTHS[4:])
     return [
-        compare("murmur2, up to 16 B", "murmur2", MURMUR2, *LENGTHS[:2]),
-        compare("murmur2, 36 to 1,024 B", "murmur2", MURMUR2, *LENGTHS[2:]),
-        *([compare("murmur2, real keys", "murmur2", MURMUR2, *streams)] if streams else []),
-        compare("crc32, 36 to 1,024 B", "crc32", DEFAULT, *LENGTHS[2:]),
-        compare("xxh3, 36 B", "xxh3", MURMUR2, "36"),
-        compare("xxh3, 1,024 B", "xxh3", MURMUR2, "1024"),
-        compare("elastic after growth, 36 B", "elastic", DEFAULT, "36"),
-        compare("elastic after growth, 36 B", "elastic", MURMUR2, "36"),
-        compare(f"{batches}, up to 36 B", batches, MURMUR2, *LENGTHS[:3]),
+        compare("murmur2", "short keys", MURMUR2, short),
+        compare("murmur2", "36 to 1,024 B", MURMUR2, long),
+        compare("crc32", "short keys", DEFAULT, short),
+        compare("crc32", "36 to 1,024 B", DEFAULT, long),
+        compare("xxh3", "short keys", MURMUR2, short),
+        compare("xxh3", "36 to 1,024 B", MURMUR2, long),
+        compare("elastic", "any key", MURMUR2, short + long),
+        compare("elastic with steps", "any key", MURMUR2, short + long),
     ]
 
 
@@ -55,6 +53,7 @@ def heading_of(keys: str) -> str:
 def in_producer_table(costs: Costs) -> str:
     own = costs[COUNTS[0]]
     pairs = [("murmur2", MURMUR2), ("xxh3", MURMUR2), ("crc32", DEFAULT), ("elastic", DEFAULT)]
+    pairs += [("elastic", MURMUR2), ("elastic with steps", MURMUR2)]
     return table(
         ["times as fast in a producer, 12 partitions", *map(heading_of, own[MURMUR2])],
         (

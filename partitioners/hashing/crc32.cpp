@@ -4,12 +4,9 @@
 #include <cstddef>
 
 namespace keyway {
-namespace {
 
-constexpr std::uint32_t reflected_polynomial = 0xedb88320U;
-
-// tables[n][b] is the remainder of byte b followed by n zero bytes.
-constexpr auto tables = [] {
+constinit const std::array<std::array<std::uint32_t, 256>, 16> crc32_tables = [] {
+  constexpr std::uint32_t reflected_polynomial = 0xedb88320U;
   std::array<std::array<std::uint32_t, 256>, 16> result{};
   for (std::uint32_t byte = 0; byte < 256; ++byte) {
     std::uint32_t remainder = byte;
@@ -23,10 +20,14 @@ constexpr auto tables = [] {
   return result;
 }();
 
+namespace {
+
 template <std::size_t BytesAfter>
 std::uint32_t remainder_of(std::uint32_t word) noexcept {
-  return (tables[BytesAfter + 3][word & 0xffU] ^ tables[BytesAfter + 2][(word >> 8U) & 0xffU]) ^
-         (tables[BytesAfter + 1][(word >> 16U) & 0xffU] ^ tables[BytesAfter][word >> 24U]);
+  return (crc32_tables[BytesAfter + 3][word & 0xffU] ^
+          crc32_tables[BytesAfter + 2][(word >> 8U) & 0xffU]) ^
+         (crc32_tables[BytesAfter + 1][(word >> 16U) & 0xffU] ^
+          crc32_tables[BytesAfter][word >> 24U]);
 }
 
 }  // namespace
@@ -42,7 +43,8 @@ std::uint32_t plain_crc32(byte_span key, std::uint32_t running) noexcept {
   for (; key.size() >= 4; key = key.subspan(4)) {
     state = remainder_of<0>(load_little32(key.data()) ^ state);
   }
-  for (const std::uint8_t byte : key) state = tables[0][(state ^ byte) & 0xffU] ^ (state >> 8U);
+  for (const std::uint8_t byte : key)
+    state = crc32_tables[0][(state ^ byte) & 0xffU] ^ (state >> 8U);
   return ~state;
 }
 

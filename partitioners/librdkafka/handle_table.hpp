@@ -23,15 +23,6 @@ class handle_table {
                : nullptr;
   }
 
-  // This is faster than find(), but returns null if another handle has taken the first slot.
-  // Threads: any, concurrently.
-  [[nodiscard]] Value* find_at_home(const void* handle) const noexcept {
-    const slot& home = slots_[home_of(handle) % slots_.size()];
-    return home.handle.load(std::memory_order_acquire) == handle
-               ? home.value.load(std::memory_order_acquire)
-               : nullptr;
-  }
-
   // Threads: one at a time.
   void set(const void* handle, Value* value) noexcept {
     const std::size_t at = place_of(handle);

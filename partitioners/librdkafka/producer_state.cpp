@@ -71,6 +71,12 @@ void producer_state::report_faults() {
 }
 
 void producer_state::on_send(const rd_kafka_message_t& message) noexcept {
+  const shortcut_table* shortcuts = shortcuts_.load(std::memory_order_relaxed);
+  if (shortcuts == nullptr || shortcuts->find(message.rkt, message.key, message.key_len) == nullptr)
+    note_sent(message);
+}
+
+void producer_state::note_sent(const rd_kafka_message_t& message) noexcept {
   if (message.partition != RD_KAFKA_PARTITION_UA) return;
   topic_state* topic = find(message.rkt);
   if (topic == nullptr || topic->has_shortcut(message.rkt, message.key, message.key_len)) return;
@@ -88,11 +94,18 @@ void producer_state::on_acknowledgement(const rd_kafka_message_t& message) noexc
     --probes_;
 }
 
-std::int32_t producer_state::partition(const partition_request& request) noexcept {
+std::int32_t producer_state::partition(const partition_request& request,
+                                       shortcut_table& shortcuts) noexcept {
   topic_state* topic = find(request.topic);
   if (topic == nullptr) return request.count;
-  if (topic->has_shortcut(request.topic, request.key, request.key_size))
-    return topic->partition_by_key(request.key, request.key_size, request.count);
+  if (topic->has_shortcut(request.topic, request.key, request.key_size)) {
+    const key_shortcut shortcut = topic->shortcut();
+    if (handles_last_) shortcuts.offer(request.topic, shortcut);
+    if (shortcuts_.load(std::memory_order_relaxed) == nullptr) shortcuts_ = &shortcuts;
+    return shortcut.placers->for_size(request.key_size)(
+        shortcut.self, static_cast<const std::uint8_t*>(request.key), request.key_size,
+        request.count);
+  }
   const sent_record sent = std::exchange(last_sent, {});
   const bool is_same = sent.topic == request.topic && sent.key == request.key;
   return topic->partition(request, is_same ? sent.size : KEYWAY_SIZE_UNKNOWN);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "librdkafka/handle_table.hpp"
+#include "librdkafka/shortcut_table.hpp"
 #include "librdkafka/topic_state.hpp"
 
 namespace keyway {
@@ -19,17 +20,15 @@ class producer_state {
 
   [[nodiscard]] const host_placement& placement() const noexcept { return placement_; }
 
-  [[nodiscard]] std::int32_t partition(const partition_request& request) noexcept;
-
-  // This is the fast path. It checks one table slot, and returns null if the topic is not there.
-  [[nodiscard]] const topic_state* find_quickly(const rd_kafka_topic_t* handle) const noexcept {
-    return handles_last_ ? by_handle_.find_at_home(handle) : nullptr;
-  }
+  // Adds the topic to `shortcuts` once its keyed records no longer need this call.
+  [[nodiscard]] std::int32_t partition(const partition_request& request,
+                                       shortcut_table& shortcuts) noexcept;
 
  private:
   void add_interceptors(rd_kafka_t* producer);
   void report_faults();
   void on_send(const rd_kafka_message_t& message) noexcept;
+  [[gnu::noinline]] void note_sent(const rd_kafka_message_t& message) noexcept;
   void on_acknowledgement(const rd_kafka_message_t& message) noexcept;
   // Both return null if memory ran out.
   [[nodiscard]] topic_state* find(const rd_kafka_topic_t* handle) noexcept;
@@ -40,6 +39,7 @@ class producer_state {
   producer_context context_;
   bool handles_last_;
   std::atomic<int> probes_ = 0;  // This counts the probes in flight, at most one for each topic.
+  std::atomic<const shortcut_table*> shortcuts_ = nullptr;  // It is null until it is offered one.
   handle_table<topic_state> by_handle_;
   std::mutex mutex_;
   std::map<std::string, topic_state, std::less<>> topics_;

@@ -46,6 +46,9 @@ topic_state::topic_state(const producer_context& context, std::string name)
     if (is_decided_by_key(*context.plugin, instance_->get())) {
       by_key_ = context.plugin->partition;
       by_key_instance_ = instance_->get();
+      static constexpr key_placers by_plugin = key_placers::all(place_by_plugin);
+      if (shortcut_of != nullptr) shortcut_ = shortcut_of(instance_->get());
+      if (shortcut_.placers == nullptr) shortcut_ = {.placers = &by_plugin, .self = this};
     }
   } catch (const std::exception& failure) {
     fault_ = std::string(context.plugin->name) + " fails every record: " + failure.what();
@@ -80,14 +83,14 @@ std::int32_t topic_state::partition(const partition_request& request,
   return request.count;
 }
 
-std::int32_t topic_state::partition_by_key(const void* key, std::size_t key_size,
-                                           std::int32_t count) const noexcept {
-  const partition_id chosen(by_key_(by_key_instance_, static_cast<const std::uint8_t*>(key),
-                                    key_size, count, &plain_record));
+std::int32_t topic_state::place_by_plugin(const void* self, const std::uint8_t* key,
+                                          std::size_t size, std::int32_t count) noexcept {
+  const auto& topic = *static_cast<const topic_state*>(self);
+  const partition_id chosen(topic.by_key_(topic.by_key_instance_, key, size, count, &plain_record));
   if (partition_count(count).contains(chosen)) [[likely]] {
     return chosen.value();
   }
-  report_out_of_range(chosen, partition_count(count));
+  topic.report_out_of_range(chosen, partition_count(count));
   return count;
 }
 

@@ -12,6 +12,7 @@
 #include "librdkafka/host_log.hpp"
 #include "librdkafka/host_placement.hpp"
 #include "librdkafka/producer_config.hpp"
+#include "options/key_placers.hpp"
 #include "options/plugin_instance.hpp"
 #include "strategies/keyless.hpp"
 
@@ -60,9 +61,8 @@ class topic_state {
     return key != nullptr && key_size > 0 &&
            shortcut_handle_.load(std::memory_order_relaxed) == handle;
   }
-  // Returns the same result as partition(), if has_shortcut() is true.
-  [[nodiscard, gnu::noinline]] std::int32_t partition_by_key(const void* key, std::size_t key_size,
-                                                             std::int32_t count) const noexcept;
+  // It gives the same result as partition(), if has_shortcut() is true.
+  [[nodiscard]] key_shortcut shortcut() const noexcept { return shortcut_; }
 
   // Call this only from within partition().
   [[nodiscard]] bool has_leader(const partition_request& request, std::int32_t partition) noexcept;
@@ -74,12 +74,14 @@ class topic_state {
   [[nodiscard]] bool note_acknowledged(const rd_kafka_message_t& message) noexcept;
 
  private:
+  static std::int32_t place_by_plugin(const void* self, const std::uint8_t* key, std::size_t size,
+                                      std::int32_t count) noexcept;
   [[nodiscard]] std::int32_t place_as_host(const partition_request& request,
                                            const keyway_record& rest) noexcept;
   [[gnu::cold]] void report_out_of_range(partition_id chosen, partition_count count) const noexcept;
 
   std::atomic<const rd_kafka_topic_t*> shortcut_handle_ = nullptr;
-  // It is null if the key alone never decides the partition.
+  key_shortcut shortcut_{};  // It is empty if the key alone never decides the partition.
   decltype(keyway_plugin::partition) by_key_ = nullptr;
   void* by_key_instance_ = nullptr;
   producer_context context_;

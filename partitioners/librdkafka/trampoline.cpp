@@ -8,11 +8,12 @@ namespace keyway {
 namespace {
 
 constinit std::array<std::atomic<producer_state*>, trampoline::capacity> owners{};
+constinit std::array<shortcut_table, trampoline::capacity> shortcuts{};
 
 [[gnu::noinline]] std::int32_t dispatch(std::size_t slot,
                                         const partition_request& request) noexcept {
   producer_state* owner = owners[slot].load(std::memory_order_acquire);
-  return owner == nullptr ? request.count : owner->partition(request);
+  return owner == nullptr ? request.count : owner->partition(request, shortcuts[slot]);
 }
 
 template <std::size_t Slot>
@@ -25,12 +26,12 @@ template <std::size_t Slot>
 // Both branches end in a tail call, so this function needs no stack frame.
 // Threads: the application's and librdkafka's, concurrently, under the topic's lock.
 template <std::size_t Slot>
-std::int32_t bounce(const rd_kafka_topic_t* topic, const void* key, std::size_t key_size,
-                    std::int32_t count, void* topic_opaque, void* message_opaque) noexcept {
-  const producer_state* owner = owners[Slot].load(std::memory_order_acquire);
-  const topic_state* known = owner == nullptr ? nullptr : owner->find_quickly(topic);
-  if (known != nullptr && known->has_shortcut(topic, key, key_size)) [[likely]] {
-    return known->partition_by_key(key, key_size, count);
+[[gnu::aligned(64)]] std::int32_t bounce(const rd_kafka_topic_t* topic, const void* key,
+                                         std::size_t key_size, std::int32_t count,
+                                         void* topic_opaque, void* message_opaque) noexcept {
+  if (const key_shortcut* known = shortcuts[Slot].find(topic, key, key_size)) [[likely]] {
+    return known->placers->for_size(key_size)(known->self, static_cast<const std::uint8_t*>(key),
+                                              key_size, count);
   }
   return go_the_long_way<Slot>(topic, key, key_size, count, topic_opaque, message_opaque);
 }
@@ -51,7 +52,10 @@ trampoline::trampoline(producer_state& producer) {
       " live producers already use this library: close some, or share producers");
 }
 
-trampoline::~trampoline() { owners[slot_] = nullptr; }
+trampoline::~trampoline() {
+  shortcuts[slot_].clear();
+  owners[slot_] = nullptr;
+}
 
 partitioner_callback trampoline::callback() const noexcept { return callbacks[slot_]; }
 

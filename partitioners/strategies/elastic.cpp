@@ -1,3 +1,4 @@
+#include "hashing/crc32.hpp"
 #include "hashing/jump.hpp"
 #include "strategies/hash_mapping.hpp"
 #include "strategies/keyed.hpp"
@@ -114,19 +115,27 @@ class elastic_mapping {
       : base_(static_cast<std::int32_t>(settings.integer(base_option.name))),
         by_base_(base_.unsigned_value()),
         is_murmur2_(settings.text(function_option.name) == "murmur2"),
+        is_crc32_(settings.text(function_option.name) == "crc32"),
         function_(settings.text(function_option.name)),
         steps_(steps_in(settings)) {}
+  // A copy would look into the original's pages.
+  elastic_mapping(elastic_mapping&&) = default;
 
-  template <bool Tuned>
   [[nodiscard]] std::int32_t place(byte_span key, partition_count count) const noexcept {
-    if (is_murmur2_) {
-      const std::uint32_t hashed = sign_masked(murmur2_with<Tuned>(key, kafka_murmur2_seed));
-      if (count <= base_) return modulo(hashed, count);
-      return grown(hashed, by_base_.remainder_of(hashed), count);
-    }
     const word hashed = function_.of(key);
     const std::int32_t home = function_.home_of(hashed, std::min(count, base_));
-    return count <= base_ ? home : grown(hashed, static_cast<std::uint32_t>(home), count);
+    return count <= base_ ? home : grown(hashed, home, count);
+  }
+
+  [[nodiscard]] const key_placers* placers() const noexcept {
+    static constexpr key_placers for_any_function =
+        key_placers::all([](const void* self, const std::uint8_t* key, std::size_t size,
+                            std::int32_t count) noexcept {
+          return static_cast<const elastic_mapping*>(self)->place({key, size},
+                                                                  partition_count(count));
+        });
+    if (is_murmur2_) return usual_placers<false>();
+    return is_crc32_ ? usual_placers<true>() : &for_any_function;
   }
 
   void words_of(std::span<const keyway_key> keys, word* words) const noexcept {
@@ -144,18 +153,46 @@ class elastic_mapping {
   }
 
  private:
-  [[nodiscard]] std::int32_t grown(word hashed, std::uint32_t home,
+  template <bool IsCrc32, bool HasSteps>
+  struct usual_way {
+    template <bool Vectors>
+    static std::int32_t place(const elastic_mapping& self, byte_span key,
+                              partition_count count) noexcept {
+      const std::uint32_t hashed = IsCrc32 ? inline_crc32(key) : murmur2_word<Vectors>(key);
+      const auto home = static_cast<std::int32_t>(self.by_base_.remainder_of(hashed));
+      if (HasSteps && self.first_step_.covers(count.value())) [[likely]]
+        return self.first_step_.place(hashed, home, count.value());
+      if (count <= self.base_) return modulo(hashed, count);
+      return HasSteps ? self.steps_->place(hashed, home, count.value())
+                      : self.jumped(hashed, home, count);
+    }
+  };
+
+  template <bool IsCrc32>
+  [[nodiscard]] const key_placers* usual_placers() const noexcept {
+    return steps_ ? &sized_placers<elastic_mapping, usual_way<IsCrc32, true>>::get()
+                  : &sized_placers<elastic_mapping, usual_way<IsCrc32, false>>::get();
+  }
+
+  [[nodiscard]] std::int32_t grown(word hashed, std::int32_t home,
                                    partition_count count) const noexcept {
-    if (steps_) return steps_->place(hashed, static_cast<std::int32_t>(home), count.value());
-    const std::uint32_t jumped = jump_back_hash(hashed, count.unsigned_value());
-    return static_cast<std::int32_t>(choose(jumped, base_.unsigned_value(), home, jumped));
+    return steps_ ? steps_->place(hashed, home, count.value()) : jumped(hashed, home, count);
+  }
+
+  [[nodiscard]] std::int32_t jumped(word hashed, std::int32_t home,
+                                    partition_count count) const noexcept {
+    const std::uint32_t target = jump_back_hash(hashed, count.unsigned_value());
+    return static_cast<std::int32_t>(
+        choose(target, base_.unsigned_value(), static_cast<std::uint32_t>(home), target));
   }
 
   partition_count base_;
   divisor by_base_;
   bool is_murmur2_;
+  bool is_crc32_;
   key_words function_;
   std::optional<step_tables> steps_;
+  step_pages first_step_ = steps_ ? steps_->from_base() : step_pages();
 };
 
 class elastic_partitioner : public keyed<elastic_mapping> {

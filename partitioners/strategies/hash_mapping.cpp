@@ -16,6 +16,7 @@
 #include "hashing/writer_hashes.hpp"
 #include "hashing/xxhash.hpp"
 #include "options/option_text.hpp"
+#include "strategies/sized_placers.hpp"
 #include "strategies/words.hpp"
 
 namespace keyway {
@@ -29,6 +30,24 @@ std::uint32_t as_is(byte_span key, std::uint64_t seed) noexcept {
 template <auto Hash, auto Unsign>
 std::uint32_t unsigned_by(byte_span key, std::uint64_t seed) noexcept {
   return Unsign(as_is<Hash>(key, seed));
+}
+
+// The usual functions have faster code for their default seed, with the map `modulo`.
+template <auto Hash>
+struct usual_way {
+  template <bool Vectors>
+  static std::int32_t place(const hash_mapping& /*self*/, byte_span key,
+                            partition_count count) noexcept {
+    return modulo(Hash(key), count);
+  }
+};
+
+std::uint64_t unseeded_xxh3(byte_span key) noexcept { return xxh3(key); }
+
+const key_placers* usual_placers(std::string_view function) noexcept {
+  if (function == "xxh3") return &sized_placers<hash_mapping, usual_way<unseeded_xxh3>>::get();
+  if (function == "crc32") return &sized_placers<hash_mapping, usual_way<inline_crc32>>::get();
+  return function == "murmur2" ? &sized_placers<hash_mapping, murmur2_way>::get() : nullptr;
 }
 
 template <class Word>
@@ -87,8 +106,10 @@ struct hash_placers {
   template <auto Hash, auto Map>
   static constexpr hash_mapping::method combine() noexcept {
     return {.place_key =
-                [](const hash_mapping& self, byte_span key, partition_count count) noexcept {
-                  return Map(self, Hash(key, self.seed_), count).value();
+                [](const void* self, const std::uint8_t* key, std::size_t size,
+                   std::int32_t count) noexcept {
+                  const auto& own = *static_cast<const hash_mapping*>(self);
+                  return Map(own, Hash({key, size}, own.seed_), partition_count(count)).value();
                 },
             .word_of = wide_word_of<Hash>,
             .place_words = place_words<word<Hash>, Map>};
@@ -167,9 +188,12 @@ hash_mapping::hash_mapping(const choice& chosen, host owner) : host_(owner) {
                                 std::to_string(function.max_seed));
   }
   method_ = function.modulo;
-  is_default_ = function.name == "xxh3" && seed_ == 0 && chosen.map == "modulo";
   if (chosen.map == "jump") method_ = function.jump;
   if (chosen.map == "jumpback") method_ = function.jump_back;
+  const bool is_usual = chosen.map == "modulo" && seed_ == function.default_seed;
+  const key_placers* faster = is_usual ? usual_placers(function.name) : nullptr;
+  placers_ = faster != nullptr ? *faster : key_placers::all(method_.place_key);
+  can_fail_ = function.name == "hashcode-abs";
 }
 
 }  // namespace keyway

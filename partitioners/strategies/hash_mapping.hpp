@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "hashing/xxhash.hpp"
+#include "options/key_placers.hpp"
 #include "strategies/words.hpp"
 
 namespace keyway {
@@ -51,13 +51,13 @@ class hash_mapping {
 
   hash_mapping(const choice& chosen, host owner);
 
-  template <bool Tuned>
   [[nodiscard]] std::int32_t place(byte_span key, partition_count count) const noexcept {
-    // The default function is inlined here for keys of common sizes, which saves a call.
-    if (is_default_ && key.size() > 32 && key.size() <= 64) [[likely]]
-      return modulo(xxh3(key), count);
-    if (is_default_ && key.size() <= 32) return modulo(xxh3(key), count);
-    return method_.place_key(*this, key, count);
+    return method_.place_key(this, key.data(), key.size(), count.value());
+  }
+
+  // Returns null for a function that can fail a record.
+  [[nodiscard]] const key_placers* placers() const noexcept {
+    return can_fail_ ? nullptr : &placers_;
   }
 
   void words_of(std::span<const keyway_key> keys, word* words) const noexcept {
@@ -75,14 +75,15 @@ class hash_mapping {
 
   // A method combines one hash function with one map.
   struct method {
-    std::int32_t (*place_key)(const hash_mapping&, byte_span, partition_count) noexcept;
+    key_placer place_key;
     std::uint64_t (*word_of)(byte_span, std::uint64_t seed) noexcept;
     void (*place_words)(const hash_mapping&, std::span<const std::uint64_t>, partition_count,
                         std::int32_t*) noexcept;
   };
 
-  bool is_default_ = false;
   method method_{};
+  key_placers placers_{};
+  bool can_fail_ = false;
   std::uint64_t seed_ = 0;
   host host_;
 };

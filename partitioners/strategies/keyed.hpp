@@ -7,10 +7,10 @@
 #include <keyway/partitioner.hpp>
 #include <utility>
 
-#include "hashing/vectors.hpp"
 #include "strategies/key_part.hpp"
 #include "strategies/key_rules.hpp"
 #include "strategies/null_keys.hpp"
+#include "strategies/sized_placers.hpp"
 
 namespace keyway {
 
@@ -26,8 +26,8 @@ inline constexpr std::size_t batch_block = 256;
 
 // A `Mapping` never learns which partitions are available, so a key does not move when a broker is
 // down. A `Mapping` has
-//   template <bool Tuned> std::int32_t place(byte_span, partition_count),
-//     which is compiled a second time for KEYWAY_TUNED
+//   place(byte_span, partition_count), for any key
+//   placers(), which give the same results faster, or else are null
 // and, for batches, the same in two steps:
 //   words_of(keys, word*), for its type `word`
 //   placer_for(words), which gives a function of (partition_count, std::int32_t* partitions)
@@ -49,15 +49,21 @@ class keyed {
     if (key_rule* rule = find_rule(key, count)) return rule->place(key, count, rest);
     if (is_keyless(key)) return null_keys_.next(count, rest);
     const byte_span hashed = part_.of(key).bytes();
-    return partition_id(uses_vectors ? place_tuned(hashed, count)
-                                     : mapping_.template place<false>(hashed, count));
+    return partition_id(hashed.empty() || placers_ == nullptr
+                            ? mapping_.place(hashed, count)
+                            : placers_->for_size(hashed.size())(&mapping_, hashed.data(),
+                                                                hashed.size(), count.value()));
+  }
+
+  [[nodiscard]] key_shortcut shortcut() const noexcept {
+    return {.placers = longest_whole_key_ == 0 ? nullptr : placers_, .self = &mapping_};
   }
 
   // Returns the plugin for `Partitioner`, with a faster entry point for keys that are hashed whole.
   template <class Partitioner>
   [[nodiscard]] static keyway_plugin plugin() noexcept {
     keyway_plugin described = detail::binding<Partitioner>::describe();
-    described.partition = uses_vectors ? enter_tuned<Partitioner> : enter<Partitioner, false>;
+    described.partition = enter<Partitioner>;
     return described;
   }
 
@@ -108,25 +114,14 @@ class keyed {
     return (key.is_null() || (empty_is_null_ && key.size() == 0)) && !null_keys_.hashes();
   }
 
-  KEYWAY_TUNED [[gnu::flatten]] std::int32_t place_tuned(byte_span key,
-                                                         partition_count count) const noexcept {
-    return mapping_.template place<true>(key, count);
-  }
-
-  template <class Partitioner, bool Tuned>
-  static std::int32_t enter(void* self, const std::uint8_t* key, std::size_t size,
-                            std::int32_t count, const keyway_record* rest) noexcept {
+  template <class Partitioner>
+  [[gnu::aligned(64)]] static std::int32_t enter(void* self, const std::uint8_t* key,
+                                                 std::size_t size, std::int32_t count,
+                                                 const keyway_record* rest) noexcept {
     const keyed& own = *static_cast<Partitioner*>(self);
     if (key == nullptr || size - 1 >= own.longest_whole_key_) [[unlikely]]
       return enter_with_care<Partitioner>(self, key, size, count, rest);
-    return own.mapping_.template place<Tuned>({key, size}, partition_count(count));
-  }
-
-  template <class Partitioner>
-  KEYWAY_TUNED [[gnu::flatten, gnu::aligned(64)]] static std::int32_t enter_tuned(
-      void* self, const std::uint8_t* key, std::size_t size, std::int32_t count,
-      const keyway_record* rest) noexcept {
-    return enter<Partitioner, true>(self, key, size, count, rest);
+    return own.placers_->for_size(size)(&own.mapping_, key, size, count);
   }
 
   template <class Partitioner>
@@ -140,7 +135,9 @@ class keyed {
   bool empty_is_null_;
   key_part part_;
   key_rules rules_;
-  std::size_t longest_whole_key_ = part_.is_whole_key() && rules_.empty() ? SIZE_MAX : 0;
+  const key_placers* placers_ = mapping_.placers();
+  std::size_t longest_whole_key_ =
+      part_.is_whole_key() && rules_.empty() && placers_ != nullptr ? SIZE_MAX : 0;
   // This member is written to, so it must not share a cache line with what keyed records read.
   alignas(64) null_key_placer null_keys_;
 };
@@ -153,5 +150,8 @@ class keyed {
   extern "C" const keyway_plugin* keyway_plugin_entry(void) {               \
     static const keyway_plugin plugin = Partitioner::plugin<Partitioner>(); \
     return &plugin;                                                         \
+  }                                                                         \
+  keyway::key_shortcut keyway::shortcut_of(const void* instance) noexcept { \
+    return static_cast<const Partitioner*>(instance)->shortcut();           \
   }
 // NOLINTEND(bugprone-macro-parentheses)

@@ -7,22 +7,12 @@ namespace {
 struct murmur2_mapping {
   using word = std::uint32_t;
 
-  // Each short length gets its own code without branches. On a short key, a few taken branches
-  // would cost as much as the hashing.
-  template <std::size_t Size>
-  KEYWAY_TUNED [[gnu::flatten, gnu::aligned(64)]] static std::int32_t place_short(
-      const std::uint8_t* key, partition_count count) noexcept {
-    return modulo(sign_masked(murmur2_with<(Size >= 12)>({key, Size}, kafka_murmur2_seed)), count);
+  [[nodiscard]] std::int32_t place(byte_span key, partition_count count) const noexcept {
+    return murmur2_way::place<false>(*this, key, count);
   }
 
-  template <bool Tuned>
-  static std::int32_t place(byte_span key, partition_count count) noexcept {
-    static constexpr auto by_size = []<std::size_t... Sizes>(std::index_sequence<Sizes...>) {
-      return std::array{&place_short<Sizes>...};
-    }(std::make_index_sequence<17>());
-    if (Tuned && key.size() < by_size.size()) [[likely]]
-      return by_size[key.size()](key.data(), count);
-    return modulo(sign_masked(murmur2_with<Tuned>(key, kafka_murmur2_seed)), count);
+  static const key_placers* placers() noexcept {
+    return &sized_placers<murmur2_mapping, murmur2_way>::get();
   }
 
   static void words_of(std::span<const keyway_key> keys, word* words) noexcept {

@@ -9,6 +9,33 @@
 
 namespace keyway {
 
+// Looks into the pages of a step_table, and stays valid when that is moved. Each old partition's
+// slots are cut into runs, and each run has a page with its slots' targets. Runs whose slots all go
+// to one partition share a page, so the table stays small.
+struct step_pages {
+  static constexpr std::size_t page_size = 256;
+  static constexpr std::size_t runs = slot_count / page_size;
+
+  // Returns true for the counts above `from`, up to the step's own.
+  [[nodiscard]] bool covers(std::int32_t count) const noexcept {
+    return static_cast<std::uint32_t>(count - from - 1) < added;
+  }
+
+  [[nodiscard]] std::int32_t place(std::uint64_t word, std::int32_t source,
+                                   std::int32_t count) const noexcept {
+    const std::size_t slot = slot_of(word, from);
+    const std::size_t run = (static_cast<std::uint32_t>(source) * runs) + (slot / page_size);
+    const std::uint32_t target = targets[(page_numbers[run] * page_size) + (slot % page_size)];
+    return static_cast<std::int32_t>(choose(target, static_cast<std::uint32_t>(count), target,
+                                            static_cast<std::uint32_t>(source)));
+  }
+
+  std::int32_t from = 0;
+  std::uint32_t added = 0;
+  const std::uint16_t* page_numbers = nullptr;
+  const std::uint16_t* targets = nullptr;
+};
+
 // Looks up where one step sends a word. Threads: any, concurrently.
 class step_table {
  public:
@@ -21,24 +48,20 @@ class step_table {
   // Returns the partition of a word that was on `source` at from(). `count` is above from().
   [[nodiscard]] std::int32_t place(std::uint64_t word, std::int32_t source,
                                    std::int32_t count) const noexcept {
-    return has_pages() ? place_by_page(word, source, count) : place_by_search(word, source, count);
+    return has_pages() ? pages().place(word, source, count) : place_by_search(word, source, count);
   }
 
   // Call it only if has_pages().
-  [[nodiscard]] std::int32_t place_by_page(std::uint64_t word, std::int32_t source,
-                                           std::int32_t count) const noexcept {
-    const std::size_t slot = slot_of(word, step_.from);
-    const std::size_t run = (static_cast<std::size_t>(source) * runs) + (slot / page_size);
-    const std::uint32_t target = pages_[(page_numbers_[run] * page_size) + (slot % page_size)];
-    return static_cast<std::int32_t>(choose(target, static_cast<std::uint32_t>(count), target,
-                                            static_cast<std::uint32_t>(source)));
+  [[nodiscard]] step_pages pages() const noexcept {
+    return {.from = step_.from,
+            .added = static_cast<std::uint32_t>(step_.to - step_.from),
+            .page_numbers = page_numbers_.data(),
+            .targets = pages_.data()};
   }
 
  private:
-  // Each old partition's slots are cut into runs, and each run has a page with its slots' targets.
-  // Runs whose slots all go to one partition share a page, so the table stays small.
-  static constexpr std::size_t page_size = 256;
-  static constexpr std::size_t runs = slot_count / page_size;
+  static constexpr std::size_t page_size = step_pages::page_size;
+  static constexpr std::size_t runs = step_pages::runs;
 
   [[nodiscard]] std::int32_t place_by_search(std::uint64_t word, std::int32_t source,
                                              std::int32_t count) const noexcept;
@@ -56,6 +79,13 @@ class step_tables {
       : base_(steps.base), tables_(steps.steps.begin(), steps.steps.end()) {}
 
   [[nodiscard]] const std::vector<step_table>& all() const noexcept { return tables_; }
+
+  // Returns the pages of a step that starts at the base, or else pages that cover no count.
+  [[nodiscard]] step_pages from_base() const noexcept {
+    return !tables_.empty() && tables_[0].from() == base_ && tables_[0].has_pages()
+               ? tables_[0].pages()
+               : step_pages();
+  }
 
   // `home` is the word's partition at the base, and `count` is at least the base.
   [[nodiscard]] std::int32_t place(std::uint64_t word, std::int32_t home,

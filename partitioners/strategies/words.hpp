@@ -30,11 +30,24 @@ inline void modulo(std::span<const std::uint32_t> words, partition_count count,
     partitions[at] = static_cast<std::int32_t>(by.remainder_of(words[at]));
 }
 
-// Computes the same words as the Java client.
+// Computes the same word as the Java client.
+template <bool Vectors>
+[[nodiscard]] std::uint32_t murmur2_word(byte_span key) noexcept {
+  return sign_masked(murmur2_with<Vectors>(key, kafka_murmur2_seed));
+}
+
+// This is a way for sized_placers.
+struct murmur2_way {
+  template <bool Vectors>
+  static std::int32_t place(const auto& /*self*/, byte_span key, partition_count count) noexcept {
+    return modulo(murmur2_word<Vectors>(key), count);
+  }
+};
+
 inline void murmur2_words(std::span<const keyway_key> keys, std::uint32_t* words) noexcept {
   for (std::size_t at = uses_vectors ? vectors::masked_murmur2(keys, words) : 0; at < keys.size();
        ++at)
-    words[at] = sign_masked(murmur2({keys[at].data, keys[at].size}));
+    words[at] = murmur2_word<false>({keys[at].data, keys[at].size});
 }
 
 }  // namespace keyway

@@ -2,52 +2,78 @@
 
 #include <fmt/core.h>
 
-#include <bit>
+#include <utility>
 
+#include "base/byte_masks.hpp"
 #include "base/unicode.hpp"
 #include "options/option_text.hpp"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 namespace keyway {
 namespace {
 
-// Returns the position of the next quote, backslash or newline, or else the text's size.
-std::size_t next_string_stop(std::string_view text, std::size_t at) noexcept {
-#ifdef __SSE2__
-  for (; at + 16 <= text.size(); at += 16) {
-    // NOLINTBEGIN(portability-simd-intrinsics)
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&text[at]));
-    const auto equal = [&](char letter) {
-      return static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(letter))));
-    };
-    // NOLINTEND(portability-simd-intrinsics)
-    const unsigned stops = equal('"') | equal('\\') | equal('\n');
-    if (stops != 0) return at + static_cast<std::size_t>(std::countr_zero(stops));
-  }
-#endif
-  while (at < text.size() && text[at] != '"' && text[at] != '\\' && text[at] != '\n') ++at;
-  return at;
-}
+// Finds where strings stop: at a closing quote, a newline or the text's end. Positions never fall.
+class string_stops {
+ public:
+  explicit string_stops(std::string_view text) noexcept : text_(text) {}
 
-// Returns where the string at `open` stops: at its closing quote, a newline or the text's end.
-std::size_t string_end(std::string_view text, std::size_t open) noexcept {
-  std::size_t at = next_string_stop(text, open + 1);
-  while (at < text.size() && text[at] == '\\') {
-    at = next_string_stop(text, at + (at + 1 < text.size() && text[at + 1] != '\n' ? 2 : 1));
+  // `open` is the position of the opening quote.
+  std::size_t after(std::size_t open) noexcept {
+    std::size_t at = open + 1;
+    if (at < end_) {
+      const std::uint64_t rest = stops_ >> (at + mask_bytes - end_);
+      if (rest != 0) [[likely]]
+        return at + first_bit(rest);
+      at = end_;
+    } else {
+      starts_escaped_ = 0;
+    }
+    return search_from(at);
   }
-  return at;
+
+ private:
+  [[gnu::noinline]] std::size_t search_from(std::size_t at) noexcept {
+    for (; at < text_.size(); at = end_) {
+      const byte_masks masks(text_, at);
+      stops_ = masks.of('"', '\n');
+      end_ = at + mask_bytes;
+      const std::uint64_t backslashes = masks.of('\\');
+      if ((backslashes | starts_escaped_) != 0) stops_ &= ~escaped_by(backslashes) | masks.of('\n');
+      if (stops_ != 0) return at + first_bit(stops_);
+    }
+    return text_.size();
+  }
+
+  // Returns the bytes that follow an odd run of backslashes. Adding a run's first bit to the run
+  // carries to the byte after it, and the run is odd if those two bits differ in parity.
+  std::uint64_t escaped_by(std::uint64_t backslashes) noexcept {
+    constexpr std::uint64_t even = 0x5555'5555'5555'5555U;
+    const std::uint64_t first = starts_escaped_;
+    const std::uint64_t runs = backslashes & ~first;
+    const std::uint64_t starts = runs & ~(runs << 1U);
+    const std::uint64_t from_even = runs + (starts & even);
+    const std::uint64_t from_odd = runs + (starts & ~even);
+    starts_escaped_ = from_odd < runs ? 1 : 0;
+    return first | (((from_even & ~even) | (from_odd & even)) & ~runs);
+  }
+
+  std::string_view text_;
+  std::uint64_t stops_ = 0;  // This is the mask of the 64 bytes before `end_`.
+  std::size_t end_ = 0;
+  std::uint64_t starts_escaped_ = 0;  // It is 1 if the byte at `end_` is escaped.
+};
+
+std::size_t string_end(std::string_view text, std::size_t open) noexcept {
+  return string_stops(text).after(open);
 }
 
 constexpr bool is_json_digit(char letter) noexcept { return letter >= '0' && letter <= '9'; }
 
 class json_checker {
  public:
-  explicit json_checker(std::string_view text) : text_(text) {}
+  explicit json_checker(std::string_view text) : text_(text), stops_(text) {}
 
-  std::string_view value(std::size_t depth, std::vector<json_member>* members) {
+  [[gnu::always_inline]] std::string_view value(std::size_t depth,
+                                                std::vector<json_member>* members) {
     const char first = peek();
     const std::size_t start = at_;
     if (first == '"') {
@@ -63,6 +89,8 @@ class json_checker {
  private:
   // Skips spacing and returns the next byte, or 0 at the end.
   char peek() noexcept {
+    if (at_ < text_.size() && text_[at_] > ' ') [[likely]]
+      return text_[at_];
     while (at_ < text_.size() && is_json_space(text_[at_])) ++at_;
     return at_ < text_.size() ? text_[at_] : '\0';
   }
@@ -74,19 +102,19 @@ class json_checker {
   }
 
   bool take_digits() noexcept {
-    const std::size_t start = at_;
-    while (at_ < text_.size() && is_json_digit(text_[at_])) ++at_;
-    return at_ > start;
+    std::size_t end = at_;
+    while (end < text_.size() && is_json_digit(text_[end])) ++end;
+    return std::exchange(at_, end) < end;
   }
 
-  std::string_view string() {
+  [[gnu::always_inline]] std::string_view string() {
     const std::size_t start = at_;
-    at_ = string_end(text_, at_);
+    at_ = stops_.after(at_);
     if (!take('"')) expected("a closing quote");
     return {text_.data() + start, at_ - start};
   }
 
-  bool number() {
+  [[gnu::always_inline]] bool number() {
     take('-');
     if (!take_digits()) return false;
     if (take('.') && !take_digits()) expected("a digit");
@@ -143,6 +171,8 @@ class json_checker {
   }
 
   std::string_view text_;
+  // It takes every backslash to be in a string, and one that is not ends the check.
+  string_stops stops_;
   std::size_t at_ = 0;
 };
 
@@ -250,6 +280,8 @@ std::string_view json_at(const std::vector<json_member>& members, std::string_vi
   // The search starts at the end, because the last of two equal names wins. A name may contain
   // dots.
   for (auto member = members.rbegin(); member != members.rend(); ++member) {
+    const char initial = member->name[1];
+    if (!path.starts_with(initial) && initial != '\\' && initial != '"') continue;
     const std::string_view name = json_contents(member->name, storage);
     if (!path.starts_with(name)) continue;
     if (path.size() == name.size()) return member->value;

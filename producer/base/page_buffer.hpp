@@ -1,14 +1,16 @@
-// Allocates the memory of a large hash table.
+// Allocates the memory of large tables. It uses huge pages where the system has them, because such
+// a table otherwise spends its time on page faults and TLB misses.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <memory_resource>
 #include <utility>
+#include <vector>
 
 namespace keyway {
 
-// The memory starts as zeros, and grows without being copied. It uses huge pages where the system
-// has them, because a table that is probed at random otherwise spends its time on TLB misses.
+// The memory starts as zeros. Once it is large, it grows without being copied.
 class page_buffer {
  public:
   explicit page_buffer(std::size_t size);
@@ -28,10 +30,27 @@ class page_buffer {
   }
 
  private:
-  void adopt(void* pages, std::size_t size);
-
-  std::uint8_t* data_ = nullptr;
-  std::size_t size_ = 0;
+  std::uint8_t* data_;
+  std::size_t size_;
 };
+
+// It leaves small requests to the ordinary heap.
+[[nodiscard]] std::pmr::memory_resource& huge_pages() noexcept;
+
+template <class Item>
+struct huge_page_allocator {
+  using value_type = Item;
+
+  [[nodiscard]] static Item* allocate(std::size_t count) {
+    return static_cast<Item*>(huge_pages().allocate(count * sizeof(Item), alignof(Item)));
+  }
+  static void deallocate(Item* items, std::size_t count) noexcept {
+    huge_pages().deallocate(items, count * sizeof(Item), alignof(Item));
+  }
+  bool operator==(const huge_page_allocator&) const = default;
+};
+
+template <class Item>
+using large_vector = std::vector<Item, huge_page_allocator<Item>>;
 
 }  // namespace keyway

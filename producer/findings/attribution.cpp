@@ -53,8 +53,9 @@ class writer_search {
 
  private:
   template <class Test>
-  [[nodiscard]] std::vector<std::size_t> where(const Test& test) const {
-    std::vector<std::size_t> indexes;
+  [[nodiscard]] large_vector<std::size_t> where(const Test& test) const {
+    large_vector<std::size_t> indexes;
+    indexes.reserve(places_.size());
     for (std::size_t at = 0; at < places_.size(); ++at) {
       if (test(explained_by_[at])) indexes.push_back(at);
     }
@@ -73,7 +74,7 @@ class writer_search {
 
   // Tries every suspect at every count on a sample of `among`. The leads are in order of
   // preference.
-  std::vector<lead> survey(const std::vector<std::size_t>& among) {
+  std::vector<lead> survey(std::span<const std::size_t> among) {
     std::vector<std::size_t> sample(std::min(among.size(), most_sampled));
     std::vector<keyway_key> keys;
     std::int32_t highest = 0;
@@ -240,7 +241,7 @@ class writer_search {
       set = static_cast<writer_set>((set & below) | ((set >> 1U) & ~below));
   }
 
-  std::vector<explanation> all_that_fit(const std::vector<std::size_t>& among, const lead* known) {
+  std::vector<explanation> all_that_fit(std::span<const std::size_t> among, const lead* known) {
     std::vector<explanation> fitting;
     for (const lead& tried : survey(among)) {
       const bool is_known =
@@ -256,7 +257,7 @@ class writer_search {
   std::span<const key_place> places_;
   partition_count count_;
   suspect_list suspects_;
-  std::vector<keyway_key> keys_;  // These are the keys of the places.
+  large_vector<keyway_key> keys_;  // These are the keys of the places.
   std::vector<lead> chosen_;
   std::vector<writer_set> explained_by_;
 };

@@ -3,28 +3,37 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
-#include <set>
 
 #include "loader/instance.hpp"
 
 namespace keyway {
 namespace {
 
+// Returns the value for a place's partition, in a list that grows as it must.
+template <class Value>
+Value& of_partition(std::vector<Value>& values, const key_place& place) {
+  const auto partition = static_cast<std::size_t>(place.partition);
+  if (partition >= values.size()) values.resize(partition + 1);
+  return values[partition];
+}
+
 record_group group_of(std::span<const key_place> places) {
   record_group group;
-  std::set<std::int32_t> partitions;
+  std::vector<std::uint8_t> is_used;
   for (const key_place& place : places) {
     group.records += place.records;
     group.when.add(place.when);
-    partitions.insert(place.partition);
+    of_partition(is_used, place) = 1;
   }
-  group.partitions.assign(partitions.begin(), partitions.end());
+  for (std::size_t partition = 0; partition < is_used.size(); ++partition) {
+    if (is_used[partition] != 0) group.partitions.push_back(static_cast<std::int32_t>(partition));
+  }
   return group;
 }
 
 // The newest hundredth is left out, so that one fast clock does not make the others look stopped.
 std::int64_t end_of(std::span<const key_place> places) {
-  std::vector<std::int64_t> times(places.size());
+  large_vector<std::int64_t> times(places.size());
   std::ranges::transform(places, times.begin(),
                          [](const key_place& place) { return place.when.last; });
   const auto late = times.begin() + ((std::ssize(times) - 1) * 99 / 100);
@@ -34,16 +43,17 @@ std::int64_t end_of(std::span<const key_place> places) {
 
 // The median over the partitions is used, so that one record from a fast clock does not decide.
 std::int64_t last_append_of(std::span<const key_place> places) {
-  std::map<std::int32_t, std::int64_t> by_partition;
+  std::vector<std::optional<std::int64_t>> by_partition;
   std::int64_t stamped = -1;
   for (const key_place& place : places) {
-    std::int64_t& last = by_partition.try_emplace(place.partition, -1).first->second;
-    last = std::max(last, place.appended);
+    std::optional<std::int64_t>& last = of_partition(by_partition, place);
+    last = std::max(last.value_or(-1), place.appended);
     stamped = std::max(stamped, place.when.last);
   }
   std::vector<std::int64_t> times;
-  times.reserve(by_partition.size());
-  for (const auto& [partition, last] : by_partition) times.push_back(last);
+  for (const std::optional<std::int64_t>& last : by_partition) {
+    if (last) times.push_back(*last);
+  }
   std::ranges::sort(times);
   return times.empty() ? stamped : std::max(stamped, times[times.size() / 2]);
 }
@@ -77,8 +87,7 @@ struct leftovers {
     std::unordered_map<key_id, volume> sizes;  // The load is the key's number of places.
     for (const key_place& place : places) {
       sizes[place.key] += {.records = place.records, .load = 1};
-      loads.resize(std::max(loads.size(), static_cast<std::size_t>(place.partition) + 1));
-      loads[static_cast<std::size_t>(place.partition)] += static_cast<double>(place.records);
+      of_partition(loads, place) += static_cast<double>(place.records);
     }
     keys = sizes.size();
     for (const auto& [key, size] : sizes) {
@@ -126,9 +135,12 @@ unhashed_records add_writers(attribution attributed, std::span<const key_place> 
   for (attribution::writer& each : attributed.writers)
     writers.push_back({.source = each.best.source, .count = each.best.count, .alike = each.alike});
   std::map<writer_set, double> observed;
-  std::vector<key_place> unexplained;
-  std::vector<std::vector<key_place>> own(writers.size());
-  std::vector<std::int64_t> hashed_firsts;
+  large_vector<key_place> unexplained;
+  std::vector<large_vector<key_place>> own(writers.size());
+  large_vector<std::int64_t> hashed_firsts;
+  // Pages that stay unused cost nothing, but a list that doubles is copied.
+  for (large_vector<key_place>& each : own) each.reserve(keyed.size());
+  hashed_firsts.reserve(keyed.size());
   for (std::size_t at = 0; at < keyed.size(); ++at) {
     const writer_set agreeing = attributed.explained_by[at];
     observed[agreeing] += static_cast<double>(keyed[at].records);
@@ -277,12 +289,14 @@ audit_result audit(const key_places& places, const audit_request& request) {
                       .when = all.when};
   const key_id empty = places.keys().find(key_view(""));
   result.scatters_empty_key = is_scattered(empty, places, request);
-  std::vector<key_place> keyed;
+  const auto is_keyless = [&](const key_place& place) {
+    return place.key == null_key_id || (place.key == empty && result.scatters_empty_key);
+  };
+  large_vector<key_place> keyed;
+  keyed.reserve(places.all().size());
   std::vector<key_place> keyless;
-  for (const key_place& place : places.all())
-    (place.key == null_key_id || (place.key == empty && result.scatters_empty_key) ? keyless
-                                                                                   : keyed)
-        .push_back(place);
+  std::ranges::partition_copy(places.all(), std::back_inserter(keyless), std::back_inserter(keyed),
+                              is_keyless);
   result.keyless = group_of(keyless);
   if (keyed.empty()) return result;
 

@@ -1,5 +1,7 @@
 #include "findings/key_places.hpp"
 
+#include <array>
+
 namespace keyway {
 
 std::size_t key_places::add(key_view key, partition_id partition, std::uint64_t records,
@@ -31,6 +33,17 @@ std::size_t key_places::add(key_view key, partition_id partition, std::uint64_t 
         "export, or use --sample or --since");
   }
   return static_cast<std::size_t>(&place - places_.data());
+}
+
+void key_places::prefetch(std::span<const key_view> keys) const noexcept {
+  std::array<key_id, most_prefetched> room{};
+  const std::span guesses = std::span(room).first(keys.size());
+  keys_.prefetch(keys, guesses);
+  for (const key_id key : guesses) {
+    if (key == null_key_id) continue;
+    __builtin_prefetch(&places_[first_places_[key]].key);
+    __builtin_prefetch(&places_[first_places_[key]].appended);
+  }
 }
 
 void key_places::set_times(std::span<const time_span> times) {

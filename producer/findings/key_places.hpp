@@ -64,12 +64,16 @@ class key_places {
   std::size_t add(key_view key, partition_id partition, std::uint64_t records,
                   std::int64_t timestamp, std::uint64_t bytes = 0, std::int64_t offset = -1);
 
+  // Call it for the next few keys before they are added, so that their cache misses overlap.
+  static constexpr std::size_t most_prefetched = 64;
+  void prefetch(std::span<const key_view> keys) const noexcept;
+
   // Replaces the times of each place. The places past the end of `times` are left with none.
   void set_times(std::span<const time_span> times);
 
   [[nodiscard]] const key_index& keys() const noexcept { return keys_; }
   // The places are in the order in which they were first seen. Null keys have null_key_id.
-  [[nodiscard]] const std::vector<key_place>& all() const noexcept { return places_; }
+  [[nodiscard]] const large_vector<key_place>& all() const noexcept { return places_; }
   [[nodiscard]] std::int32_t highest_partition() const noexcept { return highest_partition_; }
 
  private:
@@ -82,8 +86,8 @@ class key_places {
 
   std::size_t memory_ = std::size_t{2} << 30U;
   key_index keys_;
-  std::vector<key_place> places_;
-  std::vector<std::uint32_t> first_places_;  // This is indexed by key.
+  large_vector<key_place> places_;
+  large_vector<std::uint32_t> first_places_;  // This is indexed by key.
 
   // This is indexed by key and partition.
   std::unordered_map<std::uint64_t, std::uint32_t> other_places_;

@@ -14,7 +14,7 @@ class placed_keys final : public key_source {
 
   bool next(key_batch& batch) override {
     constexpr std::size_t rows = 4096;
-    const std::vector<key_place>& all = places_->all();
+    const std::span<const key_place> all = places_->all();
     const std::size_t first = next_.fetch_add(rows);
     batch.clear();
     for (std::size_t at = first; at < std::min(first + rows, all.size()); ++at) {

@@ -11,11 +11,14 @@ bool starts_escape(std::string_view text, std::size_t at, quoting quotes) noexce
   return text[at] == '\\' && (text[at + 1] == '"' || text[at + 1] == '\\');
 }
 
+byte_finder quote_finder(std::string_view text, quoting quotes) noexcept {
+  return {text, '"', quotes == quoting::doubled ? '"' : '\\'};
+}
+
 // Returns the position of the quote that closes the quote at `open`, or else the text's size.
-std::size_t closing_quote(std::string_view text, std::size_t open, quoting quotes,
-                          bool& escaped) noexcept {
-  for (std::size_t at = open + 1; at < text.size(); ++at) {
-    if (text[at] != '"' && text[at] != '\\') continue;
+std::size_t closing_quote(std::string_view text, byte_finder& finder, std::size_t open,
+                          quoting quotes, bool& escaped) noexcept {
+  for (std::size_t at = finder.from(open + 1); at < text.size(); at = finder.from(at + 1)) {
     if (starts_escape(text, at, quotes)) {
       escaped = true;
       ++at;
@@ -31,29 +34,34 @@ bool starts_cell(std::string_view text, std::size_t at, const csv_dialect& diale
   return dialect.spaced && at >= 2 && text[at - 1] == ' ' && text[at - 2] == dialect.separator;
 }
 
-bool starts_separator(std::string_view text, std::size_t at, const csv_dialect& dialect) noexcept {
-  return text[at] == dialect.separator && text.substr(at + 1).starts_with(dialect.more);
-}
-
 // Where a long separator ends depends on all that comes before it, so each row is split.
 std::size_t whole_split_rows(std::string_view text, const csv_dialect& dialect) {
   std::size_t whole = 0;
-  for (csv_row row; whole < text.size(); whole += row.text.size()) {
-    split_row(text.substr(whole), dialect, row);
-    if (!row.has_line_end) break;
-  }
+  csv_row row;
+  for (csv_rows rows(text, dialect); rows.next(row) && row.has_line_end;) whole += row.text.size();
   return whole;
 }
 
 }  // namespace
 
-void split_row(std::string_view text, const csv_dialect& dialect, csv_row& row) {
+csv_rows::csv_rows(std::string_view text, const csv_dialect& dialect) noexcept
+    : text_(text),
+      dialect_(&dialect),
+      cell_ends_(text, dialect.separator, '\n'),
+      quotes_(quote_finder(text, dialect.quotes)) {}
+
+[[gnu::flatten]] bool csv_rows::next(csv_row& row) {
+  // The compiler keeps locals in registers, although the stores to `row` might alias members.
+  const std::string_view text = text_;
+  const std::string_view more = dialect_->more;
+  byte_finder cell_ends = cell_ends_;
+  if (at_ >= text.size()) return false;
   row.cells.clear();
   row.fault = nullptr;
-  for (std::size_t at = 0;;) {
+  for (std::size_t at = at_;;) {
     csv_cell& cell = row.cells.emplace_back();
-    if (at < text.size() && text[at] == '"' && dialect.quotes != quoting::none) {
-      const std::size_t close = closing_quote(text, at, dialect.quotes, cell.escaped);
+    if (at < text.size() && text[at] == '"' && dialect_->quotes != quoting::none) {
+      const std::size_t close = closing_quote(text, quotes_, at, dialect_->quotes, cell.escaped);
       if (close == text.size()) {
         row.fault = "a quote is never closed: close it, or give --quotes none if quotes are text";
       }
@@ -62,7 +70,10 @@ void split_row(std::string_view text, const csv_dialect& dialect, csv_row& row) 
       at = std::min(close + 1, text.size());
     }
     const std::size_t start = at;
-    while (at < text.size() && text[at] != '\n' && !starts_separator(text, at, dialect)) ++at;
+    at = cell_ends.from(at);
+    while (!more.empty() && at < text.size() && text[at] != '\n' &&
+           !text.substr(at + 1).starts_with(more))
+      at = cell_ends.from(at + 1);
     const bool is_last = at == text.size() || text[at] == '\n';
     std::string_view bare(text.data() + start, at - start);
     if (is_last && bare.ends_with('\r')) bare.remove_suffix(1);
@@ -75,18 +86,21 @@ void split_row(std::string_view text, const csv_dialect& dialect, csv_row& row) 
     }
     ++at;
     if (is_last) {
-      row.text = text.substr(0, at);
+      row.text = text.substr(at_, at - at_);
       row.has_line_end = at <= text.size();
-      return;
+      cell_ends_ = cell_ends;
+      at_ = at;
+      return true;
     }
-    at += dialect.more.size();
-    if (dialect.spaced && at < text.size() && text[at] == ' ') ++at;
+    at += more.size();
+    if (dialect_->spaced && at < text.size() && text[at] == ' ') ++at;
   }
 }
 
 std::size_t whole_csv_rows(std::string_view text, const csv_dialect& dialect) {
   if (dialect.quotes == quoting::none) return text.rfind('\n') + 1;
   if (!dialect.more.empty()) return whole_split_rows(text, dialect);
+  byte_finder quotes = quote_finder(text, dialect.quotes);
   std::size_t whole = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t quote = std::min(text.find('"', at), text.size());
@@ -94,7 +108,7 @@ std::size_t whole_csv_rows(std::string_view text, const csv_dialect& dialect) {
     if (newline != std::string_view::npos) whole = at + newline + 1;
     bool escaped = false;
     const bool opens = quote < text.size() && starts_cell(text, quote, dialect);
-    at = (opens ? closing_quote(text, quote, dialect.quotes, escaped) : quote) + 1;
+    at = (opens ? closing_quote(text, quotes, quote, dialect.quotes, escaped) : quote) + 1;
   }
   return whole;
 }

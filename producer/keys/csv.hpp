@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/byte_masks.hpp"
 #include "keys/input_options.hpp"
 
 namespace keyway {
@@ -31,8 +32,22 @@ struct csv_row {
   const char* fault = nullptr;  // It gives the cause and the remedy if the quotes are wrong.
 };
 
-// Refills `row` from the start of `text`, which is not empty.
-void split_row(std::string_view text, const csv_dialect& dialect, csv_row& row);
+// Splits one row after another.
+class csv_rows {
+ public:
+  // The text and the dialect must outlive it.
+  csv_rows(std::string_view text, const csv_dialect& dialect) noexcept;
+
+  // Refills `row`, or returns false at the text's end.
+  bool next(csv_row& row);
+
+ private:
+  std::string_view text_;
+  const csv_dialect* dialect_;
+  byte_finder cell_ends_;
+  byte_finder quotes_;
+  std::size_t at_ = 0;
+};
 
 // Returns the length of the rows in `text` that are complete with their line end.
 [[nodiscard]] std::size_t whole_csv_rows(std::string_view text, const csv_dialect& dialect);

@@ -2,14 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "base/byte_masks.hpp"
 
 namespace keyway {
 
@@ -40,23 +37,11 @@ void for_each_line(std::string_view text, Visit visit) {
     visit(std::string_view(&text[start], end - start - (has_return ? 1 : 0)));
     start = end + 1;
   };
-#ifdef __SSE2__
-  // Keys are short, so one memchr() for each costs several times as much as this.
-  for (std::size_t block = 0; block + 64 <= text.size(); block += 64) {
-    std::uint64_t newlines = 0;
-    for (std::size_t lane = 0; lane < 64; lane += 16) {
-      // NOLINTBEGIN(portability-simd-intrinsics)
-      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&text[block + lane]));
-      const int matches = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')));
-      // NOLINTEND(portability-simd-intrinsics)
-      newlines |= static_cast<std::uint64_t>(matches) << lane;
-    }
-    for (; newlines != 0; newlines &= newlines - 1) {
-      end_line_at(block + static_cast<std::size_t>(std::countr_zero(newlines)));
-    }
+  for (std::size_t block = 0; block < text.size(); block += mask_bytes) {
+    for (std::uint64_t ends = byte_masks(text, block).of('\n'); ends != 0; ends &= ends - 1)
+      end_line_at(block + first_bit(ends));
   }
-#endif
-  while (start < text.size()) end_line_at(std::min(text.find('\n', start), text.size()));
+  if (start < text.size()) end_line_at(text.size());
 }
 
 }  // namespace keyway

@@ -38,8 +38,7 @@ class table_rows final : public record_format {
  private:
   std::uint64_t read(std::string_view rows, row_sink& sink) override {
     csv_row row;
-    for (std::string_view rest = rows; !rest.empty(); rest.remove_prefix(row.text.size())) {
-      split_row(rest, shape_.dialect, row);
+    for (csv_rows table(rows, shape_.dialect); table.next(row);) {
       if (row.fault != nullptr) {
         sink.reject(row.text, row.fault);
       } else if (holds_no_record(row)) {
@@ -67,7 +66,8 @@ class table_rows final : public record_format {
   [[nodiscard]] bool holds_no_record(const csv_row& row) const {
     // In a table of one column, a row of spaces is a key.
     if (shape_.columns() == 1) return row.cells[0].text.empty() && !row.cells[0].quoted;
-    return is_blank_row(row);
+    const std::string_view key = row.cells[std::min(columns_.key, row.cells.size() - 1)].text;
+    return (key.empty() || key[0] <= ' ') && is_blank_row(row);
   }
 
   // The header repeats where the parts of an export were joined with cat. In a table of one column,
@@ -75,7 +75,8 @@ class table_rows final : public record_format {
   [[nodiscard]] bool repeats_header(std::string_view row) const {
     if (row.starts_with("\xef\xbb\xbf")) row.remove_prefix(3);
     const std::string& header = shape_.header_text;
-    return shape_.columns() > 1 && !header.empty() && row.starts_with(header) &&
+    return shape_.columns() > 1 && !header.empty() && row.starts_with(header[0]) &&
+           row.starts_with(header) &&
            row.find_first_not_of("\r\n", header.size()) == std::string_view::npos;
   }
 

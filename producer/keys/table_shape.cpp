@@ -37,8 +37,8 @@ bool could_be_header(const csv_row& row) {
 
 std::vector<csv_row> sample_rows(std::string_view sample, const csv_dialect& dialect) {
   std::vector<csv_row> rows;
-  for (csv_row row; !sample.empty() && rows.size() < 300; sample.remove_prefix(row.text.size())) {
-    split_row(sample, dialect, row);
+  csv_row row;
+  for (csv_rows all(sample, dialect); rows.size() < 300 && all.next(row);) {
     if (!is_blank_row(row)) rows.push_back(row);
   }
   return rows;

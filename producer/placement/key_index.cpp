@@ -1,31 +1,79 @@
 #include "placement/key_index.hpp"
 
+#include <algorithm>
 #include <new>
 
-#include "placement/key_census.hpp"
+#include "hashing/xxhash.hpp"
+#include "placement/key_shard.hpp"
 
 namespace keyway {
 
-key_id key_index::add(key_view key, std::uint64_t records) {
+[[gnu::flatten]] key_id key_index::add(key_view key, std::uint64_t records) {
   if (key.is_null()) {
     null_keys_ += records;
     return null_key_id;
   }
-  key_id id = find(key);
-  if (id == null_key_id) {
-    id = size();
-    if (id == null_key_id) throw std::bad_alloc();
-    ids_.emplace(keys_.emplace_back(key.text()), id);
-    records_.push_back(0);
-    key_bytes_ += key.size();
+  const std::uint32_t hash = slot_hash(xxh3(key.bytes()));
+  slot& place = slots_[position_of(key, hash)];
+  if (place.hash != 0) {
+    entries_[place.id].records += records;
+    return place.id;
   }
-  records_[id] += records;
+  const key_id id = size();
+  if (id == null_key_id / 4) throw std::bad_alloc();
+  auto* const text = static_cast<std::uint8_t*>(texts_.allocate(key.size(), 1));
+  std::ranges::copy(key.bytes(), text);
+  entries_.push_back({.key = {text, key.size()}, .records = records});
+  place = {.hash = hash, .id = id};
+  key_bytes_ += key.size();
+  if (2 * entries_.size() > slots_.size()) double_slots();
   return id;
 }
 
+[[gnu::flatten]] void key_index::prefetch(std::span<const key_view> keys,
+                                          std::span<key_id> guesses) const noexcept {
+  const std::size_t mask = slots_.size() - 1;
+  for (std::size_t at = 0; at < keys.size(); ++at) {
+    guesses[at] = slot_hash(xxh3(keys[at].bytes()));
+    __builtin_prefetch(&slots_[guesses[at] & mask]);
+  }
+  for (key_id& guess : guesses) {
+    std::size_t at = guess & mask;
+    while (slots_[at].hash != guess && slots_[at].hash != 0) at = (at + 1) & mask;
+    guess = slots_[at].hash == 0 ? null_key_id : slots_[at].id;
+    if (guess != null_key_id) __builtin_prefetch(&entries_[guess].key);
+    if (guess != null_key_id) __builtin_prefetch(&entries_[guess].records);
+  }
+  for (const key_id guess : guesses) {
+    if (guess != null_key_id) __builtin_prefetch(entries_[guess].key.data());
+  }
+}
+
+std::size_t key_index::position_of(key_view key, std::uint32_t hash) const noexcept {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t at = hash & mask;
+  while (slots_[at].hash != 0 &&
+         (slots_[at].hash != hash || entries_[slots_[at].id].key.text() != key.text()))
+    at = (at + 1) & mask;
+  return at;
+}
+
+[[gnu::noinline]] void key_index::double_slots() {
+  large_vector<slot> doubled(2 * slots_.size());
+  const std::size_t mask = doubled.size() - 1;
+  for (const slot& moved : slots_) {
+    if (moved.hash == 0) continue;
+    std::size_t at = moved.hash & mask;
+    while (doubled[at].hash != 0) at = (at + 1) & mask;
+    doubled[at] = moved;
+  }
+  slots_ = std::move(doubled);
+}
+
 key_id key_index::find(key_view key) const {
-  const auto entry = key.is_null() ? ids_.end() : ids_.find(key.text());
-  return entry == ids_.end() ? null_key_id : entry->second;
+  if (key.is_null()) return null_key_id;
+  const slot& place = slots_[position_of(key, slot_hash(xxh3(key.bytes())))];
+  return place.hash == 0 ? null_key_id : place.id;
 }
 
 stream_summary key_index::summary() const {
@@ -33,7 +81,7 @@ stream_summary key_index::summary() const {
   stream.total = stream.keyless = {.records = null_keys_, .load = null_keys_};
   key_census census;
   for (key_id id = 0; id < size(); ++id) {
-    const volume own{.records = records_[id], .load = records_[id]};
+    const volume own{.records = records(id), .load = records(id)};
     census.add({key(id), own});
     stream.total += own;
   }

@@ -2,14 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <keyway/partitioner.hpp>
 #include <limits>
-#include <string>
-#include <string_view>
-#include <unordered_map>
-#include <vector>
+#include <memory_resource>
+#include <span>
 
+#include "base/page_buffer.hpp"
 #include "placement/placement.hpp"
 
 namespace keyway {
@@ -25,25 +23,43 @@ class key_index {
 
   key_id add(key_view key, std::uint64_t records);
 
+  // Starts to load what add() will need for these few keys, so that their cache misses overlap.
+  // Each guess is probably the key's id, or else it is null_key_id.
+  void prefetch(std::span<const key_view> keys, std::span<key_id> guesses) const noexcept;
+
   // Returns null_key_id for a key that was never added.
   [[nodiscard]] key_id find(key_view key) const;
+  // The bytes stay valid as long as the index.
   [[nodiscard]] key_view key(key_id id) const {
-    return id == null_key_id ? key_view() : key_view(keys_[id]);
+    return id == null_key_id ? key_view() : entries_[id].key;
   }
-  [[nodiscard]] std::uint64_t records(key_id id) const { return records_[id]; }
-  [[nodiscard]] key_id size() const noexcept { return static_cast<key_id>(keys_.size()); }
+  [[nodiscard]] std::uint64_t records(key_id id) const { return entries_[id].records; }
+  [[nodiscard]] key_id size() const noexcept { return static_cast<key_id>(entries_.size()); }
 
-  // This is an estimate.
+  // This is an estimate, with room for the tables to double.
   [[nodiscard]] std::size_t bytes_used() const noexcept {
-    return key_bytes_ + (128 * keys_.size());
+    return key_bytes_ + (128 * entries_.size());
   }
 
   [[nodiscard]] stream_summary summary() const;
 
  private:
-  std::deque<std::string> keys_;
-  std::vector<std::uint64_t> records_;
-  std::unordered_map<std::string_view, key_id> ids_;
+  struct entry {
+    key_view key;
+    std::uint64_t records;
+  };
+  struct slot {
+    std::uint32_t hash;  // It is 0 if the slot is free.
+    key_id id;
+  };
+
+  // Returns the position of the key's slot, or else of the free slot that it would take.
+  [[nodiscard]] std::size_t position_of(key_view key, std::uint32_t hash) const noexcept;
+  void double_slots();
+
+  std::pmr::monotonic_buffer_resource texts_{&huge_pages()};
+  large_vector<entry> entries_;
+  large_vector<slot> slots_ = large_vector<slot>(16);  // At most half of them are in use.
   std::uint64_t null_keys_ = 0;
   std::size_t key_bytes_ = 0;
 };

@@ -31,7 +31,8 @@ input_options options_from(std::string_view bytes) {
   input_options options;
   options.skip_bad_rows = (bits & 1U) != 0;
   options.with_sizes = (bits & 2U) != 0;
-  if ((bits & 4U) != 0) options.format = static_cast<input_format>((bits >> 3U) % 16 % input_format_names.size());
+  if ((bits & 4U) != 0)
+    options.format = static_cast<input_format>((bits >> 3U) % 16 % input_format_names.size());
   if ((bits & 128U) != 0) options.places_below = 12;
   bits >>= 8U;
   pick(options.key_field, {"key", "2", "value.a[0]"});
@@ -43,7 +44,8 @@ input_options options_from(std::string_view bytes) {
   pick(options.blanks, {blank_lines::null});
   pick(options.blank_key, {blank_keys::empty});
   pick(options.null_text, {"NULL"});
-  pick(options.type, {key_type::int32, key_type::uuid, key_type::hex, key_type::base64, key_type::escaped, key_type::byte_list, key_type::integer_text});
+  pick(options.type, {key_type::int32, key_type::uuid, key_type::hex, key_type::base64,
+                      key_type::escaped, key_type::byte_list, key_type::integer_text});
   pick(options.key_member, {"a"});
   return options;
 }
@@ -66,13 +68,13 @@ void check_csv_cut(std::string_view text, const input_options& options) {
   const csv_dialect dialect{.separator = options.separator.value_or(";")[0],
                             .quotes = options.quotes.value_or(quoting::doubled),
                             .spaced = !options.separator,
- .more = options.separator.value_or(";").substr(1)};
+                            .more = options.separator.value_or(";").substr(1)};
   std::size_t whole = 0;
   csv_row row;
   // The extra letter joins a last row that has not ended.
   const std::string longer = std::string(text) + 'x';
   while (true) {
-    split_row(std::string_view(longer).substr(whole), dialect, row);
+    csv_rows(std::string_view(longer).substr(whole), dialect).next(row);
     if (whole + row.text.size() > text.size()) break;
     whole += row.text.size();
   }

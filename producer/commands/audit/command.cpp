@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/output_file.hpp"
+#include "base/parallel.hpp"
 #include "base/progress_bar.hpp"
 #include "cli/client_flag.hpp"
 #include "cli/console.hpp"
@@ -14,6 +15,7 @@
 #include "commands/commands.hpp"
 #include "kafka/topic/recorded_partitioners.hpp"
 #include "kafka/topic/topic_places.hpp"
+#include "keys/in_order.hpp"
 #include "keys/open.hpp"
 
 namespace keyway {
@@ -130,7 +132,8 @@ class audit_writers final : public command {
     }
     export_times times;
     std::uint64_t rows = 0;
-    for (key_batch batch; keys->next(batch);) {
+    // More threads would only wait for the one that adds the rows.
+    read_in_order(*keys, std::min(usable_cores(), 4U), [&](const key_batch& batch) {
       if (batch.partitions.size() != batch.keys.size()) {
         throw std::invalid_argument(
             "the export does not say which partition each record is on: export the topic with kcat "
@@ -138,6 +141,9 @@ class audit_writers final : public command {
       }
       times.note_example(batch.unread_time);
       for (std::size_t row = 0; row < batch.keys.size(); ++row) {
+        constexpr std::size_t ahead = key_places::most_prefetched;
+        if (row % ahead == 0)
+          places_.prefetch({&batch.keys[row], std::min(ahead, batch.keys.size() - row)});
         const record_time& time = batch.timestamps[row];
         times.note_row(time, places_);
         times.note_place(time, places_.add(batch.keys[row], partition_id(batch.partitions[row]),
@@ -146,7 +152,7 @@ class audit_writers final : public command {
       bar.show({.stage = "reading keys",
                 .records = rows += batch.keys.size(),
                 .share = keys->progress()});
-    }
+    });
     keys->finish();
     notes_ = keys->notes();
     time_doubt_ = times.settle(order, places_);

@@ -1,37 +1,66 @@
 #include "commands/bench/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
 #include "base/text.hpp"
 
 namespace keyway {
+namespace {
+
+std::string noise_text(noisy_figure figure) {
+  return fmt::format("±{:.0f}%", std::ceil(100 * figure.noise));
+}
+
+// Returns the numbers, from 1, of the other rows whose figures this one cannot be told from.
+std::vector<std::size_t> rows_like(const partitioner_cost& cost,
+                                   std::span<const partitioner_cost> costs,
+                                   noisy_figure partitioner_cost::* figure) {
+  std::vector<std::size_t> rows;
+  for (std::size_t at = 0; at < costs.size(); ++at) {
+    if (&costs[at] != &cost && (cost.*figure).is_within_noise_of(costs[at].*figure))
+      rows.push_back(at + 1);
+  }
+  return rows;
+}
+
+std::string rows_text(const std::vector<std::size_t>& rows) {
+  if (rows.empty()) return "-";
+  return fmt::format("row{} {}", rows.size() > 1 ? "s" : "", fmt::join(rows, ","));
+}
+
+}  // namespace
 
 std::string bench_text(const bench_report& report) {
-  table alone("lrrr" + std::string(report.threads.size() - 1, 'r'));
-  table producing("lrr");
+  table alone("lrrr" + std::string(report.threads.size() - 1, 'r') + "rl");
+  table producing("lrrrl");
   std::vector<std::string> heading{"partitioner", "ns/key", "range", "speed"};
   for (const unsigned threads : std::span(report.threads).subspan(1))
     heading.push_back(fmt::format("{} threads", threads));
+  heading.insert(heading.end(), {"noise", "same as"});
   alone.add(heading);
-  producing.add({"partitioner", "records/s", "partitioning"});
+  producing.add({"partitioner", "records/s", "partitioning", "noise", "same as"});
   for (const partitioner_cost& cost : report.costs) {
     std::vector<std::string> row{
         shown_spec(cost.spec), fmt::format("{:.1f}", cost.nanoseconds),
         fmt::format("{:.1f}-{:.1f}", cost.least_nanoseconds, cost.most_nanoseconds),
-        fmt::format("{:.2f}x", report.costs.front().nanoseconds / cost.nanoseconds)};
+        fmt::format("{:.2f}x", cost.speed.value)};
     for (const double rate : std::span(cost.keys_per_second).subspan(1))
       row.push_back(fmt::format("{:.1f}x", rate / cost.keys_per_second.front()));
+    row.push_back(noise_text(cost.speed));
+    row.push_back(rows_text(rows_like(cost, report.costs, &partitioner_cost::speed)));
     alone.add(row);
     producing.add({shown_spec(cost.spec),
-                   grouped(static_cast<std::uint64_t>(std::llround(cost.records_per_second))),
-                   percent(cost.share_of_producer())});
+                   grouped(static_cast<std::uint64_t>(std::llround(cost.records_per_second.value))),
+                   percent(cost.share_of_producer()), noise_text(cost.records_per_second), rows_text(rows_like(cost, report.costs, &partitioner_cost::records_per_second))});
   }
   return fmt::format(
       "{} with keys of {:.1f} bytes on average, on {}.\n\n{}"
       "speed: relative to the first row\n"
       "threads: the speed of that many threads that share a partitioner, relative to one thread\n"
+      "noise: how far the speed varied from round to round\n"
+      "same as: the difference from these rows is within the noise, so do not choose by it\n"
       "builtin: librdkafka's own partitioner (with no option, its default partitioner)\n\n{}{}"
       "partitioning: the share of the producer's time per record that the partitioner takes\n",
       counted(report.records, "record"), report.mean_key_size,
@@ -51,7 +80,11 @@ std::string bench_json(const bench_report& report) {
                                  {"least_ns_per_key", cost.least_nanoseconds},
                                  {"most_ns_per_key", cost.most_nanoseconds},
                                  {"keys_per_second", cost.keys_per_second},
-                                 {"records_per_second", rounded(cost.records_per_second)},
+                                 {"speed", rounded(cost.speed.value)},
+ {"speed_noise", rounded(cost.speed.noise)},
+ {"within_noise_of_rows", rows_like(cost, report.costs, &partitioner_cost::speed)},
+                                 {"records_per_second", rounded(cost.records_per_second.value)},
+ {"records_per_second_noise", rounded(cost.records_per_second.noise)},
                                  {"share_of_producer", cost.share_of_producer()}});
   }
   return dump(object);

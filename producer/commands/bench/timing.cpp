@@ -1,9 +1,9 @@
 #include "commands/bench/timing.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <deque>
-#include <latch>
-#include <numeric>
+#include <thread>
 
 #include "base/interrupt.hpp"
 #include "base/parallel.hpp"
@@ -41,24 +41,33 @@ class timed_subject {
     owner_.wait_for(target.topic, count_);
   }
 
-  [[nodiscard]] double keys_per_second(unsigned threads) const {
-    std::latch ready(threads);
-    std::vector<double> rates(threads);
+  // The threads' keys are counted over one stretch of time, so threads that take turns on a core
+  // do not seem to run at once. Each round starts at a different key.
+  [[nodiscard]] double keys_per_second(unsigned threads, std::size_t round) const {
+    std::atomic<unsigned> ready = 0;
+    std::atomic<std::size_t> total = 0;
+    std::vector<steady_clock::time_point> starts(threads);
+    std::vector<steady_clock::time_point> ends(threads);
     run_in_parallel(threads, [&](unsigned thread, const keep_going& /*unused*/) {
-      ready.arrive_and_wait();
+      for (++ready; ready < threads;) std::this_thread::yield();
       const auto start = steady_clock::now();
-      std::chrono::duration<double> taken{};
+      auto end = start;
       std::size_t placed = 0;
-      for (; taken < std::chrono::milliseconds(20); taken = steady_clock::now() - start)
-        placed += place_some(placed % keys_.size());
-      rates[thread] = static_cast<double>(placed) / taken.count();
+      for (; end - start < std::chrono::milliseconds(2); end = steady_clock::now())
+        placed += place_some(((round * keys_at_once) + placed) % keys_.size());
+      starts[thread] = start;
+      ends[thread] = end;
+      total += placed;
     });
-    return std::reduce(rates.begin(), rates.end());
+    const std::chrono::duration<double> taken = std::ranges::max(ends) - std::ranges::min(starts);
+    return static_cast<double>(total) / taken.count();
   }
 
  private:
+  static constexpr std::size_t keys_at_once = 2048;
+
   [[nodiscard]] std::size_t place_some(std::size_t first) const noexcept {
-    const auto some = keys_.subspan(first, std::min<std::size_t>(keys_.size() - first, 4096));
+    const auto some = keys_.subspan(first, std::min(keys_.size() - first, keys_at_once));
     // These are local copies, so that the compiler does not reload them after each call.
     const std::int32_t count = count_.value();
     const partitioner_function function = function_;
@@ -75,22 +84,35 @@ class timed_subject {
   partitioner_function function_;
 };
 
-// Measures the subjects in turn, and returns the sorted figures of each subject.
+using round_figures = std::vector<double>;
+
+// Measures each of several cases once in every round.
 template <class Measure>
-std::vector<std::vector<double>> in_turns(std::size_t subjects, int rounds,
-                                          const Measure& measure) {
-  std::vector<std::vector<double>> figures(subjects);
-  for (int round = 0; round < rounds; ++round) {
-    for (std::size_t at = 0; at < subjects; ++at) {
+std::vector<round_figures> in_turns(std::size_t cases, std::size_t rounds, const Measure& measure) {
+  std::vector<round_figures> figures(cases);
+  for (std::size_t round = 0; round < rounds; ++round) {
+    for (std::size_t at = 0; at < cases; ++at) {
       throw_if_interrupted();
-      figures[at].push_back(measure(at));
+      figures[at].push_back(measure(at, round));
     }
   }
-  for (std::vector<double>& own : figures) std::ranges::sort(own);
   return figures;
 }
 
-double median_of(const std::vector<double>& sorted) { return sorted[sorted.size() / 2]; }
+// The noise reaches from the median to the further end of the middle four fifths of the rounds.
+noisy_figure median_of(round_figures figures) {
+  std::ranges::sort(figures);
+  const double median = figures[figures.size() / 2];
+  const std::size_t outliers = figures.size() / 10;
+  const double reach = std::max(median - figures[outliers], figures[figures.size() - 1 - outliers] - median);
+  return {.value = median, .noise = reach / median};
+}
+
+// A ratio within one round cancels the changes in the machine's speed.
+noisy_figure median_ratio(round_figures above, const round_figures& below) {
+  std::ranges::transform(above, below, above.begin(), std::divides());
+  return median_of(std::move(above));
+}
 
 }  // namespace
 
@@ -103,26 +125,32 @@ std::vector<partitioner_cost> time_partitioners(const key_pool& pool, const timi
     subjects.emplace_back(choice, target, pool);
     costs.push_back({.spec = choice.spec()});
   }
-  for (const unsigned threads : request.threads) {
-    on_progress({.stage = "placing keys", .records = 0, .share = 0});
-    const auto rates = in_turns(
-        subjects.size(), 7, [&](std::size_t at) { return subjects[at].keys_per_second(threads); });
-    for (std::size_t at = 0; at < costs.size(); ++at) {
-      costs[at].keys_per_second.push_back(median_of(rates[at]));
-      if (threads > 1) continue;
-      costs[at].nanoseconds = 1e9 / median_of(rates[at]);
-      costs[at].least_nanoseconds = 1e9 / rates[at].back();
-      costs[at].most_nanoseconds = 1e9 / rates[at].front();
+  on_progress({.stage = "placing keys", .records = 0, .share = 0});
+  const auto rates = in_turns(
+      subjects.size() * request.threads.size(), 81, [&](std::size_t at, std::size_t round) {
+        return subjects[at % subjects.size()].keys_per_second(request.threads[at / subjects.size()],
+                                                              round);
+      });
+  for (std::size_t at = 0; at < costs.size(); ++at) {
+    const double alone = median_of(rates[at]).value;
+    costs[at].nanoseconds = 1e9 / alone;
+    costs[at].least_nanoseconds = 1e9 / std::ranges::max(rates[at]);
+    costs[at].most_nanoseconds = 1e9 / std::ranges::min(rates[at]);
+    costs[at].speed = median_ratio(rates[at], rates.front());
+    for (std::size_t step = 0; step < request.threads.size(); ++step) {
+      // A gain above the number of threads can only be noise.
+      const double gain = median_ratio(rates[(step * costs.size()) + at], rates[at]).value;
+      costs[at].keys_per_second.push_back(alone * std::min<double>(gain, request.threads[step]));
     }
   }
-  const auto rates = in_turns(subjects.size(), 3, [&](std::size_t at) {
+  const auto produced = in_turns(subjects.size(), 3, [&](std::size_t at, std::size_t /*round*/) {
     return load_topic(
                *pool.replay(3), request.subjects[at], [&] { return target; }, request.value_size,
                on_progress)
         .run.records_per_second();
   });
   for (std::size_t at = 0; at < costs.size(); ++at)
-    costs[at].records_per_second = median_of(rates[at]);
+    costs[at].records_per_second = median_of(produced[at]);
   return costs;
 }
 

@@ -73,12 +73,13 @@ bool is_security_for_java_alone(const property& each) {
          name == "ssl.provider";
 }
 
-// keyway joins none of the user's groups, and these settings would only disturb its own clients.
-bool is_for_group_members(std::string_view name) {
+// keyway joins none of the user's groups or transactions, and these settings would only disturb its
+// own clients.
+bool is_for_the_users_program(std::string_view name) {
   return starts_with_any(
       name, {"auto.offset.reset", "group.instance.id", "group.protocol", "group.remote.assignor",
              "heartbeat.interval.ms", "max.poll.interval.ms", "partition.assignment.strategy",
-             "session.timeout.ms"});
+             "session.timeout.ms", "transactional.id"});
 }
 
 class file_translation {
@@ -122,7 +123,7 @@ class file_translation {
 
   [[nodiscard]] bool is_unneeded(const property& each) const {
     if (is_for_connecting(each.name)) return false;
-    if (is_for_group_members(each.name) || each.value.empty()) return true;
+    if (is_for_the_users_program(each.name) || each.value.empty()) return true;
     const rd_kafka_conf_res_t result = try_in_librdkafka(each);
     // A plugin may have properties of its own. Java allows wider numbers than librdkafka does.
     if (result == RD_KAFKA_CONF_UNKNOWN)
