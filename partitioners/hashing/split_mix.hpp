@@ -12,10 +12,15 @@ class split_mix {
   constexpr explicit split_mix(std::uint64_t seed) noexcept : state_(seed) {}
 
   constexpr std::uint64_t next() noexcept {
-    state_ += increment;
-    std::uint64_t mixed = (state_ ^ (state_ >> 30U)) * 0xbf58476d1ce4e5b9U;
-    mixed = (mixed ^ (mixed >> 27U)) * 0x94d049bb133111ebU;
+    const std::uint64_t mixed = next_in_top_bits();
     return mixed ^ (mixed >> 31U);
+  }
+
+  // The top 31 bits are those of next().
+  constexpr std::uint64_t next_in_top_bits() noexcept {
+    state_ += increment;
+    const std::uint64_t mixed = (state_ ^ (state_ >> 30U)) * 0xbf58476d1ce4e5b9U;
+    return (mixed ^ (mixed >> 27U)) * 0x94d049bb133111ebU;
   }
 
   // Returns a number in [0, bound), with a bias below 2^-32.

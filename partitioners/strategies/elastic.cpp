@@ -139,13 +139,7 @@ class elastic_mapping {
   }
 
   void words_of(std::span<const keyway_key> keys, word* words) const noexcept {
-    if (is_murmur2_) {
-      std::array<std::uint32_t, batch_block> narrow{};
-      murmur2_words(keys, narrow.data());
-      std::copy_n(narrow.begin(), keys.size(), words);
-      return;
-    }
-    for (const keyway_key& key : keys) *words++ = function_.of({key.data, key.size});
+    function_.of(keys, words);
   }
 
   [[nodiscard]] elastic_placer placer_for(std::span<const word> words) const noexcept {

@@ -177,7 +177,21 @@ std::uint64_t parse_seed(std::string_view text) {
 key_words::key_words(std::string_view function)
     : word_of_(hash_placers::find(function).modulo.word_of),
       seed_(hash_placers::find(function).default_seed),
-      is_signed_(function == "hashcode-floormod") {}
+      is_signed_(function == "hashcode-floormod"),
+      is_murmur2_(function == "murmur2") {}
+
+void key_words::of(std::span<const keyway_key> keys, std::uint64_t* words) const noexcept {
+  if (!is_murmur2_) {
+    for (const keyway_key& key : keys) *words++ = of({key.data, key.size});
+    return;
+  }
+  std::array<std::uint32_t, 256> narrow{};
+  for (std::size_t first = 0; first < keys.size(); first += narrow.size()) {
+    const std::size_t size = std::min(narrow.size(), keys.size() - first);
+    murmur2_words(keys.subspan(first, size), narrow.data());
+    std::copy_n(narrow.begin(), size, words + first);
+  }
+}
 
 hash_mapping::hash_mapping(const choice& chosen, host owner) : host_(owner) {
   const hash_placers::row& function = hash_placers::find(chosen.function);

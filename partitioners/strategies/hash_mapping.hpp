@@ -28,6 +28,8 @@ class key_words {
 
   [[nodiscard]] std::uint64_t of(byte_span key) const noexcept { return word_of_(key, seed_); }
 
+  void of(std::span<const keyway_key> keys, std::uint64_t* words) const noexcept;
+
   // Returns the partition that the function gives without `elastic`.
   [[nodiscard]] std::int32_t home_of(std::uint64_t word, partition_count count) const noexcept {
     return is_signed_ ? floor_modulo(static_cast<std::uint32_t>(word), count) : modulo(word, count);
@@ -37,6 +39,7 @@ class key_words {
   std::uint64_t (*word_of_)(byte_span, std::uint64_t seed) noexcept;
   std::uint64_t seed_;
   bool is_signed_;
+  bool is_murmur2_;
 };
 
 class hash_mapping {

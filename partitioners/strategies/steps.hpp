@@ -19,7 +19,7 @@ inline constexpr std::size_t max_steps = 64;
 // Each step has slots of its own, so that the keys on any partition are spread over all of them.
 [[nodiscard]] constexpr std::uint32_t slot_of(std::uint64_t word, std::int32_t from) noexcept {
   const std::uint64_t seed = (static_cast<std::uint64_t>(from) << 32U) ^ word;
-  return static_cast<std::uint32_t>(split_mix(seed).next() >> (64U - slot_bits));
+  return static_cast<std::uint32_t>(split_mix(seed).next_in_top_bits() >> (64U - slot_bits));
 }
 
 // Sends the slots from `first` to `last`, inclusive, of one old partition to one new partition.

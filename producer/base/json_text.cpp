@@ -31,7 +31,7 @@ class string_stops {
   }
 
  private:
-  [[gnu::noinline]] std::size_t search_from(std::size_t at) noexcept {
+  std::size_t search_from(std::size_t at) noexcept {
     for (; at < text_.size(); at = end_) {
       const byte_masks masks(text_, at);
       stops_ = masks.of('"', '\n');
@@ -68,22 +68,55 @@ std::size_t string_end(std::string_view text, std::size_t open) noexcept {
 
 constexpr bool is_json_digit(char letter) noexcept { return letter >= '0' && letter <= '9'; }
 
+[[noreturn, gnu::noinline]] void throw_expected(std::string_view rest, const char* what) {
+  std::string_view excerpt = rest.substr(0, 20);
+  excerpt = excerpt.substr(0, excerpt.find_first_of("\r\n"));
+  throw bad_json(
+      rest.data(),
+      excerpt.empty()
+          ? fmt::format(
+                "the JSON stops where it needs {}: if the file is truncated, export it again", what)
+          : fmt::format("the JSON needs {} at '{}': correct it", what, excerpt));
+}
+
+// Checks the object or array at `open`, and returns the position after it.
+[[gnu::noinline]] std::size_t container_end(std::string_view text, std::size_t open,
+                                            std::size_t depth, std::vector<json_member>* members);
+
+// Each container has a checker of its own, whose position can then stay in a register.
 class json_checker {
  public:
-  explicit json_checker(std::string_view text) : text_(text), stops_(text) {}
+  json_checker(std::string_view text, std::size_t at) : text_(text), stops_(text), at_(at) {}
 
-  [[gnu::always_inline]] std::string_view value(std::size_t depth,
-                                                std::vector<json_member>* members) {
+  std::string_view value(std::size_t depth, std::vector<json_member>* members) {
     const char first = peek();
     const std::size_t start = at_;
     if (first == '"') {
       string();
     } else if (first == '{' || first == '[') {
-      container(first == '{', depth + 1, members);
+      at_ = container_end(text_, at_, depth + 1, members);
     } else if (!number()) {
       word();
     }
     return {text_.data() + start, at_ - start};
+  }
+
+  std::size_t container(std::size_t depth, std::vector<json_member>* members) {
+    const bool is_object = text_[at_++] == '{';
+    const char close = is_object ? '}' : ']';
+    if (peek() == close && take(close)) return at_;
+    do {
+      std::string_view name;
+      if (is_object) {
+        if (peek() != '"') expected("a name in double quotes");
+        name = string();
+        if (peek() != ':' || !take(':')) expected("a colon");
+      }
+      const std::string_view item = value(depth, nullptr);
+      if (members != nullptr) members->emplace_back() = {.name = name, .value = item};
+    } while (peek() == ',' && take(','));
+    if (!take(close)) expected(is_object ? "a comma or }" : "a comma or ]");
+    return at_;
   }
 
  private:
@@ -107,14 +140,14 @@ class json_checker {
     return std::exchange(at_, end) < end;
   }
 
-  [[gnu::always_inline]] std::string_view string() {
+  std::string_view string() {
     const std::size_t start = at_;
     at_ = stops_.after(at_);
     if (!take('"')) expected("a closing quote");
     return {text_.data() + start, at_ - start};
   }
 
-  [[gnu::always_inline]] bool number() {
+  bool number() {
     take('-');
     if (!take_digits()) return false;
     if (take('.') && !take_digits()) expected("a digit");
@@ -135,46 +168,26 @@ class json_checker {
     expected("a value");
   }
 
-  void container(bool is_object, std::size_t depth, std::vector<json_member>* members) {
-    if (depth > max_json_depth) {
-      throw bad_json(
-          text_.data() + at_,
-          "the JSON is nested more than 64 levels deep: export the keys alone, for example with jq",
-          true);
-    }
-    const char close = is_object ? '}' : ']';
-    ++at_;
-    if (peek() == close && take(close)) return;
-    do {
-      std::string_view name;
-      if (is_object) {
-        if (peek() != '"') expected("a name in double quotes");
-        name = string();
-        if (peek() != ':' || !take(':')) expected("a colon");
-      }
-      const std::string_view item = value(depth, nullptr);
-      if (members != nullptr) members->push_back({.name = name, .value = item});
-    } while (peek() == ',' && take(','));
-    if (!take(close)) expected(is_object ? "a comma or }" : "a comma or ]");
-  }
-
   [[noreturn]] void expected(const char* what) const {
-    std::string_view excerpt = text_.substr(at_, 20);
-    excerpt = excerpt.substr(0, excerpt.find_first_of("\r\n"));
-    throw bad_json(
-        text_.data() + at_,
-        excerpt.empty()
-            ? fmt::format(
-                  "the JSON stops where it needs {}: if the file is truncated, export it again",
-                  what)
-            : fmt::format("the JSON needs {} at '{}': correct it", what, excerpt));
+    throw_expected({text_.data() + at_, text_.size() - at_}, what);
   }
 
   std::string_view text_;
   // It takes every backslash to be in a string, and one that is not ends the check.
   string_stops stops_;
-  std::size_t at_ = 0;
+  std::size_t at_;
 };
+
+[[gnu::flatten]] std::size_t container_end(std::string_view text, std::size_t open,
+                                           std::size_t depth, std::vector<json_member>* members) {
+  if (depth > max_json_depth) {
+    throw bad_json(
+        &text[open],
+        "the JSON is nested more than 64 levels deep: export the keys alone, for example with jq",
+        true);
+  }
+  return json_checker(text, open).container(depth, members);
+}
 
 char32_t take_code_point(std::string_view& rest) {
   const auto letter = take_unicode_escape(rest);
@@ -235,7 +248,7 @@ std::string_view json_below(std::string_view value, std::string_view path,
 
 std::string_view parse_json(std::string_view text, std::vector<json_member>& members) {
   members.clear();
-  return json_checker(text).value(0, &members);
+  return json_checker(text, 0).value(0, &members);
 }
 
 std::size_t json_extent(std::string_view text) noexcept {
@@ -280,6 +293,7 @@ std::string_view json_at(const std::vector<json_member>& members, std::string_vi
   // The search starts at the end, because the last of two equal names wins. A name may contain
   // dots.
   for (auto member = members.rbegin(); member != members.rend(); ++member) {
+    // The byte after the quote rules out most names.
     const char initial = member->name[1];
     if (!path.starts_with(initial) && initial != '\\' && initial != '"') continue;
     const std::string_view name = json_contents(member->name, storage);

@@ -53,4 +53,13 @@ struct huge_page_allocator {
 template <class Item>
 using large_vector = std::vector<Item, huge_page_allocator<Item>>;
 
+// Pages that are never used cost nothing, but each doubling would copy into fresh ones. So a large
+// vector grows eightfold.
+template <class Item>
+Item& append_to(large_vector<Item>& items, const Item& item) {
+  if (items.size() == items.capacity() && items.size() * sizeof(Item) >= 1U << 20U)
+    items.reserve(8 * items.size());
+  return items.emplace_back(item);
+}
+
 }  // namespace keyway

@@ -78,12 +78,14 @@ code_point first_code_point(std::string_view text) noexcept {
 }
 
 bool is_utf8(std::string_view bytes) noexcept {
+  const char* const start = bytes.data();
   while (!bytes.empty()) {
-    // Most text is ASCII, which is checked eight bytes at a time.
+    // Most text is ASCII, which is checked eight bytes at a time. The last eight may overlap.
     std::uint64_t word = UINT64_MAX;
-    if (bytes.size() >= sizeof word) std::memcpy(&word, bytes.data(), sizeof word);
+    const std::size_t size = std::min(bytes.size(), sizeof word);
+    if (bytes.data() + size - start >= 8) std::memcpy(&word, bytes.data() + size - 8, sizeof word);
     if ((word & 0x8080'8080'8080'8080U) == 0) {
-      bytes.remove_prefix(sizeof word);
+      bytes.remove_prefix(size);
       continue;
     }
     if (static_cast<unsigned char>(bytes.front()) < 0x80) {

@@ -1,8 +1,8 @@
 #include "findings/audit.hpp"
 
-#include <bit>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "loader/instance.hpp"
 
@@ -17,7 +17,7 @@ Value& of_partition(std::vector<Value>& values, const key_place& place) {
   return values[partition];
 }
 
-record_group group_of(std::span<const key_place> places) {
+record_group group_of(std::ranges::input_range auto&& places) {
   record_group group;
   std::vector<std::uint8_t> is_used;
   for (const key_place& place : places) {
@@ -42,7 +42,7 @@ std::int64_t end_of(std::span<const key_place> places) {
 }
 
 // The median over the partitions is used, so that one record from a fast clock does not decide.
-std::int64_t last_append_of(std::span<const key_place> places) {
+std::int64_t last_append_of(std::ranges::input_range auto&& places) {
   std::vector<std::optional<std::int64_t>> by_partition;
   std::int64_t stamped = -1;
   for (const key_place& place : places) {
@@ -136,24 +136,22 @@ unhashed_records add_writers(attribution attributed, std::span<const key_place> 
     writers.push_back({.source = each.best.source, .count = each.best.count, .alike = each.alike});
   std::map<writer_set, double> observed;
   large_vector<key_place> unexplained;
-  std::vector<large_vector<key_place>> own(writers.size());
   large_vector<std::int64_t> hashed_firsts;
-  // Pages that stay unused cost nothing, but a list that doubles is copied.
-  for (large_vector<key_place>& each : own) each.reserve(keyed.size());
-  hashed_firsts.reserve(keyed.size());
   for (std::size_t at = 0; at < keyed.size(); ++at) {
     const writer_set agreeing = attributed.explained_by[at];
     observed[agreeing] += static_cast<double>(keyed[at].records);
-    if (agreeing == 0) unexplained.push_back(keyed[at]);
-    if (agreeing != 0) hashed_firsts.push_back(keyed[at].when.first);
-    if (std::has_single_bit(agreeing))
-      own[static_cast<std::size_t>(std::countr_zero(agreeing))].push_back(keyed[at]);
+    if (agreeing == 0) append_to(unexplained, keyed[at]);
+    if (agreeing != 0) append_to(hashed_firsts, keyed[at].when.first);
   }
   for (std::size_t at = 0; at < writers.size(); ++at) {
-    const record_group its = group_of(own[at]);
+    auto own = keyed | std::views::filter([&](const key_place& place) {
+                 return attributed.explained_by[static_cast<std::size_t>(&place - keyed.data())] ==
+                        1U << at;
+               });
+    const record_group its = group_of(own);
     writers[at].own_records = its.records;
     writers[at].when = its.when;
-    writers[at].active_until = last_append_of(own[at]);
+    writers[at].active_until = last_append_of(own);
   }
   const unhashed_records unhashed = compare_unhashed(unexplained, hashed_firsts, result.count);
   const leftovers rest(unexplained);
@@ -292,12 +290,14 @@ audit_result audit(const key_places& places, const audit_request& request) {
   const auto is_keyless = [&](const key_place& place) {
     return place.key == null_key_id || (place.key == empty && result.scatters_empty_key);
   };
-  large_vector<key_place> keyed;
-  keyed.reserve(places.all().size());
-  std::vector<key_place> keyless;
-  std::ranges::partition_copy(places.all(), std::back_inserter(keyless), std::back_inserter(keyed),
-                              is_keyless);
-  result.keyless = group_of(keyless);
+  result.keyless = group_of(places.all() | std::views::filter(is_keyless));
+  std::span<const key_place> keyed = places.all();
+  large_vector<key_place> copied;
+  if (!result.keyless.partitions.empty()) {
+    copied.reserve(keyed.size());
+    std::ranges::remove_copy_if(keyed, std::back_inserter(copied), is_keyless);
+    keyed = copied;
+  }
   if (keyed.empty()) return result;
 
   if (request.count.value() == 1) {

@@ -56,7 +56,7 @@ void key_places::set_times(std::span<const time_span> times) {
 key_place& key_places::place_of(key_id key, std::int32_t partition) {
   const auto next = static_cast<std::uint32_t>(places_.size());
   if (key == first_places_.size()) {
-    first_places_.push_back(next);
+    append_to(first_places_, next);
   } else if (key != null_key_id && places_[first_places_[key]].partition == partition) {
     return places_[first_places_[key]];
   } else {
@@ -64,7 +64,7 @@ key_place& key_places::place_of(key_id key, std::int32_t partition) {
     if (const auto [known, is_new] = other_places_.try_emplace(both, next); !is_new)
       return places_[known->second];
   }
-  return places_.emplace_back(key_place{.key = key, .partition = partition});
+  return append_to(places_, {.key = key, .partition = partition});
 }
 
 }  // namespace keyway

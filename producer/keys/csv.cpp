@@ -50,14 +50,45 @@ csv_rows::csv_rows(std::string_view text, const csv_dialect& dialect) noexcept
       cell_ends_(text, dialect.separator, '\n'),
       quotes_(quote_finder(text, dialect.quotes)) {}
 
-[[gnu::flatten]] bool csv_rows::next(csv_row& row) {
+bool csv_rows::next(csv_row& row) {
+  if (at_ >= text_.size()) return false;
+  row.fault = nullptr;
+  if (dialect_->spaced || !dialect_->more.empty() || !split_plain(row)) split_any(row);
+  at_ += row.text.size();
+  return true;
+}
+
+bool csv_rows::split_plain(csv_row& row) const {
+  row.cells.clear();
+  const std::string_view text = text_;
+  const char* start = &text[at_];
+  for (std::size_t block = at_; block < text.size(); block += mask_bytes) {
+    const byte_masks masks(text, block);
+    const std::uint64_t stops = masks.of('\n', '"');
+    const char* const first = &text[block];
+    std::uint64_t ends = masks.of(dialect_->separator) & (stops - 1) & ~stops;
+    for (; ends != 0; ends &= ends - 1) {
+      const char* const end = first + first_bit(ends);
+      row.cells.emplace_back().text = {start, end};
+      start = end + 1;
+    }
+    if (stops == 0) continue;
+    const char* const end = first + first_bit(stops);
+    if (*end == '"') break;
+    row.cells.emplace_back().text = {start, end > start && end[-1] == '\r' ? end - 1 : end};
+    row.text = {&text[at_], end + 1};
+    row.has_line_end = true;
+    return true;
+  }
+  return false;
+}
+
+[[gnu::flatten, gnu::noinline]] void csv_rows::split_any(csv_row& row) {
   // The compiler keeps locals in registers, although the stores to `row` might alias members.
   const std::string_view text = text_;
   const std::string_view more = dialect_->more;
   byte_finder cell_ends = cell_ends_;
-  if (at_ >= text.size()) return false;
   row.cells.clear();
-  row.fault = nullptr;
   for (std::size_t at = at_;;) {
     csv_cell& cell = row.cells.emplace_back();
     if (at < text.size() && text[at] == '"' && dialect_->quotes != quoting::none) {
@@ -89,8 +120,7 @@ csv_rows::csv_rows(std::string_view text, const csv_dialect& dialect) noexcept
       row.text = text.substr(at_, at - at_);
       row.has_line_end = at <= text.size();
       cell_ends_ = cell_ends;
-      at_ = at;
-      return true;
+      return;
     }
     at += more.size();
     if (dialect_->spaced && at < text.size() && text[at] == ' ') ++at;

@@ -42,6 +42,10 @@ class csv_rows {
   bool next(csv_row& row);
 
  private:
+  // This is the fast path. It returns false if the row has a quote, or no line end.
+  bool split_plain(csv_row& row) const;
+  void split_any(csv_row& row);
+
   std::string_view text_;
   const csv_dialect* dialect_;
   byte_finder cell_ends_;

@@ -38,6 +38,7 @@ class table_rows final : public record_format {
  private:
   std::uint64_t read(std::string_view rows, row_sink& sink) override {
     csv_row row;
+    row_fields fields;  // Every row sets the same fields, so they are not cleared each time.
     for (csv_rows table(rows, shape_.dialect); table.next(row);) {
       if (row.fault != nullptr) {
         sink.reject(row.text, row.fault);
@@ -54,10 +55,10 @@ class table_rows final : public record_format {
                     fmt::format("the row has {}, but the table has {}: quote each field that "
                                 "contains the separator, or check --separator and --header",
                                 counted(row.cells.size(), "field"), shape_.columns()));
-      } else if (repeats_header(row.text)) {
+      } else if (may_be_header(row.text[0]) && repeats_header(row.text)) {
         sink.count(sighting::repeated_header);
       } else {
-        add(row, sink);
+        add(row, fields, sink);
       }
     }
     return count_newlines(rows);
@@ -70,21 +71,24 @@ class table_rows final : public record_format {
     return (key.empty() || key[0] <= ' ') && is_blank_row(row);
   }
 
+  [[nodiscard]] bool may_be_header(char initial) const noexcept {
+    return initial == '\xef' || shape_.header_text.starts_with(initial);
+  }
+
   // The header repeats where the parts of an export were joined with cat. In a table of one column,
   // the same text may be a key.
-  [[nodiscard]] bool repeats_header(std::string_view row) const {
+  [[nodiscard, gnu::noinline]] bool repeats_header(std::string_view row) const {
     if (row.starts_with("\xef\xbb\xbf")) row.remove_prefix(3);
     const std::string& header = shape_.header_text;
-    return shape_.columns() > 1 && !header.empty() && row.starts_with(header[0]) &&
-           row.starts_with(header) &&
+    return shape_.columns() > 1 && !header.empty() && row.starts_with(header) &&
            row.find_first_not_of("\r\n", header.size()) == std::string_view::npos;
   }
 
-  void add(const csv_row& row, row_sink& sink) const {
+  void add(const csv_row& row, row_fields& fields, row_sink& sink) const {
     const quoting quotes = shape_.dialect.quotes;
     const csv_cell& key = row.cells[columns_.key];
-    row_fields fields{.key =
-                          key.escaped ? sink.batch().keep(unescape(key, quotes)).text() : key.text};
+    fields.key = key.escaped ? sink.batch().keep(unescape(key, quotes)).text() : key.text;
+    fields.state = key_state::text;
     if (key.text.empty()) fields.state = key.quoted ? key_state::quoted_blank : key_state::blank;
     if (columns_.count) fields.count = row.cells[*columns_.count].text;
     if (columns_.size) fields.size = row.cells[*columns_.size].text;
@@ -95,7 +99,7 @@ class table_rows final : public record_format {
       fields.value_size = value.escaped ? unescape(value, quotes).size() : value.text.size();
     }
     const std::string_view label = row.cells[0].text;
-    if (label.ends_with("otal") || label.ends_with("OTAL")) {
+    if (label.ends_with('l') || label.ends_with('L')) {
       if (same_name(label, "total") || same_name(label, "grand total")) {
         sink.count(sighting::totals_row);
       }

@@ -34,6 +34,10 @@ void add_to_each(std::vector<std::uint64_t>& sums, const std::vector<std::uint64
   std::ranges::transform(sums, more, sums.begin(), std::plus());
 }
 
+void set_keys(std::span<order_sample::row> rows, const std::vector<std::uint64_t>& words) {
+  for (std::size_t at = 0; at < rows.size(); ++at) rows[at].key = words[at];
+}
+
 }  // namespace
 
 std::optional<std::string> obstacle_to_balance(const partitioner& start, partition_count to) {
@@ -60,14 +64,24 @@ void balancer::add(unsigned thread, std::span<const counted_key> keys) {
   const std::lock_guard lock(own.mutex);
   own.cells.resize(slots_.cell_count());
   std::vector<counted_key> ruled;
+  std::vector<const counted_key*> hashed;
+  std::vector<keyway_key> parts;
+  hashed.reserve(keys.size());
+  parts.reserve(keys.size());
   for (const counted_key& each : keys) {
-    if (const std::optional<std::uint64_t> word = slots_.word_of(each.key)) {
-      cell_totals& cell = own.cells[slots_.cell_of(*word)];
-      cell.size += each.size;
-      cell.keys += each.stands_for;
+    if (slots_.is_hashed(each.key)) {
+      hashed.push_back(&each);
+      parts.push_back(slots_.hashed_part_of(each.key));
     } else {
       ruled.push_back(each);
     }
+  }
+  // The cells are found first, so that their cache misses overlap.
+  std::vector<std::uint64_t> cells = slots_.words_of(parts);
+  for (std::uint64_t& cell : cells) __builtin_prefetch(&own.cells[cell = slots_.cell_of(cell)]);
+  for (std::size_t at = 0; at < cells.size(); ++at) {
+    own.cells[cells[at]].size += hashed[at]->size;
+    own.cells[cells[at]].keys += hashed[at]->stands_for;
   }
   if (!ruled.empty()) ruled_tally_.add(0, ruled);
 }
@@ -77,33 +91,39 @@ void balancer::add_order(const key_batch& batch) {
   if (has_counts_) return;
   const std::uint64_t stride = stride_;
   std::vector<order_sample::row> rows;
+  std::vector<keyway_key> parts;
   rows.reserve(1 + (batch.keys.size() / stride));
+  parts.reserve(rows.capacity());
   for (std::size_t at = order_sample::first_kept(batch.number, stride); at < batch.keys.size();
        at += stride) {
-    const std::optional<std::uint64_t> word = slots_.word_of(batch.keys[at]);
-    if (!word) continue;
+    if (!slots_.is_hashed(batch.keys[at])) continue;
     const std::uint64_t load = run_.weighs_bytes ? batch.bytes[at] : 1;
+    parts.push_back(slots_.hashed_part_of(batch.keys[at]));
     rows.push_back({.place = order_sample::place_of(batch.number, at),
-                    .key = *word,
+                    .key = 0,
                     .load = static_cast<std::uint32_t>(std::min<std::uint64_t>(load, UINT32_MAX))});
   }
+  set_keys(rows, slots_.words_of(parts));
   const std::lock_guard lock(order_mutex_);
-  for (const order_sample::row& row : rows) order_.add(row);
+  order_.add(rows);
   stride_ = order_.stride();
 }
 
 void balancer::set_order(const order_sample& sample, const key_index& keys) {
-  std::vector<order_sample::row> rows;
+  large_vector<order_sample::row> rows;
+  std::vector<keyway_key> parts;
   for (const order_sample::row& row : sample.rows()) {
-    if (const std::optional<std::uint64_t> word =
-            slots_.word_of(keys.key(static_cast<key_id>(row.key))))
-      rows.push_back({.place = row.place, .key = *word, .load = run_.weighs_bytes ? row.load : 1});
+    const key_view key = keys.key(static_cast<key_id>(row.key));
+    if (!slots_.is_hashed(key)) continue;
+    parts.push_back(slots_.hashed_part_of(key));
+    rows.push_back({.place = row.place, .key = 0, .load = run_.weighs_bytes ? row.load : 1});
   }
+  set_keys(rows, slots_.words_of(parts));
   halves_.emplace(std::move(rows), slots_, true);
 }
 
 void balancer::finish(const stream_summary& stream) {
-  std::vector<cell_totals>& cells = workers_.front().cells;
+  large_vector<cell_totals>& cells = workers_.front().cells;
   cells.resize(slots_.cell_count());
   for (; workers_.size() > 1; workers_.pop_back()) {
     for (std::size_t at = 0; at < workers_.back().cells.size(); ++at) {

@@ -64,7 +64,7 @@ class balancer {
   };
   struct worker {
     std::mutex mutex;
-    std::vector<cell_totals> cells;
+    large_vector<cell_totals> cells;
   };
 
   [[nodiscard]] const partitioner& start() const { return run_.candidates.back().source; }

@@ -2,21 +2,25 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace keyway {
 namespace {
 
-using sampled_rows = std::vector<order_sample::row>;
+using sampled_rows = large_vector<order_sample::row>;
 
 // An export of a topic has long runs from one partition, and its halves would be different
 // partitions instead of different times.
-bool comes_by_partition(const sampled_rows& rows, const std::vector<std::uint32_t>& homes) {
+bool comes_by_partition(const sampled_rows& rows, const key_slots& slots) {
   std::size_t changes_of_key = 0;
   std::size_t changes_of_partition = 0;
-  for (std::size_t at = 1; at < rows.size(); ++at) {
-    if (rows[at].group() != rows[at - 1].group() || rows[at].key == rows[at - 1].key) continue;
+  std::int32_t home = 0;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    const std::int32_t earlier = std::exchange(home, slots.source_of(rows[at].key));
+    if (at == 0 || rows[at].group() != rows[at - 1].group() || rows[at].key == rows[at - 1].key)
+      continue;
     ++changes_of_key;
-    if (homes[at] != homes[at - 1]) ++changes_of_partition;
+    changes_of_partition += home != earlier ? 1 : 0;
   }
   return 10 * changes_of_partition < changes_of_key;
 }
@@ -37,15 +41,12 @@ fit_problem problem_of_half(fit_problem whole, std::span<const std::uint64_t> ce
 
 sample_halves::sample_halves(sampled_rows rows, const key_slots& slots, bool is_by_time)
     : slots_(&slots), older_cells_(slots.cell_count()), newer_cells_(slots.cell_count()) {
-  std::vector<std::uint32_t> homes;
-  homes.reserve(rows.size());
-  for (const order_sample::row& row : rows)
-    homes.push_back(slots.cell_of(row.key) / slots.cells_each());
   const std::size_t old_count = slots.cell_count() / slots.cells_each();
-  is_by_partition_ = !is_by_time && old_count > 1 && comes_by_partition(rows, homes);
+  is_by_partition_ = !is_by_time && old_count > 1 && comes_by_partition(rows, slots);
   std::vector<sampled_rows> parts(old_count);
   if (is_by_partition_) {
-    for (std::size_t at = 0; at < rows.size(); ++at) parts[homes[at]].push_back(rows[at]);
+    for (const order_sample::row& row : rows)
+      parts[static_cast<std::size_t>(slots.source_of(row.key))].push_back(row);
   } else {
     parts.front() = std::move(rows);
   }

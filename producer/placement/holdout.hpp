@@ -24,7 +24,7 @@ class sample_halves {
  public:
   // The rows' keys are words. `is_by_time` says that their groups are timestamps. `slots` must
   // outlive the halves.
-  sample_halves(std::vector<order_sample::row> rows, const key_slots& slots, bool is_by_time);
+  sample_halves(large_vector<order_sample::row> rows, const key_slots& slots, bool is_by_time);
 
   // `whole` is the problem of the whole sample. The result is empty if the rows have no usable
   // order.
@@ -35,7 +35,7 @@ class sample_halves {
   bool is_by_partition_ = false;
   std::vector<std::uint64_t> older_cells_;
   std::vector<std::uint64_t> newer_cells_;
-  std::vector<order_sample::row> newer_rows_;
+  large_vector<order_sample::row> newer_rows_;
 };
 
 }  // namespace keyway

@@ -13,6 +13,12 @@ void key_census::keep(const counted_key& key) {
   std::ranges::push_heap(heaviest_, is_heavier);
 }
 
+void key_census::add(const key_census& other) {
+  distinct_keys_ += other.distinct_keys_;
+  squares_ += other.squares_;
+  for (const counted_key& key : other.heaviest_) offer(key);
+}
+
 void key_census::describe(stream_summary& stream) const {
   std::vector<counted_key> falling = heaviest_;
   std::ranges::sort(falling, is_heavier);

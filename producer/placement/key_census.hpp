@@ -16,7 +16,7 @@ struct counted_key {
 };
 
 // Ties go to the lower key, so the order in which keys are added does not matter.
-class key_census {
+class alignas(64) key_census {
  public:
   static constexpr std::size_t named_keys = 32;
   static constexpr std::size_t profiled_keys = 1000;
@@ -25,8 +25,11 @@ class key_census {
   void add(const counted_key& key) {
     distinct_keys_ += key.stands_for;
     squares_ += square_of(key);
-    if (heaviest_.size() < profiled_keys || is_heavier(key, heaviest_.front())) keep(key);
+    offer(key);
   }
+
+  // The two must have no key in common.
+  void add(const key_census& other);
 
   // Fills in everything except the totals.
   void describe(stream_summary& stream) const;
@@ -40,6 +43,9 @@ class key_census {
                                              : left.key.text() < right.key.text();
   }
 
+  void offer(const counted_key& key) {
+    if (heaviest_.size() < profiled_keys || is_heavier(key, heaviest_.front())) keep(key);
+  }
   void keep(const counted_key& key);
 
   std::vector<counted_key> heaviest_;  // This is a heap with the lightest key in front.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <new>
 
-#include "hashing/xxhash.hpp"
-#include "placement/key_shard.hpp"
+#include "placement/key_bytes.hpp"
+#include "placement/key_census.hpp"
 
 namespace keyway {
 
@@ -13,7 +13,7 @@ namespace keyway {
     null_keys_ += records;
     return null_key_id;
   }
-  const std::uint32_t hash = slot_hash(xxh3(key.bytes()));
+  const std::uint32_t hash = slot_hash(table_hash(key));
   slot& place = slots_[position_of(key, hash)];
   if (place.hash != 0) {
     entries_[place.id].records += records;
@@ -23,7 +23,7 @@ namespace keyway {
   if (id == null_key_id / 4) throw std::bad_alloc();
   auto* const text = static_cast<std::uint8_t*>(texts_.allocate(key.size(), 1));
   std::ranges::copy(key.bytes(), text);
-  entries_.push_back({.key = {text, key.size()}, .records = records});
+  append_to(entries_, {.key = {text, key.size()}, .records = records});
   place = {.hash = hash, .id = id};
   key_bytes_ += key.size();
   if (2 * entries_.size() > slots_.size()) double_slots();
@@ -34,7 +34,7 @@ namespace keyway {
                                           std::span<key_id> guesses) const noexcept {
   const std::size_t mask = slots_.size() - 1;
   for (std::size_t at = 0; at < keys.size(); ++at) {
-    guesses[at] = slot_hash(xxh3(keys[at].bytes()));
+    guesses[at] = slot_hash(table_hash(keys[at]));
     __builtin_prefetch(&slots_[guesses[at] & mask]);
   }
   for (key_id& guess : guesses) {
@@ -45,7 +45,9 @@ namespace keyway {
     if (guess != null_key_id) __builtin_prefetch(&entries_[guess].records);
   }
   for (const key_id guess : guesses) {
-    if (guess != null_key_id) __builtin_prefetch(entries_[guess].key.data());
+    if (guess == null_key_id) continue;
+    __builtin_prefetch(entries_[guess].key.data());
+    __builtin_prefetch(entries_[guess].key.data() + entries_[guess].key.size() - 1);
   }
 }
 
@@ -53,7 +55,7 @@ std::size_t key_index::position_of(key_view key, std::uint32_t hash) const noexc
   const std::size_t mask = slots_.size() - 1;
   std::size_t at = hash & mask;
   while (slots_[at].hash != 0 &&
-         (slots_[at].hash != hash || entries_[slots_[at].id].key.text() != key.text()))
+         (slots_[at].hash != hash || !same_key(entries_[slots_[at].id].key, key)))
     at = (at + 1) & mask;
   return at;
 }
@@ -72,7 +74,7 @@ std::size_t key_index::position_of(key_view key, std::uint32_t hash) const noexc
 
 key_id key_index::find(key_view key) const {
   if (key.is_null()) return null_key_id;
-  const slot& place = slots_[position_of(key, slot_hash(xxh3(key.bytes())))];
+  const slot& place = slots_[position_of(key, slot_hash(table_hash(key)))];
   return place.hash == 0 ? null_key_id : place.id;
 }
 

@@ -11,36 +11,10 @@
 #include <emmintrin.h>
 #endif
 
-#include "hashing/xxhash.hpp"
+#include "placement/key_bytes.hpp"
 
 namespace keyway {
 namespace {
-
-template <class Word>
-Word load_word(const std::uint8_t* bytes) noexcept {
-  Word word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
-
-template <class Word>
-bool same_ends(const std::uint8_t* left, const std::uint8_t* right, std::size_t size) noexcept {
-  const std::size_t last = size - sizeof(Word);
-  return ((load_word<Word>(left) ^ load_word<Word>(right)) |
-          (load_word<Word>(left + last) ^ load_word<Word>(right + last))) == 0;
-}
-
-// Most keys are short enough that calling memcmp() would cost more than comparing.
-bool same_bytes(const std::uint8_t* left, const std::uint8_t* right, std::size_t size) noexcept {
-  if (size >= 8 && size <= 16) return same_ends<std::uint64_t>(left, right, size);
-  if (size >= 4 && size < 8) return same_ends<std::uint32_t>(left, right, size);
-  if (size > 16 && size <= 48) {
-    const std::size_t middle = (size - 16) / 2;
-    return same_ends<__uint128_t>(left, right, size) &&
-           same_ends<__uint128_t>(left + middle, right + middle, 16);
-  }
-  return std::memcmp(left, right, size) == 0;
-}
 
 // Returns a number from 0 to 30, each half as likely as the one before. It is independent of the
 // table's own hash.
@@ -83,39 +57,60 @@ unsigned key_shard::bucket::slots_with(std::uint32_t hash) const noexcept {
 #endif
 }
 
-[[gnu::flatten]] void key_shard::add(const key_batch& batch, std::span<const hashed_row> rows,
-                                     const key_sink& on_evicted) {
+void key_shard::add(const key_batch& batch, std::span<const hashed_row> rows,
+                    const key_sink& on_evicted) {
   make_room_for(rows.size(), on_evicted);
+  if (batch.counts.empty() && !weighs_bytes_) {
+    count_rows(batch.keys, rows, [](entry& stored, std::uint32_t /*row*/) { ++stored.records; });
+    return;
+  }
+  count_rows(batch.keys, rows, [&](entry& stored, std::uint32_t row) {
+    stored.records += batch.count(row);
+    if (weighs_bytes_) load_of(stored) += batch.bytes[row];
+  });
+}
+
+// A look-up misses the cache twice, on its bucket and on its entry. So both are prefetched many
+// rows ahead, without branching on their contents. The guessed entry is wrong for a new key, and
+// for a key that overflowed into a later bucket.
+template <class Add>
+[[gnu::flatten]] void key_shard::count_rows(std::span<const key_view> keys,
+                                            std::span<const hashed_row> rows, Add add_to) {
   const std::span<const bucket> table = buckets();
   const std::size_t mask = table.size() - 1;
-  const key_view* const keys = batch.keys.data();
-  // A look-up misses the cache twice, on its bucket and on its entry. So both are prefetched many
-  // rows ahead, without branching on their contents. The guessed entry is wrong for a new key, and
-  // for a key that overflowed into a later bucket.
+  std::uint8_t* entries = entries_.data();
   constexpr std::size_t lead = 32;
   std::array<std::uint32_t, 2 * lead> guesses{};
+  const auto fetch_bucket = [&](std::size_t at) {
+    __builtin_prefetch(&table[rows[at].hash & mask]);
+  };
   const auto fetch_entry = [&](std::size_t at) {
     const bucket& home = table[rows[at].hash & mask];
     const int slot = std::countr_zero(home.slots_with(rows[at].hash) | 0x80U);
     const std::uint32_t guess = guesses[at % guesses.size()] =
         home.offsets[static_cast<std::size_t>(slot)];
-    const std::uint8_t* likely = entries_.data() + (guess * unit);
-    __builtin_prefetch(likely);
+    const std::uint8_t* likely = entries + (guess * unit);
+    __builtin_prefetch(likely, 1);
     __builtin_prefetch(likely + header_size + keys[rows[at].row].size() - 1);
   };
   const auto count = [&](std::size_t at) {
     const auto [hash, row] = rows[at];
-    const key_view key = keys[row];
     const std::uint32_t guess = guesses[at % guesses.size()];
-    entry* stored = &entry_at(guess);
-    if (guess == 0 || stored->size != key.size() ||
-        !same_bytes(key_of(*stored).data(), key.data(), key.size())) [[unlikely]]
-      stored = &find_or_store(key, hash);
-    stored->records += batch.count(row);
-    if (weighs_bytes_) load_of(*stored) += batch.bytes[row];
+    auto* stored = reinterpret_cast<entry*>(entries + (guess * unit));
+    if (guess == 0 || !same_key(keys[row], key_of(*stored))) [[unlikely]] {
+      stored = &find_or_store(keys[row], hash);
+      entries = entries_.data();
+    }
+    add_to(*stored, row);
   };
   for (std::size_t step = 0; step < rows.size() + (2 * lead); ++step) {
-    if (step < rows.size()) __builtin_prefetch(&table[rows[step].hash & mask]);
+    // The steps in the middle need no checks.
+    for (; step >= 2 * lead && step < rows.size(); ++step) {
+      fetch_bucket(step);
+      fetch_entry(step - lead);
+      count(step - (2 * lead));
+    }
+    if (step < rows.size()) fetch_bucket(step);
     if (step - lead < rows.size()) fetch_entry(step - lead);
     if (step - (2 * lead) < rows.size()) count(step - (2 * lead));
   }
@@ -127,8 +122,7 @@ key_shard::entry& key_shard::find_or_store(key_view key, std::uint32_t hash) {
     const bucket& tried = table[at & (table.size() - 1)];
     for (unsigned matches = tried.slots_with(hash); matches != 0; matches &= matches - 1) {
       entry& stored = entry_at(tried.offsets[static_cast<std::size_t>(std::countr_zero(matches))]);
-      if (stored.size == key.size() && same_bytes(key_of(stored).data(), key.data(), key.size()))
-        return stored;
+      if (same_key(key_of(stored), key)) return stored;
     }
     if (tried.hashes.back() == 0) break;
   }
@@ -209,7 +203,7 @@ void key_shard::evict(const key_sink& on_evicted) {
   for_each_entry([&](const entry& stored) {
     if (stored.records == 0) return;
     const std::size_t units = units_for(stored.size);
-    insert_slot(slot_hash(xxh3(key_of(stored).bytes())), end);
+    insert_slot(slot_hash(table_hash(key_of(stored))), end);
     std::memmove(&entry_at(end), &stored, units * unit);
     end += units;
     ++size_;

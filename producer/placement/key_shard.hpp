@@ -13,11 +13,6 @@
 
 namespace keyway {
 
-// The result is never 0, because 0 marks a free slot.
-[[nodiscard]] constexpr std::uint32_t slot_hash(std::uint64_t xxh3_of_key) noexcept {
-  return static_cast<std::uint32_t>(xxh3_of_key) | (1U << 31U);
-}
-
 // `row` indexes a batch, and `hash` is the slot_hash() of its key.
 struct hashed_row {
   std::uint32_t hash;
@@ -91,6 +86,8 @@ class key_shard {
     }
   }
 
+  template <class Add>
+  void count_rows(std::span<const key_view> keys, std::span<const hashed_row> rows, Add add_to);
   [[nodiscard, gnu::noinline]] entry& find_or_store(key_view key, std::uint32_t hash);
   void insert_slot(std::uint32_t hash, std::size_t offset) noexcept;
   [[gnu::noinline]] void make_room_for(std::size_t more_keys, const key_sink& on_evicted);

@@ -1,7 +1,7 @@
 // Finds the cell that a key falls in when an elastic partitioner takes its next step.
 #pragma once
 
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "loader/partitioner.hpp"
@@ -19,21 +19,33 @@ class key_slots {
   // `start` is an elastic partitioner that has no step past `from`.
   key_slots(const partitioner& start, partition_count from);
 
-  // The result is empty if the key is keyless or has a rule, because no step moves such a key.
-  [[nodiscard]] std::optional<std::uint64_t> word_of(key_view key) const noexcept {
-    if (key.is_null() || (empty_is_null_ && key.size() == 0)) return std::nullopt;
-    if (!rules_.empty() && rules_.find(key, partition_count(INT32_MAX)) != nullptr)
-      return std::nullopt;
-    return function_.of((is_whole_key_ ? key : part_.of(key)).bytes());
+  // Returns false if the key is keyless or has a rule, because no step moves such a key.
+  [[nodiscard]] bool is_hashed(key_view key) const noexcept {
+    return !key.is_null() && !(empty_is_null_ && key.size() == 0) &&
+           (rules_.empty() || rules_.find(key, partition_count(INT32_MAX)) == nullptr);
+  }
+  [[nodiscard]] keyway_key hashed_part_of(key_view key) const noexcept {
+    const key_view part = is_whole_key_ ? key : part_.of(key);
+    return {part.data(), part.size()};
+  }
+  [[nodiscard]] std::vector<std::uint64_t> words_of(std::span<const keyway_key> parts) const {
+    std::vector<std::uint64_t> words(parts.size());
+    function_.of(parts, words.data());
+    return words;
   }
 
   // `count` is at least the base.
   [[nodiscard]] std::int32_t partition_of(std::uint64_t word, std::int32_t count) const noexcept {
-    return tables_.place(word, function_.home_of(word, partition_count(steps_.base)), count);
+    const std::int32_t home = function_.home_of(word, partition_count(steps_.base));
+    return count == steps_.base ? home : tables_.place(word, home, count);
+  }
+  // Returns the partition before the step.
+  [[nodiscard]] std::int32_t source_of(std::uint64_t word) const noexcept {
+    return partition_of(word, from_);
   }
 
   [[nodiscard]] std::uint32_t cell_of(std::uint64_t word) const noexcept {
-    return (static_cast<std::uint32_t>(partition_of(word, from_)) * cells_each_) +
+    return (static_cast<std::uint32_t>(source_of(word)) * cells_each_) +
            (slot_of(word, from_) * cells_each_ / slot_count);
   }
 

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "base/parallel.hpp"
-#include "hashing/xxhash.hpp"
+#include "placement/key_bytes.hpp"
 
 namespace keyway {
 
@@ -30,12 +30,12 @@ key_table::key_table(unsigned threads, std::size_t budget, bool weighs_bytes) {
     ends[index] = rows_[index].data();
   }
   for (std::uint32_t row = 0; row < keys.size(); ++row) {
-    if (keys[row].is_null()) {
+    if (keys[row].is_null()) [[unlikely]] {
       keyless_ += {.records = batch.count(row),
                    .load = batch.bytes.empty() ? batch.count(row) : batch.bytes[row]};
       continue;
     }
-    const std::uint64_t hash = xxh3(keys[row].bytes());
+    const std::uint64_t hash = table_hash(keys[row]);
     *ends[(hash >> 32U) & shard_mask]++ = {slot_hash(hash), row};
   }
   const std::uint64_t records =

@@ -10,12 +10,22 @@ order_sample::order_sample(std::size_t partitions, std::size_t memory)
   rows_.reserve(most_rows_);
 }
 
-void order_sample::add(const row& record) {
-  while (rows_.size() == most_rows_ && keeps(record)) {
-    stride_ *= 2;
-    std::erase_if(rows_, [&](const row& each) { return !keeps(each); });
+void order_sample::add(std::span<const row> records) {
+  for (const row& record : records) {
+    while (rows_.size() == most_rows_ && keeps(record)) halve();
+    if (keeps(record)) rows_.push_back(record);
   }
-  if (keeps(record)) rows_.push_back(record);
+}
+
+void order_sample::halve() {
+  stride_ *= 2;
+  // Unlike erase_if(), this has no branch to mispredict.
+  std::size_t kept = 0;
+  for (const row each : rows_) {
+    rows_[kept] = each;
+    kept += keeps(each) ? 1U : 0U;
+  }
+  rows_.resize(kept);
 }
 
 }  // namespace keyway

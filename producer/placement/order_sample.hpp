@@ -3,8 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+#include <span>
 
+#include "base/page_buffer.hpp"
 #include "hashing/split_mix.hpp"
 
 namespace keyway {
@@ -38,19 +39,22 @@ class order_sample {
   // The stride is a power of two, and never falls.
   [[nodiscard]] std::uint64_t stride() const noexcept { return stride_; }
 
-  // Ignores a row that is not in the sample.
-  void add(const row& record);
+  // Ignores the rows that are not in the sample.
+  void add(std::span<const row> records);
+  void add(const row& record) { add({&record, 1}); }
 
-  [[nodiscard]] const std::vector<row>& rows() const noexcept { return rows_; }
+  [[nodiscard]] const large_vector<row>& rows() const noexcept { return rows_; }
 
  private:
   [[nodiscard]] bool keeps(const row& record) const noexcept {
     return (record.place & (stride_ - 1)) == first_kept(record.group(), stride_);
   }
 
+  void halve();
+
   std::size_t most_rows_;
   std::uint64_t stride_ = 1;
-  std::vector<row> rows_;
+  large_vector<row> rows_;
 };
 
 }  // namespace keyway

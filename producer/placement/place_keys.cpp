@@ -63,11 +63,12 @@ stream_summary count_keys(key_source& keys, const placement_request& request, un
   });
   keys.finish();
 
-  key_census census;
-  table.for_each([&](std::span<const counted_key> block) {
-    for (const counted_key& key : block) census.add(key);
+  std::vector<key_census> censuses(threads);
+  table.for_each_in_parallel(threads, [&](unsigned thread, std::span<const counted_key> block) {
+    for (const counted_key& key : block) censuses[thread].add(key);
   });
-  census.describe(stream);
+  for (const key_census& other : std::span(censuses).subspan(1)) censuses[0].add(other);
+  censuses[0].describe(stream);
   stream.estimated = table.accuracy();
   return stream;
 }

@@ -272,7 +272,7 @@ decision decide(question request, key_source& keys, std::optional<live_evidence>
       plan.needs = needs_of(plan, placed.scenarios[at]);
   }
   // A topic's keys are the exact bytes that were hashed, so they need no hints.
-  if (!plan.live) plan.hints = hints_for(*plan.keys, plan.stream);
+  if (!plan.live) plan.hints = hints_for(*plan.keys, plan.stream, plan.request.run.threads);
   plan.breaches = breaches_of(plan);
   plan.conclusion = conclude(plan);
   return plan;

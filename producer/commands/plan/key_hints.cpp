@@ -1,6 +1,7 @@
 #include "commands/plan/key_hints.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <vector>
 
 #include "hashing/xxhash.hpp"
@@ -41,8 +42,6 @@ class twin_finder {
  public:
   static constexpr std::size_t most_kept = 1U << 18U;
 
-  [[nodiscard]] bool is_empty() const noexcept { return kept_ == 0; }
-
   void keep(std::string_view key) {
     if (kept_ == most_kept || is_folded(key)) return;
     slots_.resize(2 * most_kept);
@@ -81,27 +80,34 @@ class twin_finder {
 
 }  // namespace
 
-key_hints hints_for(const key_table& keys, const stream_summary& stream) {
-  key_hints hints{.all_numeric = true, .all_records = true, .near_twins = {}};
-  twin_finder finder;
-  bool has_keys = false;
-  keys.for_each([&](std::span<const counted_key> block) {
-    for (const counted_key& each : block) {
-      const std::string_view key = each.key.text();
-      if (key.empty()) continue;
-      has_keys = true;
-      hints.all_numeric = hints.all_numeric && is_numeric(key);
-      hints.all_records = hints.all_records && is_record(key);
-      finder.keep(key);
-    }
+key_hints hints_for(const key_table& keys, const stream_summary& stream, unsigned threads) {
+  std::atomic<bool> has_keys = false;
+  std::atomic<bool> all_numeric = true;
+  std::atomic<bool> all_records = true;
+  std::atomic<bool> all_folded = true;
+  keys.for_each_in_parallel(threads, [&](unsigned /*thread*/, std::span<const counted_key> block) {
+    const auto holds = [&](auto test) {
+      return std::ranges::all_of(block, [&](const counted_key& each) {
+        return each.key.size() == 0 || test(each.key.text());
+      });
+    };
+    if (!has_keys && !holds([](std::string_view /*key*/) { return false; })) has_keys = true;
+    if (all_numeric && !holds(is_numeric)) all_numeric = false;
+    if (all_records && !holds(is_record)) all_records = false;
+    if (all_folded && !holds(is_folded)) all_folded = false;
   });
   if (!has_keys) return {};
+  key_hints hints{.all_numeric = all_numeric, .all_records = all_records, .near_twins = {}};
   std::vector<std::string_view> hottest;
   for (const hot_key& each : stream.hottest) {
     if (!each.key.empty()) hottest.emplace_back(each.key);
   }
   if (!hints.all_numeric) hints.encoding = apparent_encoding(hottest);
-  if (finder.is_empty()) return hints;
+  if (all_folded) return hints;
+  twin_finder finder;
+  keys.for_each([&](std::span<const counted_key> block) {
+    for (const counted_key& each : block) finder.keep(each.key.text());
+  });
   keys.for_each([&](std::span<const counted_key> block) {
     for (const counted_key& each : block) {
       const std::string_view key = each.key.text();

@@ -20,6 +20,7 @@ struct key_hints {
   std::optional<std::pair<std::string, std::string>> near_twins;
 };
 
-[[nodiscard]] key_hints hints_for(const key_table& keys, const stream_summary& stream);
+[[nodiscard]] key_hints hints_for(const key_table& keys, const stream_summary& stream,
+                                  unsigned threads);
 
 }  // namespace keyway
