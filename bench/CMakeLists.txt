@@ -9,3 +9,6 @@ add_dependencies(partitioners_bench keyway_partitioners empty)
 add_executable(pausing_bench pausing.cpp)
 target_include_directories(pausing_bench PRIVATE ../producer)
 target_link_libraries(pausing_bench PRIVATE keyway::reader)
+
+add_executable(producing_bench producing.cpp)
+target_link_libraries(producing_bench PRIVATE PkgConfig::RDKAFKA)

@@ -5,11 +5,11 @@ import tempfile
 from pathlib import Path
 
 from common import KEYWAY, Command, Result, all_runs, median_ratio, table, with_spread
-from plan import RECORDS, SHAPES, plan_command, write_keys
+from exports import LIST, RECORDS, SKEWED_LIST, UUID_LIST, Export, plan_command
 
 
-def compare(shape: str, path: Path) -> list[str]:
-    write_keys(path, SHAPES[shape])
+def compare(export: Export, path: Path) -> list[str]:
+    export.write(path)
     # With --to, a plan of skewed keys would make a fit even without --balance.
     no_fit: Command = [KEYWAY, "plan", path, "--partitions", "12", "--json"]
     runs = all_runs([no_fit, [*plan_command(path), "--balance"]], rounds=7)
@@ -18,11 +18,13 @@ def compare(shape: str, path: Path) -> list[str]:
         raise SystemExit(f"{shape}: the plan did not test its fit")
     without, with_fit = ([run.seconds for run in own] for own in runs)
     ratio = median_ratio(with_fit, without)
-    return [shape, with_spread(without, ".2f"), with_spread(with_fit, ".2f"), f"{ratio:.2f}×"]
+    return [export.name, with_spread(without, ".2f"), with_spread(with_fit, ".2f"), f"{ratio:.2f}×"]
 
 
 def run() -> Result:
     with tempfile.TemporaryDirectory() as directory:
-        rows = [compare(shape, Path(directory) / "keys.txt") for shape in SHAPES]
+        rows = [
+            compare(each, Path(directory) / "keys.txt") for each in (LIST, SKEWED_LIST, UUID_LIST)
+        ]
     heading = [f"seconds for {RECORDS:,} keys", "no growth", "--to 16 --balance", "time"]
     return Result([table(heading, rows)])

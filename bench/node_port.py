@@ -29,7 +29,8 @@ def run() -> Result:
     elastic = {"keyway.topic.orders.base": str(BASE), "keyway.topic.orders.function": "murmur2"}
     own = {
         "elastic": elastic,
-        "elastic with steps": elastic | {"keyway.topic.orders.steps": balanced_steps("murmur2", BASE, COUNT)},
+        "elastic with steps": elastic
+        | {"keyway.topic.orders.steps": balanced_steps("murmur2", BASE, COUNT)},
         "elastic during a hold": elastic | {"keyway.hold": f"{BASE}@2200-01-01T00:00Z"},
     }
     # Inside the package's folder, the program finds the compiled package by its name.

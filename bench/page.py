@@ -55,7 +55,7 @@ def chart(comparisons: Sequence[Comparison]) -> str:
     top, step, height, colour = 46, 24, 74 + 24 * len(comparisons), "#0072b2"
 
     def x(ratio: float) -> float:
-        return round(480 + 72 * math.log2(min(max(ratio, 0.42), 17)), 1)
+        return round(520 + 62 * math.log2(min(max(ratio, 0.25), 17)), 1)
 
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 790 {height}" '
@@ -64,7 +64,7 @@ def chart(comparisons: Sequence[Comparison]) -> str:
         '<text x="10" y="20" font-weight="bold">How many times as fast keyway is. '
         "A line spans all the cases, and a dot marks their median.</text>",
     ]
-    for ratio in (0.5, 1, 2, 4, 8, 16):
+    for ratio in (0.25, 0.5, 1, 2, 4, 8, 16):
         shade = "#888" if ratio == 1 else "#ddd"
         parts.append(f'<path d="M{x(ratio)} 32V{height - 32}" stroke="{shade}"/>')
         parts.append(f'<text x="{x(ratio)}" y="{height - 16}" text-anchor="middle">{ratio}×</text>')

@@ -1,20 +1,21 @@
 """Counts a file's keys with DuckDB or Polars, or writes a benchmark's input with DuckDB.
 
-usage: peers.py duckdb|polars list|csv|json FILE, which prints the seconds taken, the distinct keys,
-the records, and the records of the hottest key. The time leaves out Python's start and its imports.
+`peers.py duckdb|polars list|csv|json FILE` prints the version, the seconds taken, the distinct
+keys, the records, and the records of the hottest key. The time leaves out Python's start and its
+imports. `peers.py sql STATEMENT` runs a statement.
 """
 
 import sys
 import time
 from collections.abc import Callable
+from importlib import import_module
+from importlib.metadata import version
 
 CSV_COLUMNS = ("topic", "partition", "offset", "timestamp", "key")
 
 
 def with_duckdb() -> Callable[[str, str], tuple[int, ...]]:
-    import duckdb
-
-    connection = duckdb.connect()
+    connection = import_module("duckdb").connect()
     connection.execute("SET enable_progress_bar = false")
 
     def count(form: str, path: str) -> tuple[int, ...]:
@@ -30,7 +31,7 @@ def with_duckdb() -> Callable[[str, str], tuple[int, ...]]:
 
 
 def with_polars() -> Callable[[str, str], tuple[int, ...]]:
-    import polars
+    polars = import_module("polars")
 
     def count(form: str, path: str) -> tuple[int, ...]:
         schema = dict.fromkeys(CSV_COLUMNS if form == "csv" else ["key"], polars.String)
@@ -46,7 +47,10 @@ def with_polars() -> Callable[[str, str], tuple[int, ...]]:
 
 
 if __name__ == "__main__":
-    count_keys = with_duckdb() if sys.argv[1] == "duckdb" else with_polars()
-    start = time.perf_counter()
-    figures = count_keys(*sys.argv[2:])
-    print(time.perf_counter() - start, *figures)
+    if sys.argv[1] == "sql":
+        import_module("duckdb").execute("SET enable_progress_bar = false; " + sys.argv[2])
+    else:
+        count_keys = with_duckdb() if sys.argv[1] == "duckdb" else with_polars()
+        start = time.perf_counter()
+        figures = count_keys(*sys.argv[2:])
+        print(version(sys.argv[1]), time.perf_counter() - start, *figures)

@@ -2,7 +2,16 @@
 
 import json
 
-from common import BUILD, Comparison, Result, balanced_steps, median_ratio, table, timed, with_spread
+from common import (
+    BUILD,
+    Comparison,
+    Result,
+    balanced_steps,
+    median_ratio,
+    table,
+    timed,
+    with_spread,
+)
 
 STREAMS = sorted((BUILD.parents[1] / "shared" / "keys").glob("*.txt"))
 COUNTS = ("12", "48", "1000")

@@ -1,71 +1,85 @@
-"""`keyway plan` beside DuckDB's group-by of the same file, both on all cores."""
+"""`keyway plan` beside DuckDB's and Polars's group-by of the same file, all on all cores."""
 
 import json
 import tempfile
 from pathlib import Path
 
 from common import (
-    BUILD,
-    KEYWAY,
-    Command,
     Comparison,
     Result,
+    Run,
     all_runs,
     median_ratio,
     median_run,
     table,
-    timed,
     with_spread,
 )
+from exports import (
+    CSV,
+    JSON,
+    LIST,
+    PEERS,
+    SKEWED_LIST,
+    UUID_LIST,
+    Export,
+    audit_command,
+    plan_command,
+)
 
-DUCKDB = BUILD / "tools" / "duckdb" / "bin" / "duckdb"
-RECORDS = 30_000_000
-
-# Each gives about 1.5 million distinct keys, in random order.
-SHAPES = {
-    "even ids, 12 B": "'user-' || (1000000 + hash(i) % 1500000)",
-    "skewed ids, 6–12 B": "'user-' || floor(pow(1700000, hash(i) / pow(2, 64)))::BIGINT",
-    "even UUIDs, 36 B": "md5((hash(i) % 1500000)::VARCHAR)::UUID",
-}
-
-
-def write_keys(path: Path, key: str) -> None:
-    timed([DUCKDB, "-c", f"COPY (SELECT {key} FROM range({RECORDS}) t(i)) TO '{path}' (HEADER 0)"])
-
-
-def plan_command(path: Path | str, to: str = "16") -> Command:
-    return [KEYWAY, "plan", path, "--partitions", "12", "--to", to, "--json"]
+ROUNDS = 7
+NAMES = {"duckdb": "DuckDB", "polars": "Polars"}
 
 
-def compare(shape: str, path: Path) -> tuple[list[str], float]:
-    write_keys(path, SHAPES[shape])
-    # The format is spelled out, so that DuckDB spends no time on detecting it.
-    rows = f"read_csv('{path}', columns={{'k': 'VARCHAR'}}, auto_detect=false, header=false)"
-    query = f"SELECT count(*), sum(n), max(n) FROM (SELECT count(*) n FROM {rows} GROUP BY k)"
-    runs = all_runs([plan_command(path), [DUCKDB, "-csv", "-noheader", "-c", query]], rounds=5)
-    ours, theirs = map(median_run, runs)
-    plan = json.loads(ours.output)
+def cell(seconds: list[float], runs: list[Run]) -> str:
+    return f"{with_spread(seconds, '.2f')}, {median_run(runs).peak_mib:.0f} MiB"
+
+
+def compare(export: Export, path: Path, versions: dict[str, str]) -> tuple[list[str], float]:
+    export.write(path)
+    peers = [[*PEERS, peer, export.form, path] for peer in NAMES]
+    ours, *theirs = all_runs([plan_command(path), *peers], ROUNDS)
+    plan = json.loads(ours[0].output)
     figures = [plan["distinct_keys"], plan["records"], plan["hottest_keys"][0]["records"]]
-    if figures != [int(number) for number in theirs.output.split(",")]:
-        raise SystemExit(f"{shape}: keyway counted {figures}, and DuckDB {theirs.output}")
-    cells = [
-        f"{with_spread([run.seconds for run in own], '.2f')}, {median_run(own).peak_mib:.0f} MiB"
-        for own in runs
-    ]
-    ratio = median_ratio(*([run.seconds for run in own] for own in reversed(runs)))
-    return [shape, f"{plan['distinct_keys']:,}", *cells, f"{ratio:.1f}×"], ratio
+    seconds = [run.seconds for run in ours]
+    cells, ratios = [cell(seconds, ours)], []
+    for name, runs in zip(NAMES.values(), theirs, strict=True):
+        versions[name], _, *counted = runs[0].output.split()
+        if figures != [int(number) for number in counted]:
+            raise SystemExit(f"{export.name}: keyway counted {figures}, and {name} {counted}")
+        own = [float(run.output.split()[1]) for run in runs]
+        cells.append(cell(own, runs))
+        ratios.append(median_ratio(own, seconds))
+    counts = [f"{export.records:,}", f"{plan['distinct_keys']:,}"]
+    return [export.name, *counts, *cells, f"{min(ratios):.1f}×"], min(ratios)
+
+
+def audit_table(path: Path) -> str:
+    audits, plans = all_runs([audit_command(path), plan_command(path)], ROUNDS)
+    if [each["partitioner"] for each in json.loads(audits[0].output)["writers"]] != ["murmur2"]:
+        raise SystemExit("the audit did not find the one writer")
+    audit, plan = ([run.seconds for run in runs] for runs in (audits, plans))
+    ratio = f"{median_ratio(audit, plan):.1f}×"
+    return table(
+        ["seconds", "keyway audit", "keyway plan", "audit's time over plan's"],
+        [[JSON.name, cell(audit, audits), cell(plan, plans), ratio]],
+    )
 
 
 def run() -> Result:
-    duckdb = "DuckDB " + timed([DUCKDB, "--version"]).output.split()[0]
+    versions: dict[str, str] = {}
     with tempfile.TemporaryDirectory() as directory:
-        compared = [compare(shape, Path(directory) / "keys.txt") for shape in SHAPES]
-    heading = [
-        f"seconds for {RECORDS:,} keys",
-        "distinct keys",
-        "keyway plan",
-        duckdb,
-        "times as fast",
-    ]
-    speed = Comparison("`plan`, 30 million keys", "DuckDB", [ratio for _, ratio in compared])
-    return Result([table(heading, [row for row, _ in compared])], [speed])
+        path = Path(directory) / "export"
+        exports = (LIST, SKEWED_LIST, UUID_LIST, CSV, JSON)
+        rows, ratios = zip(*(compare(each, path, versions) for each in exports), strict=True)
+        audit = audit_table(path)
+    peers = [f"{name} {version}" for name, version in versions.items()]
+    heading = ["seconds", "records", "distinct keys", "keyway plan", *peers, "times as fast"]
+    peer = "the faster of DuckDB and Polars"
+    return Result(
+        [table(heading, rows), audit],
+        [
+            Comparison("`plan`, a list of 30 million keys", peer, ratios[:3]),
+            Comparison("`plan`, 10 million CSV rows", peer, ratios[3:4]),
+            Comparison("`plan`, 5 million `kcat -J` lines", peer, ratios[4:]),
+        ],
+    )

@@ -21,6 +21,7 @@ from common import (
 )
 
 KEYED = 1_000_000
+COUNTED = 100_000
 KEYLESS = 4_000_000
 # All three producers accept these settings. Each waits for all replicas.
 SETTINGS = ["enable.idempotence=true", "linger.ms=5", "batch.size=131072", "compression.type=none"]
@@ -51,6 +52,28 @@ def java_rate(brokers: str, value: Path) -> Callable[[], float]:
     )
 
 
+def instructions_per_record(brokers: str, key_size: int, *choice: str) -> float:
+    """Counts every thread, and takes the difference of two runs to leave out the start-up."""
+    settings = [part for each in SETTINGS for part in each.split("=")]
+
+    def instructions(records: int) -> int:
+        with tempfile.NamedTemporaryFile("r") as counts:
+            counter = ["valgrind", "-q", "--tool=callgrind", f"--callgrind-out-file={counts.name}"]
+            program: Command = [BUILD / "bench" / "producing_bench", "load", f"{records}"]
+            where = ["bootstrap.servers", brokers, *settings, "linger.ms", "10000", *choice]
+            timed([*counter, *program, f"{key_size}", *where])
+            return int(re.findall(r"^totals: (\d+)", counts.read(), re.M)[0])
+
+    return (instructions(2 * COUNTED) - instructions(COUNTED)) / COUNTED
+
+
+def instruction_row(brokers: str, key_size: int) -> list[str]:
+    plugin = str(BUILD / "lib" / "keyway" / "murmur2.so")
+    ours = instructions_per_record(brokers, key_size, "plugin.library.paths", plugin)
+    theirs = instructions_per_record(brokers, key_size, "partitioner", "murmur2_random")
+    return [f"{key_size} B keys", f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.3f}"]
+
+
 def run() -> Result:
     with real_cluster() as cluster, tempfile.TemporaryDirectory() as directory:
         keys, value, values = (Path(directory, name) for name in ("keys", "value", "values"))
@@ -70,6 +93,7 @@ def run() -> Result:
             ],
             9,
         )
+        counted = [instruction_row(cluster.near, key_size) for key_size in (6, 36)]
     rates = {
         "36 B keys, the murmur2 plugin": plugin,
         "36 B keys, librdkafka's murmur2": builtin,
@@ -91,6 +115,10 @@ def run() -> Result:
         [
             table(["producer", "records a second"], rows),
             table(["producers compared", "times as fast"], ratios),
+            table(
+                ["instructions a record", "the murmur2 plugin", "librdkafka's murmur2", "ratio"],
+                counted,
+            ),
         ],
         [
             Comparison(

@@ -34,23 +34,13 @@ install_packages() {
   run_apt install -y --no-install-recommends "${packages[@]}"
 }
 
-install_python_tools() {
-  local requirements=$root/tests/requirements.txt venv=$tools/venv
+install_venv() {
+  local requirements=$root/$1/requirements.txt venv=$tools/$2
   cmp -s "$requirements" "$venv/requirements.txt" && return
-  echo "Installing the Python test tools" >&2
+  echo "Installing the Python packages in $1/requirements.txt" >&2
   python3 -m venv "$venv"
   "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$requirements"
   cp "$requirements" "$venv/requirements.txt"
-}
-
-install_duckdb() {
-  [[ ! -x $tools/duckdb/bin/duckdb ]] || return 0
-  if ! command -v micromamba >/dev/null; then
-    echo "micromamba is missing, and Debian has none: install it, to get DuckDB from conda-forge" >&2
-    exit 1
-  fi
-  micromamba create --yes --prefix "$tools/duckdb" --override-channels \
-    --channel conda-forge duckdb-cli >/dev/null
 }
 
 # Installing Debian's package would also start a Prometheus server, so only promtool is unpacked.
@@ -104,7 +94,7 @@ for group; do
       want_program bwrap bubblewrap
       want_program pipx
       ;;
-    bench) want_program kcat ;;
+    bench) want_program kcat && want_program valgrind ;;
     metrics) ;;
     *)
       echo "usage: scripts/install.sh build|test|python|browser|emulator|java|clients|shells|lint|package|sandbox|metrics|bench..." >&2
@@ -115,8 +105,8 @@ done
 install_packages
 for group; do
   case $group in
-    python) install_python_tools ;;
-    bench) install_duckdb ;;
+    python) install_venv tests venv ;;
+    bench) install_venv bench peers ;;
     metrics) install_promtool ;;
   esac
 done

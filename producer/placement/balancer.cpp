@@ -135,7 +135,7 @@ void balancer::finish(const stream_summary& stream) {
   stream_ = stream;
   keyless_ = key_tally(run_.candidates.back(), run_, 1).finish(stream);
   ruled_ = ruled_tally_.finish({});
-  if (!halves_ && !has_counts_) halves_.emplace(order_.rows(), slots_, false);
+  if (!halves_ && !has_counts_) halves_.emplace(std::move(order_).take_rows(), slots_, false);
 }
 
 fit_problem balancer::problem_at(std::size_t row) const {

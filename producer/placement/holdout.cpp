@@ -60,7 +60,8 @@ sample_halves::sample_halves(sampled_rows rows, const key_slots& slots, bool is_
       return;
     for (auto row = part.begin(); row != part.end(); ++row)
       (row < middle ? older_cells_ : newer_cells_)[slots.cell_of(row->key)] += row->load;
-    newer_rows_.insert(newer_rows_.end(), middle, part.end());
+    part.erase(part.begin(), middle);
+    newer_rows_.push_back(std::move(part));
   }
 }
 
@@ -73,8 +74,10 @@ std::optional<holdout_figures> sample_halves::judge(const fit_problem& whole) co
   for (std::size_t cell = 0; cell < targets.size(); ++cell)
     stepped[static_cast<std::size_t>(targets[cell])] += static_cast<double>(newer_cells_[cell]);
   std::vector<double> plain = newer.fixed;
-  for (const order_sample::row& row : newer_rows_)
-    plain[static_cast<std::size_t>(slots_->partition_of(row.key, step.to))] += row.load;
+  for (const sampled_rows& part : newer_rows_) {
+    for (const order_sample::row& row : part)
+      plain[static_cast<std::size_t>(slots_->partition_of(row.key, step.to))] += row.load;
+  }
 
   const double mean = std::reduce(plain.begin(), plain.end()) / step.to;
   holdout_figures figures{.skew = std::ranges::max(stepped) / mean,

@@ -35,7 +35,7 @@ class sample_halves {
   bool is_by_partition_ = false;
   std::vector<std::uint64_t> older_cells_;
   std::vector<std::uint64_t> newer_cells_;
-  large_vector<order_sample::row> newer_rows_;
+  std::vector<large_vector<order_sample::row>> newer_rows_;
 };
 
 }  // namespace keyway

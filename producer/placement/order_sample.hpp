@@ -44,6 +44,7 @@ class order_sample {
   void add(const row& record) { add({&record, 1}); }
 
   [[nodiscard]] const large_vector<row>& rows() const noexcept { return rows_; }
+  [[nodiscard]] large_vector<row> take_rows() && noexcept { return std::move(rows_); }
 
  private:
   [[nodiscard]] bool keeps(const row& record) const noexcept {
