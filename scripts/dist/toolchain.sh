@@ -61,8 +61,8 @@ install_debian_libraries() {
   debian_sources | sed "s/.*/deb [arch=$debian_arch target=Packages] & main\ndeb-src & main/" \
     >apt/sources.list
   private_apt update --error-on=any
-  # libre2-9 holds the licence of libre2-dev.
-  private_apt download "${debian_packages[@]}" libre2-9
+  # These three hold the licences of their -dev packages.
+  private_apt download "${debian_packages[@]}" libre2-9 libprotobuf32 libprotoc32
   local file name libraries=debian/usr/lib/$arch-linux-gnu
   for file in *.deb; do dpkg-deb --extract "$file" debian; done
   for name in "${debian_packages[@]}"; do
@@ -133,7 +133,7 @@ list_licences() {
     echo "confluent-kafka $confluent_kafka_version (librdkafka, with its own OpenSSL, curl, zlib and zstd)"
     echo "gcc-runtime $gcc_version"
     basename -a ./*.deb ./*.dsc | sed -E 's/(-dev)?_/ /; s/(_.*|\.dsc)$//; s/%3a/:/' |
-      grep -vE '^(librdkafka|libre2-9) '
+      grep -vE '^(librdkafka|libre2-9|libprotobuf32|libprotoc32) '
   } | sort >"$licences/VERSIONS"
 }
 

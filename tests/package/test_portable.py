@@ -8,13 +8,14 @@ import zipfile
 import pytest
 from package.commands import assert_has_help, documented, run
 from support import KEYWAY
+from support.exports import check_readers
 from support.secured import PASSWORD, SecuredBroker
 
 # The build of these files takes about ten minutes of processor time.
 pytestmark = pytest.mark.long
 
 GLIBC = re.compile(r"ld-linux.*|lib(c|dl|m|pthread|rt)\.so\.\d")
-BUNDLED = "rdkafka ssl curl re2 fmt zstd zlib lz4 snappy utf8proc xxhash cli11 json gcc"
+BUNDLED = "rdkafka ssl curl re2 fmt zstd zlib lz4 snappy utf8proc xxhash cli11 json gcc protobuf"
 RECORDS = 100
 KEYS = "gen:zipf:keys=1000,records=5000"
 GROWTH = ["--partitions", 12, "--to", 16, "--partitioner", "elastic", "--balance", "--json"]
@@ -82,6 +83,10 @@ def test_the_tarball_has_help_licences_and_a_checksum(portable):
 
 def test_the_tarball_plans_and_rehearses(portable):
     assert_plans_and_rehearses_as_debians_build(portable.on_old_glibc())
+
+
+def test_the_tarball_reads_each_form(portable):
+    check_readers(*portable.on_old_glibc())
 
 
 def test_the_wheel_plans_and_rehearses(x86):

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from support import BUILD, KEYWAY
+from support.exports import check_readers
 from support.tools import install
 
 SPECS = ["murmur2", "crc32", "xxh3", "elastic:base=8", "elastic:base=8,function=crc32"]
@@ -22,6 +23,8 @@ def answers(*prefix, env=None):
 
 def test_with_the_vector_paths_off():
     assert answers(env=PLAIN) == answers()
+    check_readers(KEYWAY)
+    check_readers(KEYWAY, env=PLAIN)
 
 
 @pytest.mark.parametrize("processor", ["qemu64", "Westmere", "max,-abm", "max"])
@@ -31,6 +34,7 @@ def test_on_other_processors(processor):
     install("emulator")
     emulator = ["qemu-x86_64", "-cpu", processor]
     assert answers(*emulator) == answers()
+    check_readers(*emulator, KEYWAY)
     frozen = [BUILD / "tests" / "partitioner_tests", "--gtest_filter=FrozenMappings.*:TunedPaths.*"]
     assert "[  PASSED  ] 5 tests" in subprocess.check_output(
         [*emulator, *frozen], text=True, timeout=300

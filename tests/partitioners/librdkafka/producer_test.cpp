@@ -59,6 +59,42 @@ TEST_F(PluginInProducer, KeepsTopicsApartAsTheirHandlesAreClosedAndOpened) {
   }
 }
 
+// The batch function shares no placing code with the callback's shortcuts.
+TEST_F(PluginInProducer, PlacesKeysOfEverySizeAsABatchDoes) {
+  const std::string steps =
+      "v1.murmur2.12_12-16.0s0-30000p12.7s2100-32107p15.11s9-65535p13_db6d39b6";
+  keys.clear();
+  for (std::size_t at = 0; at < 800; ++at)
+    keys.emplace_back(
+        std::to_string(split_mix(at).next()).append(20, '\xe9').substr(0, 1 + (at % 40)));
+  std::vector<keyway_key> batch;
+  for (const auto& key : keys)
+    batch.push_back({reinterpret_cast<const std::uint8_t*>(key->data()), key->size()});
+  using options = std::map<std::string, std::string>;
+  for (const auto& [name, chosen] : std::vector<std::pair<std::string, options>>{
+           {"murmur2", {}},
+           {"hash", {}},
+           {"hash", {{"function", "crc32"}}},
+           {"hash", {{"function", "crc32"}, {"seed", "5"}}},
+           {"hash", {{"function", "murmur2"}}},
+           {"hash", {{"function", "hashcode-abs"}}},
+           {"elastic", {{"function", "crc32"}, {"base", "12"}}},
+           {"elastic", {{"function", "fnv1a"}, {"base", "12"}}},
+           {"elastic", {{"function", "murmur2"}, {"base", "20"}}},
+           {"elastic", {{"function", "murmur2"}, {"base", "12"}, {"steps", steps}}}}) {
+    std::string spec = name;
+    properties settings;
+    for (const auto& [option, value] : chosen) {
+      spec.append(spec == name ? ":" : ",").append(option).append("=").append(value);
+      settings.emplace_back("keyway.topic.other." + option, value);
+    }
+    std::vector<int> partitions(keys.size());
+    loaded(spec).asked.partition(batch, std::array{count}, partitions);
+    EXPECT_EQ(plain_producer(cluster, conf_with(name, settings)).send("other", keys), partitions)
+        << spec;
+  }
+}
+
 TEST_F(PluginInProducer, LeavesUnnamedTopicsWhereTheHostPutsThem) {
   for (const char* builtin : {"consistent_random", "murmur2", "fnv1a_random"}) {
     const plain_producer without(cluster, conf_with("", {{"partitioner", builtin}}));

@@ -80,5 +80,13 @@ TEST(Table, AlignsWideCharacters) {
   EXPECT_EQ(rows.text(), "東京   1\na     20\n✅     3\n");
 }
 
+TEST(Utf8Check, MissesNoByte) {
+  for (std::size_t size = 1; size <= 40; ++size) {
+    ASSERT_TRUE(is_utf8(std::string(size, 'a') + "é"));
+    for (std::size_t at = 0; at < size; ++at)
+      ASSERT_FALSE(is_utf8(std::string(size, 'a').replace(at, 1, "\xff"))) << size << ' ' << at;
+  }
+}
+
 }  // namespace
 }  // namespace keyway::test
