@@ -17,6 +17,7 @@ fi
 
 printf '#include "%s"\n' producer/{base,keys}/*.cpp partitioners/options/{iso_time,nearest,option_text}.cpp \
   "tests/fuzz/${target}_fuzz.cpp" >"$out/unity.cpp"
+[[ $(uname -m) != x86_64 ]] || echo '#include "partitioners/hashing/x86/processor.cpp"' >>"$out/unity.cpp"
 if [[ $target == records ]]; then
   printf '#include "%s"\n' producer/{decode,protobuf}/*.cpp \
     producer/kafka/direct/{batch_reader,crc32c,inflater}.cpp >>"$out/unity.cpp"

@@ -23,6 +23,10 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+bool is_misspelling(std::string_view typed, std::string_view name) {
+  return typed != name && typed.size() <= name.size() + 2 && edit_distance(typed, name) <= 2;
+}
+
 std::string suggest(std::string_view typed, std::span<const std::string_view> names) {
   const std::string_view start = typed.substr(0, 100);
   const std::string_view nearest = *std::ranges::min_element(

@@ -80,7 +80,7 @@ class byte_masks {
   return static_cast<std::size_t>(std::countr_zero(mask));
 }
 
-// Finds either of two bytes, again and again, from positions that never fall.
+// Finds either of two bytes, again and again. No search may start before the last one's result.
 class byte_finder {
  public:
   byte_finder(std::string_view text, char one, char other) noexcept

@@ -77,7 +77,13 @@ std::optional<std::string> joint_before_json(line_span lines) {
   for (const auto& [text, count] : votes) {
     if (is_nearly_all(count, with_value) && text.size() > joint.size()) joint = text;
   }
-  if (joint.empty() || 2 * with_value <= lines.size()) return std::nullopt;
+  if (joint.empty()) return std::nullopt;
+  const auto is_tombstone = [&](std::string_view line) {
+    if (line.ends_with("NULL") || line.ends_with("null")) line.remove_suffix(4);
+    return line.ends_with(joint);
+  };
+  const auto tombstones = static_cast<std::size_t>(std::ranges::count_if(lines, is_tombstone));
+  if (2 * (with_value + tombstones) <= lines.size()) return std::nullopt;
   return std::string(joint) + (with_joint_in_key > 0 ? "{" : "");
 }
 
@@ -118,7 +124,8 @@ bool is_record_metadata(const cut_lines& cut) {
          (is_partition || is_time || is_nearly_all(steps_of_one, cut.heads.size() - 1));
 }
 
-// Values make each line unique, while the keys before them repeat or are far shorter.
+// Values make each line unique, while the keys before them repeat or are far shorter. Or else the
+// values are a few states or amounts, whereas a key such as tenant:42 varies most at its end.
 bool hides_keys(const cut_lines& cut, line_span lines) {
   const std::size_t heads = distinct(cut.heads);
   std::size_t head_bytes = 0;
@@ -126,8 +133,15 @@ bool hides_keys(const cut_lines& cut, line_span lines) {
   for (const std::string_view head : cut.heads) head_bytes += head.size();
   for (const std::string_view tail : cut.tails) tail_bytes += tail.size();
   const bool has_long_tails = tail_bytes > std::max(3 * head_bytes, 40 * cut.tails.size());
-  return heads > 1 && (has_long_tails ||
+  const bool has_few_tails =
+      heads >= 30 && heads > 2 * distinct(cut.tails) && heads < distinct(lines);
+  return heads > 1 && (has_long_tails || has_few_tails ||
                        (heads < distinct(lines) && is_nearly_all(distinct(lines), lines.size())));
+}
+
+bool has_values_on_several_lines(line_span lines) {
+  const auto opens = [](std::string_view line) { return line.size() > 2 && line.ends_with('{'); };
+  return std::ranges::count(lines, "}") > 1 && std::ranges::count_if(lines, opens) > 1;
 }
 
 }  // namespace
@@ -157,6 +171,10 @@ std::optional<std::string> leading_numbers_note(line_span lines, std::string_vie
 }
 
 std::optional<std::string> joined_keys_note(line_span lines) {
+  if (has_values_on_several_lines(lines)) {
+    return "the lines look like records whose JSON values have line breaks, and no flag can find "
+           "their keys: export the topic again with kcat -J";
+  }
   const std::string_view joint = first_joint(lines);
   if (!joint.empty()) {
     if (auto note = leading_numbers_note(lines, joint)) return note;

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/clock.hpp"
 #include "base/text.hpp"
 #include "keys/field_names.hpp"
 #include "options/iso_time.hpp"
@@ -26,11 +27,13 @@ std::int64_t in_milliseconds(const std::optional<moment>& time) {
   return (1000 * time->seconds) + (time->nanoseconds / 1'000'000);
 }
 
-// Reads 20261201, with or without a time to the minute, the second or the millisecond. As a count
-// since 1970, such a number would be centuries away, or in the 1970s.
+// Reads 20261201, with or without a time to the hour, minute, second or millisecond. As a count
+// since 1970, such a number would be in the future, or in the 1970s.
 std::int64_t compact_time(std::string_view digits) {
   const std::size_t size = digits.size();
-  if ((size != 8 && size != 12 && size != 14 && size != 17) || !digits.starts_with("20"))
+  if (!digits.starts_with("20")) return record_time::unreadable;
+  static const std::string tomorrow = std::to_string((wall_clock_ms() / 1000) + 86'400);
+  if (size != 8 && size != 12 && size != 14 && size != 17 && (size != 10 || digits < tomorrow))
     return record_time::unreadable;
   const std::string full = fmt::format("{:0<17}", digits);
   const auto part = [&](std::size_t at, std::size_t width) {

@@ -33,36 +33,43 @@ std::string rows_text(const std::vector<std::size_t>& rows) {
 }  // namespace
 
 std::string bench_text(const bench_report& report) {
-  table alone("lrrr" + std::string(report.threads.size() - 1, 'r') + "rl");
-  table producing("lrrrl");
-  std::vector<std::string> heading{"partitioner", "ns/key", "range", "speed"};
+  table alone("rlrrrrl" + std::string(report.threads.size() - 1, 'r'));
+  table producing("rlrrrl");
+  std::vector<std::string> heading{"row",   "partitioner", "ns/key", "range",
+                                   "speed", "noise",       "same as"};
   for (const unsigned threads : std::span(report.threads).subspan(1))
     heading.push_back(fmt::format("{} threads", threads));
-  heading.insert(heading.end(), {"noise", "same as"});
   alone.add(heading);
-  producing.add({"partitioner", "records/s", "partitioning", "noise", "same as"});
+  producing.add({"row", "partitioner", "records/s", "partitioning", "noise", "same as"});
   for (const partitioner_cost& cost : report.costs) {
+    const std::string number = std::to_string(1 + (&cost - report.costs.data()));
     std::vector<std::string> row{
-        shown_spec(cost.spec), fmt::format("{:.1f}", cost.nanoseconds),
+        number,
+        shown_spec(cost.spec),
+        fmt::format("{:.1f}", cost.nanoseconds),
         fmt::format("{:.1f}-{:.1f}", cost.least_nanoseconds, cost.most_nanoseconds),
-        fmt::format("{:.2f}x", cost.speed.value)};
+        fmt::format("{:.2f}x", cost.speed.value),
+        number == "1" ? "-" : noise_text(cost.speed),
+        rows_text(rows_like(cost, report.costs, &partitioner_cost::speed))};
     for (const double rate : std::span(cost.keys_per_second).subspan(1))
       row.push_back(fmt::format("{:.1f}x", rate / cost.keys_per_second.front()));
-    row.push_back(noise_text(cost.speed));
-    row.push_back(rows_text(rows_like(cost, report.costs, &partitioner_cost::speed)));
     alone.add(row);
-    producing.add({shown_spec(cost.spec),
-                   grouped(static_cast<std::uint64_t>(std::llround(cost.records_per_second.value))),
-                   percent(cost.share_of_producer()), noise_text(cost.records_per_second), rows_text(rows_like(cost, report.costs, &partitioner_cost::records_per_second))});
+    producing.add(
+        {number, shown_spec(cost.spec),
+         grouped(static_cast<std::uint64_t>(std::llround(cost.records_per_second.value))),
+         percent(cost.share_of_producer()), noise_text(cost.records_per_second),
+         rows_text(rows_like(cost, report.costs, &partitioner_cost::records_per_second))});
   }
   return fmt::format(
       "{} with keys of {:.1f} bytes on average, on {}.\n\n{}"
+      "range: the fastest and the slowest round\n"
       "speed: relative to the first row\n"
       "threads: the speed of that many threads that share a partitioner, relative to one thread\n"
       "noise: how far the speed varied from round to round\n"
       "same as: the difference from these rows is within the noise, so do not choose by it\n"
       "builtin: librdkafka's own partitioner (with no option, its default partitioner)\n\n{}{}"
-      "partitioning: the share of the producer's time per record that the partitioner takes\n",
+      "partitioning: the share of the producer's time per record that the partitioner takes\n\n"
+      "Unless that share is large, choose by how the keys are spread: run keyway plan.\n",
       counted(report.records, "record"), report.mean_key_size,
       counted(report.count.unsigned_value(), "partition"), alone.text(),
       paragraph("Through a producer, on " + cluster_text(report.cluster) + ':'), producing.text());
@@ -75,17 +82,18 @@ std::string bench_json(const bench_report& report) {
                  {"mean_key_bytes", rounded(report.mean_key_size)},
                  {"threads", report.threads}});
   for (const partitioner_cost& cost : report.costs) {
-    object["results"].push_back({{"partitioner", cost.spec},
-                                 {"ns_per_key", cost.nanoseconds},
-                                 {"least_ns_per_key", cost.least_nanoseconds},
-                                 {"most_ns_per_key", cost.most_nanoseconds},
-                                 {"keys_per_second", cost.keys_per_second},
-                                 {"speed", rounded(cost.speed.value)},
- {"speed_noise", rounded(cost.speed.noise)},
- {"within_noise_of_rows", rows_like(cost, report.costs, &partitioner_cost::speed)},
-                                 {"records_per_second", rounded(cost.records_per_second.value)},
- {"records_per_second_noise", rounded(cost.records_per_second.noise)},
-                                 {"share_of_producer", cost.share_of_producer()}});
+    object["results"].push_back(
+        {{"partitioner", cost.spec},
+         {"ns_per_key", cost.nanoseconds},
+         {"least_ns_per_key", cost.least_nanoseconds},
+         {"most_ns_per_key", cost.most_nanoseconds},
+         {"keys_per_second", cost.keys_per_second},
+         {"speed", rounded(cost.speed.value)},
+         {"speed_noise", rounded(cost.speed.noise)},
+         {"within_noise_of_rows", rows_like(cost, report.costs, &partitioner_cost::speed)},
+         {"records_per_second", rounded(cost.records_per_second.value)},
+         {"records_per_second_noise", rounded(cost.records_per_second.noise)},
+         {"share_of_producer", cost.share_of_producer()}});
   }
   return dump(object);
 }

@@ -13,6 +13,7 @@
 #include "kafka/client/java_login.hpp"
 #include "kafka/client/properties_text.hpp"
 #include "kafka/reader/handles.hpp"
+#include "options/nearest.hpp"
 
 namespace keyway {
 namespace {
@@ -91,6 +92,14 @@ class file_translation {
       if (is_for_connecting(each.name)) each.value = with_provided_values(each, all_);
     }
     for (const property& each : all_) add(each);
+    // Java's longest pause between connections gives way to the shortest, but librdkafka's does
+    // not.
+    constexpr std::int64_t longest_by_default = 10'000;
+    const std::string shortest = config.get("reconnect.backoff.ms").value_or("");
+    const std::string longest = config.get("reconnect.backoff.max.ms").value_or("");
+    if (number_in<std::int64_t>(shortest) >
+        number_in<std::int64_t>(longest).value_or(longest_by_default))
+      config.set("reconnect.backoff.max.ms", shortest);
   }
 
   [[nodiscard]] std::vector<std::string> notes(const std::string& file) const {
@@ -102,6 +111,10 @@ class file_translation {
       notes.push_back(
           fmt::format("{}: left out these security settings, which keyway cannot apply: {}", file,
                       listed(security_)));
+    if (!mistaken_.empty())
+      notes.push_back(
+          fmt::format("{}: {}. To apply such a setting, correct its name or give it with -X", file,
+                      listed(mistaken_)));
     return notes;
   }
 
@@ -129,7 +142,8 @@ class file_translation {
     if (result == RD_KAFKA_CONF_UNKNOWN)
       return value_among(all_, "plugin.library.paths").empty() || each.name.starts_with("kcat.");
     return result != RD_KAFKA_CONF_OK &&
-           (number_in<std::int64_t>(each.value) || each.value.starts_with("${"));
+           (number_in<std::int64_t>(each.value) || each.value.starts_with("${") ||
+            each.value == "true" || each.value == "false");
   }
 
   // librdkafka may refuse a setting of Kerberos or OAuth that this file's login does not even use.
@@ -144,6 +158,20 @@ class file_translation {
     return result != RD_KAFKA_CONF_OK && mechanism != (is_oauth ? "OAUTHBEARER" : "GSSAPI");
   }
 
+  // Java ignores these too, but without one of them keyway may connect in a way that was not meant.
+  [[nodiscard]] std::optional<std::string_view> meant_instead_of(const property& each) const {
+    if (is_for_connecting(each.name) || !is_property_name(each.name)) return std::nullopt;
+    std::string dotted = each.name;
+    std::ranges::replace(dotted, '-', '.');
+    for (const char* name :
+         {"bootstrap.servers", "security.protocol", "sasl.mechanism", "sasl.jaas.config"}) {
+      if (value_among(all_, name).empty() &&
+          (dotted.ends_with(name) || is_misspelling(dotted, name)))
+        return name;
+    }
+    return std::nullopt;
+  }
+
   void add(const property& each) {
     if (each.name.starts_with("config.providers") ||
         each.name.starts_with("sasl.oauthbearer.client.credentials."))
@@ -152,6 +180,8 @@ class file_translation {
       if (!each.value.empty()) add_jaas_login(each, all_, *config_);
     } else if (is_security_for_java_alone(each) || is_for_another_login(each)) {
       security_.push_back(each.name);
+    } else if (const auto meant = meant_instead_of(each)) {
+      mistaken_.push_back(fmt::format("{} was NOT applied as {}", each.name, *meant));
     } else if (is_unneeded(each)) {
       const bool is_safe =
           is_property_name(each.name) || try_in_librdkafka(each) != RD_KAFKA_CONF_UNKNOWN;
@@ -170,6 +200,7 @@ class file_translation {
   conf_handle trial_{rd_kafka_conf_new()};
   std::vector<std::string> unneeded_;
   std::vector<std::string> security_;
+  std::vector<std::string> mistaken_;
 };
 
 }  // namespace

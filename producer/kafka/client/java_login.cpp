@@ -77,6 +77,11 @@ void add_jaas_login(const property& login, const std::vector<property>& all,
   }
   const auto username = jaas_field(login.value, "username");
   const auto password = jaas_field(login.value, "password");
+  if ((!username || !password) && login.value.find(';') == std::string::npos) {
+    throw std::invalid_argument(login.origin +
+                                ": sasl.jaas.config stops before its semicolon: end each of its "
+                                "lines but the last with a backslash");
+  }
   if (!username || !password) {
     throw std::invalid_argument(login.origin +
                                 ": sasl.jaas.config works only with a username and a password: for "

@@ -26,8 +26,10 @@ TEST(ByteMasks, AgreeWithAPlainSearchAtEverySizeAndPosition) {
       for (std::size_t bit = 0; bit < mask_bytes && at + bit < size; ++bit)
         expected |= std::uint64_t{text[at + bit] == '\n' ? 1U : 0U} << bit;
       ASSERT_EQ(byte_masks(text, at).of('\n'), expected) << size << ' ' << at;
-      if (random.below(4) > 0) continue;
-      ASSERT_EQ(finder.from(at), std::min(text.find_first_of(",\xff", at), size));
+    }
+    for (std::size_t at = 0; at < size; at += random.below(3) == 0 ? random.below(80) : 1) {
+      const std::size_t expected = std::min(text.find_first_of(",\xff", at), size);
+      ASSERT_EQ(at = finder.from(at), expected);
     }
   }
 }

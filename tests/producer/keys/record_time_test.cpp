@@ -8,6 +8,11 @@ namespace {
 // date -d 2026-12-20T15:04:05Z +%s prints 1797779045.
 constexpr std::int64_t to_the_second = 1'797'779'045'000;
 
+TEST(RecordTime, TakesTenDigitsForAnHourOnlyIfTheyWouldBeSecondsInTheFuture) {
+  EXPECT_EQ(read_record_time("2099122015").month_first, 4'101'462'000'000);
+  EXPECT_EQ(read_record_time("1797122015").month_first, 1'797'122'015'000);
+}
+
 TEST(RecordTime, ReadsOneMomentInEverySpelling) {
   for (const char* text : {"1797779045",
                            "1797779045000",

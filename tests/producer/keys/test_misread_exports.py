@@ -131,3 +131,16 @@ def test_a_folder_of_part_files_is_one_input(keyway, tmp_path):
     assert homes_in(keyway, folder) == homes([b"c", b"a", b"b"])
     done = keyway("plan", folder, "--partitions", 3, "--html", folder / "plan.html", status=2)
     assert "its folder is an input" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("values", "remedy"),
+    [
+        (["NEW", "PAID", "SENT"], "--separator ':'"),
+        (['{"n":1}', "", "", ""], "--separator ':'"),
+        (['{\n  "n": 1\n}'], "kcat -J"),
+    ],
+)
+def test_short_missing_and_indented_values_are_noticed(keyway, key_file, values, remedy):
+    lines = "".join(f"c{at % 101}:{values[at % len(values)]}\n" for at in range(1500))
+    assert remedy in keyway("plan", key_file(lines), "--partitions", 12).stderr

@@ -126,6 +126,25 @@ TEST(ConfigFile, NamesWhatItLeavesOutUnlessThatMayBeASecret) {
   EXPECT_THAT(config.properties(), IsEmpty());
 }
 
+TEST(ConfigFile, SaysWhenASettingForConnectingHasAPrefixOrATypo) {
+  client_config config;
+  EXPECT_THAT(read_config("c", "securty.protocol=SSL\nspring.kafka.bootstrap-servers=a:1", config),
+              ElementsAre(AllOf(HasSubstr("securty.protocol was NOT applied as security.protocol"),
+                                HasSubstr("-servers was NOT applied as bootstrap.servers"))));
+  EXPECT_THAT(read_config("c", "security.protocol=SSL\nconsumer.security.protocol=SSL", config),
+              ElementsAre(HasSubstr("does not need")));
+}
+
+TEST(ConfigFile, TakesAnApplicationsOwnValues) {
+  const client_config config =
+      config_from("debug=true\nreconnect.backoff.ms=20000\ntransactional.id=billing");
+  EXPECT_EQ(config.get("debug"), std::nullopt);
+  EXPECT_EQ(config.get("transactional.id"), std::nullopt);
+  EXPECT_EQ(config.get("reconnect.backoff.max.ms"), "20000");
+  EXPECT_THAT(error_of([] { config_from("sasl.jaas.config=M required\n  username=\"a\";"); }),
+              HasSubstr("backslash"));
+}
+
 TEST(ConfigFile, NamesTheLineAndNeverItsSecret) {
   for (const std::string line : {"hunter2", "sasl.pasword hunter2=",
                                  "sasl.password=${vault:hunter2}\nconfig.providers=vault",
