@@ -15,7 +15,7 @@ def compare(export: Export, path: Path) -> list[str]:
     runs = all_runs([no_fit, [*plan_command(path), "--balance"]], rounds=7)
     fit = json.loads(runs[1][0].output)["results"][-1]
     if fit["holdout_busiest_over_mean"] is None:
-        raise SystemExit(f"{shape}: the plan did not test its fit")
+        raise SystemExit(f"{export.name}: the plan did not test its fit")
     without, with_fit = ([run.seconds for run in own] for own in runs)
     ratio = median_ratio(with_fit, without)
     return [export.name, with_spread(without, ".2f"), with_spread(with_fit, ".2f"), f"{ratio:.2f}×"]

@@ -6,10 +6,10 @@ from typing import Any
 
 from common import (
     BUILD,
-    balanced_steps,
     SCRIPTS,
     Comparison,
     Result,
+    balanced_steps,
     median_ratio,
     table,
     timed,

@@ -6,10 +6,10 @@ import subprocess
 
 from common import (
     BUILD,
-    balanced_steps,
     SCRIPTS,
     Comparison,
     Result,
+    balanced_steps,
     median_ratio,
     table,
     timed,

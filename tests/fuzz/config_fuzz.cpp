@@ -12,7 +12,9 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   // These providers would open whichever path the input names.
-  if (bytes.find("FileConfig") != std::string_view::npos || bytes.find("DirectoryConfig") != std::string_view::npos) return -1;
+  if (bytes.find("FileConfig") != std::string_view::npos ||
+      bytes.find("DirectoryConfig") != std::string_view::npos)
+    return -1;
   static const int store = memfd_create("store", MFD_CLOEXEC);
   if (ftruncate(store, 0) != 0 || pwrite(store, data, size, 0) != std::ssize(bytes)) std::abort();
   static_cast<void>(keyway::rewrapped_pem(bytes));
@@ -25,6 +27,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   };
   keyway::client_config config;
   may_refuse([&] { keyway::read_config("client.properties", bytes, config); });
-  may_refuse([&] { static_cast<void>(keyway::read_store(fmt::format("/proc/self/fd/{}", store), "secret", "secret")); });
+  may_refuse([&] {
+    static_cast<void>(
+        keyway::read_store(fmt::format("/proc/self/fd/{}", store), "secret", "secret"));
+  });
   return 0;
 }

@@ -39,7 +39,9 @@ void read_as_protobuf(payload_decoder& decoder, const payload& data) {
   std::string json;
   const bool is_printed = decoder.append_decoded(json, data) == payload_decoder::outcome::yes;
   const payload_decoder::outcome matched = decoder.matches(data);
-  if (matched == (is_printed ? payload_decoder::outcome::undecodable : payload_decoder::outcome::yes)) std::abort();
+  if (matched ==
+      (is_printed ? payload_decoder::outcome::undecodable : payload_decoder::outcome::yes))
+    std::abort();
   if (is_printed && !nlohmann::json::accept(json)) std::abort();
 }
 
@@ -53,7 +55,10 @@ void read_as_protobuf(std::string_view bytes) {
   read_as_protobuf(decoder, data);
   try {
     const auto from_set = proto_schema_from_set(std::string(bytes), "");
-    payload_format own({.file = from_set ? from_set : proto_schema_of(std::string(bytes)), .file_framing = {}, .registry = {}}, {{"*.a", "1"}});
+    payload_format own({.file = from_set ? from_set : proto_schema_of(std::string(bytes)),
+                        .file_framing = {},
+                        .registry = {}},
+                       {{"*.a", "1"}});
     payload_decoder of_own(own);
     read_as_protobuf(of_own, "\x0a\x02\x08\x01\x10\x01");
   } catch (const std::invalid_argument&) {

@@ -104,7 +104,8 @@ noisy_figure median_of(round_figures figures) {
   std::ranges::sort(figures);
   const double median = figures[figures.size() / 2];
   const std::size_t outliers = figures.size() / 10;
-  const double reach = std::max(median - figures[outliers], figures[figures.size() - 1 - outliers] - median);
+  const double reach =
+      std::max(median - figures[outliers], figures[figures.size() - 1 - outliers] - median);
   return {.value = median, .noise = reach / median};
 }
 
@@ -126,11 +127,11 @@ std::vector<partitioner_cost> time_partitioners(const key_pool& pool, const timi
     costs.push_back({.spec = choice.spec()});
   }
   on_progress({.stage = "placing keys", .records = 0, .share = 0});
-  const auto rates = in_turns(
-      subjects.size() * request.threads.size(), 81, [&](std::size_t at, std::size_t round) {
-        return subjects[at % subjects.size()].keys_per_second(request.threads[at / subjects.size()],
-                                                              round);
-      });
+  const auto rates = in_turns(subjects.size() * request.threads.size(), 81,
+                              [&](std::size_t at, std::size_t round) {
+                                return subjects[at % subjects.size()].keys_per_second(
+                                    request.threads[at / subjects.size()], round);
+                              });
   for (std::size_t at = 0; at < costs.size(); ++at) {
     const double alone = median_of(rates[at]).value;
     costs[at].nanoseconds = 1e9 / alone;

@@ -29,9 +29,8 @@ def stores(secured):
     export = f"openssl pkcs12 -export -inkey chained.key -in chained.pem -passout pass:{PASSWORD}"
     run(f"{export} -name own -out key.p12")
     run(f"{export} -legacy -out legacy.p12")
-    run(
-        f"openssl pkcs8 -topk8 -in chained.key -v1 PBE-SHA1-3DES -passout pass:{PASSWORD} -out sealed.key"
-    )
+    seal = "openssl pkcs8 -topk8 -in chained.key -v1 PBE-SHA1-3DES"
+    run(f"{seal} -passout pass:{PASSWORD} -out sealed.key")
     convert = f"keytool -importkeystore -srckeystore key.p12 -srcstorepass {PASSWORD} -srcalias own"
     for kind in ("jks", "jceks"):
         run(
