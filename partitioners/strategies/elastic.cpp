@@ -157,8 +157,7 @@ class elastic_mapping {
       if (HasSteps && self.first_step_.covers(count.value())) [[likely]]
         return self.first_step_.place(hashed, home, count.value());
       if (count <= self.base_) return modulo(hashed, count);
-      return HasSteps ? self.steps_->place(hashed, home, count.value())
-                      : self.jumped(hashed, home, count);
+      return HasSteps ? self.grown(hashed, home, count) : self.jumped(hashed, home, count);
     }
   };
 

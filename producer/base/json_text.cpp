@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <memory>
 #include <utility>
 
 #include "base/byte_masks.hpp"
@@ -72,7 +73,7 @@ constexpr bool is_json_digit(char letter) noexcept { return letter >= '0' && let
   std::string_view excerpt = rest.substr(0, 20);
   excerpt = excerpt.substr(0, excerpt.find_first_of("\r\n"));
   throw bad_json(
-      rest.data(),
+      std::to_address(rest.begin()),
       excerpt.empty()
           ? fmt::format(
                 "the JSON stops where it needs {}: if the file is truncated, export it again", what)

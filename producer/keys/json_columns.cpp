@@ -57,8 +57,9 @@ bool transpose_json_columns(sampled_text& text) {
   }
   try {
     auto rows = text.rest ? std::nullopt : rows_of_columns(text.start);
-    if (rows) text.start = *std::move(rows);
-    return rows.has_value();
+    if (!rows) return false;
+    text.start = *std::move(rows);
+    return true;
   } catch (const bad_json&) {
     return false;  // The error is reported later with its line, when the rows are read.
   }

@@ -73,7 +73,7 @@ bytes_or_none key_spelling::bytes_of(std::string_view text) const {
 }
 
 std::string key_spelling::flags() const {
-  const std::string of_type = fmt::format("--key-type {}", name_of(type));
+  std::string of_type = fmt::format("--key-type {}", name_of(type));
   if (!member) return of_type;
   return "--key-member " + shell_word(*member) + (type == key_type::string ? "" : ' ' + of_type);
 }

@@ -47,9 +47,10 @@ std::int64_t compact_time(std::string_view digits) {
 // The size of the number tells its unit, for any time from 1973 to 2286.
 template <class Number>
 std::int64_t epoch_time(Number ticks) {
-  constexpr std::int64_t earliest = 100'000'000'000;
+  constexpr std::int64_t earliest_second = 100'000'000;
+  constexpr std::int64_t earliest = 1000 * earliest_second;
   constexpr std::int64_t latest = 100 * earliest;
-  if (ticks < Number{earliest / 1000}) return record_time::unreadable;
+  if (ticks < Number{earliest_second}) return record_time::unreadable;
   if (ticks < Number{earliest}) ticks *= 1000;
   for (int unit = 0; unit < 2 && ticks >= Number{1000 * earliest}; ++unit) ticks /= 1000;
   return ticks < Number{latest} ? static_cast<std::int64_t>(ticks) : record_time::unreadable;
@@ -212,7 +213,7 @@ record_time read_record_time(std::string_view text) {
                                                     "NaN", "NaT", "None", "NOT_PRESENT"};
   text = trim(text);
   const std::optional<std::int64_t> number = numeric_time(text);
-  if (number >= 0) return either_way(*number);
+  if (number && *number >= 0) return either_way(*number);
   if (std::ranges::any_of(no_time, [&](std::string_view word) { return same_name(text, word); }))
     return {};
   if (number || text.size() > 100) return either_way(record_time::unreadable);

@@ -21,7 +21,7 @@ class key_slots {
 
   // Returns false if the key is keyless or has a rule, because no step moves such a key.
   [[nodiscard]] bool is_hashed(key_view key) const noexcept {
-    return !key.is_null() && !(empty_is_null_ && key.size() == 0) &&
+    return !key.is_null() && (!empty_is_null_ || key.size() > 0) &&
            (rules_.empty() || rules_.find(key, partition_count(INT32_MAX)) == nullptr);
   }
   [[nodiscard]] keyway_key hashed_part_of(key_view key) const noexcept {

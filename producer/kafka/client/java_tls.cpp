@@ -21,9 +21,9 @@ namespace {
 std::optional<property> take_property(client_config& config, std::string_view name) {
   const auto match = std::ranges::find(config.properties(), name, &property::name);
   if (match == config.properties().end()) return std::nullopt;
-  const property taken = *match;
+  property taken = *match;
   config.erase(name);
-  return taken.value.empty() ? std::nullopt : std::optional(taken);
+  return taken.value.empty() ? std::nullopt : std::optional(std::move(taken));
 }
 
 std::string take_value(client_config& config, std::string_view name) {

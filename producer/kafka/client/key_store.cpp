@@ -81,7 +81,7 @@ private_key jks_key(std::string_view entry, const std::string& password) {
   std::string pad(bytes.substr(0, block));
   std::string key(bytes.substr(block, bytes.size() - (2 * block)));
   for (std::size_t at = 0; at < key.size(); ++at) {
-    if (at % block == 0) pad = sha1_of(secret + pad);
+    if (at % block == 0) pad = sha1_of(pad.insert(0, secret));
     key[at] = static_cast<char>(key[at] ^ pad[at % block]);
   }
   if (!bytes.ends_with(sha1_of(secret + key)))
