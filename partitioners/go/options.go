@@ -74,14 +74,15 @@ func (o *options) setRange(text string) error {
 	startText, endText, hasDots := strings.Cut(text, "..")
 	start, hasStart := numberIn(startText, 0, maxOffset)
 	end, hasEnd := numberIn(endText, 0, maxOffset)
-	if droppedText, isNegative := strings.CutPrefix(endText, "-"); isNegative {
-		end, hasEnd = numberIn(droppedText, 1, maxOffset)
-		end = -end
+	droppedText, isNegative := strings.CutPrefix(endText, "-")
+	if dropped, isValid := numberIn(droppedText, 1, maxOffset); hasStart && isNegative && isValid {
+		o.part.start, o.part.end = int(start), -int(dropped)
+		return nil
 	}
 	if !hasDots || !hasStart || !hasEnd && endText != "" {
 		return fmt.Errorf("write START..END or START.., as in 0..8 or 0..-8, with offsets up to %d", maxOffset)
 	}
-	if hasEnd && end >= 0 && end <= start {
+	if hasEnd && end <= start {
 		return errors.New("the range is empty: END is exclusive, so make it greater than START")
 	}
 	o.part.start, o.part.end = int(start), int(end)

@@ -51,7 +51,7 @@ def test_the_deb_names_its_dependencies_and_rehearses(packages, prefix):
     timed = run(
         prefix / "bin" / "keyway", "bench", "--partitioner", "xxh3", "--threads", "1", cwd="/"
     )
-    assert timed.count("\nxxh3 ") == 2
+    assert timed.count(" 3  xxh3 ") == 2
 
 
 def test_the_deb_has_man_pages_and_completions(prefix):

@@ -19,7 +19,7 @@ VALUES = {
     "hash:bytes": (["1", "007", "1073741824"], ["0", "1073741825", "0x10", *NOT_NUMBERS]),
     "sticky:records": (["1", "1073741824"], ["0", "1073741825", "4294967297"]),
     "elastic:function=crc32,base": (["1", "2000000"], ["0", "2000001", *NOT_NUMBERS]),
-    "elastic:base=3,function": (["murmur2", "crc32", "fnv1a"], ["xxh3", "murmur2-mask", "CRC32"]),
+    "elastic:base=3,function": (["murmur2", "crc32", "xxh3", "murmur2-mask"], ["xxh4", "CRC32"]),
     "elastic:base=3,function=crc32,steps": (
         [signed(f"v1.crc32.3_{each}") for each in ["3-4", "4-6.0s0p5.0s1-65535p4_6-7.5s9p6"]],
         [
