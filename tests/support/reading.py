@@ -4,12 +4,12 @@ import socket
 import struct
 import uuid
 
-# keyway's own connections do not support ssl.cipher.suites, and plain TCP ignores it. So setting it
+# keyway's own connections do not support ssl.curves.list, and plain TCP ignores it. So setting it
 # makes keyway leave everything to librdkafka, as Kerberos does.
 WAYS = {
     "direct": ["--fetcher", "direct"],
     "librdkafka-fetches": ["--fetcher", "librdkafka"],
-    "librdkafka-alone": ["-X", "ssl.cipher.suites=DEFAULT"],
+    "librdkafka-alone": ["-X", "ssl.curves.list=P-256"],
 }
 
 

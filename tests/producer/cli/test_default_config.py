@@ -45,8 +45,8 @@ def test_a_broker_on_the_command_line_takes_the_other_settings_from_the_file(
     keyway, kafka, key_file
 ):
     words = ["produce", *KEYS, "-t", kafka.create_topic(3), "-b", kafka.bootstrap]
-    done = keyway(*words, env=naming(key_file("nonsense=1\n")), status=2)
-    assert "nonsense" in done.stderr
+    done = keyway(*words, env=naming(key_file("ssl.nonsense=1\n")), status=2)
+    assert "ssl.nonsense" in done.stderr
 
 
 def test_a_file_on_the_command_line_replaces_the_default(keyway, topic, config):

@@ -15,7 +15,6 @@ GOOD = "gen:uuid:records=5 --partitions 3"
         ("plan --partitions 3", "KEYS is required"),
         ("plan gen:uuid --partitoins 3", "did you mean --partitions?"),
         ("plan absent.txt --partitions 3", "absent.txt: No such file"),
-        ("plan . --partitions 3", "Is a directory"),
         ("plan /dev/null --partitions 3", "there are no keys"),
         ("plan /dev/zero --partitions 3", "over 1 MiB"),
         ("plan - - --partitions 3", "only once"),

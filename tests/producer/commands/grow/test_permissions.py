@@ -15,7 +15,7 @@ from support.growing import ELASTIC, Grow, await_message, executing
 from support.secured import PASSWORD, SecuredBroker
 
 # keyway does not know this property, so only librdkafka connects, and it hides log end offsets.
-THROUGH_LIBRDKAFKA = ["-Xssl.cipher.suites=DEFAULT"]
+THROUGH_LIBRDKAFKA = ["-Xssl.curves.list=P-256"]
 
 
 @pytest.fixture(scope="module")

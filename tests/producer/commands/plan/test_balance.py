@@ -210,7 +210,7 @@ def test_the_page_shows_what_each_old_partition_gives_up(keyway, key_file, tmp_p
     [
         ([], "give a --to above today's count"),
         (["--to", 513], "up to 512 partitions"),
-        (["--to", 16, "--partitioner", "xxh3"], "cannot take over from xxh3"),
+        (["--to", 16, "--partitioner", "xxh3:seed=7"], "cannot take over from xxh3"),
     ],
 )
 def test_a_fit_that_cannot_be_made_is_refused_with_the_cause(keyway, flags, cause):

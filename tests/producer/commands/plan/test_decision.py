@@ -234,7 +234,7 @@ def test_past_its_memory_estimates_are_labelled(keyway):
         ("1\n22\n-3\n", [], "looks numeric"),
         ("1\n22\n-3\n", ["--key-type", "string"], None),
         ("1\n22\nx3\n", [], None),
-        ("Struct{id=1}\nStruct{id=2}\n", [], "decoded Avro"),
+        ("Struct{id=1}\nStruct{id=2}\n", [], "a decoded record"),
         ("acme\nother\nACME\n", [], '"ACME" and "acme"'),
         ("acme\nother\nacme \n", [], '"acme" and "acme "'),
         ("Acme\nOther\n", [], None),
