@@ -67,9 +67,11 @@ TEST_F(PluginInProducer, PlacesKeysOfEverySizeAsABatchDoes) {
   for (std::size_t at = 0; at < 800; ++at)
     keys.emplace_back(
         std::to_string(split_mix(at).next()).append(20, '\xe9').substr(0, 1 + (at % 40)));
-  std::vector<keyway_key> batch;
-  for (const auto& key : keys)
-    batch.push_back({reinterpret_cast<const std::uint8_t*>(key->data()), key->size()});
+  std::vector<keyway_key> batch(keys.size());
+  std::ranges::transform(keys, batch.begin(), [](const plain_producer::key& key) {
+    const key_view bytes = key ? key_view(*key) : key_view();
+    return keyway_key{bytes.data(), bytes.size()};
+  });
   using options = std::map<std::string, std::string>;
   for (const auto& [name, chosen] : std::vector<std::pair<std::string, options>>{
            {"murmur2", {}},
