@@ -4,7 +4,7 @@ import json
 import subprocess
 import tempfile
 
-from common import BUILD, SCRIPTS, Comparison, Result, median_ratio, table, timed, with_spread
+from common import BUILD, SCRIPTS, Result, table, timed, with_spread
 
 JARS = ("bench", "keyway-partitioners.jar", "clients/4/*", "clients/common/*", "clients/jmh/*")
 CASES = [(8, 48), (16, 48), (36, 12), (36, 48), (36, 1000), (128, 48), (1024, 48)]
@@ -45,19 +45,9 @@ def run() -> Result:
                 costs[name][at] += iterations
                 allocated[name] = max(allocated[name], size)
 
-    def ratios(subject: str, peer: str) -> list[float]:
-        pairs = zip(costs[peer], costs[subject], strict=True)
-        return [median_ratio(theirs, ours) for theirs, ours in pairs]
-
     heading = ["ns per key", *(f"{length:,} B, {count:,}" for length, count in CASES)]
     rows = [
         [label, *(with_spread(each, ".1f") for each in costs[name]), f"{allocated[name]:.0f}"]
         for name, label in SUBJECTS.items()
     ]
-    return Result(
-        [table([*heading, "bytes allocated per key"], rows)],
-        [
-            Comparison("Java murmur2", "kafka-clients", ratios("murmur2", "kafkaClients")),
-            Comparison("Java elastic", "hash4j", ratios("elastic", "hash4j")),
-        ],
-    )
+    return Result([table([*heading, "bytes allocated per key"], rows)])

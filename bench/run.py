@@ -22,11 +22,11 @@ import survey
 
 IN_SUMMARY = {
     "partitioners": per_key.run,
-    "java": jmh.run,
     "producer": producing.run,
     "plan": plan.run,
 }
 BENCHMARKS = IN_SUMMARY | {
+    "java": jmh.run,
     "go": go_port.run,
     "node": node_port.run,
     "python": python_port.run,
