@@ -78,8 +78,6 @@ class step_tables {
   explicit step_tables(const elastic_steps& steps)
       : base_(steps.base), tables_(steps.steps.begin(), steps.steps.end()) {}
 
-  [[nodiscard]] const std::vector<step_table>& all() const noexcept { return tables_; }
-
   // Returns the pages of a step that starts at the base, or else pages that cover no count.
   [[nodiscard]] step_pages from_base() const noexcept {
     return !tables_.empty() && tables_[0].from() == base_ && tables_[0].has_pages()

@@ -42,6 +42,16 @@ std::string sorted_json(std::string_view value) {
   return text += value.back();
 }
 
+// Returns none unless the text is a JSON object.
+std::optional<std::string> sorted_object(std::string_view text) {
+  if (!text.starts_with('{')) return std::nullopt;
+  try {
+    return sorted_json(text);
+  } catch (const bad_json&) {
+    return std::nullopt;
+  }
+}
+
 std::string_view unframed(std::string_view key) {
   return framed_id(key) ? key.substr(framing_size) : key;
 }
@@ -52,11 +62,7 @@ std::optional<std::string> contents_of(std::string_view key, bool ignores_schema
   std::string framing(key.substr(0, key.size() - body.size()));
   const bool drops_id = ignores_schema_ids && !framing.empty();
   if (drops_id) framing.resize(1);
-  try {
-    if (body.starts_with('{')) return framing + sorted_json(body);
-  } catch (const bad_json&) {
-    return drops_id ? std::optional(framing.append(body)) : std::nullopt;
-  }
+  if (const auto sorted = sorted_object(body)) return framing + *sorted;
   return drops_id ? std::optional(framing.append(body)) : std::nullopt;
 }
 

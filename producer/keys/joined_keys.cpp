@@ -128,15 +128,15 @@ bool is_record_metadata(const cut_lines& cut) {
 // values are a few states or amounts, whereas a key such as tenant:42 varies most at its end.
 bool hides_keys(const cut_lines& cut, line_span lines) {
   const std::size_t heads = distinct(cut.heads);
+  const std::size_t wholes = distinct(lines);
   std::size_t head_bytes = 0;
   std::size_t tail_bytes = 0;
   for (const std::string_view head : cut.heads) head_bytes += head.size();
   for (const std::string_view tail : cut.tails) tail_bytes += tail.size();
   const bool has_long_tails = tail_bytes > std::max(3 * head_bytes, 40 * cut.tails.size());
-  const bool has_few_tails =
-      heads >= 30 && heads > 2 * distinct(cut.tails) && heads < distinct(lines);
+  const bool has_few_tails = heads >= 30 && heads > 2 * distinct(cut.tails) && heads < wholes;
   return heads > 1 && (has_long_tails || has_few_tails ||
-                       (heads < distinct(lines) && is_nearly_all(distinct(lines), lines.size())));
+                       (heads < wholes && is_nearly_all(wholes, lines.size())));
 }
 
 bool has_values_on_several_lines(line_span lines) {
