@@ -27,17 +27,22 @@ struct short_key {
   std::uint64_t back;
 };
 
-[[nodiscard]] inline std::uint64_t table_hash(key_view key) noexcept {
-  if (!short_key::fits(key.size())) return xxh3(key.bytes());
-  const short_key words(key.data(), key.size());
+[[nodiscard]] inline std::uint64_t mixed_words(std::uint64_t front, std::uint64_t back,
+                                               std::size_t size) noexcept {
   const auto folded_product = [](std::uint64_t left, std::uint64_t right) {
     const __uint128_t product = static_cast<__uint128_t>(left) * right;
     return static_cast<std::uint64_t>(product ^ (product >> 64U));
   };
   // The constants are odd, with their bits well mixed, and are unlike any text.
   const std::uint64_t mixed =
-      folded_product(words.front ^ 0xbf58476d1ce4e5b9U, words.back ^ 0x94d049bb133111ebU);
-  return folded_product(mixed + key.size(), 0x9e3779b97f4a7c15U);
+      folded_product(front ^ 0xbf58476d1ce4e5b9U, back ^ 0x94d049bb133111ebU);
+  return folded_product(mixed + size, 0x9e3779b97f4a7c15U);
+}
+
+[[nodiscard]] inline std::uint64_t table_hash(key_view key) noexcept {
+  if (!short_key::fits(key.size())) return xxh3(key.bytes());
+  const short_key words(key.data(), key.size());
+  return mixed_words(words.front, words.back, key.size());
 }
 
 // The result is never 0, because 0 marks a free slot.
@@ -50,11 +55,9 @@ struct short_key {
   const std::size_t size = left.size();
   if (size != right.size()) return false;
   if (short_key::fits(size)) {
-    const auto differs = [&](std::size_t at) {
-      return load_little32(left.data() + at) ^ load_little32(right.data() + at);
-    };
-    const std::size_t inner = size / 8 * 4;
-    return (differs(0) | differs(inner) | differs(size - 4) | differs(size - 4 - inner)) == 0;
+    const short_key one(left.data(), size);
+    const short_key other(right.data(), size);
+    return ((one.front ^ other.front) | (one.back ^ other.back)) == 0;
   }
   if (size < 4 || size > 48) return std::memcmp(left.data(), right.data(), size) == 0;
   const auto same_at = [&](std::size_t at) {

@@ -22,23 +22,6 @@ int rarity_of(key_view key) noexcept {
   return std::countr_zero(xxh3(key.bytes(), 1) | (1U << 30U));
 }
 
-class key_blocks {
- public:
-  explicit key_blocks(const key_sink& sink) : sink_(&sink) {}
-
-  void add(const counted_key& key) {
-    keys_[size_++] = key;
-    if (size_ == keys_.size()) flush();
-  }
-
-  void flush() { (*sink_)(std::span(keys_).first(std::exchange(size_, 0))); }
-
- private:
-  const key_sink* sink_;
-  std::array<counted_key, 256> keys_;
-  std::size_t size_ = 0;
-};
-
 }  // namespace
 
 unsigned key_shard::bucket::slots_with(std::uint32_t hash) const noexcept {

@@ -4,12 +4,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <span>
 
 #include "base/page_buffer.hpp"
 #include "keys/key_source.hpp"
-#include "placement/key_census.hpp"
+#include "placement/key_blocks.hpp"
 
 namespace keyway {
 
@@ -18,9 +17,6 @@ struct hashed_row {
   std::uint32_t hash;
   std::uint32_t row;
 };
-
-// The keys are valid during the call.
-using key_sink = std::function<void(std::span<const counted_key>)>;
 
 // When a shard exceeds its budget, it keeps the heaviest keys and a sample that is chosen by hash.
 // It evicts the other keys with their counts so far. No record is lost or counted twice. Sampled

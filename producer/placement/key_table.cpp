@@ -11,61 +11,106 @@
 
 namespace keyway {
 
+namespace {
+
 constexpr unsigned most_shards = 64;
 
-key_table::key_table(unsigned threads, std::size_t budget, bool weighs_bytes) {
+// With plain pointers in a local, the compiler knows that a store to a row cannot change them.
+template <class Row>
+std::array<Row*, most_shards> starts_of(std::vector<std::vector<Row>>& lists, std::size_t room) {
+  std::array<Row*, most_shards> starts{};
+  for (std::size_t index = 0; index < lists.size(); ++index) {
+    if (lists[index].size() < room) lists[index].resize(room);
+    starts[index] = lists[index].data();
+  }
+  return starts;
+}
+
+}  // namespace
+
+key_table::key_table(unsigned threads, std::size_t budget, bool weighs_bytes)
+    : packs_(!weighs_bytes) {
   const unsigned shards = std::min(most_shards, std::bit_ceil(4 * threads));
   for (unsigned shard = 0; shard < shards; ++shard)
     shards_.emplace_back(budget / shards, weighs_bytes);
 }
 
-// The function is flattened so that the hash of a short key is inlined.
-[[gnu::flatten]] void key_table::writer::add(const key_batch& batch) {
-  const std::size_t shard_mask = rows_.size() - 1;
-  // With locals and plain pointers, the compiler knows that a store to a row cannot change them.
-  const std::span<const key_view> keys = batch.keys;
-  std::array<hashed_row*, most_shards> ends{};
-  for (std::size_t index = 0; index < rows_.size(); ++index) {
-    if (rows_[index].size() < keys.size()) rows_[index].resize(keys.size());
-    ends[index] = rows_[index].data();
-  }
-  for (std::uint32_t row = 0; row < keys.size(); ++row) {
-    if (keys[row].is_null()) [[unlikely]] {
-      keyless_ += {.records = batch.count(row),
-                   .load = batch.bytes.empty() ? batch.count(row) : batch.bytes[row]};
-      continue;
-    }
-    const std::uint64_t hash = table_hash(keys[row]);
-    *ends[(hash >> 32U) & shard_mask]++ = {slot_hash(hash), row};
-  }
-  const std::uint64_t records =
-      batch.counts.empty() ? keys.size() : std::reduce(batch.counts.begin(), batch.counts.end());
+void key_table::writer::add(const key_batch& batch) {
+  if (!batch.counts.empty()) table_->packs_ = false;
+  count(batch, table_->packs_);
+  const std::uint64_t records = batch.counts.empty()
+                                    ? batch.keys.size()
+                                    : std::reduce(batch.counts.begin(), batch.counts.end());
   total_ +=
       {.records = records,
        .load = batch.bytes.empty() ? records : std::reduce(batch.bytes.begin(), batch.bytes.end())};
+}
+
+// Once packing has stopped, a key may be in a shard of each kind.
+void key_table::writer::finish_table() {
+  if (table_->packs_) return;
+  key_batch batch;
+  for (locked_shard& shard : table_->shards_) {
+    shard.packed.for_each([&](std::span<const counted_key> block) {
+      batch.clear();
+      for (const counted_key& each : block) {
+        batch.keys.push_back(each.key);
+        batch.counts.push_back(each.size.records);
+      }
+      count(batch, false);
+    });
+    shard.packed.clear();
+  }
+}
+
+// The function is flattened so that the hash of a short key is inlined.
+[[gnu::flatten]] void key_table::writer::count(const key_batch& batch, bool packs) {
+  const std::size_t shard_mask = rows_.size() - 1;
+  const std::span<const key_view> keys = batch.keys;
+  auto ends = starts_of(rows_, keys.size());
+  auto packed_ends = starts_of(packed_rows_, packs ? keys.size() : 0);
+  for (std::uint32_t row = 0; row < keys.size(); ++row) {
+    const key_view key = keys[row];
+    if (packs && packed_key::fits(key.size())) {
+      const packed_key packed = packed_key::of(key);
+      const std::uint64_t hash = packed.hash();
+      *packed_ends[hash & shard_mask]++ = packed.with_hash(hash);
+    } else if (!key.is_null()) {
+      const std::uint64_t hash = table_hash(key);
+      *ends[(hash >> 32U) & shard_mask]++ = {slot_hash(hash), row};
+    } else {
+      keyless_ += {.records = batch.count(row),
+                   .load = batch.bytes.empty() ? batch.count(row) : batch.bytes[row]};
+    }
+  }
   // The first two passes take only shards that are free. The last pass waits for the rest.
   for (const bool wait : {false, false, true}) {
     for (std::size_t index = 0; index < rows_.size(); ++index) {
-      if (ends[index] == rows_[index].data()) continue;
+      const std::span rows(rows_[index].data(), ends[index]);
+      const std::span packed(packed_rows_[index].data(), packed_ends[index]);
+      if (rows.empty() && packed.empty()) continue;
       locked_shard& shard = table_->shards_[index];
       std::unique_lock lock(shard.mutex, std::try_to_lock);
       if (!lock && !wait) continue;
       if (!lock) lock.lock();
-      shard.keys.add(batch, {rows_[index].data(), ends[index]}, on_evicted_);
-      ends[index] = rows_[index].data();
+      if (!rows.empty()) shard.keys.add(batch, rows, on_evicted_);
+      shard.packed.add(packed);
+      if (!packed.empty() && !shard.packed.wants_more()) table_->packs_ = false;
+      ends[index] = rows.data();
+      packed_ends[index] = packed.data();
     }
   }
 }
 
 void key_table::for_each(const key_sink& visit) const {
-  for (const locked_shard& shard : shards_) shard.keys.for_each(visit);
+  for (const locked_shard& shard : shards_) shard.for_each(visit);
 }
 
 void key_table::for_each_in_parallel(unsigned threads, const block_visitor& visit) const {
   std::atomic<std::size_t> next = 0;
   run_in_parallel(threads, [&](unsigned thread, const keep_going& /*unused*/) {
     for (std::size_t at = next++; at < shards_.size(); at = next++)
-      shards_[at].keys.for_each([&](std::span<const counted_key> block) { visit(thread, block); });
+      shards_[at].for_each([&](std::span<const counted_key> block) { visit(thread, block); });
   });
 }
 

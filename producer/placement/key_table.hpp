@@ -1,17 +1,21 @@
 // Counts the records of each distinct key from many threads, and keeps one copy of each key.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <deque>
 #include <mutex>
 #include <vector>
 
 #include "placement/key_shard.hpp"
+#include "placement/packed_shard.hpp"
 
 namespace keyway {
 
 using block_visitor = std::function<void(unsigned thread, std::span<const counted_key>)>;
 
+// Short keys go to packed shards, which are faster, for as long as those can count them all. They
+// cannot weigh a record or evict a key.
 class key_table {
  public:
   key_table(unsigned threads, std::size_t budget, bool weighs_bytes);
@@ -21,35 +25,53 @@ class key_table {
    public:
     // `on_evicted` gets the keys that no longer fit, on this thread.
     writer(key_table& table, key_sink on_evicted)
-        : table_(&table), on_evicted_(std::move(on_evicted)), rows_(table.shards_.size()) {}
+        : table_(&table),
+          on_evicted_(std::move(on_evicted)),
+          rows_(table.shards_.size()),
+          packed_rows_(table.shards_.size()) {}
 
     void add(const key_batch& batch);
+
+    // Call it on one writer, after all writers have added their last batch.
+    void finish_table();
 
     [[nodiscard]] volume total() const noexcept { return total_; }
     [[nodiscard]] volume keyless() const noexcept { return keyless_; }
 
    private:
+    void count(const key_batch& batch, bool packs);
+
     key_table* table_;
     key_sink on_evicted_;
-    std::vector<std::vector<hashed_row>> rows_;  // There is a list for each shard.
+    // Both have a list for each shard.
+    std::vector<std::vector<hashed_row>> rows_;
+    std::vector<std::vector<packed_key>> packed_rows_;
     volume total_;
     volume keyless_;
   };
 
-  // Call these only after all writers have finished.
+  // Call these only after writer::finish_table().
   void for_each(const key_sink& visit) const;
   void for_each_in_parallel(unsigned threads, const block_visitor& visit) const;
   [[nodiscard]] std::optional<estimate> accuracy() const noexcept;
 
  private:
   struct alignas(64) locked_shard {
-    locked_shard(std::size_t budget, bool weighs_bytes) : keys(budget, weighs_bytes) {}
+    locked_shard(std::size_t budget, bool weighs_bytes)
+        : keys(budget - (budget / 4), weighs_bytes), packed(budget / 4) {}
+
+    void for_each(const key_sink& visit) const {
+      keys.for_each(visit);
+      packed.for_each(visit);
+    }
 
     std::mutex mutex;
     key_shard keys;
+    packed_shard packed;
   };
 
   std::deque<locked_shard> shards_;
+  std::atomic<bool> packs_;
 };
 
 }  // namespace keyway

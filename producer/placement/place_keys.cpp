@@ -46,6 +46,7 @@ stream_summary count_keys(key_source& keys, const placement_request& request, un
   stream_summary stream;
   stream.weighs_bytes = request.weighs_bytes;
   std::mutex mutex;
+  unsigned finished = 0;
   std::atomic<std::uint64_t> records = 0;
   run_in_parallel(threads, [&](unsigned thread, const keep_going& goes_on) {
     key_table::writer writer(
@@ -58,6 +59,7 @@ stream_summary count_keys(key_source& keys, const placement_request& request, un
       if (thread == 0) request.on_progress(records);
     }
     const std::lock_guard lock(mutex);
+    if (++finished == threads) writer.finish_table();
     stream.total += writer.total();
     stream.keyless += writer.keyless();
   });
