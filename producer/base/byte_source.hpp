@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace keyway {
 
@@ -17,6 +18,16 @@ class byte_source {
 
   // Fills the buffer, unless the input ends first. Throws std::invalid_argument with the cause.
   virtual std::size_t read(std::span<char> buffer) = 0;
+
+  // Reads `size` bytes without copying them, and returns them after the last `before` bytes that
+  // were read. If it cannot, it reads nothing and returns an empty view. The bytes last as long as
+  // the source, but another program can change them, so check_intact() must follow their use.
+  [[nodiscard]] virtual std::string_view lend(std::size_t /*before*/, std::size_t /*size*/) {
+    return {};
+  }
+
+  // Throws std::invalid_argument if lent bytes may have been lost.
+  virtual void check_intact() const {}
 
   // Returns the share that has been read, or 0 for a pipe. Any threads may call it at once.
   [[nodiscard]] virtual double progress() const noexcept = 0;

@@ -252,6 +252,15 @@ std::string_view parse_json(std::string_view text, std::vector<json_member>& mem
   return json_checker(text, 0).value(0, &members);
 }
 
+std::size_t json_member_size(std::string_view text) {
+  try {
+    const std::string_view value = json_checker(text, 0).value(1, nullptr);
+    return value.data() == text.data() ? value.size() : std::string_view::npos;
+  } catch (const bad_json&) {
+    return std::string_view::npos;
+  }
+}
+
 std::size_t json_extent(std::string_view text) noexcept {
   if (text.starts_with('"')) {
     const std::size_t end = string_end(text, 0);
@@ -282,7 +291,7 @@ std::string_view json_contents(std::string_view value, std::deque<std::string>& 
   return storage.emplace_back(without_escapes(inside));
 }
 
-std::string_view json_at(const std::vector<json_member>& members, std::string_view path,
+std::string_view json_at(std::span<const json_member> members, std::string_view path,
                          std::deque<std::string>& storage) {
   if (!members.empty() && members[0].name.empty()) {
     const std::size_t dot = path.find('.');

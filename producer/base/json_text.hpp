@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -35,6 +36,10 @@ struct json_member {
 // members, up to any error. Throws bad_json.
 std::string_view parse_json(std::string_view text, std::vector<json_member>& members);
 
+// Checks a member's value at the start of `text`, and returns its size. Returns npos if the value
+// is malformed, or has spacing before it.
+[[nodiscard]] std::size_t json_member_size(std::string_view text);
+
 // Measures the value at the start of `text` by its quotes and brackets alone, so a malformed value
 // has a length too. Returns npos if more text could change the length.
 [[nodiscard]] std::size_t json_extent(std::string_view text) noexcept;
@@ -46,7 +51,7 @@ std::string_view parse_json(std::string_view text, std::vector<json_member>& mem
 
 // Returns the value at a path such as "a.b.0" below `members`, or an empty view. The path continues
 // into a string that holds JSON. Throws bad_json.
-[[nodiscard]] std::string_view json_at(const std::vector<json_member>& members,
-                                       std::string_view path, std::deque<std::string>& storage);
+[[nodiscard]] std::string_view json_at(std::span<const json_member> members, std::string_view path,
+                                       std::deque<std::string>& storage);
 
 }  // namespace keyway

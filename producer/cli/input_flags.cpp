@@ -88,10 +88,6 @@ input_options input_flags::options() const {
   return options;
 }
 
-std::unique_ptr<key_source> input_flags::open(bool with_sizes) const {
-  input_options chosen = options();
-  chosen.with_sizes = with_sizes;
-  return open_keys(inputs_, chosen);
-}
+std::unique_ptr<key_source> input_flags::open() const { return open_keys(inputs_, options()); }
 
 }  // namespace keyway

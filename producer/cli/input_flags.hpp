@@ -19,7 +19,7 @@ class input_flags {
 
   [[nodiscard]] std::vector<std::string>& inputs() noexcept { return inputs_; }
   [[nodiscard]] input_options options() const;
-  [[nodiscard]] std::unique_ptr<key_source> open(bool with_sizes = false) const;
+  [[nodiscard]] std::unique_ptr<key_source> open() const;
 
  private:
   std::vector<std::string> inputs_;

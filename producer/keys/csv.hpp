@@ -41,6 +41,11 @@ class csv_rows {
   // Refills `row`, or returns false at the text's end.
   bool next(csv_row& row);
 
+  // Returns the rows that are not yet split.
+  [[nodiscard]] std::string_view rest() const noexcept { return text_.substr(at_); }
+  // `size` is the length of some whole rows at the start of rest().
+  void skip(std::size_t size) noexcept { at_ += size; }
+
  private:
   // This is the fast path. It returns false if the row has a quote, or no line end.
   bool split_plain(csv_row& row) const;

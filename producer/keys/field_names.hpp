@@ -42,6 +42,10 @@ struct chosen_fields {
   std::optional<Field> value;
   std::optional<Field> partition;
   std::optional<Field> time;
+
+  [[nodiscard]] bool are_all_absent() const noexcept {
+    return !count && !size && !value && !partition && !time;
+  }
 };
 
 // Chooses each field from its flag, or else from `names`. named(flag, text) returns the field that

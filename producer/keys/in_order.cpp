@@ -61,6 +61,7 @@ class ordered_reading {
       is_visiting_ = true;
       lock.unlock();
       (*visit_)(*due);
+      due->input.reset();
       lock.lock();
       is_visiting_ = false;
       free_.splice(free_.begin(), parsed_, due);

@@ -53,6 +53,9 @@ struct input_options {
   std::optional<key_type> type;
   bool skip_bad_rows = false;
   bool with_sizes = false;  // If it is set, an input that has no sizes is refused.
+  // Keys may then point into the file itself, and be wrong if it is cut short meanwhile. So set it
+  // only if nothing is done with them until key_source::finish() has passed.
+  bool may_borrow = false;
   // If it is set, each row's partition is read, and must be less than this count.
   std::optional<std::int32_t> places_below;
 };

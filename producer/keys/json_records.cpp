@@ -1,42 +1,77 @@
-// Reads keys from JSON records.
-#include <fmt/core.h>
+#include "keys/json_records.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <utility>
 
-#include "base/json_text.hpp"
-#include "keys/field_names.hpp"
-#include "keys/formats.hpp"
-#include "keys/lines.hpp"
-#include "options/option_text.hpp"
+#include "base/encoding.hpp"
+#include "keys/json_shape.hpp"
+#include "keys/plain_keys.hpp"
 
 namespace keyway {
 namespace {
 
-enum class json_layout : std::uint8_t { lines, run, array };
+constexpr std::string_view key_hex_name = R"("key_hex")";
+constexpr std::string_view between_records = ", \t\r\n";
 
-struct json_paths : chosen_fields<std::string> {
-  std::optional<std::string> key;  // It is unset if each record is itself a key.
-  char opener;                     // Each record that has members starts with this.
-  bool takes_key_hex;              // `scan` adds key_hex where "key" is not the exact bytes.
+void read_key(std::string_view key, row_fields& fields, std::deque<std::string>& storage) {
+  fields.key = json_contents(key, storage);
+  fields.state = key.empty() ? key_state::blank : key_state::text;
+  if (key == "null") fields.state = key_state::null;
+}
+
+// value_at(field) returns a field's JSON, or an empty view.
+template <class Field>
+void read_others(const chosen_fields<Field>& chosen, const auto& value_at, row_fields& fields,
+                 std::deque<std::string>& storage) {
+  if (chosen.count) fields.count = json_contents(value_at(*chosen.count), storage);
+  if (chosen.size) fields.size = json_contents(value_at(*chosen.size), storage);
+  if (chosen.partition) fields.partition = json_contents(value_at(*chosen.partition), storage);
+  if (chosen.time) fields.time = json_contents(value_at(*chosen.time), storage);
+  if (chosen.value) {
+    const std::string_view value = value_at(*chosen.value);
+    fields.value_size = value == "null" ? 0 : json_contents(value, storage).size();
+  }
+}
+
+// In the lines of one shape, a path always starts in the same member.
+struct shaped_field {
+  std::size_t member;
+  std::string_view name;         // This is the member's name as it is written.
+  std::string_view deeper_path;  // It is empty if the path ends at that member.
 };
 
-// Takes the next record or the array's closing bracket from `rest`. Returns an empty view if only
-// spacing is left. Unless `is_all` is set, it leaves a record that may be incomplete.
-std::string_view take_json_record(std::string_view& rest, json_layout layout, bool is_all) {
-  while (!rest.empty() && (is_json_space(rest[0]) || rest[0] == ',')) rest.remove_prefix(1);
-  if (rest.empty()) return {};
-  std::size_t size = 1;
-  if (layout == json_layout::lines) {
-    size = rest.find('\n');
-  } else if (layout == json_layout::run || rest[0] != ']') {
-    size = json_extent(rest);
-  }
-  if (size == std::string_view::npos && !is_all) return {};
-  const std::string_view record = rest.substr(0, size);
-  rest.remove_prefix(record.size());
-  return record;
+struct shaped_fields : chosen_fields<shaped_field> {
+  shaped_field key;
+};
+
+// Returns none unless each path can start in exactly one member. Throws bad_json.
+std::optional<shaped_fields> fields_in_shape(const json_paths& paths, std::string_view key_path,
+                                             std::span<const json_member> members) {
+  std::deque<std::string> storage;
+  bool is_certain = true;
+  const auto find = [&](std::string_view path) {
+    shaped_field field{};
+    int candidates = 0;
+    for (std::size_t at = 0; at < members.size(); ++at) {
+      const std::string_view name = json_contents(members[at].name, storage);
+      if (!path.starts_with(name) || (path != name && path[name.size()] != '.')) continue;
+      field = {.member = at, .name = members[at].name, .deeper_path = path == name ? "" : path};
+      ++candidates;
+    }
+    is_certain = is_certain && candidates == 1;
+    return field;
+  };
+  const auto find_if_set = [&](const std::optional<std::string>& path) {
+    return path ? std::optional(find(*path)) : std::nullopt;
+  };
+  const shaped_fields fields{{.count = find_if_set(paths.count),
+                              .size = find_if_set(paths.size),
+                              .value = find_if_set(paths.value),
+                              .partition = find_if_set(paths.partition),
+                              .time = find_if_set(paths.time)},
+                             find(key_path)};
+  return is_certain ? std::optional(fields) : std::nullopt;
 }
 
 class json_records final : public record_format {
@@ -61,8 +96,102 @@ class json_records final : public record_format {
   }
 
  private:
+  struct known_shape {
+    json_shape shape;
+    shaped_fields fields;
+  };
+
   std::uint64_t read(std::string_view rows, row_sink& sink) override {
     std::vector<json_member> members;
+    std::optional<known_shape> known;
+    if (uses_vectors && layout_ == json_layout::lines)
+      known = shape_of(rows.substr(0, rows.find('\n') + 1), members);
+    const std::uint64_t lines = known ? read_runs(rows, *known, members, sink) : 0;
+    parse(rows, members, sink);
+    return lines + count_newlines(rows);
+  }
+
+  std::optional<known_shape> shape_of(std::string_view line,
+                                      std::vector<json_member>& members) const {
+    if (!paths_.key || paths_.opener != '{' || !line.starts_with('{')) return std::nullopt;
+    try {
+      const std::string_view rest = line.substr(parse_json(line, members).size());
+      if (rest.find_first_not_of(between_records) != std::string_view::npos ||
+          members.size() > json_shape::most_members ||
+          (paths_.takes_key_hex &&
+           std::ranges::count(members, key_hex_name, &json_member::name) > 0))
+        return std::nullopt;
+      const auto fields = fields_in_shape(paths_, *paths_.key, members);
+      if (fields) return known_shape{.shape = json_shape(line, members), .fields = *fields};
+      return std::nullopt;
+    } catch (const bad_json&) {
+      return std::nullopt;  // parse() reports it.
+    }
+  }
+
+  // This is the fast path. It takes most of the lines from `rows`, and returns their number.
+  KEYWAY_TUNED std::uint64_t read_runs(std::string_view& rows, known_shape& known,
+                                       std::vector<json_member>& members, row_sink& sink) {
+    const plain_keys plain(options());
+    const bool needs_only_key =
+        known.fields.are_all_absent() && known.fields.key.deeper_path.empty();
+    json_shape::runs runs(rows);
+    std::uint64_t lines = 0;
+    for (auto starts = runs.next(); starts.size() > 1; starts = runs.next()) {
+      known.shape.match(rows, starts);
+      for (std::size_t at = 0; at + 1 < starts.size(); ++at) {
+        const bool fits = known.shape.fits(at);
+        if (fits && needs_only_key) {
+          const std::string_view key =
+              unescaped_text(known.shape.value(at, known.fields.key.member));
+          if (plain.include(key)) [[likely]] {
+            sink.batch().keys.emplace_back(key);
+            continue;
+          }
+        }
+        const std::string_view line(&rows[starts[at]], starts[at + 1] - starts[at] - 1);
+        if (!fits || !add_shaped(line, at, known, sink)) parse(line, members, sink);
+      }
+      lines += starts.size() - 1;
+    }
+    rows = runs.rest();
+    return lines;
+  }
+
+  // Returns the contents of a string that has no escapes, or else an empty view.
+  KEYWAY_TUNED static std::string_view unescaped_text(std::string_view value) noexcept {
+    if (value[0] != '"') return {};
+    for (std::size_t at = 1;; at += wide::size) {
+      const wide::bytes bytes = wide::at(value.data() + at);
+      const std::uint32_t stops = wide::mask((bytes == '"') | (bytes == '\\'));
+      if (stops == 0 && at + wide::size < value.size()) continue;
+      if (at + first_bit(stops) + 1 != value.size()) return {};
+      return {value.data() + 1, value.size() - 2};
+    }
+  }
+
+  // Returns false if a field is malformed.
+  [[gnu::noinline]] static bool add_shaped(std::string_view line, std::size_t at,
+                                           const known_shape& known, row_sink& sink) {
+    std::deque<std::string>& storage = sink.batch().decoded;
+    const auto value_at = [&](const shaped_field& field) {
+      const json_member member{.name = field.name, .value = known.shape.value(at, field.member)};
+      return field.deeper_path.empty() ? member.value
+                                       : json_at({&member, 1}, field.deeper_path, storage);
+    };
+    row_fields fields;
+    try {
+      read_key(value_at(known.fields.key), fields, storage);
+      read_others(known.fields, value_at, fields, storage);
+    } catch (const bad_json&) {
+      return false;
+    }
+    sink.add(line, fields);
+    return true;
+  }
+
+  [[gnu::noinline]] void parse(std::string_view rows, std::vector<json_member>& members,
+                               row_sink& sink) {
     for (std::string_view rest = rows; !rest.empty();) {
       std::string_view row = take_json_record(rest, layout_, true);
       if (layout_ == json_layout::array && row == "]") {
@@ -73,7 +202,7 @@ class json_records final : public record_format {
         // A line may hold several records.
         while (!row.empty()) {
           const std::string_view record = parse_json(row, members);
-          const std::size_t next = row.find_first_not_of(", \t\r\n", record.size());
+          const std::size_t next = row.find_first_not_of(between_records, record.size());
           if (next != std::string_view::npos && (row[next] != '{' || row[0] != '{')) {
             throw bad_json(&row[next],
                            "text follows the JSON value: correct it, or change --format");
@@ -86,7 +215,6 @@ class json_records final : public record_format {
         sink.reject(row, failure.what(), failure.fault);
       }
     }
-    return count_newlines(rows);
   }
 
   row_fields fields_of(std::string_view record, const std::vector<json_member>& members,
@@ -95,28 +223,17 @@ class json_records final : public record_format {
       throw bad_json(nullptr,
                      "this JSON value has a different type from the first record: correct it");
     }
-    const std::string_view key = paths_.key ? json_at(members, *paths_.key, storage) : record;
-    row_fields fields{.key = json_contents(key, storage)};
-    if (key.empty()) fields.state = key_state::blank;
-    if (key == "null") fields.state = key_state::null;
+    const auto value_at = [&](const std::string& path) { return json_at(members, path, storage); };
+    row_fields fields;
+    read_key(paths_.key ? value_at(*paths_.key) : record, fields, storage);
     for (const json_member& member : members) {
-      if (member.name != R"("key_hex")" || !paths_.takes_key_hex) continue;
+      if (member.name != key_hex_name || !paths_.takes_key_hex) continue;
       auto bytes = from_hex(json_contents(member.value, storage));
       if (!bytes)
         throw bad_json(&member.value.front(), "key_hex needs pairs of hex digits: correct it");
       fields.key = storage.emplace_back(*std::move(bytes));
     }
-    const auto text_at = [&](const std::string& path) {
-      return json_contents(json_at(members, path, storage), storage);
-    };
-    if (paths_.count) fields.count = text_at(*paths_.count);
-    if (paths_.size) fields.size = text_at(*paths_.size);
-    if (paths_.partition) fields.partition = text_at(*paths_.partition);
-    if (paths_.time) fields.time = text_at(*paths_.time);
-    if (paths_.value) {
-      const std::string_view value = json_at(members, *paths_.value, storage);
-      if (value != "null") fields.value_size = json_contents(value, storage).size();
-    }
+    read_others(paths_, value_at, fields, storage);
     return fields;
   }
 
@@ -125,180 +242,25 @@ class json_records final : public record_format {
   std::atomic<bool> closed_ = false;
 };
 
-bool starts_object(std::string_view text) {
-  const std::size_t name = text.find_first_not_of(" \t\r\n", 1);
-  return text.starts_with('{') && name != std::string_view::npos && text[name] == '"';
-}
-
-// If a tab follows the closing brace, the line is a key with its value and not a JSON record.
-bool is_object_line(std::string_view line) {
-  line = trim(line);
-  if (line.ends_with(',')) line.remove_suffix(1);
-  return starts_object(line) && line.ends_with('}') && json_extent(line) == line.size();
-}
-
-bool mostly_object_lines(sample_lines lines) {
-  const auto is_outermost = [](std::string_view line) {
-    return line[0] == '{' && is_object_line(line);
-  };
-  return 2 * static_cast<std::size_t>(std::ranges::count_if(lines, is_outermost)) >= lines.size();
-}
-
-json_layout layout_of(sample_lines lines) {
-  const std::string_view first = trim(lines[0]);
-  const bool is_whole = json_extent(first) == first.size();
-  if (first.starts_with('[')) {
-    const bool is_one_of_many = is_whole && lines.size() > 1 && trim(lines[1]).starts_with('[');
-    return is_one_of_many ? json_layout::lines : json_layout::array;
-  }
-  return is_object_line(first) || mostly_object_lines(lines) ? json_layout::lines
-                                                             : json_layout::run;
-}
-
-// Fields are chosen from the first records that parse.
-class json_sample {
- public:
-  json_sample(std::string_view text, json_layout layout) {
-    std::vector<json_member> members;
-    for (int tried = 0; tried < 1000 && !text.empty(); ++tried) {
-      const std::string_view record = take_json_record(text, layout, true);
-      try {
-        parse_json(record, members);
-        for (const json_member& member : members) add_name(member.name);
-      } catch (const bad_json&) {
-        continue;  // The error is reported later with its line, when the rows are read.
-      }
-      if (records_.empty() || record[0] == '{') opener_ = record[0];
-      records_.push_back(members);
-    }
-  }
-
-  [[nodiscard]] bool empty() const noexcept { return records_.empty(); }
-  [[nodiscard]] char opener() const noexcept { return opener_; }
-  [[nodiscard]] const std::vector<std::string>& names() const noexcept { return names_; }
-
-  [[nodiscard]] bool has(std::string_view path) const {
-    std::deque<std::string> storage;
-    return std::ranges::any_of(records_, [&](const std::vector<json_member>& members) {
-      try {
-        return !json_at(members, path, storage).empty();
-      } catch (const bad_json& failure) {
-        return failure.too_deep;
-      }
-    });
-  }
-
-  // Converts "a.b[0]", ".a.b.0" or "$.a.b[0]" to the form that json_at() takes.
-  [[nodiscard]] std::string path(const char* flag, std::string_view typed,
-                                 bool may_be_absent) const {
-    if (has(typed)) return std::string(typed);
-    std::string plain;
-    for (const char letter : typed.substr(typed.starts_with('$') ? 1 : 0)) {
-      if (letter != ']') plain += letter == '[' ? '.' : letter;
-    }
-    if (plain.starts_with('.')) plain.erase(0, 1);
-    if (may_be_absent || empty() || has(plain)) return plain;
-    throw std::invalid_argument(
-        fmt::format("{}: none of the first records has \"{}\"; {}: give a path such as value.id{}",
-                    flag, typed, described(),
-                    flag == std::string_view("--key-field")
-                        ? ". If those records simply have no key, add --blank-keys null"
-                        : ""));
-  }
-
-  [[nodiscard]] std::string described() const {
-    if (opener_ == '[') return "they are arrays, with items numbered from 0";
-    return names_.empty() ? "they have no fields"
-                          : "their fields are " + listed_names(names_, false);
-  }
-
- private:
-  void add_name(std::string_view written) {
-    std::deque<std::string> storage;
-    if (written.empty() || names_.size() >= 1000) return;
-    const std::string_view name = json_contents(written, storage);
-    if (std::ranges::find(names_, name) == names_.end()) names_.emplace_back(name);
-  }
-
-  std::vector<std::vector<json_member>> records_;
-  std::vector<std::string> names_;
-  char opener_ = '{';
-};
-
-std::optional<std::string> key_path(const json_sample& sample, const input_options& options,
-                                    std::vector<std::string>& notes) {
-  if (options.key_field) {
-    return sample.path("--key-field", *options.key_field, options.blank_key.has_value());
-  }
-  if (sample.opener() != '{' && sample.opener() != '[') return std::nullopt;
-  // rpk leaves the member out of a record with no key.
-  const bool is_kafka_dump = sample.has("topic") && sample.has("partition") && sample.has("offset");
-  if (sample.has("key.payload") && sample.has("key.encoding")) {
-    notes.emplace_back(
-        "read the keys from key.payload, inside Redpanda Console's wrapper. To choose another "
-        "field, give --key-field");
-    return "key.payload";
-  }
-  if (sample.empty() || sample.has("key")) return "key";
-  if (const auto key = default_key_field(sample.names(), options)) {
-    notes.push_back(
-        fmt::format("read the keys from field \"{}\". To choose another field, give --key-field",
-                    sample.names()[*key]));
-    return sample.names()[*key];
-  }
-  if (is_kafka_dump) return "key";
-  throw std::invalid_argument(fmt::format(
-      "cannot tell which part of the JSON records is the key; {}: give --key-field with a path "
-      "such as value.id, or --format list if each line is one key. Producers hash the encoded "
-      "bytes of an Avro key, so export those bytes and give --key-type hex",
-      sample.described()));
-}
-
-json_paths choose_paths(const json_sample& sample, const input_options& options,
-                        std::vector<std::string>& notes) {
-  const auto key = key_path(sample, options, notes);
-  auto fields = choose_fields<std::string>(
-      sample.names(), key.value_or(""), options, notes,
-      [&](const char* flag, const std::string& typed) { return sample.path(flag, typed, false); },
-      [&](std::size_t at) { return sample.names()[at]; });
-  if (key == "key.payload" && fields.value == "value" && sample.has("value.encoding"))
-    fields.value = "value.payload";
-  if (options.with_sizes && !fields.size && !fields.value)
-    throw no_sizes("JSON with no field named value or payload");
-  const bool is_string = options.type.value_or(key_type::string) == key_type::string;
-  return {fields, key, sample.opener(), key == "key" && is_string && !options.key_member};
-}
-
 }  // namespace
 
-bool looks_like_json(std::string_view sample, sample_lines lines) {
-  if (lines.empty()) return false;
-  if (mostly_object_lines(lines)) return true;
-  // Indented JSON may start below a comment or a message.
-  for (std::size_t at = 0; at + 1 < std::min<std::size_t>(lines.size(), 5); ++at) {
-    const std::string_view next = trim(lines[at + 1]);
-    if (trim(lines[at]) == "{" && next.starts_with('"')) return true;
-    if (trim(lines[at]) == "[" && next.find_first_of("\"{[-0123456789") == 0) return true;
+std::string_view take_json_record(std::string_view& rest, json_layout layout, bool is_all) {
+  while (!rest.empty() && (is_json_space(rest[0]) || rest[0] == ',')) rest.remove_prefix(1);
+  if (rest.empty()) return {};
+  std::size_t size = 1;
+  if (layout == json_layout::lines) {
+    size = rest.find('\n');
+  } else if (layout == json_layout::run || rest[0] != ']') {
+    size = json_extent(rest);
   }
-  const std::string_view first = trim(lines[0]);
-  if (first.starts_with('[') && json_extent(first) >= first.size()) {
-    const std::size_t inside = sample.find_first_not_of("[ \t\r\n");
-    if (inside > max_json_depth || starts_object(sample.substr(inside))) return true;
-    return lines.size() == 1 && sample.find_first_of("\"]-0123456789") == inside;
-  }
-  // The first line may hold part of a record, or many records.
-  const std::size_t extent = json_extent(first);
-  if (!starts_object(first)) return false;
-  return extent == std::string_view::npos || starts_object(first.substr(extent)) ||
-         (lines.size() == 1 && first.substr(extent).find('\t') == std::string_view::npos);
+  if (size == std::string_view::npos && !is_all) return {};
+  const std::string_view record = rest.substr(0, size);
+  rest.remove_prefix(record.size());
+  return record;
 }
 
-format_reader json_format(sampled_text& text, sample_lines lines, const input_options& options) {
-  const json_layout layout = layout_of(lines);
-  if (layout == json_layout::array) text.start[text.start.find('[')] = ' ';
-  form_habits habits{.form = input_format::json, .key_place = "each whole value as a key"};
-  json_paths paths = choose_paths(json_sample(text.start, layout), options, habits.notes);
-  if (paths.key) habits.key_place = fmt::format("each key in the field \"{}\"", *paths.key);
+std::unique_ptr<record_format> json_reader(const input_options& options, form_habits habits,
+                                           json_layout layout, json_paths paths) {
   return std::make_unique<json_records>(options, std::move(habits), layout, std::move(paths));
 }
 

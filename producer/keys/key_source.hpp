@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <keyway/partitioner.hpp>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,7 @@ inline constexpr std::uint64_t max_input_total = 1'000'000'000'000'000'000;
 inline constexpr const char* too_large_a_total =
     "the records or their bytes add up to more than 1e18: check --count-field and --size-field";
 
-// A batch holds consecutive rows of an input. Its keys point into its own storage.
+// A batch holds consecutive rows of an input. Its keys point into its own storage, or into `input`.
 struct key_batch {
   std::uint64_t number = 0;  // A batch that comes later in the input has a higher number.
   std::vector<key_view> keys;
@@ -32,6 +33,7 @@ struct key_batch {
   std::string_view unread_time;  // This is the text of the first time that neither order can read.
   std::vector<char> text;
   std::deque<std::string> decoded;
+  std::shared_ptr<const void> input;  // It keeps the input open.
 
   [[nodiscard]] std::uint64_t count(std::size_t row) const noexcept {
     return counts.empty() ? 1 : counts[row];

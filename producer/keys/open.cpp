@@ -133,8 +133,10 @@ class chained_source final : public key_source {
       : inputs_(std::move(inputs)), options_(std::move(options)) {}
 
   bool next(key_batch& batch) override {
+    batch.input.reset();
     while (const std::shared_ptr<opened_input> input = current()) {
       if (input->source->next(batch)) {
+        batch.input = input;
         if (batch.number == 0) input->first_keys = first_keys_words(batch);
         batch.number += input->first_batch;
         if (!batch.keys.empty()) has_records_ = true;

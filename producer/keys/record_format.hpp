@@ -97,7 +97,6 @@ class record_format {
   // The first note says how the input was read.
   [[nodiscard]] std::vector<std::string> notes() const;
 
- protected:
   [[nodiscard]] const input_options& options() const noexcept { return options_; }
 
  private:

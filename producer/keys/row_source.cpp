@@ -53,10 +53,11 @@ class chunked_rows final : public key_source {
 
   bool next(key_batch& batch) override {
     batch.clear();
-    std::unique_lock reading(mutex_);
-    if (ended_) return false;
-    const std::uint64_t chunk = batch.number = chunks_++;
+    std::uint64_t chunk = 0;
     try {
+      std::unique_lock reading(mutex_);
+      if (ended_) return false;
+      chunk = batch.number = chunks_++;
       ended_ = true;  // It stays true if reading fails.
       const std::string_view rows = read_rows(batch.text);
       reading.unlock();
@@ -76,6 +77,7 @@ class chunked_rows final : public key_source {
 
   void finish() const override {
     try {
+      text_->check_intact();
       format_->finish();
     } catch (const std::invalid_argument& failure) {
       throw std::invalid_argument(fmt::format("{}: {}", name_, failure.what()));
@@ -89,7 +91,20 @@ class chunked_rows final : public key_source {
   }
 
  private:
+  // Keeps what follows the whole rows of `text` for the next chunk.
+  std::string_view take_whole_rows(std::string_view text) {
+    const std::size_t whole = format_->whole_rows(text);
+    unfinished_row_ = text.substr(whole);
+    ended_ = whole == 0;
+    return text.substr(0, whole);
+  }
+
   std::string_view read_rows(std::vector<char>& buffer) {
+    if (format_->options().may_borrow) {
+      const std::string_view lent = text_->lend(unfinished_row_.size(), chunk_size);
+      const std::string_view rows = lent.empty() ? lent : take_whole_rows(lent);
+      if (!rows.empty()) return rows;
+    }
     std::size_t filled = unfinished_row_.size();
     buffer.resize(std::max(buffer.size(), filled + chunk_size));
     std::ranges::copy(unfinished_row_, buffer.begin());
@@ -105,18 +120,25 @@ class chunked_rows final : public key_source {
       filled += received;
       const std::string_view text(buffer.data(), filled);
       if (received < request) return text;
-      if (const std::size_t whole = format_->whole_rows(text); whole > 0) {
-        unfinished_row_ = text.substr(whole);
-        ended_ = false;
-        return text.substr(0, whole);
-      }
+      if (const std::string_view rows = take_whole_rows(text); !rows.empty()) return rows;
+    }
+  }
+
+  // Lost bytes read as zeros, which would be blamed on the row that they are in.
+  std::optional<std::string> damage() {
+    const std::lock_guard reading(mutex_);
+    try {
+      text_->check_intact();
+      return std::nullopt;
+    } catch (const std::invalid_argument& failure) {
+      return fmt::format("{}: {}", name_, failure.what());
     }
   }
 
   // Call it only after every earlier chunk has finished, so that failures come in the input's
   // order.
   [[noreturn]] void fail(std::uint64_t chunk, const std::string& message) {
-    if (first_failure_.empty()) first_failure_ = message;
+    if (first_failure_.empty()) first_failure_ = damage().value_or(message);
     const std::string first = first_failure_;
     ledger_.finish(chunk, 0);
     throw std::invalid_argument(first);

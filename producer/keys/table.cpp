@@ -2,12 +2,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "keys/csv_column.hpp"
 #include "keys/field_names.hpp"
 #include "keys/formats.hpp"
 #include "keys/lines.hpp"
+#include "keys/plain_keys.hpp"
+#include "keys/tool_messages.hpp"
 #include "options/option_text.hpp"
 
 namespace keyway {
@@ -16,6 +21,11 @@ namespace {
 struct chosen_columns : chosen_fields<std::size_t> {
   std::size_t key = 0;
 };
+
+bool is_totals_label(std::string_view label) noexcept {
+  return (label.ends_with('l') || label.ends_with('L')) &&
+         (same_name(label, "total") || same_name(label, "grand total"));
+}
 
 class table_rows final : public record_format {
  public:
@@ -29,6 +39,8 @@ class table_rows final : public record_format {
         {columns.key, columns.count.value_or(0), columns.size.value_or(0),
          columns.value.value_or(0), columns.partition.value_or(0), columns.time.value_or(0)});
     while (needed_ > last_used + 1 && shape_.first_row[needed_ - 1].empty()) --needed_;
+    for (const char initial : " \ttTgG%P\xef" + shape_.header_text.substr(0, 1))
+      doubted_initials_[static_cast<unsigned char>(initial)] = true;
   }
 
   [[nodiscard]] std::size_t whole_rows(std::string_view text) const override {
@@ -39,7 +51,17 @@ class table_rows final : public record_format {
   std::uint64_t read(std::string_view rows, row_sink& sink) override {
     csv_row row;
     row_fields fields;  // Every row sets the same fields, so they are not cleared each time.
-    for (csv_rows table(rows, shape_.dialect); table.next(row);) {
+    const bool takes_plain_rows = csv_column::can_read(shape_.dialect) &&
+                                  plain_keys(options()).are_possible() && columns_.are_all_absent();
+    std::uint64_t lines = 0;
+    std::string_view uncounted = rows;
+    for (csv_rows table(rows, shape_.dialect);;) {
+      const std::string_view rest = table.rest();
+      if (const std::uint64_t taken = takes_plain_rows ? take_plain_rows(table, sink) : 0) {
+        lines += taken + count_newlines({uncounted.begin(), rest.begin()});
+        uncounted = table.rest();
+      }
+      if (!table.next(row)) return lines + count_newlines(uncounted);
       if (row.fault != nullptr) {
         sink.reject(row.text, row.fault);
       } else if (holds_no_record(row)) {
@@ -55,13 +77,38 @@ class table_rows final : public record_format {
                     fmt::format("the row has {}, but the table has {}: quote each field that "
                                 "contains the separator, or check --separator and --header",
                                 counted(row.cells.size(), "field"), shape_.columns()));
-      } else if (may_be_header(row.text[0]) && repeats_header(row.text)) {
+      } else if (may_be_doubted(row.text) && repeats_header(row.text)) {
         sink.count(sighting::repeated_header);
       } else {
         add(row, fields, sink);
       }
     }
-    return count_newlines(rows);
+  }
+
+  // This is the fast path. It stops at the first row that may be more than a plain key among other
+  // cells, and returns the number of rows that it took.
+  KEYWAY_TUNED [[gnu::flatten]] std::uint64_t take_plain_rows(csv_rows& table,
+                                                              row_sink& sink) const {
+    const csv_column column(shape_.dialect, columns_.key, shape_.columns());
+    const plain_keys plain(options());
+    std::vector<key_view>& keys = sink.batch().keys;
+    const std::size_t keys_before = keys.size();
+    std::string_view rest = table.rest();
+    while (true) {
+      const auto [row, key, is_ascii] = column.in_first_row(rest);
+      if (!plain.include(key) || key[0] == '\t' || (!is_ascii && !is_utf8(key))) break;
+      if (may_be_doubted(row) && may_be_no_record(row)) break;
+      keys.emplace_back(key);
+      rest.remove_prefix(row.size());
+    }
+    table.skip(table.rest().size() - rest.size());
+    return keys.size() - keys_before;
+  }
+
+  [[nodiscard, gnu::noinline]] bool may_be_no_record(std::string_view row) const {
+    const std::size_t label = row.find(shape_.dialect.separator);
+    return is_tool_message(row) || repeats_header(row) ||
+           is_totals_label(row.substr(0, label > 0 && row[label - 1] == '\r' ? label - 1 : label));
   }
 
   [[nodiscard]] bool holds_no_record(const csv_row& row) const {
@@ -71,8 +118,8 @@ class table_rows final : public record_format {
     return (key.empty() || key[0] <= ' ') && is_blank_row(row);
   }
 
-  [[nodiscard]] bool may_be_header(char initial) const noexcept {
-    return initial == '\xef' || shape_.header_text.starts_with(initial);
+  [[nodiscard]] bool may_be_doubted(std::string_view row) const noexcept {
+    return doubted_initials_[static_cast<unsigned char>(row[0])];
   }
 
   // The header repeats where the parts of an export were joined with cat. In a table of one column,
@@ -98,18 +145,15 @@ class table_rows final : public record_format {
       const csv_cell& value = row.cells[*columns_.value];
       fields.value_size = value.escaped ? unescape(value, quotes).size() : value.text.size();
     }
-    const std::string_view label = row.cells[0].text;
-    if (label.ends_with('l') || label.ends_with('L')) {
-      if (same_name(label, "total") || same_name(label, "grand total")) {
-        sink.count(sighting::totals_row);
-      }
-    }
+    if (is_totals_label(row.cells[0].text)) sink.count(sighting::totals_row);
     sink.add(row.text, fields);
   }
 
   table_shape shape_;
   chosen_columns columns_;
   std::size_t needed_;
+  // Only these bytes can start a row of totals, a tool's message or a repeat of the header.
+  std::array<bool, 256> doubted_initials_{};
 };
 
 std::string columns_of(const table_shape& shape) {

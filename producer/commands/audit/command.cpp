@@ -123,6 +123,7 @@ class audit_writers final : public command {
     input_options options = input_.options();
     options.partition_field = partition_field_;
     options.time_field = time_field_;
+    options.may_borrow = true;
     options.places_below = count_.value_or(partition_count(max_partitions)).value();
     const auto keys = open_keys(input_.inputs(), options);
     std::optional<date_order> order;

@@ -18,6 +18,7 @@
 #include "commands/plan/moved_keys.hpp"
 #include "commands/plan/reports.hpp"
 #include "keys/generator.hpp"
+#include "keys/open.hpp"
 
 namespace keyway {
 namespace {
@@ -102,7 +103,7 @@ class plan_keys final : public command {
     if (html_) page.emplace("--html", *html_, input_.inputs());
     if (moved_keys_) moves.emplace("--moved-keys", *moved_keys_, input_.inputs());
 
-    if (!is_live) files = input_.open(request.run.weighs_bytes);
+    if (!is_live) files = open_files(request.run.weighs_bytes);
     decision plan = is_live ? plan_live(request, bar) : decide(request, *files);
     if (!is_live) live_.decode_keys(plan.stream, {}, topic_.value_or(""), std::nullopt);
     bar.clear();
@@ -121,6 +122,13 @@ class plan_keys final : public command {
   }
 
  private:
+  std::unique_ptr<key_source> open_files(bool with_sizes) {
+    input_options options = input_.options();
+    options.with_sizes = with_sizes;
+    options.may_borrow = true;
+    return open_keys(input_.inputs(), options);
+  }
+
   decision plan_live(const question& flags, progress_bar& bar) {
     live_evidence live = live_.observe(flags, bar.handler());
     question request = live_.question_for(flags, live);
