@@ -70,7 +70,7 @@ class jump_back_guesses {
     const auto ranges = static_cast<std::uint32_t>(first_ ^ (first_ >> 32U)) & mask;
     const auto below_top =
         static_cast<std::uint32_t>(std::uint64_t{INT32_MAX} >> std::countl_zero(ranges));
-    const auto half = static_cast<std::uint32_t>(first_ >> ((32 * std::popcount(ranges)) & 63));
+    const auto half = static_cast<std::uint32_t>(first_ >> (32 * __builtin_parity(ranges)));
     return ranges ^ ((ranges ^ half) & below_top);
   }
 

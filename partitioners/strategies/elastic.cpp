@@ -50,15 +50,24 @@ class elastic_placer {
   }
 
   void operator()(partition_count count, std::int32_t* partitions) noexcept {
-    if (count <= base_) {
+    if (count < base_) {
       find_homes(count, partitions);
-      return;
-    }
-    if (steps_ != nullptr) {
+    } else if (count == base_) {
+      std::copy_n(homes_.begin(), words_.size(), partitions);
+    } else if (steps_ != nullptr) {
       for (std::size_t at = 0; at < words_.size(); ++at)
         partitions[at] = steps_->place(words_[at], homes_[at], count.value());
-      return;
+    } else if (!std::exchange(has_grown_, true)) {
+      // Most plans have only one count above the base, and keeping guesses would not pay.
+      for (std::size_t at = 0; at < words_.size(); ++at)
+        partitions[at] = jumped(words_[at], homes_[at], base_.value(), count.value());
+    } else {
+      place_by_guesses(count, partitions);
     }
+  }
+
+ private:
+  void place_by_guesses(partition_count count, std::int32_t* partitions) noexcept {
     guess_within(jump_back_mask(count.unsigned_value()));
     const std::int32_t base = base_.value();
     std::array<std::int32_t, batch_block> jumps = guesses_.back();
@@ -80,7 +89,6 @@ class elastic_placer {
     }
   }
 
- private:
   void find_homes(partition_count count, std::int32_t* partitions) const noexcept {
     for (const std::uint64_t word : words_) *partitions++ = function_->home_of(word, count);
   }
@@ -102,6 +110,7 @@ class elastic_placer {
   const key_words* function_;
   partition_count base_;
   const step_tables* steps_;
+  bool has_grown_ = false;
   std::uint32_t mask_ = 0;
   std::array<std::int32_t, batch_block> homes_{};
   std::array<std::array<std::int32_t, batch_block>, 5> guesses_{};
@@ -114,7 +123,6 @@ class elastic_mapping {
   explicit elastic_mapping(const setup& settings)
       : base_(static_cast<std::int32_t>(settings.integer(base_option.name))),
         by_base_(base_.unsigned_value()),
-        is_murmur2_(settings.text(function_option.name) == "murmur2"),
         is_crc32_(settings.text(function_option.name) == "crc32"),
         function_(settings.text(function_option.name)),
         steps_(steps_in(settings)) {}
@@ -134,7 +142,7 @@ class elastic_mapping {
           return static_cast<const elastic_mapping*>(self)->place({key, size},
                                                                   partition_count(count));
         });
-    if (is_murmur2_) return usual_placers<false>();
+    if (function_.is_murmur2()) return usual_placers<false>();
     return is_crc32_ ? usual_placers<true>() : &for_any_function;
   }
 
@@ -157,7 +165,8 @@ class elastic_mapping {
       if (HasSteps && self.first_step_.covers(count.value())) [[likely]]
         return self.first_step_.place(hashed, home, count.value());
       if (count <= self.base_) return modulo(hashed, count);
-      return HasSteps ? self.grown(hashed, home, count) : self.jumped(hashed, home, count);
+      return HasSteps ? self.grown(hashed, home, count)
+                      : jumped(hashed, home, self.base_.value(), count.value());
     }
   };
 
@@ -169,19 +178,12 @@ class elastic_mapping {
 
   [[nodiscard]] std::int32_t grown(word hashed, std::int32_t home,
                                    partition_count count) const noexcept {
-    return steps_ ? steps_->place(hashed, home, count.value()) : jumped(hashed, home, count);
-  }
-
-  [[nodiscard]] std::int32_t jumped(word hashed, std::int32_t home,
-                                    partition_count count) const noexcept {
-    const std::uint32_t target = jump_back_hash(hashed, count.unsigned_value());
-    return static_cast<std::int32_t>(
-        choose(target, base_.unsigned_value(), static_cast<std::uint32_t>(home), target));
+    return steps_ ? steps_->place(hashed, home, count.value())
+                  : jumped(hashed, home, base_.value(), count.value());
   }
 
   partition_count base_;
   divisor by_base_;
-  bool is_murmur2_;
   bool is_crc32_;
   key_words function_;
   std::optional<step_tables> steps_;

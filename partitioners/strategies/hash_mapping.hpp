@@ -30,6 +30,8 @@ class key_words {
 
   void of(std::span<const keyway_key> keys, std::uint64_t* words) const noexcept;
 
+  [[nodiscard]] bool is_murmur2() const noexcept { return is_murmur2_; }
+
   // Returns the partition that the function gives without `elastic`.
   [[nodiscard]] std::int32_t home_of(std::uint64_t word, partition_count count) const noexcept {
     return is_signed_ ? floor_modulo(static_cast<std::uint32_t>(word), count) : modulo(word, count);

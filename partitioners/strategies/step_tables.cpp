@@ -52,10 +52,7 @@ std::int32_t step_tables::place(std::uint64_t word, std::int32_t home,
   std::int32_t reached = base_;
   std::int32_t partition = home;
   const auto jump_to = [&](std::int32_t higher) {
-    if (higher <= reached) return;
-    const std::uint32_t jumped = jump_back_hash(word, static_cast<std::uint32_t>(higher));
-    partition = static_cast<std::int32_t>(choose(jumped, static_cast<std::uint32_t>(reached),
-                                                 static_cast<std::uint32_t>(partition), jumped));
+    if (higher > reached) partition = jumped(word, partition, reached, higher);
   };
   for (const step_table& step : tables_) {
     if (count <= step.from()) break;

@@ -9,6 +9,15 @@
 
 namespace keyway {
 
+// Returns the partition at `count` of a word that was on `partition` at `reached`, when no step
+// lies between the two counts.
+[[nodiscard]] inline std::int32_t jumped(std::uint64_t word, std::int32_t partition,
+                                         std::int32_t reached, std::int32_t count) noexcept {
+  const std::uint32_t target = jump_back_hash(word, static_cast<std::uint32_t>(count));
+  return static_cast<std::int32_t>(choose(target, static_cast<std::uint32_t>(reached),
+                                          static_cast<std::uint32_t>(partition), target));
+}
+
 // Looks into the pages of a step_table, and stays valid when that is moved. Each old partition's
 // slots are cut into runs, and each run has a page with its slots' targets. Runs whose slots all go
 // to one partition share a page, so the table stays small.

@@ -199,36 +199,6 @@ char32_t take_code_point(std::string_view& rest) {
                  "hex, and give --key-type");
 }
 
-std::string without_escapes(std::string_view rest) {
-  constexpr std::string_view names = "\"\\/bfnrt";
-  constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
-  std::string text;
-  text.reserve(rest.size());
-  for (std::size_t at = rest.find('\\'); at != std::string_view::npos; at = rest.find('\\')) {
-    text += rest.substr(0, at);
-    const char name = rest[at + 1];
-    rest.remove_prefix(name == 'u' ? at : at + 2);
-    if (name == 'u') {
-      append_utf8(text, take_code_point(rest));
-    } else if (const std::size_t known = names.find(name); known != std::string_view::npos) {
-      text += meanings[known];
-    } else {
-      throw bad_json(nullptr, fmt::format("JSON has no escape \\{}: double the backslash", name));
-    }
-  }
-  return text += rest;
-}
-
-std::string without_spacing(std::string_view value) {
-  std::string text;
-  for (std::size_t at = 0; at < value.size(); ++at) {
-    const std::size_t start = at;
-    if (value[at] == '"') at = string_end(value, at);
-    if (!is_json_space(value[start])) text += value.substr(start, at + 1 - start);
-  }
-  return text;
-}
-
 std::string_view json_below(std::string_view value, std::string_view path,
                             std::deque<std::string>& storage) {
   const bool is_embedded = value.starts_with('"');
@@ -281,14 +251,35 @@ std::size_t json_extent(std::string_view text) noexcept {
   return std::string_view::npos;
 }
 
-std::string_view json_contents(std::string_view value, std::deque<std::string>& storage) {
-  if (value.starts_with('{') || value.starts_with('[')) {
-    return storage.emplace_back(without_spacing(value));
+std::string json_without_escapes(std::string_view inside) {
+  std::string_view rest = inside;
+  constexpr std::string_view names = "\"\\/bfnrt";
+  constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
+  std::string text;
+  text.reserve(rest.size());
+  for (std::size_t at = rest.find('\\'); at != std::string_view::npos; at = rest.find('\\')) {
+    text += rest.substr(0, at);
+    const char name = rest[at + 1];
+    rest.remove_prefix(name == 'u' ? at : at + 2);
+    if (name == 'u') {
+      append_utf8(text, take_code_point(rest));
+    } else if (const std::size_t known = names.find(name); known != std::string_view::npos) {
+      text += meanings[known];
+    } else {
+      throw bad_json(nullptr, fmt::format("JSON has no escape \\{}: double the backslash", name));
+    }
   }
-  if (!value.starts_with('"')) return value;
-  const std::string_view inside = value.substr(1, value.size() - 2);
-  if (inside.find('\\') == std::string_view::npos) return inside;
-  return storage.emplace_back(without_escapes(inside));
+  return text += rest;
+}
+
+std::string json_without_spacing(std::string_view value) {
+  std::string text;
+  for (std::size_t at = 0; at < value.size(); ++at) {
+    const std::size_t start = at;
+    if (value[at] == '"') at = string_end(value, at);
+    if (!is_json_space(value[start])) text += value.substr(start, at + 1 - start);
+  }
+  return text;
 }
 
 std::string_view json_at(std::span<const json_member> members, std::string_view path,

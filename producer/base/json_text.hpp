@@ -44,10 +44,21 @@ std::string_view parse_json(std::string_view text, std::vector<json_member>& mem
 // has a length too. Returns npos if more text could change the length.
 [[nodiscard]] std::size_t json_extent(std::string_view text) noexcept;
 
+// `inside` is the text between a string's quotes. Throws bad_json.
+[[nodiscard]] std::string json_without_escapes(std::string_view inside);
+[[nodiscard]] std::string json_without_spacing(std::string_view value);
+
 // Returns a string's contents, or any other value without its spacing. The result points into
 // `value` or `storage`. Throws bad_json.
-[[nodiscard]] std::string_view json_contents(std::string_view value,
-                                             std::deque<std::string>& storage);
+[[nodiscard]] inline std::string_view json_contents(std::string_view value,
+                                                    std::deque<std::string>& storage) {
+  if (value.starts_with('{') || value.starts_with('['))
+    return storage.emplace_back(json_without_spacing(value));
+  if (!value.starts_with('"')) return value;
+  const std::string_view inside = value.substr(1, value.size() - 2);
+  if (inside.find('\\') == std::string_view::npos) return inside;
+  return storage.emplace_back(json_without_escapes(inside));
+}
 
 // Returns the value at a path such as "a.b.0" below `members`, or an empty view. The path continues
 // into a string that holds JSON. Throws bad_json.

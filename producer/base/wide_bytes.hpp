@@ -2,6 +2,7 @@
 // checking for the text's end. Use it only if `uses_vectors` is true.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -42,6 +43,15 @@ KEYWAY_TUNED [[nodiscard]] inline std::uint32_t mask(bytes tested) noexcept {
 
 KEYWAY_TUNED [[nodiscard]] inline std::uint64_t mask(bytes first, bytes second) noexcept {
   return mask(first) | (std::uint64_t{mask(second)} << size);
+}
+
+// Returns 64 if no bit is set. Unlike std::countr_zero() in GCC 12, it never becomes a branch.
+KEYWAY_TUNED [[nodiscard]] inline std::size_t first_bit(std::uint64_t bits) noexcept {
+#ifdef __x86_64__
+  return _tzcnt_u64(bits);
+#else
+  return static_cast<std::size_t>(std::countr_zero(bits));
+#endif
 }
 
 // Returns `bits` without its lowest `count` set bits. `count` is below 64.

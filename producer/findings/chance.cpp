@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "hashing/divisor.hpp"
 #include "hashing/split_mix.hpp"
 
 namespace keyway {
@@ -69,6 +70,7 @@ chance_skew skew_of_ideal_hash(const weighed_keys& keys, partition_count count) 
   const double mean = even + (static_cast<double>(keys.keyed_load) / partitions);
 
   split_mix random(1);
+  const divisor by_count(count.unsigned_value());
   std::vector<double> skews(trials);
   // Partitions are alike, so they are numbered as keys first reach them.
   std::vector<double> reached;
@@ -76,7 +78,7 @@ chance_skew skew_of_ideal_hash(const weighed_keys& keys, partition_count count) 
     reached.clear();
     for (const std::uint64_t load : heavy) {
       const std::size_t partition =
-          std::min<std::size_t>(random.below(count.unsigned_value()), reached.size());
+          std::min<std::size_t>(by_count.remainder_of(random.next()), reached.size());
       if (partition == reached.size()) reached.push_back(0);
       reached[partition] += static_cast<double>(load);
     }

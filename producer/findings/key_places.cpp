@@ -1,11 +1,10 @@
 #include "findings/key_places.hpp"
 
-#include <array>
-
 namespace keyway {
 
-std::size_t key_places::add(key_view key, partition_id partition, std::uint64_t records,
-                            std::int64_t timestamp, std::uint64_t bytes, std::int64_t offset) {
+std::size_t key_places::add(const key_index::lookup& key, partition_id partition,
+                            std::uint64_t records, std::int64_t timestamp, std::uint64_t bytes,
+                            std::int64_t offset) {
   key_place& place = place_of(keys_.add(key, records), partition.value());
   place.records += records;
   place.bytes += bytes;
@@ -33,17 +32,6 @@ std::size_t key_places::add(key_view key, partition_id partition, std::uint64_t 
         "export, or use --sample or --since");
   }
   return static_cast<std::size_t>(&place - places_.data());
-}
-
-void key_places::prefetch(std::span<const key_view> keys) const noexcept {
-  std::array<key_id, most_prefetched> room{};
-  const std::span guesses = std::span(room).first(keys.size());
-  keys_.prefetch(keys, guesses);
-  for (const key_id key : guesses) {
-    if (key == null_key_id) continue;
-    __builtin_prefetch(&places_[first_places_[key]].key);
-    __builtin_prefetch(&places_[first_places_[key]].appended);
-  }
 }
 
 void key_places::set_times(std::span<const time_span> times) {

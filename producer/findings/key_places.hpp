@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -61,12 +62,34 @@ class key_places {
 
   // Throws too_many_keys once the memory is used up. `offset` is negative if it is not known.
   // Returns the place's index in all().
-  std::size_t add(key_view key, partition_id partition, std::uint64_t records,
+  std::size_t add(const key_index::lookup& key, partition_id partition, std::uint64_t records,
                   std::int64_t timestamp, std::uint64_t bytes = 0, std::int64_t offset = -1);
+  std::size_t add(key_view key, partition_id partition, std::uint64_t records,
+                  std::int64_t timestamp, std::uint64_t bytes = 0, std::int64_t offset = -1) {
+    return add(keys_.fetch_slot(key), partition, records, timestamp, bytes, offset);
+  }
 
-  // Call it for the next few keys before they are added, so that their cache misses overlap.
-  static constexpr std::size_t most_prefetched = 64;
-  void prefetch(std::span<const key_view> keys) const noexcept;
+  // Calls visit(row, lookup) for each key in turn, and meanwhile prefetches what add() will need
+  // for the keys that follow.
+  template <class Visit>
+  void look_ahead(std::span<const key_view> keys, Visit visit) const {
+    constexpr std::size_t lead = 8;
+    std::array<key_index::lookup, 4 * lead> ahead{};
+    for (std::size_t step = 0; step < keys.size() + (3 * lead); ++step) {
+      if (step < keys.size()) ahead[step % ahead.size()] = keys_.fetch_slot(keys[step]);
+      if (keys_.size() > 0) {
+        key_index::lookup& early = ahead[(step - lead) % ahead.size()];
+        keys_.fetch_entry(early);
+        __builtin_prefetch(&first_places_[early.guess]);
+        const key_index::lookup& late = ahead[(step - (2 * lead)) % ahead.size()];
+        keys_.fetch_text(late);
+        __builtin_prefetch(&places_[first_places_[late.guess]].key);
+        __builtin_prefetch(&places_[first_places_[late.guess]].appended);
+      }
+      if (const std::size_t row = step - (3 * lead); row < keys.size())
+        visit(row, ahead[row % ahead.size()]);
+    }
+  }
 
   // Replaces the times of each place. The places past the end of `times` are left with none.
   void set_times(std::span<const time_span> times);

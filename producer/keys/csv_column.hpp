@@ -46,13 +46,13 @@ class csv_column {
           in_row;
       const auto count = static_cast<std::size_t>(std::popcount(ends));
       if (const std::size_t before = column_ - 1 - cells; before < count)
-        start = block + first_bit(wide::without_first(ends, before)) + 1;
+        start = block + wide::first_bit(wide::without_first(ends, before)) + 1;
       if (const std::size_t before = column_ - cells; before < count)
-        end = block + first_bit(wide::without_first(ends, before));
+        end = block + wide::first_bit(wide::without_first(ends, before));
       cells += count;
       not_ascii |= wide::mask(front, back) & in_row;
       if (stops == 0) continue;
-      const char* const stop = block + first_bit(stops);
+      const char* const stop = block + wide::first_bit(stops);
       if (*stop != '\n' || cells != columns_) break;
       if (end == stop && end > start && end[-1] == '\r') --end;
       return {.row = {text.data(), stop + 1}, .text = {start, end}, .is_ascii = not_ascii == 0};

@@ -135,6 +135,7 @@ class json_records final : public record_format {
     const plain_keys plain(options());
     const bool needs_only_key =
         known.fields.are_all_absent() && known.fields.key.deeper_path.empty();
+    row_fields fields;  // Every line sets the same fields, so they are not cleared each time.
     json_shape::runs runs(rows);
     std::uint64_t lines = 0;
     for (auto starts = runs.next(); starts.size() > 1; starts = runs.next()) {
@@ -150,7 +151,7 @@ class json_records final : public record_format {
           }
         }
         const std::string_view line(&rows[starts[at]], starts[at + 1] - starts[at] - 1);
-        if (!fits || !add_shaped(line, at, known, sink)) parse(line, members, sink);
+        if (!fits || !add_shaped(line, at, known, fields, sink)) parse(line, members, sink);
       }
       lines += starts.size() - 1;
     }
@@ -165,21 +166,21 @@ class json_records final : public record_format {
       const wide::bytes bytes = wide::at(value.data() + at);
       const std::uint32_t stops = wide::mask((bytes == '"') | (bytes == '\\'));
       if (stops == 0 && at + wide::size < value.size()) continue;
-      if (at + first_bit(stops) + 1 != value.size()) return {};
+      if (at + wide::first_bit(stops) + 1 != value.size()) return {};
       return {value.data() + 1, value.size() - 2};
     }
   }
 
   // Returns false if a field is malformed.
-  [[gnu::noinline]] static bool add_shaped(std::string_view line, std::size_t at,
-                                           const known_shape& known, row_sink& sink) {
+  [[gnu::noinline, gnu::flatten]] static bool add_shaped(std::string_view line, std::size_t at,
+                                                         const known_shape& known,
+                                                         row_fields& fields, row_sink& sink) {
     std::deque<std::string>& storage = sink.batch().decoded;
     const auto value_at = [&](const shaped_field& field) {
       const json_member member{.name = field.name, .value = known.shape.value(at, field.member)};
       return field.deeper_path.empty() ? member.value
                                        : json_at({&member, 1}, field.deeper_path, storage);
     };
-    row_fields fields;
     try {
       read_key(value_at(known.fields.key), fields, storage);
       read_others(known.fields, value_at, fields, storage);

@@ -20,7 +20,7 @@ KEYWAY_TUNED std::size_t end_of_string(const char* text, std::size_t at,
       at += wide::size;
       continue;
     }
-    at += first_bit(stops);
+    at += wide::first_bit(stops);
     if (text[at] == '"') [[likely]]
       return at + 1;
     // This backslash is escaped, so it does not escape the next byte.
@@ -33,7 +33,8 @@ KEYWAY_TUNED std::size_t end_of_string(const char* text, std::size_t at,
 KEYWAY_TUNED std::size_t end_of_value(const char* text, std::size_t at, std::size_t limit) {
   if (text[at] == '"') return end_of_string(text, at + 1, limit);
   const wide::bytes bytes = wide::at(text + at);
-  const std::size_t digits = first_bit(~std::uint64_t{wide::mask((bytes >= '0') & (bytes <= '9'))});
+  const std::size_t digits =
+      wide::first_bit(~std::uint64_t{wide::mask((bytes >= '0') & (bytes <= '9'))});
   if (const char next = text[at + digits]; digits > 0 && (next == ',' || next == '}')) [[likely]]
     return at + digits;
   return at + std::min(json_member_size({text + at, limit - at}), limit + 1 - at);

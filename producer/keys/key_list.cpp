@@ -1,4 +1,7 @@
 // Reads a plain list, which has one key on each line.
+#include <array>
+#include <utility>
+
 #include "keys/formats.hpp"
 #include "keys/lines.hpp"
 #include "keys/plain_keys.hpp"
@@ -22,7 +25,11 @@ class key_list final : public record_format {
     const plain_keys plain(options());
     std::uint64_t lines = uses_vectors ? read_runs(rows, plain, sink) : 0;
     for_each_line(rows, [&](std::string_view line) {
-      add(line, plain, sink);
+      if (plain.include(line)) [[likely]] {
+        sink.batch().keys.emplace_back(line);
+      } else {
+        add_checked(line, sink);
+      }
       ++lines;
     });
     return lines;
@@ -33,25 +40,27 @@ class key_list final : public record_format {
                                                                plain_keys plain, row_sink& sink) {
     const char* const text = rows.data();
     line_runs<8> runs(rows);
+    std::vector<key_view>& keys = sink.batch().keys;
+    // The end of a local list stays in a register.
+    std::array<key_view, line_runs<8>::most_lines> staged;
     std::uint64_t lines = 0;
     for (auto starts = runs.next(); starts.size() > 1; starts = runs.next()) {
+      key_view* end = staged.data();
       for (std::size_t at = 1; at < starts.size(); ++at) {
         std::string_view line(text + starts[at - 1], starts[at] - starts[at - 1] - 1);
         if (line.ends_with('\r')) line.remove_suffix(1);
-        add(line, plain, sink);
+        if (plain.include(line)) [[likely]] {
+          *end++ = key_view(line);
+          continue;
+        }
+        keys.insert(keys.end(), staged.data(), std::exchange(end, staged.data()));
+        add_checked(line, sink);
       }
+      keys.insert(keys.end(), staged.data(), end);
       lines += starts.size() - 1;
     }
     rows = runs.rest();
     return lines;
-  }
-
-  static void add(std::string_view line, plain_keys plain, row_sink& sink) {
-    if (plain.include(line)) [[likely]] {
-      sink.batch().keys.emplace_back(line);
-    } else {
-      add_checked(line, sink);
-    }
   }
 
   [[gnu::noinline]] static void add_checked(std::string_view line, row_sink& sink) {

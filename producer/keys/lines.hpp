@@ -75,7 +75,7 @@ class line_runs {
       lines += static_cast<std::size_t>(std::popcount(ends));
       do {
         for (std::size_t written = 0; written < Usual; ++written, ends &= ends - 1) {
-          auto start = static_cast<std::uint32_t>(block + 1 + first_bit(ends));
+          auto start = static_cast<std::uint32_t>(block + 1 + wide::first_bit(ends));
           asm("" : "+r"(start));  // This stops GCC from gathering the stores, which is slower.
           *found++ = start;
         }

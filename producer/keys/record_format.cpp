@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -36,7 +37,7 @@ std::uint64_t parse_amount(std::string_view text, const char* what) {
                   what, text.substr(0, 60)));
 }
 
-std::int32_t parse_partition(std::string_view text, std::int32_t count) {
+[[gnu::noinline]] std::int32_t parse_any_partition(std::string_view text, std::int32_t count) {
   const auto partition = whole_number(text);
   if (!partition) {
     throw std::invalid_argument(fmt::format(
@@ -48,6 +49,12 @@ std::int32_t parse_partition(std::string_view text, std::int32_t count) {
         "a topic of {} partitions has no partition {}: check --partitions", count, *partition));
   }
   return static_cast<std::int32_t>(*partition);
+}
+
+std::int32_t parse_partition(std::string_view text, std::int32_t count) {
+  const std::uint32_t plain = number_in<std::uint32_t>(text).value_or(UINT32_MAX);
+  return std::cmp_less(plain, count) ? static_cast<std::int32_t>(plain)
+                                     : parse_any_partition(text, count);
 }
 
 }  // namespace
@@ -125,7 +132,10 @@ void row_sink::add(std::string_view row, const row_fields& fields) {
     key = key_of(fields);
     if (fields.partition && options_->places_below) {
       batch_->partitions.push_back(parse_partition(*fields.partition, *options_->places_below));
-      const record_time time = batch_->timestamps.emplace_back(read_record_time(fields.time));
+      const record_time time = read_record_time(fields.time);
+      // Copying the whole struct would stall on the two stores that made it.
+      batch_->timestamps.emplace_back().month_first = time.month_first;
+      batch_->timestamps.back().day_first = time.day_first;
       if (std::max(time.month_first, time.day_first) == record_time::unreadable &&
           batch_->unread_time.empty())
         batch_->unread_time = fields.time;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,6 +43,19 @@ std::int64_t compact_time(std::string_view digits) {
   return in_milliseconds(
       parse_timestamp(fmt::format("{}-{}-{}T{}:{}:{}.{}", part(0, 4), part(4, 2), part(6, 2),
                                   part(8, 2), part(10, 2), part(12, 2), part(14, 3))));
+}
+
+// Returns -1 unless the next eight bytes are digits. Each step joins the neighbouring numbers,
+// which is several times as fast as taking one digit after another.
+std::int64_t eight_digits(const char* text) noexcept {
+  constexpr std::uint64_t ones = 0x0101'0101'0101'0101U;
+  std::uint64_t parts = 0;
+  std::memcpy(&parts, text, sizeof parts);
+  parts ^= '0' * ones;
+  if (((parts | (parts + (6 * ones))) & (0xf0U * ones)) != 0) return -1;
+  parts = ((parts * 10) + (parts >> 8U)) & 0x00ff'00ff'00ff'00ffU;
+  parts = ((parts * 100) + (parts >> 16U)) & 0x0000'ffff'0000'ffffU;
+  return static_cast<std::uint32_t>((parts * 10'000) + (parts >> 32U));
 }
 
 // The size of the number tells its unit, for any time from 1973 to 2286.
@@ -206,9 +220,7 @@ class time_words {
   std::optional<int> offset_;
 };
 
-}  // namespace
-
-record_time read_record_time(std::string_view text) {
+[[gnu::noinline]] record_time any_time(std::string_view text) {
   constexpr std::array<std::string_view, 9> no_time{"",    "-1",  "0",    "null",       "\\N",
                                                     "NaN", "NaT", "None", "NOT_PRESENT"};
   text = trim(text);
@@ -219,6 +231,18 @@ record_time read_record_time(std::string_view text) {
   if (number || text.size() > 100) return either_way(record_time::unreadable);
   if (const auto time = parse_timestamp(text)) return either_way(in_milliseconds(time));
   return time_words(text).time();
+}
+
+}  // namespace
+
+record_time read_record_time(std::string_view text) {
+  // Kafka's own milliseconds have 13 digits from 2001 to 2286, as no compact date does.
+  if (text.size() == 13 && text[0] != '0') {
+    const std::int64_t front = eight_digits(text.data());
+    const std::int64_t back = eight_digits(text.data() + 5);
+    if (front >= 0 && back >= 0) return either_way((front / 1000 * 100'000'000) + back);
+  }
+  return any_time(text);
 }
 
 }  // namespace keyway

@@ -35,10 +35,11 @@ class instance {
   [[nodiscard]] void* native_handle() const noexcept { return handle_.get(); }
 
   [[nodiscard]] std::uint32_t traits() const noexcept;
-  // The plugin is never asked about a null key.
+  // The plugin is never asked about a null key. As in a producer, nor is it asked about a key that
+  // its traits promise not to scatter.
   [[nodiscard]] bool scatters(key_view key) const noexcept {
-    return plugin_->scatters != nullptr && !key.is_null() &&
-           plugin_->scatters(handle_.get(), key.data(), key.size()) != 0;
+    return (key.size() == 0 || !scatters_only_empty_) && plugin_->scatters != nullptr &&
+           !key.is_null() && plugin_->scatters(handle_.get(), key.data(), key.size()) != 0;
   }
 
   void advance_clock(std::int64_t milliseconds) noexcept { now_ms_ += milliseconds; }
@@ -57,6 +58,7 @@ class instance {
   std::string logged_error_;
   keyway_host host_;
   plugin_instance handle_;
+  bool scatters_only_empty_ = (traits() & KEYWAY_TRAIT_SCATTERS_ONLY_EMPTY) != 0;
 };
 
 }  // namespace keyway

@@ -17,10 +17,8 @@ class key_blocks {
  public:
   explicit key_blocks(const key_sink& sink) : sink_(&sink) {}
 
-  // A caller that cannot predict `is_wanted` spares a branch by passing it here.
-  void add(const counted_key& key, bool is_wanted = true) {
-    keys_[size_] = key;
-    size_ += is_wanted ? 1U : 0U;
+  void add(const counted_key& key) {
+    keys_[size_++] = key;
     if (size_ == keys_.size()) flush();
   }
 

@@ -13,6 +13,17 @@ void key_census::keep(const counted_key& key) {
   std::ranges::push_heap(heaviest_, is_heavier);
 }
 
+void key_census::add(std::span<const counted_key> keys) {
+  // With no call in this loop, the sum stays in a register.
+  long double squares = 0;
+  for (const counted_key& key : keys) {
+    distinct_keys_ += key.stands_for;
+    squares += square_of(key);
+  }
+  squares_ += squares;
+  for (const counted_key& key : keys) offer(key);
+}
+
 void key_census::add(const key_census& other) {
   distinct_keys_ += other.distinct_keys_;
   squares_ += other.squares_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "placement/placement.hpp"
@@ -22,11 +23,7 @@ class alignas(64) key_census {
   static constexpr std::size_t profiled_keys = 1000;
 
   // Add each key only once. Its bytes must outlive the census.
-  void add(const counted_key& key) {
-    distinct_keys_ += key.stands_for;
-    squares_ += square_of(key);
-    offer(key);
-  }
+  void add(std::span<const counted_key> keys);
 
   // The two must have no key in common.
   void add(const key_census& other);

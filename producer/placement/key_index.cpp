@@ -3,17 +3,20 @@
 #include <algorithm>
 #include <new>
 
-#include "placement/key_bytes.hpp"
-#include "placement/key_census.hpp"
+#include "placement/key_blocks.hpp"
 
 namespace keyway {
 
-[[gnu::flatten]] key_id key_index::add(key_view key, std::uint64_t records) {
+[[gnu::flatten]] key_id key_index::add(const lookup& wanted, std::uint64_t records) {
+  const auto [key, hash, guess] = wanted;
   if (key.is_null()) {
     null_keys_ += records;
     return null_key_id;
   }
-  const std::uint32_t hash = slot_hash(table_hash(key));
+  if (guess != 0 && same_key(entries_[guess].key, key)) {
+    entries_[guess].records += records;
+    return guess;
+  }
   slot& place = slots_[position_of(key, hash)];
   if (place.hash != 0) {
     entries_[place.id].records += records;
@@ -28,27 +31,6 @@ namespace keyway {
   key_bytes_ += key.size();
   if (2 * entries_.size() > slots_.size()) double_slots();
   return id;
-}
-
-[[gnu::flatten]] void key_index::prefetch(std::span<const key_view> keys,
-                                          std::span<key_id> guesses) const noexcept {
-  const std::size_t mask = slots_.size() - 1;
-  for (std::size_t at = 0; at < keys.size(); ++at) {
-    guesses[at] = slot_hash(table_hash(keys[at]));
-    __builtin_prefetch(&slots_[guesses[at] & mask]);
-  }
-  for (key_id& guess : guesses) {
-    std::size_t at = guess & mask;
-    while (slots_[at].hash != guess && slots_[at].hash != 0) at = (at + 1) & mask;
-    guess = slots_[at].hash == 0 ? null_key_id : slots_[at].id;
-    if (guess != null_key_id) __builtin_prefetch(&entries_[guess].key);
-    if (guess != null_key_id) __builtin_prefetch(&entries_[guess].records);
-  }
-  for (const key_id guess : guesses) {
-    if (guess == null_key_id) continue;
-    __builtin_prefetch(entries_[guess].key.data());
-    __builtin_prefetch(entries_[guess].key.data() + entries_[guess].key.size() - 1);
-  }
 }
 
 std::size_t key_index::position_of(key_view key, std::uint32_t hash) const noexcept {
@@ -82,11 +64,14 @@ stream_summary key_index::summary() const {
   stream_summary stream;
   stream.total = stream.keyless = {.records = null_keys_, .load = null_keys_};
   key_census census;
+  const key_sink add_to_census = [&](std::span<const counted_key> block) { census.add(block); };
+  key_blocks blocks(add_to_census);
   for (key_id id = 0; id < size(); ++id) {
     const volume own{.records = records(id), .load = records(id)};
-    census.add({key(id), own});
+    blocks.add({key(id), own});
     stream.total += own;
   }
+  blocks.flush();
   census.describe(stream);
   return stream;
 }

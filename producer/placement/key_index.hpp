@@ -1,13 +1,14 @@
 // Numbers distinct keys from 0, for work that follows each record.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <keyway/partitioner.hpp>
 #include <limits>
 #include <memory_resource>
-#include <span>
 
 #include "base/page_buffer.hpp"
+#include "placement/key_bytes.hpp"
 #include "placement/placement.hpp"
 
 namespace keyway {
@@ -21,11 +22,36 @@ class key_index {
   key_index(const key_index&) = delete;
   key_index& operator=(const key_index&) = delete;
 
-  key_id add(key_view key, std::uint64_t records);
+  // A look-up misses the cache three times. A caller with many keys overlaps those misses, by
+  // taking each of the steps below for a key some time before the next step.
+  struct lookup {
+    key_view key;
+    std::uint32_t hash;
+    key_id guess = 0;  // This is probably the key's id, if the index has the key.
+  };
+  [[nodiscard]] lookup fetch_slot(key_view key) const noexcept {
+    const std::uint32_t hash = slot_hash(table_hash(key));
+    __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]);
+    return {.key = key, .hash = hash};
+  }
+  // These two need an index that is not empty.
+  void fetch_entry(lookup& wanted) const noexcept {
+    const auto id_at = [&](std::size_t further) {
+      const slot tried = slots_[(wanted.hash + further) & (slots_.size() - 1)];
+      return tried.id & (0U - static_cast<key_id>(tried.hash == wanted.hash));
+    };
+    wanted.guess = std::max({id_at(0), id_at(1), id_at(2)});
+    __builtin_prefetch(&entries_[wanted.guess].key);
+    __builtin_prefetch(&entries_[wanted.guess].records);
+  }
+  void fetch_text(const lookup& wanted) const noexcept {
+    const key_view text = entries_[wanted.guess].key;
+    __builtin_prefetch(text.data());
+    __builtin_prefetch(text.data() + text.size());
+  }
 
-  // Starts to load what add() will need for these few keys, so that their cache misses overlap.
-  // Each guess is probably the key's id, or else it is null_key_id.
-  void prefetch(std::span<const key_view> keys, std::span<key_id> guesses) const noexcept;
+  key_id add(const lookup& wanted, std::uint64_t records);
+  key_id add(key_view key, std::uint64_t records) { return add(fetch_slot(key), records); }
 
   // Returns null_key_id for a key that was never added.
   [[nodiscard]] key_id find(key_view key) const;

@@ -46,42 +46,34 @@ void key_table::writer::add(const key_batch& batch) {
        .load = batch.bytes.empty() ? records : std::reduce(batch.bytes.begin(), batch.bytes.end())};
 }
 
-// Once packing has stopped, a key may be in a shard of each kind.
-void key_table::writer::finish_table() {
-  if (table_->packs_) return;
-  key_batch batch;
-  for (locked_shard& shard : table_->shards_) {
-    shard.packed.for_each([&](std::span<const counted_key> block) {
-      batch.clear();
-      for (const counted_key& each : block) {
-        batch.keys.push_back(each.key);
-        batch.counts.push_back(each.size.records);
-      }
-      count(batch, false);
-    });
-    shard.packed.clear();
-  }
-}
-
 // The function is flattened so that the hash of a short key is inlined.
 [[gnu::flatten]] void key_table::writer::count(const key_batch& batch, bool packs) {
   const std::size_t shard_mask = rows_.size() - 1;
   const std::span<const key_view> keys = batch.keys;
   auto ends = starts_of(rows_, keys.size());
   auto packed_ends = starts_of(packed_rows_, packs ? keys.size() : 0);
-  for (std::uint32_t row = 0; row < keys.size(); ++row) {
-    const key_view key = keys[row];
-    if (packs && packed_key::fits(key.size())) {
-      const packed_key packed = packed_key::of(key);
-      const std::uint64_t hash = packed.hash();
-      *packed_ends[hash & shard_mask]++ = packed.with_hash(hash);
-    } else if (!key.is_null()) {
-      const std::uint64_t hash = table_hash(key);
-      *ends[(hash >> 32U) & shard_mask]++ = {slot_hash(hash), row};
-    } else {
-      keyless_ += {.records = batch.count(row),
-                   .load = batch.bytes.empty() ? batch.count(row) : batch.bytes[row]};
+  // A store to a list waits for the last store to it, so it must not wait for a hash as well.
+  std::array<packed_key, 128> staged;  // NOLINT(*-member-init): written before it is read
+  std::array<std::uint8_t, 128> staged_shards{};
+  for (std::size_t row = 0; row < keys.size();) {
+    std::size_t size = 0;
+    for (const std::size_t end = std::min(keys.size(), row + staged.size()); row < end; ++row) {
+      const key_view key = keys[row];
+      if (packs && packed_key::fits(key.size())) {
+        const packed_key packed = packed_key::of(key);
+        const std::uint64_t hash = packed.hash();
+        staged[size] = packed.with_hash(hash);
+        staged_shards[size++] = static_cast<std::uint8_t>(hash);
+      } else if (!key.is_null()) {
+        const std::uint64_t hash = table_hash(key);
+        *ends[(hash >> 32U) & shard_mask]++ = {slot_hash(hash), static_cast<std::uint32_t>(row)};
+      } else {
+        keyless_ += {.records = batch.count(row),
+                     .load = batch.bytes.empty() ? batch.count(row) : batch.bytes[row]};
+      }
     }
+    for (std::size_t at = 0; at < size; ++at)
+      *packed_ends[staged_shards[at] & shard_mask]++ = staged[at];
   }
   // The first two passes take only shards that are free. The last pass waits for the rest.
   for (const bool wait : {false, false, true}) {
@@ -94,12 +86,37 @@ void key_table::writer::finish_table() {
       if (!lock && !wait) continue;
       if (!lock) lock.lock();
       if (!rows.empty()) shard.keys.add(batch, rows, on_evicted_);
-      shard.packed.add(packed);
+      if (!packed.empty()) shard.packed.add(packed);
       if (!packed.empty() && !shard.packed.wants_more()) table_->packs_ = false;
       ends[index] = rows.data();
       packed_ends[index] = packed.data();
     }
   }
+}
+
+void key_table::finish(unsigned threads, const block_visitor& on_evicted) {
+  std::atomic<std::size_t> next = 0;
+  run_in_parallel(threads, [&](unsigned thread, const keep_going& /*unused*/) {
+    for (std::size_t at = next++; at < shards_.size(); at = next++) {
+      shards_[at].packed.finish();
+      // Once packing has stopped, a key may be in a shard of each kind.
+      if (!packs_) unpack(shards_[at].packed, std::bind_front(on_evicted, thread));
+    }
+  });
+}
+
+void key_table::unpack(packed_shard& packed, const key_sink& on_evicted) {
+  writer mover(*this, on_evicted);
+  key_batch batch;
+  packed.for_each([&](std::span<const counted_key> block) {
+    batch.clear();
+    for (const counted_key& each : block) {
+      batch.keys.push_back(each.key);
+      batch.counts.push_back(each.size.records);
+    }
+    mover.add(batch);
+  });
+  packed.clear();
 }
 
 void key_table::for_each(const key_sink& visit) const {

@@ -32,9 +32,6 @@ class key_table {
 
     void add(const key_batch& batch);
 
-    // Call it on one writer, after all writers have added their last batch.
-    void finish_table();
-
     [[nodiscard]] volume total() const noexcept { return total_; }
     [[nodiscard]] volume keyless() const noexcept { return keyless_; }
 
@@ -50,7 +47,10 @@ class key_table {
     volume keyless_;
   };
 
-  // Call these only after writer::finish_table().
+  // Call it once, after all writers have added their last batch. It may evict more keys.
+  void finish(unsigned threads, const block_visitor& on_evicted);
+
+  // Call these only after finish().
   void for_each(const key_sink& visit) const;
   void for_each_in_parallel(unsigned threads, const block_visitor& visit) const;
   [[nodiscard]] std::optional<estimate> accuracy() const noexcept;
@@ -69,6 +69,8 @@ class key_table {
     key_shard keys;
     packed_shard packed;
   };
+
+  void unpack(packed_shard& packed, const key_sink& on_evicted);
 
   std::deque<locked_shard> shards_;
   std::atomic<bool> packs_;

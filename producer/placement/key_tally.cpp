@@ -1,6 +1,7 @@
 #include "placement/key_tally.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "placement/scatter_simulation.hpp"
 
@@ -52,7 +53,7 @@ void key_tally::add(unsigned thread, std::span<const counted_key> keys) {
 }
 
 bool key_tally::has_home_today(key_view key) const noexcept {
-  return request_->today().key_decides() && !todays_placer_.scatters(key);
+  return key_decides_today_ && !todays_placer_.scatters(key);
 }
 
 void key_tally::note_unordered(const counted_key& scattered) noexcept {
@@ -62,12 +63,16 @@ void key_tally::note_unordered(const counted_key& scattered) noexcept {
 std::span<const std::int32_t> key_tally::todays_partitions(worker& own) const {
   const std::span at_start = std::span(own.answers).first(own.block.keys.size());
   if (&planned_->source == &request_->today()) return at_start;
-  own.today.clear();
-  for (const keyway_key& raw : own.block.keys) {
-    const key_view key(raw.data, raw.size);
-    own.today.push_back(has_home_today(key)
-                            ? todays_placer_.partition(key, request_->starting_count()).value()
-                            : -1);
+  const auto has_home = [&](const keyway_key& raw) { return has_home_today({raw.data, raw.size}); };
+  const partition_count start = request_->starting_count();
+  own.today.resize(at_start.size());
+  if (std::ranges::all_of(own.block.keys, has_home)) {
+    if (!own.today.empty())
+      todays_placer_.partition(own.block.keys, std::array{start.value()}, own.today);
+  } else {
+    std::ranges::transform(own.block.keys, own.today.begin(), [&](const keyway_key& raw) {
+      return has_home(raw) ? todays_placer_.partition({raw.data, raw.size}, start).value() : -1;
+    });
   }
   return std::ranges::equal(own.today, at_start) ? at_start : own.today;
 }

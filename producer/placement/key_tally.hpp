@@ -50,6 +50,7 @@ class key_tally {
   std::vector<std::int32_t> counts_;
   instance placer_;
   instance todays_placer_;
+  bool key_decides_today_ = request_->today().key_decides();
   std::deque<worker> workers_;
   std::atomic<std::uint64_t> next_seed_ = 1;
   std::atomic<std::uint64_t> unordered_records_ = 0;

@@ -12,13 +12,13 @@ order_sample::order_sample(std::size_t partitions, std::size_t memory)
 
 void order_sample::add(std::span<const row> records) {
   for (const row& record : records) {
-    while (rows_.size() == most_rows_ && keeps(record)) halve();
-    if (keeps(record)) rows_.push_back(record);
+    while (rows_.size() == most_rows_ && keeps_(record)) halve();
+    if (keeps_(record)) rows_.push_back(record);
   }
 }
 
 void order_sample::halve() {
-  stride_ *= 2;
+  row_filter keeps(2 * stride());
   // Unlike erase_if(), this has no branch to mispredict.
   std::size_t kept = 0;
   for (const row each : rows_) {
@@ -26,6 +26,7 @@ void order_sample::halve() {
     kept += keeps(each) ? 1U : 0U;
   }
   rows_.resize(kept);
+  keeps_ = keeps;
 }
 
 }  // namespace keyway

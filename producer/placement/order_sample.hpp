@@ -37,7 +37,7 @@ class order_sample {
     return split_mix(group).next() & (stride - 1);
   }
   // The stride is a power of two, and never falls.
-  [[nodiscard]] std::uint64_t stride() const noexcept { return stride_; }
+  [[nodiscard]] std::uint64_t stride() const noexcept { return keeps_.stride(); }
 
   // Ignores the rows that are not in the sample.
   void add(std::span<const row> records);
@@ -47,14 +47,31 @@ class order_sample {
   [[nodiscard]] large_vector<row> take_rows() && noexcept { return std::move(rows_); }
 
  private:
-  [[nodiscard]] bool keeps(const row& record) const noexcept {
-    return (record.place & (stride_ - 1)) == first_kept(record.group(), stride_);
-  }
+  // The rows of a group mostly come together, so this remembers the last group's first_kept().
+  class row_filter {
+   public:
+    explicit row_filter(std::uint64_t stride) noexcept : stride_(stride) {}
+
+    [[nodiscard]] std::uint64_t stride() const noexcept { return stride_; }
+
+    [[nodiscard]] bool operator()(const row& record) noexcept {
+      if (record.group() != group_) {
+        group_ = record.group();
+        first_ = first_kept(group_, stride_);
+      }
+      return (record.place & (stride_ - 1)) == first_;
+    }
+
+   private:
+    std::uint64_t stride_;
+    std::uint64_t group_ = UINT64_MAX;
+    std::uint64_t first_ = 0;
+  };
 
   void halve();
 
   std::size_t most_rows_;
-  std::uint64_t stride_ = 1;
+  row_filter keeps_{1};
   large_vector<row> rows_;
 };
 

@@ -1,38 +1,55 @@
 #include "placement/packed_shard.hpp"
 
+#include <array>
 #include <bit>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include <cstring>
+#include <vector>
 
 namespace keyway {
 
 static_assert(std::endian::native == std::endian::little);
 
-unsigned packed_shard::bucket::slots_with(packed_key key) const noexcept {
-#ifdef __SSE2__
-  // NOLINTBEGIN(portability-simd-intrinsics)
-  const __m128i wanted = std::bit_cast<__m128i>(key);
-  const __m128i without_number = _mm_set_epi64x(packed_key::one - 1, -1);
-  const auto same_words = [&](std::size_t at) {
-    const __m128i slot = _mm_load_si128(reinterpret_cast<const __m128i*>(&slots[at]));
-    return _mm_cmpeq_epi32((slot ^ wanted) & without_number, _mm_setzero_si128());
-  };
-  const __m128i same = _mm_packs_epi16(_mm_packs_epi32(same_words(0), same_words(1)),
-                                       _mm_packs_epi32(same_words(2), same_words(3)));
-  return static_cast<unsigned>(
-      _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(same, _mm_set1_epi32(-1)))));
-  // NOLINTEND(portability-simd-intrinsics)
-#else
-  unsigned matches = 0;
-  for (std::size_t at = 0; at < slots.size(); ++at) {
-    const std::uint64_t differences =
-        (slots[at].front ^ key.front) | ((slots[at].back ^ key.back) % packed_key::one);
-    matches |= (differences == 0 ? 1U : 0U) << at;
+// A bucket is one cache line, and fills from its first slot. If a key's bucket is full, the key
+// goes to the next bucket. Each quarter of a packed key is beside the same quarter of the bucket's
+// other keys, so that all are compared at once. A free slot is all zeros.
+struct packed_shard::bucket {
+  static constexpr std::size_t slots = 4;
+  using words = std::uint32_t __attribute__((vector_size(16)));
+
+  // Returns false if the bucket does not have the key.
+  bool count(const packed_key& key) noexcept {
+    words own;
+    std::memcpy(&own, &key, sizeof own);
+    const words differences = (quarters[0] ^ own[0]) | (quarters[1] ^ own[1]) |
+                              (quarters[2] ^ own[2]) |
+                              ((quarters[3] ^ own[3]) << packed_key::number_bits);
+    const words added = words(differences == 0) & std::uint32_t{packed_key::one >> 32U};
+    quarters[3] += added;
+    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(added);
+    return (halves[0] | halves[1]) != 0;
   }
-  return matches;
-#endif
+
+  [[nodiscard]] std::size_t size() const noexcept {
+    const words used = words(quarters[3] != 0) & 1U;
+    return used[0] + used[1] + used[2] + used[3];
+  }
+
+  [[nodiscard]] packed_key at(std::size_t slot) const noexcept {
+    return {.front = quarters[0][slot] | (std::uint64_t{quarters[1][slot]} << 32U),
+            .back = quarters[2][slot] | (std::uint64_t{quarters[3][slot]} << 32U)};
+  }
+
+  void set(std::size_t slot, packed_key key) noexcept {
+    const auto own = std::bit_cast<std::array<std::uint32_t, 4>>(key);
+    for (std::size_t quarter = 0; quarter < own.size(); ++quarter)
+      quarters[quarter][slot] = own[quarter];
+  }
+
+  std::array<words, 4> quarters;
+};
+
+std::span<packed_shard::bucket> packed_shard::buckets_in(const page_buffer& pages) noexcept {
+  return {reinterpret_cast<bucket*>(pages.data()), pages.size() / sizeof(bucket)};
 }
 
 // At most three quarters of the slots are in use.
@@ -44,32 +61,41 @@ void packed_shard::add(std::span<packed_key> rows) {
   if (const std::size_t needed = bytes_for(size_ + rows.size()); needed > buckets_.size())
     grow_to(needed);
   records_ += rows.size();
-  while (!rows.empty()) rows = rows.first(count_at_home(rows));
+  rows = rows.first(count_known(rows));
+  while (!rows.empty()) rows = rows.first(count_or_store(rows));
 }
 
-// A row whose bucket is full of other keys would have to wait for the next bucket. So it is moved
-// to the front, with that bucket as its home. Returns the number of such rows.
-[[gnu::flatten]] std::size_t packed_shard::count_at_home(std::span<packed_key> rows) noexcept {
+// No branch depends on a bucket, so nothing interrupts the prefetches.
+std::size_t packed_shard::count_known(std::span<packed_key> rows) noexcept {
   const std::span<bucket> table = buckets_in(buckets_);
-  const auto home_of = [start = table.data(), mask = table.size() - 1](packed_key row) {
-    return start + (row.number() & mask);
-  };
-  constexpr std::size_t lead = 32;
+  const std::size_t mask = table.size() - 1;
+  constexpr std::size_t lead = 48;
   for (const packed_key row : rows.first(std::min(lead, rows.size())))
-    __builtin_prefetch(home_of(row), 1);
+    __builtin_prefetch(&table[row.number() & mask], 1);
   std::size_t left = 0;
   for (std::size_t at = 0; at < rows.size(); ++at) {
-    if (at + lead < rows.size()) __builtin_prefetch(home_of(rows[at + lead]), 1);
-    bucket& home = *home_of(rows[at]);
-    if (const unsigned known = home.slots_with(rows[at]); known != 0) [[likely]] {
-      home.slots[static_cast<std::size_t>(std::countr_zero(known))].back += packed_key::one;
-    } else if (const unsigned free = home.free_slots(); free != 0) {
-      home.slots[static_cast<std::size_t>(std::countr_zero(free))] = {
-          .front = rows[at].front, .back = (rows[at].back % packed_key::one) + packed_key::one};
+    if (at + lead < rows.size()) __builtin_prefetch(&table[rows[at + lead].number() & mask], 1);
+    const bool is_known = table[rows[at].number() & mask].count(rows[at]);
+    rows[left] = rows[at];
+    left += is_known ? 0U : 1U;
+  }
+  return left;
+}
+
+// A row whose bucket is full of other keys is left, with the next bucket as its own.
+std::size_t packed_shard::count_or_store(std::span<packed_key> rows) noexcept {
+  const std::span<bucket> table = buckets_in(buckets_);
+  const std::size_t mask = table.size() - 1;
+  std::size_t left = 0;
+  for (const packed_key& row : rows) {
+    bucket& home = table[row.number() & mask];
+    if (home.count(row)) continue;
+    if (const std::size_t used = home.size(); used < bucket::slots) {
+      home.set(used, row.without_number().plus_one());
       ++size_;
     } else {
-      rows[left] = {.front = rows[at].front, .back = rows[at].back + packed_key::one};
-      __builtin_prefetch(home_of(rows[left++]), 1);
+      rows[left] = row.plus_one();
+      __builtin_prefetch(&table[rows[left++].number() & mask], 1);
     }
   }
   return left;
@@ -77,17 +103,15 @@ void packed_shard::add(std::span<packed_key> rows) {
 
 void packed_shard::grow_to(std::size_t bytes) {
   page_buffer old(bytes);
+  finish();
   old.swap(buckets_);
   const std::span<bucket> table = buckets_in(buckets_);
-  std::vector<std::uint8_t> filled(table.size());
-  for (const bucket& moved : buckets_in(old)) {
-    for (const packed_key slot : moved.slots) {
-      const packed_key key{.front = slot.front, .back = slot.back % packed_key::one};
-      if (key.back == 0) break;
-      std::size_t at = key.with_hash(key.hash()).number() & (table.size() - 1);
-      while (filled[at] == moved.slots.size()) at = (at + 1) & (table.size() - 1);
-      table[at].slots[filled[at]++] = slot;
-    }
+  std::vector<std::uint8_t> used(table.size());
+  for (const packed_key slot : std::span(reinterpret_cast<packed_key*>(old.data()), size_)) {
+    const packed_key key = slot.without_number();
+    std::size_t at = key.with_hash(key.hash()).number() & (table.size() - 1);
+    while (used[at] == bucket::slots) at = (at + 1) & (table.size() - 1);
+    table[at].set(used[at]++, slot);
   }
 }
 
@@ -96,19 +120,26 @@ bool packed_shard::wants_more() const noexcept {
          records_ < std::uint64_t{1} << (packed_key::number_bits - 1);
 }
 
+void packed_shard::finish() noexcept {
+  std::uint8_t* end = buckets_.data();
+  for (const bucket taken : buckets_in(buckets_)) {
+    std::array<packed_key, bucket::slots> keys{};
+    for (std::size_t slot = 0; slot < keys.size(); ++slot) keys[slot] = taken.at(slot);
+    std::memcpy(end, keys.data(), sizeof keys);
+    end += taken.size() * sizeof(packed_key);
+  }
+}
+
 void packed_shard::for_each(const key_sink& visit) const {
   key_blocks held(visit);
-  for (const bucket& each : buckets_in(buckets_)) {
-    for (const packed_key& slot : each.slots)
-      held.add({slot.key(), {.records = slot.number(), .load = slot.number()}}, slot.back != 0);
-  }
+  for (const packed_key& each : std::span(reinterpret_cast<packed_key*>(buckets_.data()), size_))
+    held.add({each.key(), {.records = each.number(), .load = each.number()}});
   held.flush();
 }
 
 void packed_shard::clear() {
   page_buffer(initial_bytes).swap(buckets_);
   size_ = 0;
-  records_ = 0;
 }
 
 }  // namespace keyway

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -38,7 +37,14 @@ struct packed_key {
   }
   [[nodiscard]] std::uint64_t number() const noexcept { return back / one; }
 
-  // The number must be 0.
+  [[nodiscard]] packed_key without_number() const noexcept {
+    return {.front = front, .back = back % one};
+  }
+  [[nodiscard]] packed_key plus_one() const noexcept {
+    return {.front = front, .back = back + one};
+  }
+
+  // For these two, the number must be 0.
   [[nodiscard]] std::uint64_t hash() const noexcept { return mixed_words(front, back, 0); }
   [[nodiscard]] packed_key with_hash(std::uint64_t hash) const noexcept {
     return {.front = front, .back = back | (hash / one * one)};
@@ -59,29 +65,24 @@ class packed_shard {
   // still room for the batches that other threads have begun.
   [[nodiscard]] bool wants_more() const noexcept;
 
-  // Visits the keys in blocks. They stay valid until the next change.
+  // Call it once, after the last add(). It leaves the keys in one list.
+  void finish() noexcept;
+
+  // Visits the keys in blocks, after finish(). They stay valid until clear().
   void for_each(const key_sink& visit) const;
 
   void clear();
 
  private:
-  // A bucket is one cache line, and fills from its first slot. If a key's bucket is full, the key
-  // goes to the next bucket. A free slot is all zeros.
-  struct bucket {
-    // Each returns a bit for each such slot.
-    [[nodiscard]] unsigned slots_with(packed_key key) const noexcept;
-    [[nodiscard]] unsigned free_slots() const noexcept { return slots_with({}); }
-
-    std::array<packed_key, 4> slots;
-  };
+  struct bucket;
   static constexpr std::size_t initial_bytes = 4096;
 
-  [[nodiscard]] static std::span<bucket> buckets_in(const page_buffer& pages) noexcept {
-    return {reinterpret_cast<bucket*>(pages.data()), pages.size() / sizeof(bucket)};
-  }
+  [[nodiscard]] static std::span<bucket> buckets_in(const page_buffer& pages) noexcept;
   [[nodiscard]] static std::size_t bytes_for(std::size_t keys) noexcept;
 
-  [[nodiscard]] std::size_t count_at_home(std::span<packed_key> rows) noexcept;
+  // Both move the rows that they have not counted to the front, and return their number.
+  [[nodiscard]] std::size_t count_known(std::span<packed_key> rows) noexcept;
+  [[nodiscard]] std::size_t count_or_store(std::span<packed_key> rows) noexcept;
   [[gnu::noinline]] void grow_to(std::size_t bytes);
 
   std::size_t budget_;

@@ -26,6 +26,7 @@ relocation partition_totals::moves(const key_columns& block, std::span<const std
                                    std::span<const std::int32_t> to) const noexcept {
   const std::int32_t old_count = starting_count_.value();
   relocation sum;
+  if (from.data() == to.data()) return sum;
   for (std::size_t at = 0; at < to.size(); ++at) {
     const std::int32_t mask = moved_mask(from[at], to[at]);
     const std::uint32_t keys = block.stands_for[at] & static_cast<std::uint32_t>(mask);

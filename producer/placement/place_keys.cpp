@@ -46,7 +46,6 @@ stream_summary count_keys(key_source& keys, const placement_request& request, un
   stream_summary stream;
   stream.weighs_bytes = request.weighs_bytes;
   std::mutex mutex;
-  unsigned finished = 0;
   std::atomic<std::uint64_t> records = 0;
   run_in_parallel(threads, [&](unsigned thread, const keep_going& goes_on) {
     key_table::writer writer(
@@ -59,15 +58,15 @@ stream_summary count_keys(key_source& keys, const placement_request& request, un
       if (thread == 0) request.on_progress(records);
     }
     const std::lock_guard lock(mutex);
-    if (++finished == threads) writer.finish_table();
     stream.total += writer.total();
     stream.keyless += writer.keyless();
   });
   keys.finish();
+  table.finish(threads, on_evicted);
 
   std::vector<key_census> censuses(threads);
   table.for_each_in_parallel(threads, [&](unsigned thread, std::span<const counted_key> block) {
-    for (const counted_key& key : block) censuses[thread].add(key);
+    censuses[thread].add(block);
   });
   for (const key_census& other : std::span(censuses).subspan(1)) censuses[0].add(other);
   censuses[0].describe(stream);

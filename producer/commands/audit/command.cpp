@@ -141,15 +141,12 @@ class audit_writers final : public command {
             "-J or keyway scan, or name the column with --partition-field");
       }
       times.note_example(batch.unread_time);
-      for (std::size_t row = 0; row < batch.keys.size(); ++row) {
-        constexpr std::size_t ahead = key_places::most_prefetched;
-        if (row % ahead == 0)
-          places_.prefetch({&batch.keys[row], std::min(ahead, batch.keys.size() - row)});
+      places_.look_ahead(batch.keys, [&](std::size_t row, const key_index::lookup& key) {
         const record_time& time = batch.timestamps[row];
         times.note_row(time, places_);
-        times.note_place(time, places_.add(batch.keys[row], partition_id(batch.partitions[row]),
+        times.note_place(time, places_.add(key, partition_id(batch.partitions[row]),
                                            batch.count(row), time.month_first));
-      }
+      });
       bar.show({.stage = "reading keys",
                 .records = rows += batch.keys.size(),
                 .share = keys->progress()});

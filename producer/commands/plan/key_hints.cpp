@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <vector>
 
 #include "hashing/xxhash.hpp"
@@ -24,10 +25,25 @@ bool is_record(std::string_view key) noexcept {
           (key.starts_with('{') && key.find("\":") != std::string_view::npos));
 }
 
+// Tests eight bytes at a time. In each, one sum carries into the top bit from 'A' on, and the other
+// from after 'Z'.
+bool has_upper(std::string_view key) noexcept {
+  constexpr std::uint64_t ones = 0x0101'0101'0101'0101U;
+  if (key.size() < sizeof ones) return std::ranges::any_of(key, is_upper);
+  std::uint64_t found = 0;
+  for (std::size_t at = 0; at < key.size(); at += sizeof ones) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, key.data() + std::min(at, key.size() - sizeof word), sizeof word);
+    const std::uint64_t ascii = word & (0x7fU * ones);
+    found |= (ascii + ((0x80U - 'A') * ones)) & ~(ascii + ((0x7fU - 'Z') * ones)) & ~word;
+  }
+  return (found & (0x80U * ones)) != 0;
+}
+
 bool is_folded(std::string_view key) noexcept {
   return (key.empty() || (key.front() > ' ' && key.back() > ' ') ||
           trim(key).size() == key.size()) &&
-         std::ranges::none_of(key, [](char letter) { return is_upper(letter); });
+         !has_upper(key);
 }
 
 void fold(std::string_view key, std::string& folded) {

@@ -31,10 +31,11 @@ TEST(KeyIndex, NumbersAndCountsAsAMapDoes) {
     const std::string key = std::to_string(random.below(90'000)).substr(random.below(2));
     const key_id next = index.size();
     auto& [id, records] = expected.try_emplace(key, next, 0).first->second;
-    const std::array keys{key_view(key), key_view()};
-    std::array<key_id, 2> guesses{};
-    index.prefetch(keys, guesses);
-    ASSERT_EQ(index.add(keys[0], 2), id);
+    key_index::lookup wanted = index.fetch_slot(key_view(key));
+    if (next > 0) index.fetch_entry(wanted);
+    // A wrong guess must cost only time.
+    if (round % 7 == 1) wanted.guess = random.below(next);
+    ASSERT_EQ(index.add(wanted, 2), id);
     records += 2;
   }
   for (const auto& [key, known] : expected) {
