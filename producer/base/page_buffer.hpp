@@ -34,6 +34,26 @@ class page_buffer {
   std::size_t size_;
 };
 
+// Prefetches the cache lines of a page_buffer whose size is a power of two. It does no harm once
+// the buffer has moved, so a thread may use it without the buffer's lock.
+class line_fetcher {
+ public:
+  static constexpr std::size_t line_size = 64;
+
+  line_fetcher() = default;
+  explicit line_fetcher(const page_buffer& pages) noexcept
+      : start_(pages.data()), mask_(pages.size() - 1) {}
+
+  // The line's number wraps around.
+  void fetch(std::size_t line) const noexcept {
+    __builtin_prefetch(start_ + ((line * line_size) & mask_), 1);
+  }
+
+ private:
+  const std::uint8_t* start_ = nullptr;
+  std::size_t mask_ = 0;
+};
+
 // It leaves small requests to the ordinary heap.
 [[nodiscard]] std::pmr::memory_resource& huge_pages() noexcept;
 

@@ -73,9 +73,10 @@ class key_places {
   // for the keys that follow.
   template <class Visit>
   void look_ahead(std::span<const key_view> keys, Visit visit) const {
-    constexpr std::size_t lead = 8;
+    constexpr std::size_t lead = 16;
     std::array<key_index::lookup, 4 * lead> ahead{};
     for (std::size_t step = 0; step < keys.size() + (3 * lead); ++step) {
+      if (step + lead < keys.size()) __builtin_prefetch(keys[step + lead].data());
       if (step < keys.size()) ahead[step % ahead.size()] = keys_.fetch_slot(keys[step]);
       if (keys_.size() > 0) {
         key_index::lookup& early = ahead[(step - lead) % ahead.size()];

@@ -1,6 +1,5 @@
 // Reads a plain list, which has one key on each line.
 #include <array>
-#include <utility>
 
 #include "keys/formats.hpp"
 #include "keys/lines.hpp"
@@ -25,11 +24,7 @@ class key_list final : public record_format {
     const plain_keys plain(options());
     std::uint64_t lines = uses_vectors ? read_runs(rows, plain, sink) : 0;
     for_each_line(rows, [&](std::string_view line) {
-      if (plain.include(line)) [[likely]] {
-        sink.batch().keys.emplace_back(line);
-      } else {
-        add_checked(line, sink);
-      }
+      add(line, plain, sink);
       ++lines;
     });
     return lines;
@@ -38,29 +33,35 @@ class key_list final : public record_format {
   // Takes most of the lines from `rows`, and returns their number.
   KEYWAY_TUNED [[gnu::flatten]] static std::uint64_t read_runs(std::string_view& rows,
                                                                plain_keys plain, row_sink& sink) {
-    const char* const text = rows.data();
+    const auto* const bytes = key_view(rows).data();
     line_runs<8> runs(rows);
     std::vector<key_view>& keys = sink.batch().keys;
-    // The end of a local list stays in a register.
-    std::array<key_view, line_runs<8>::most_lines> staged;
+    std::array<key_view, line_runs<8>::most_lines> run;
     std::uint64_t lines = 0;
     for (auto starts = runs.next(); starts.size() > 1; starts = runs.next()) {
-      key_view* end = staged.data();
-      for (std::size_t at = 1; at < starts.size(); ++at) {
-        std::string_view line(text + starts[at - 1], starts[at] - starts[at - 1] - 1);
-        if (line.ends_with('\r')) line.remove_suffix(1);
-        if (plain.include(line)) [[likely]] {
-          *end++ = key_view(line);
-          continue;
+      const std::span whole_lines = std::span(run).first(starts.size() - 1);
+      for (std::size_t at = 0; at < whole_lines.size(); ++at)
+        whole_lines[at] = {bytes + starts[at], starts[at + 1] - starts[at] - 1};
+      if (plain.surely_include(rows.data(), starts)) {
+        keys.insert(keys.end(), whole_lines.begin(), whole_lines.end());
+      } else {
+        for (const key_view whole : whole_lines) {
+          const std::string_view line(reinterpret_cast<const char*>(whole.data()), whole.size());
+          add(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line, plain, sink);
         }
-        keys.insert(keys.end(), staged.data(), std::exchange(end, staged.data()));
-        add_checked(line, sink);
       }
-      keys.insert(keys.end(), staged.data(), end);
-      lines += starts.size() - 1;
+      lines += whole_lines.size();
     }
     rows = runs.rest();
     return lines;
+  }
+
+  static void add(std::string_view line, plain_keys plain, row_sink& sink) {
+    if (plain.include(line)) [[likely]] {
+      sink.batch().keys.emplace_back(line);
+    } else {
+      add_checked(line, sink);
+    }
   }
 
   [[gnu::noinline]] static void add_checked(std::string_view line, row_sink& sink) {

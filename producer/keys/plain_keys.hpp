@@ -1,10 +1,13 @@
 // Tells quickly that a key is taken byte for byte and needs no note, as almost every key is.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
+#include "base/wide_bytes.hpp"
 #include "keys/record_format.hpp"
 
 namespace keyway {
@@ -48,6 +51,24 @@ class plain_keys {
     static constexpr byte_marks last = marks_for_end(false);
     return key.size() - 1 < longest_ && (first[static_cast<unsigned char>(key.front())] &
                                          last[static_cast<unsigned char>(key.back())]) == 0;
+  }
+
+  // Returns true only if include() would be true for each line of a run. It looks at 32 bytes at a
+  // time, and is false for many runs that are plain after all.
+  KEYWAY_TUNED [[nodiscard]] bool surely_include(
+      const char* text, std::span<const std::uint32_t> starts) const noexcept {
+    constexpr std::uint32_t longest_null = 4;
+    std::uint32_t shortest = UINT32_MAX;
+    for (std::size_t at = 1; at < starts.size(); ++at)
+      shortest = std::min(shortest, starts[at] - starts[at - 1] - 1);
+    if (shortest <= longest_null || starts.back() - starts.front() > longest_) return false;
+    // A padded key or a message has a space or a '%', and CR is below them too.
+    wide::bytes doubts{};
+    for (std::size_t at = starts.front(); at < starts.back(); at += wide::size) {
+      const wide::bytes bytes = wide::at(text + at);
+      doubts |= (bytes <= '%') & (bytes != '\n');
+    }
+    return wide::mask(doubts) == 0;
   }
 
  private:

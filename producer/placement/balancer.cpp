@@ -34,10 +34,6 @@ void add_to_each(std::vector<std::uint64_t>& sums, const std::vector<std::uint64
   std::ranges::transform(sums, more, sums.begin(), std::plus());
 }
 
-void set_keys(std::span<order_sample::row> rows, const std::vector<std::uint64_t>& words) {
-  for (std::size_t at = 0; at < rows.size(); ++at) rows[at].key = words[at];
-}
-
 }  // namespace
 
 std::optional<std::string> obstacle_to_balance(const partitioner& start, partition_count to) {
@@ -64,24 +60,18 @@ void balancer::add(unsigned thread, std::span<const counted_key> keys) {
   const std::lock_guard lock(own.mutex);
   own.cells.resize(slots_.cell_count());
   std::vector<counted_key> ruled;
-  std::vector<const counted_key*> hashed;
-  std::vector<keyway_key> parts;
-  hashed.reserve(keys.size());
-  parts.reserve(keys.size());
-  for (const counted_key& each : keys) {
-    if (slots_.is_hashed(each.key)) {
-      hashed.push_back(&each);
-      parts.push_back(slots_.hashed_part_of(each.key));
-    } else {
-      ruled.push_back(each);
-    }
-  }
   // The cells are found first, so that their cache misses overlap.
-  std::vector<std::uint64_t> cells = slots_.words_of(parts);
-  for (std::uint64_t& cell : cells) __builtin_prefetch(&own.cells[cell = slots_.cell_of(cell)]);
-  for (std::size_t at = 0; at < cells.size(); ++at) {
-    own.cells[cells[at]].size += hashed[at]->size;
-    own.cells[cells[at]].keys += hashed[at]->stands_for;
+  std::vector<cell_totals*> cells(keys.size());
+  slots_.for_each_word(
+      keys.size(), [&](std::size_t at) { return keys[at].key; },
+      [&](std::size_t at, std::uint64_t word) {
+        __builtin_prefetch(cells[at] = &own.cells[slots_.cell_of(word)]);
+      },
+      [&](std::size_t at) { ruled.push_back(keys[at]); });
+  for (std::size_t at = 0; at < keys.size(); ++at) {
+    if (cells[at] == nullptr) continue;
+    cells[at]->size += keys[at].size;
+    cells[at]->keys += keys[at].stands_for;
   }
   if (!ruled.empty()) ruled_tally_.add(0, ruled);
 }
@@ -90,35 +80,36 @@ void balancer::add_order(const key_batch& batch) {
   if (!batch.counts.empty()) has_counts_ = true;
   if (has_counts_) return;
   const std::uint64_t stride = stride_;
-  std::vector<order_sample::row> rows;
-  std::vector<keyway_key> parts;
-  rows.reserve(1 + (batch.keys.size() / stride));
-  parts.reserve(rows.capacity());
-  for (std::size_t at = order_sample::first_kept(batch.number, stride); at < batch.keys.size();
-       at += stride) {
-    if (!slots_.is_hashed(batch.keys[at])) continue;
-    const std::uint64_t load = run_.weighs_bytes ? batch.bytes[at] : 1;
-    parts.push_back(slots_.hashed_part_of(batch.keys[at]));
-    rows.push_back({.place = order_sample::place_of(batch.number, at),
-                    .key = 0,
-                    .load = static_cast<std::uint32_t>(std::min<std::uint64_t>(load, UINT32_MAX))});
-  }
-  set_keys(rows, slots_.words_of(parts));
+  const std::size_t first = order_sample::first_kept(batch.number, stride);
+  std::vector<order_sample::row> rows((batch.keys.size() + stride - 1 - first) / stride);
+  std::size_t size = 0;
+  slots_.for_each_word(
+      rows.size(), [&](std::size_t at) { return batch.keys[first + (at * stride)]; },
+      [&](std::size_t at, std::uint64_t word) {
+        const std::size_t row = first + (at * stride);
+        const std::uint64_t load = run_.weighs_bytes ? batch.bytes[row] : 1;
+        rows[size++] = {
+            .place = order_sample::place_of(batch.number, row),
+            .key = word,
+            .load = static_cast<std::uint32_t>(std::min<std::uint64_t>(load, UINT32_MAX))};
+      },
+      [](std::size_t /*skipped*/) {});
   const std::lock_guard lock(order_mutex_);
-  order_.add(rows);
+  order_.add(std::span(rows).first(size));
   stride_ = order_.stride();
 }
 
 void balancer::set_order(const order_sample& sample, const key_index& keys) {
+  const large_vector<order_sample::row>& given = sample.rows();
   large_vector<order_sample::row> rows;
-  std::vector<keyway_key> parts;
-  for (const order_sample::row& row : sample.rows()) {
-    const key_view key = keys.key(static_cast<key_id>(row.key));
-    if (!slots_.is_hashed(key)) continue;
-    parts.push_back(slots_.hashed_part_of(key));
-    rows.push_back({.place = row.place, .key = 0, .load = run_.weighs_bytes ? row.load : 1});
-  }
-  set_keys(rows, slots_.words_of(parts));
+  slots_.for_each_word(
+      given.size(), [&](std::size_t at) { return keys.key(static_cast<key_id>(given[at].key)); },
+      [&](std::size_t at, std::uint64_t word) {
+        rows.push_back({.place = given[at].place,
+                        .key = word,
+                        .load = run_.weighs_bytes ? given[at].load : 1});
+      },
+      [](std::size_t /*skipped*/) {});
   halves_.emplace(std::move(rows), slots_, true);
 }
 

@@ -32,6 +32,7 @@ class key_index {
   [[nodiscard]] lookup fetch_slot(key_view key) const noexcept {
     const std::uint32_t hash = slot_hash(table_hash(key));
     __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]);
+    __builtin_prefetch(&slots_[(hash + 2) & (slots_.size() - 1)]);
     return {.key = key, .hash = hash};
   }
   // These two need an index that is not empty.

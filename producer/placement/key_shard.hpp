@@ -28,6 +28,9 @@ class key_shard {
   [[gnu::noinline]] void add(const key_batch& batch, std::span<const hashed_row> rows,
                              const key_sink& on_evicted);
 
+  // It takes a row's hash.
+  [[nodiscard]] line_fetcher bucket_fetcher() const noexcept { return line_fetcher(buckets_); }
+
   // Visits the keys in blocks. They stay valid until the next add().
   void for_each(const key_sink& visit) const;
 

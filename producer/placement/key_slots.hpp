@@ -1,6 +1,7 @@
 // Finds the cell that a key falls in when an elastic partitioner takes its next step.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -19,24 +20,37 @@ class key_slots {
   // `start` is an elastic partitioner that has no step past `from`.
   key_slots(const partitioner& start, partition_count from);
 
-  // Returns false if the key is keyless or has a rule, because no step moves such a key.
-  [[nodiscard]] bool is_hashed(key_view key) const noexcept {
-    return !key.is_null() && (!empty_is_null_ || key.size() > 0) &&
-           (rules_.empty() || rules_.find(key, partition_count(INT32_MAX)) == nullptr);
-  }
-  [[nodiscard]] keyway_key hashed_part_of(key_view key) const noexcept {
-    const key_view part = is_whole_key_ ? key : part_.of(key);
-    return {part.data(), part.size()};
-  }
-  [[nodiscard]] std::vector<std::uint64_t> words_of(std::span<const keyway_key> parts) const {
-    std::vector<std::uint64_t> words(parts.size());
-    function_.of(parts, words.data());
-    return words;
+  // Calls visit(at, word) for each `at` below `size` whose key, which is key_at(at), a step can
+  // move. It calls skip(at) for the others, which are keyless or have a rule.
+  template <class KeyAt, class Visit, class Skip>
+  void for_each_word(std::size_t size, KeyAt key_at, Visit visit, Skip skip) const {
+    constexpr std::size_t block = 256;
+    // NOLINTBEGIN(*-member-init): each is written before it is read.
+    std::array<std::size_t, block> positions;
+    std::array<keyway_key, block> parts;
+    std::array<std::uint64_t, block> words;
+    // NOLINTEND(*-member-init)
+    for (std::size_t at = 0; at < size;) {
+      std::size_t gathered = 0;
+      for (; at < size && gathered < block; ++at) {
+        const key_view key = key_at(at);
+        if (!is_hashed(key)) {
+          skip(at);
+          continue;
+        }
+        const key_view part = is_whole_key_ ? key : part_.of(key);
+        positions[gathered] = at;
+        parts[gathered++] = {part.data(), part.size()};
+      }
+      function_.of(std::span(parts).first(gathered), words.data());
+      for (std::size_t done = 0; done < gathered; ++done) visit(positions[done], words[done]);
+    }
   }
 
   // `count` is at least the base.
   [[nodiscard]] std::int32_t partition_of(std::uint64_t word, std::int32_t count) const noexcept {
     const std::int32_t home = function_.home_of(word, partition_count(steps_.base));
+    // Most samples come from the base, and the call would cost more than the rest.
     return count == steps_.base ? home : tables_.place(word, home, count);
   }
   // Returns the partition before the step.
@@ -61,6 +75,11 @@ class key_slots {
  private:
   key_slots(const partitioner& start, partition_count from,
             const std::vector<keyway_setting>& options);
+
+  [[nodiscard]] bool is_hashed(key_view key) const noexcept {
+    return !key.is_null() && (!empty_is_null_ || key.size() > 0) &&
+           (rules_.empty() || rules_.find(key, partition_count(INT32_MAX)) == nullptr);
+  }
 
   elastic_steps steps_;
   step_tables tables_{steps_};

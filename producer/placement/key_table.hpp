@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <deque>
 #include <mutex>
-#include <vector>
 
 #include "placement/key_shard.hpp"
 #include "placement/packed_shard.hpp"
@@ -18,36 +17,11 @@ using block_visitor = std::function<void(unsigned thread, std::span<const counte
 // cannot weigh a record or evict a key.
 class key_table {
  public:
+  static constexpr unsigned most_shards = 64;
+
   key_table(unsigned threads, std::size_t budget, bool weighs_bytes);
 
-  // Each thread adds keys through its own writer.
-  class writer {
-   public:
-    // `on_evicted` gets the keys that no longer fit, on this thread.
-    writer(key_table& table, key_sink on_evicted)
-        : table_(&table),
-          on_evicted_(std::move(on_evicted)),
-          rows_(table.shards_.size()),
-          packed_rows_(table.shards_.size()) {}
-
-    void add(const key_batch& batch);
-
-    [[nodiscard]] volume total() const noexcept { return total_; }
-    [[nodiscard]] volume keyless() const noexcept { return keyless_; }
-
-   private:
-    void count(const key_batch& batch, bool packs);
-
-    key_table* table_;
-    key_sink on_evicted_;
-    // Both have a list for each shard.
-    std::vector<std::vector<hashed_row>> rows_;
-    std::vector<std::vector<packed_key>> packed_rows_;
-    volume total_;
-    volume keyless_;
-  };
-
-  // Call it once, after all writers have added their last batch. It may evict more keys.
+  // Call it once, after every key_writer has flushed. It may evict more keys.
   void finish(unsigned threads, const block_visitor& on_evicted);
 
   // Call these only after finish().
@@ -56,6 +30,8 @@ class key_table {
   [[nodiscard]] std::optional<estimate> accuracy() const noexcept;
 
  private:
+  friend class key_writer;
+
   struct alignas(64) locked_shard {
     locked_shard(std::size_t budget, bool weighs_bytes)
         : keys(budget - (budget / 4), weighs_bytes), packed(budget / 4) {}

@@ -11,9 +11,20 @@ order_sample::order_sample(std::size_t partitions, std::size_t memory)
 }
 
 void order_sample::add(std::span<const row> records) {
-  for (const row& record : records) {
-    while (rows_.size() == most_rows_ && keeps_(record)) halve();
-    if (keeps_(record)) rows_.push_back(record);
+  while (!records.empty()) {
+    // Rows that are kept mostly come together, and are copied together.
+    row_filter keeps = keeps_;
+    const std::size_t most = std::min(records.size(), most_rows_ - rows_.size());
+    std::size_t kept = 0;
+    while (kept < most && keeps(records[kept])) ++kept;
+    rows_.insert(rows_.end(), records.data(), records.data() + kept);
+    records = records.subspan(kept);
+    if (records.empty()) return;
+    if (keeps(records.front())) {
+      halve();
+    } else {
+      records = records.subspan(1);
+    }
   }
 }
 

@@ -16,17 +16,22 @@ struct packed_shard::bucket {
   static constexpr std::size_t slots = 4;
   using words = std::uint32_t __attribute__((vector_size(16)));
 
+  template <int Lane>
+  static words repeated(words own) noexcept {
+    return __builtin_shufflevector(own, own, Lane, Lane, Lane, Lane);
+  }
+
   // Returns false if the bucket does not have the key.
   bool count(const packed_key& key) noexcept {
     words own;
     std::memcpy(&own, &key, sizeof own);
-    const words differences = (quarters[0] ^ own[0]) | (quarters[1] ^ own[1]) |
-                              (quarters[2] ^ own[2]) |
-                              ((quarters[3] ^ own[3]) << packed_key::number_bits);
-    const words added = words(differences == 0) & std::uint32_t{packed_key::one >> 32U};
-    quarters[3] += added;
-    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(added);
-    return (halves[0] | halves[1]) != 0;
+    const words differences = (quarters[0] ^ repeated<0>(own)) | (quarters[1] ^ repeated<1>(own)) |
+                              (quarters[2] ^ repeated<2>(own)) |
+                              ((quarters[3] ^ repeated<3>(own)) << packed_key::number_bits);
+    const auto same = words(differences == 0);
+    quarters[3] += same & std::uint32_t{packed_key::one >> 32U};
+    using halves = std::uint64_t __attribute__((vector_size(16)));
+    return halves(same | __builtin_shufflevector(same, same, 2, 3, 2, 3))[0] != 0;
   }
 
   [[nodiscard]] std::size_t size() const noexcept {
@@ -75,9 +80,11 @@ std::size_t packed_shard::count_known(std::span<packed_key> rows) noexcept {
   std::size_t left = 0;
   for (std::size_t at = 0; at < rows.size(); ++at) {
     if (at + lead < rows.size()) __builtin_prefetch(&table[rows[at + lead].number() & mask], 1);
-    const bool is_known = table[rows[at].number() & mask].count(rows[at]);
+    bucket* const home = &table[rows[at].number() & mask];
+    const std::size_t missed = home->count(rows[at]) ? 0 : 1;
+    __builtin_prefetch(home + missed, 1);
     rows[left] = rows[at];
-    left += is_known ? 0U : 1U;
+    left += missed;
   }
   return left;
 }

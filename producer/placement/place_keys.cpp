@@ -6,6 +6,7 @@
 
 #include "base/parallel.hpp"
 #include "placement/key_tally.hpp"
+#include "placement/key_writer.hpp"
 #include "placement/record_tally.hpp"
 
 namespace keyway {
@@ -48,8 +49,8 @@ stream_summary count_keys(key_source& keys, const placement_request& request, un
   std::mutex mutex;
   std::atomic<std::uint64_t> records = 0;
   run_in_parallel(threads, [&](unsigned thread, const keep_going& goes_on) {
-    key_table::writer writer(
-        table, [&](std::span<const counted_key> block) { on_evicted(thread, block); });
+    key_writer writer(table,
+                      [&](std::span<const counted_key> block) { on_evicted(thread, block); });
     for (key_batch batch; goes_on() && keys.next(batch);) {
       const std::uint64_t before = writer.total().records;
       writer.add(batch);
@@ -57,6 +58,7 @@ stream_summary count_keys(key_source& keys, const placement_request& request, un
       records += writer.total().records - before;
       if (thread == 0) request.on_progress(records);
     }
+    writer.flush();
     const std::lock_guard lock(mutex);
     stream.total += writer.total();
     stream.keyless += writer.keyless();
