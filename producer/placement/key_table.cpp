@@ -16,18 +16,11 @@ key_table::key_table(unsigned threads, std::size_t budget, bool weighs_bytes)
     shards_.emplace_back(budget / shards, weighs_bytes);
 }
 
-void key_table::finish(unsigned threads, const block_visitor& on_evicted) {
-  std::atomic<std::size_t> next = 0;
-  run_in_parallel(threads, [&](unsigned thread, const keep_going& /*unused*/) {
-    for (std::size_t at = next++; at < shards_.size(); at = next++) {
-      shards_[at].packed.finish();
-      // Once packing has stopped, a key may be in a shard of each kind.
-      if (!packs_) unpack(shards_[at].packed, std::bind_front(on_evicted, thread));
-    }
-  });
-}
-
-void key_table::unpack(packed_shard& packed, const key_sink& on_evicted) {
+template <class Key>
+void key_table::finish(packed_shard<Key>& packed, const key_sink& on_evicted) {
+  packed.finish();
+  if (packs_) return;
+  // Once packing has stopped, a key may also be in a key_shard.
   key_writer mover(*this, on_evicted);
   key_batch batch;
   packed.for_each([&](std::span<const counted_key> block) {
@@ -39,6 +32,17 @@ void key_table::unpack(packed_shard& packed, const key_sink& on_evicted) {
     mover.add(batch);
   });
   packed.clear();
+}
+
+void key_table::finish(unsigned threads, const block_visitor& on_evicted) {
+  std::atomic<std::size_t> next = 0;
+  run_in_parallel(threads, [&](unsigned thread, const keep_going& /*unused*/) {
+    const key_sink sink = std::bind_front(on_evicted, thread);
+    for (std::size_t at = next++; at < shards_.size(); at = next++) {
+      finish(shards_[at].narrow, sink);
+      finish(shards_[at].wide, sink);
+    }
+  });
 }
 
 void key_table::for_each(const key_sink& visit) const {

@@ -13,8 +13,8 @@ namespace keyway {
 
 using block_visitor = std::function<void(unsigned thread, std::span<const counted_key>)>;
 
-// Short keys go to packed shards, which are faster, for as long as those can count them all. They
-// cannot weigh a record or evict a key.
+// Short keys and UUIDs go to packed shards, which are faster, for as long as those can count them
+// all. They cannot weigh a record or evict a key.
 class key_table {
  public:
   static constexpr unsigned most_shards = 64;
@@ -34,19 +34,27 @@ class key_table {
 
   struct alignas(64) locked_shard {
     locked_shard(std::size_t budget, bool weighs_bytes)
-        : keys(budget - (budget / 4), weighs_bytes), packed(budget / 4) {}
+        : packed_budget(budget / 4), keys(budget - packed_budget, weighs_bytes) {}
+
+    [[nodiscard]] bool can_pack_more() const noexcept {
+      return narrow.bytes_soon() + wide.bytes_soon() <= packed_budget;
+    }
 
     void for_each(const key_sink& visit) const {
       keys.for_each(visit);
-      packed.for_each(visit);
+      narrow.for_each(visit);
+      wide.for_each(visit);
     }
 
     std::mutex mutex;
+    std::size_t packed_budget;
     key_shard keys;
-    packed_shard packed;
+    packed_shard<narrow_key> narrow;
+    packed_shard<wide_key> wide;
   };
 
-  void unpack(packed_shard& packed, const key_sink& on_evicted);
+  template <class Key>
+  void finish(packed_shard<Key>& packed, const key_sink& on_evicted);
 
   std::deque<locked_shard> shards_;
   std::atomic<bool> packs_;

@@ -63,27 +63,39 @@ void key_writer::add(const key_batch& batch) {
 }
 
 void key_writer::flush() {
-  empty(packed_, [&](std::size_t, key_table::locked_shard& shard, std::span<packed_key> rows) {
-    shard.packed.add(rows);
-    if (!shard.packed.wants_more()) table_->packs_ = false;
+  empty(narrow_, [&](std::size_t, key_table::locked_shard& shard, std::span<narrow_key> rows) {
+    shard.narrow.add(rows);
+    if (!shard.can_pack_more()) table_->packs_ = false;
+  });
+  empty(wide_, [&](std::size_t, key_table::locked_shard& shard, std::span<wide_key> rows) {
+    shard.wide.add(rows);
+    if (!shard.can_pack_more()) table_->packs_ = false;
   });
   packed_rows_ = 0;
 }
 
 void key_writer::pack(std::span<const key_view> keys, std::size_t first) {
-  packed_.make_room(shards_, keys.size() - first);
-  const std::size_t shard_mask = shards_ - 1;
+  narrow_.make_room(shards_, keys.size() - first);
+  wide_.make_room(shards_, keys.size() - first);
+  const auto queue = [mask = shards_ - 1]<class Key>(queues<Key>& all, const key_contents& key) {
+    const std::uint64_t hashed = key.hash();
+    Key* const queued = all.ends[hashed & mask]++;
+    queued->set(key, Key::number_from(hashed));
+    __builtin_prefetch(queued + 8, 1);
+  };
   const std::size_t unpacked_before = unpacked_.size();
   for (std::size_t row = first; row < keys.size(); ++row) {
-    if (!packed_key::fits(keys[row].size())) {
+    const key_view key = keys[row];
+    const std::size_t extra = key.size() - key_contents::shortest;
+    if (extra <= narrow_key::longest - key_contents::shortest) {
+      queue(narrow_, key_contents::of_narrow(key));
+    } else if (extra <= wide_key::longest - key_contents::shortest) {
+      queue(wide_, key_contents::of_wide(key));
+    } else if (const auto uuid = uuid_text::packed(key)) {
+      queue(wide_, *uuid);
+    } else {
       unpacked_.push_back(static_cast<std::uint32_t>(row));
-      continue;
     }
-    const packed_key key = packed_key::of(keys[row]);
-    const std::uint64_t hashed = key.hash();
-    packed_key* const queued = packed_.ends[hashed & shard_mask]++;
-    *queued = key.with_hash(hashed);
-    __builtin_prefetch(queued + 8, 1);
   }
   packed_rows_ += keys.size() - first - (unpacked_.size() - unpacked_before);
 }

@@ -33,7 +33,7 @@ class key_writer {
     std::array<std::vector<Row>, key_table::most_shards> rooms;
   };
 
-  // Queues the keys from `first` on that fit a packed_key, and lists the other rows in `unpacked_`.
+  // Queues the keys from `first` on that can be packed, and lists the other rows in `unpacked_`.
   [[gnu::noinline]] void pack(std::span<const key_view> keys, std::size_t first);
   // Queues the rows in `unpacked_`.
   [[gnu::noinline]] void hash(const key_batch& batch);
@@ -45,7 +45,8 @@ class key_writer {
   key_table* table_;
   key_sink on_evicted_;
   std::size_t shards_;
-  queues<packed_key> packed_;
+  queues<narrow_key> narrow_;
+  queues<wide_key> wide_;
   std::size_t packed_rows_ = 0;
   std::vector<std::uint32_t> unpacked_;
   queues<hashed_row> hashed_;

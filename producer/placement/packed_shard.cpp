@@ -1,69 +1,86 @@
 #include "placement/packed_shard.hpp"
 
-#include <array>
 #include <bit>
 #include <cstring>
 #include <vector>
 
 namespace keyway {
 
-static_assert(std::endian::native == std::endian::little);
-
 // A bucket is one cache line, and fills from its first slot. If a key's bucket is full, the key
-// goes to the next bucket. Each quarter of a packed key is beside the same quarter of the bucket's
-// other keys, so that all are compared at once. A free slot is all zeros.
-struct packed_shard::bucket {
-  static constexpr std::size_t slots = 4;
-  using words = std::uint32_t __attribute__((vector_size(16)));
+// goes to the next bucket. Each word of a key is beside the same word of the bucket's other keys,
+// so that all are compared at once. A free slot is all zeros.
+template <class Key>
+struct packed_shard<Key>::bucket {
+  static constexpr std::size_t key_words = sizeof(Key) / 4;
+  static constexpr std::size_t slots = line_fetcher::line_size / sizeof(Key);
+  static constexpr std::size_t tags = (key_words - 1) * slots;
+  using lanes = std::uint32_t __attribute__((vector_size(16)));
+  using halves = std::uint64_t __attribute__((vector_size(16)));
+
+  static lanes lanes_at(const void* start) noexcept {
+    lanes loaded;
+    std::memcpy(&loaded, start, sizeof loaded);
+    return loaded;
+  }
 
   template <int Lane>
-  static words repeated(words own) noexcept {
+  static lanes repeated(lanes own) noexcept {
     return __builtin_shufflevector(own, own, Lane, Lane, Lane, Lane);
   }
 
-  // Returns false if the bucket does not have the key.
-  bool count(const packed_key& key) noexcept {
-    words own;
-    std::memcpy(&own, &key, sizeof own);
-    const words differences = (quarters[0] ^ repeated<0>(own)) | (quarters[1] ^ repeated<1>(own)) |
-                              (quarters[2] ^ repeated<2>(own)) |
-                              ((quarters[3] ^ repeated<3>(own)) << packed_key::number_bits);
-    const auto same = words(differences == 0);
-    quarters[3] += same & std::uint32_t{packed_key::one >> 32U};
-    using halves = std::uint64_t __attribute__((vector_size(16)));
+  // Returns false if the bucket does not have the key. With three slots, the fourth tag is the
+  // line's spare word. It stays 0, and so never matches.
+  bool count(const Key& key) noexcept {
+    const lanes own = lanes_at(&key);
+    lanes differences = (lanes_at(words.data()) ^ repeated<0>(own)) |
+                        (lanes_at(&words[slots]) ^ repeated<1>(own)) |
+                        (lanes_at(&words[2 * slots]) ^ repeated<2>(own));
+    lanes tag = repeated<3>(own);
+    if constexpr (key_words > 4) {
+      differences |= lanes_at(&words[3 * slots]) ^ tag;
+      tag = lanes{} + key.tag;
+    }
+    lanes counted = lanes_at(&words[tags]);
+    const auto same = lanes((differences | ((counted ^ tag) << Key::number_bits)) == 0);
+    counted += same & Key::one;
+    std::memcpy(&words[tags], &counted, sizeof counted);
     return halves(same | __builtin_shufflevector(same, same, 2, 3, 2, 3))[0] != 0;
   }
 
   [[nodiscard]] std::size_t size() const noexcept {
-    const words used = words(quarters[3] != 0) & 1U;
-    return used[0] + used[1] + used[2] + used[3];
+    std::size_t used = 0;
+    for (std::size_t slot = 0; slot < slots; ++slot) used += words[tags + slot] != 0 ? 1U : 0U;
+    return used;
   }
 
-  [[nodiscard]] packed_key at(std::size_t slot) const noexcept {
-    return {.front = quarters[0][slot] | (std::uint64_t{quarters[1][slot]} << 32U),
-            .back = quarters[2][slot] | (std::uint64_t{quarters[3][slot]} << 32U)};
+  void set(std::size_t slot, const Key& key, std::uint32_t records) noexcept {
+    for (std::size_t word = 0; word + 1 < key_words; ++word)
+      words[(word * slots) + slot] = load_little32(&key.bytes[4 * word]);
+    words[tags + slot] = (records * Key::one) | (key.tag % Key::one);
   }
 
-  void set(std::size_t slot, packed_key key) noexcept {
-    const auto own = std::bit_cast<std::array<std::uint32_t, 4>>(key);
-    for (std::size_t quarter = 0; quarter < own.size(); ++quarter)
-      quarters[quarter][slot] = own[quarter];
-  }
-
-  std::array<words, 4> quarters;
+  std::array<std::uint32_t, line_fetcher::line_size / 4> words;
 };
 
-std::span<packed_shard::bucket> packed_shard::buckets_in(const page_buffer& pages) noexcept {
-  return {reinterpret_cast<bucket*>(pages.data()), pages.size() / sizeof(bucket)};
+template <class Key>
+auto packed_shard<Key>::buckets() const noexcept -> std::span<bucket> {
+  return {reinterpret_cast<bucket*>(pages_.data()), pages_.size() / sizeof(bucket)};
 }
 
-// At most three quarters of the slots are in use.
-std::size_t packed_shard::bytes_for(std::size_t keys) noexcept {
-  return std::bit_ceil(1 + (keys / 3)) * sizeof(bucket);
+template <class Key>
+std::span<const Key> packed_shard<Key>::listed_keys() const noexcept {
+  return {reinterpret_cast<const Key*>(pages_.data()), size_};
 }
 
-void packed_shard::add(std::span<packed_key> rows) {
-  if (const std::size_t needed = bytes_for(size_ + rows.size()); needed > buckets_.size())
+// On average, a bucket has at least one free slot.
+template <class Key>
+std::size_t packed_shard<Key>::bytes_for(std::size_t keys) noexcept {
+  return std::bit_ceil(1 + (keys / (bucket::slots - 1))) * sizeof(bucket);
+}
+
+template <class Key>
+void packed_shard<Key>::add(std::span<Key> rows) {
+  if (const std::size_t needed = bytes_for(size_ + rows.size()); needed > pages_.size())
     grow_to(needed);
   records_ += rows.size();
   rows = rows.first(count_known(rows));
@@ -71,11 +88,12 @@ void packed_shard::add(std::span<packed_key> rows) {
 }
 
 // No branch depends on a bucket, so nothing interrupts the prefetches.
-std::size_t packed_shard::count_known(std::span<packed_key> rows) noexcept {
-  const std::span<bucket> table = buckets_in(buckets_);
+template <class Key>
+std::size_t packed_shard<Key>::count_known(std::span<Key> rows) noexcept {
+  const std::span<bucket> table = buckets();
   const std::size_t mask = table.size() - 1;
   constexpr std::size_t lead = 48;
-  for (const packed_key row : rows.first(std::min(lead, rows.size())))
+  for (const Key& row : rows.first(std::min(lead, rows.size())))
     __builtin_prefetch(&table[row.number() & mask], 1);
   std::size_t left = 0;
   for (std::size_t at = 0; at < rows.size(); ++at) {
@@ -90,63 +108,89 @@ std::size_t packed_shard::count_known(std::span<packed_key> rows) noexcept {
 }
 
 // A row whose bucket is full of other keys is left, with the next bucket as its own.
-std::size_t packed_shard::count_or_store(std::span<packed_key> rows) noexcept {
-  const std::span<bucket> table = buckets_in(buckets_);
+template <class Key>
+std::size_t packed_shard<Key>::count_or_store(std::span<Key> rows) noexcept {
+  const std::span<bucket> table = buckets();
   const std::size_t mask = table.size() - 1;
   std::size_t left = 0;
-  for (const packed_key& row : rows) {
+  for (const Key& row : rows) {
+    const std::uint32_t next = row.number() + 1;
     bucket& home = table[row.number() & mask];
     if (home.count(row)) continue;
     if (const std::size_t used = home.size(); used < bucket::slots) {
-      home.set(used, row.without_number().plus_one());
+      home.set(used, row, 1);
       ++size_;
+      uuids_ += row.is_uuid() ? 1U : 0U;
     } else {
-      rows[left] = row.plus_one();
-      __builtin_prefetch(&table[rows[left++].number() & mask], 1);
+      (rows[left++] = row).tag += Key::one;
+      __builtin_prefetch(&table[next & mask], 1);
     }
   }
   return left;
 }
 
-void packed_shard::grow_to(std::size_t bytes) {
-  page_buffer old(bytes);
-  finish();
-  old.swap(buckets_);
-  const std::span<bucket> table = buckets_in(buckets_);
-  std::vector<std::uint8_t> used(table.size());
-  for (const packed_key slot : std::span(reinterpret_cast<packed_key*>(old.data()), size_)) {
-    const packed_key key = slot.without_number();
-    std::size_t at = key.with_hash(key.hash()).number() & (table.size() - 1);
+template <class Key>
+void packed_shard<Key>::list_keys() noexcept {
+  auto* end = reinterpret_cast<std::uint32_t*>(pages_.data());
+  for (const bucket taken : buckets()) {
+    for (std::size_t slot = 0; slot < bucket::slots; ++slot) {
+      for (std::size_t word = 0; word < bucket::key_words; ++word)
+        end[(slot * bucket::key_words) + word] = taken.words[(word * bucket::slots) + slot];
+    }
+    end += taken.size() * bucket::key_words;
+  }
+}
+
+template <class Key>
+void packed_shard<Key>::grow_to(std::size_t bytes) {
+  page_buffer other(bytes);
+  std::vector<std::uint8_t> used(bytes / sizeof(bucket));
+  list_keys();
+  const std::span<const Key> keys = listed_keys();
+  other.swap(pages_);
+  const std::span<bucket> table = buckets();
+  for (const Key& key : keys) {
+    std::size_t at = Key::number_from(key.contents().hash()) & (table.size() - 1);
     while (used[at] == bucket::slots) at = (at + 1) & (table.size() - 1);
-    table[at].set(used[at]++, slot);
+    table[at].set(used[at]++, key, key.number());
   }
 }
 
-bool packed_shard::wants_more() const noexcept {
-  return bytes_for(size_ + (size_ / 16)) <= budget_ &&
-         records_ < std::uint64_t{1} << (packed_key::number_bits - 1);
+template <class Key>
+std::size_t packed_shard<Key>::bytes_soon() const noexcept {
+  if (records_ >= std::uint64_t{1} << (Key::number_bits - 1)) return SIZE_MAX / 2;
+  return bytes_for(size_ + (size_ / 16)) + (uuids_ * uuid_text::size);
 }
 
-void packed_shard::finish() noexcept {
-  std::uint8_t* end = buckets_.data();
-  for (const bucket taken : buckets_in(buckets_)) {
-    std::array<packed_key, bucket::slots> keys{};
-    for (std::size_t slot = 0; slot < keys.size(); ++slot) keys[slot] = taken.at(slot);
-    std::memcpy(end, keys.data(), sizeof keys);
-    end += taken.size() * sizeof(packed_key);
+template <class Key>
+void packed_shard<Key>::finish() {
+  list_keys();
+  if (uuids_ == 0) return;
+  uuid_texts_.reserve(uuids_);
+  for (const Key& key : listed_keys()) {
+    if (key.is_uuid()) uuid_texts_.push_back(uuid_text::of(key.contents()));
   }
 }
 
-void packed_shard::for_each(const key_sink& visit) const {
+template <class Key>
+void packed_shard<Key>::for_each(const key_sink& visit) const {
   key_blocks held(visit);
-  for (const packed_key& each : std::span(reinterpret_cast<packed_key*>(buckets_.data()), size_))
-    held.add({each.key(), {.records = each.number(), .load = each.number()}});
+  auto text = uuid_texts_.begin();
+  for (const Key& each : listed_keys()) {
+    held.add({each.is_uuid() ? key_view((text++)->data(), uuid_text::size) : each.key(),
+              {.records = each.number(), .load = each.number()}});
+  }
   held.flush();
 }
 
-void packed_shard::clear() {
-  page_buffer(initial_bytes).swap(buckets_);
-  size_ = 0;
+template <class Key>
+void packed_shard<Key>::clear() {
+  page_buffer(initial_bytes).swap(pages_);
+  uuid_texts_ = decltype(uuid_texts_)();
+  size_ = uuids_ = 0;
 }
+
+template class packed_shard<narrow_key>;
+template class packed_shard<wide_key>;
 
 }  // namespace keyway
