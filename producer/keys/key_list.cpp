@@ -34,9 +34,9 @@ class key_list final : public record_format {
   KEYWAY_TUNED [[gnu::flatten]] static std::uint64_t read_runs(std::string_view& rows,
                                                                plain_keys plain, row_sink& sink) {
     const auto* const bytes = key_view(rows).data();
-    line_runs<8> runs(rows);
+    line_runs<4> runs(rows);
     std::vector<key_view>& keys = sink.batch().keys;
-    std::array<key_view, line_runs<8>::most_lines> run;
+    std::array<key_view, line_runs<4>::most_lines> run;
     std::uint64_t lines = 0;
     for (auto starts = runs.next(); starts.size() > 1; starts = runs.next()) {
       const std::span whole_lines = std::span(run).first(starts.size() - 1);

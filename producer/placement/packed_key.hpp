@@ -65,13 +65,16 @@ class uuid_text {
     };
     const auto low = bytes(groups{four_at(0), four_at(1), four_at(2), four_at(3)});
     const auto high = bytes(groups{four_at(4), four_at(5), four_at(6), four_at(7)});
-    const auto is_digit = [](bytes tested) { return (tested - '0' < 10) | (tested - 'a' < 6); };
+    const auto is_letter = [](bytes tested) { return bytes(tested - 'a' < 6); };
+    const auto is_digit = [&](bytes tested) {
+      return bytes(tested - '0' < 10) | is_letter(tested);
+    };
     const auto are_digits = halves(is_digit(low) & is_digit(high));
     if ((are_digits[0] & are_digits[1]) != UINT64_MAX || text[8] != '-' || text[13] != '-' ||
         text[18] != '-' || text[23] != '-')
       return std::nullopt;
-    const auto values = [](bytes digits) {
-      return halves((digits & 15) + (bytes(digits > '9') & 9));
+    const auto values = [&](bytes digits) {
+      return halves((digits & 15) + (is_letter(digits) & 9));
     };
     const halves both = values(low) | (values(high) << 4U);
     return key_contents{.front = both[0], .back = both[1], .form = key_contents::uuid_form};
