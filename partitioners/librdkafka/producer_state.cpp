@@ -102,9 +102,7 @@ std::int32_t producer_state::partition(const partition_request& request,
     const key_shortcut shortcut = topic->shortcut();
     if (handles_last_) shortcuts.offer(request.topic, shortcut);
     if (shortcuts_.load(std::memory_order_relaxed) == nullptr) shortcuts_ = &shortcuts;
-    return shortcut.placers->for_size(request.key_size)(
-        shortcut.self, static_cast<const std::uint8_t*>(request.key), request.key_size,
-        request.count);
+    return shortcut.place(request.key, request.key_size, request.count);
   }
   const sent_record sent = std::exchange(last_sent, {});
   const bool is_same = sent.topic == request.topic && sent.key == request.key;

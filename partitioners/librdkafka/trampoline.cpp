@@ -30,8 +30,7 @@ template <std::size_t Slot>
                                          std::size_t key_size, std::int32_t count,
                                          void* topic_opaque, void* message_opaque) noexcept {
   if (const key_shortcut* known = shortcuts[Slot].find(topic, key, key_size)) [[likely]] {
-    return known->placers->for_size(key_size)(known->self, static_cast<const std::uint8_t*>(key),
-                                              key_size, count);
+    return known->place(key, key_size, count);
   }
   return go_the_long_way<Slot>(topic, key, key_size, count, topic_opaque, message_opaque);
 }

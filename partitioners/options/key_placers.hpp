@@ -33,6 +33,12 @@ struct key_placers {
 };
 
 struct key_shortcut {
+  // The key is neither null nor empty.
+  [[nodiscard]] std::int32_t place(const void* key, std::size_t size,
+                                   std::int32_t count) const noexcept {
+    return placers->for_size(size)(self, static_cast<const std::uint8_t*>(key), size, count);
+  }
+
   const key_placers* placers;  // It is null if there is no shortcut.
   const void* self;
 };

@@ -51,8 +51,7 @@ class keyed {
     const byte_span hashed = part_.of(key).bytes();
     return partition_id(hashed.empty() || placers_ == nullptr
                             ? mapping_.place(hashed, count)
-                            : placers_->for_size(hashed.size())(&mapping_, hashed.data(),
-                                                                hashed.size(), count.value()));
+                            : by_size().place(hashed.data(), hashed.size(), count.value()));
   }
 
   [[nodiscard]] key_shortcut shortcut() const noexcept {
@@ -106,6 +105,8 @@ class keyed {
   }
 
  private:
+  [[nodiscard]] key_shortcut by_size() const noexcept { return {placers_, &mapping_}; }
+
   [[nodiscard]] key_rule* find_rule(key_view key, partition_count count) const noexcept {
     return rules_.empty() || key.is_null() ? nullptr : rules_.find(key, count);
   }
@@ -121,7 +122,7 @@ class keyed {
     const keyed& own = *static_cast<Partitioner*>(self);
     if (key == nullptr || size - 1 >= own.longest_whole_key_) [[unlikely]]
       return enter_with_care<Partitioner>(self, key, size, count, rest);
-    return own.placers_->for_size(size)(&own.mapping_, key, size, count);
+    return own.by_size().place(key, size, count);
   }
 
   template <class Partitioner>

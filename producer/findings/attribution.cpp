@@ -152,8 +152,9 @@ class writer_search {
       if (!is_within(places_[at].partition)) continue;
       const auto partition = static_cast<std::size_t>(places_[at].partition);
       expected += favour[partition] / static_cast<double>(answers.size() + count);
-      if (is_within(answers[at]))
-        ++by_miss[(partition + count - static_cast<std::size_t>(answers[at])) % count];
+      if (!is_within(answers[at])) continue;
+      const auto answer = static_cast<std::size_t>(answers[at]);
+      ++by_miss[partition + (partition < answer ? count : 0) - answer];
     }
     // After two growths, few keys are left that only the middle count explains. They are still not
     // chance, because `elastic` places almost every key the same way at the other counts.

@@ -1,6 +1,7 @@
 #include "findings/audit.hpp"
 
 #include <cmath>
+#include <future>
 #include <numeric>
 #include <ranges>
 
@@ -137,11 +138,12 @@ unhashed_records add_writers(attribution attributed, std::span<const key_place> 
   std::map<writer_set, double> observed;
   large_vector<key_place> unexplained;
   large_vector<std::int64_t> hashed_firsts;
+  hashed_firsts.reserve(keyed.size());
   for (std::size_t at = 0; at < keyed.size(); ++at) {
     const writer_set agreeing = attributed.explained_by[at];
     observed[agreeing] += static_cast<double>(keyed[at].records);
     if (agreeing == 0) append_to(unexplained, keyed[at]);
-    if (agreeing != 0) append_to(hashed_firsts, keyed[at].when.first);
+    if (agreeing != 0) hashed_firsts.push_back(keyed[at].when.first);
   }
   for (std::size_t at = 0; at < writers.size(); ++at) {
     auto own = keyed | std::views::filter([&](const key_place& place) {
@@ -309,11 +311,18 @@ audit_result audit(const key_places& places, const audit_request& request) {
          .when = group_of(keyed).when});
     return result;
   }
+  // A thread pays only for a large sample.
+  auto ending =
+      std::async(keyed.size() > 100'000 ? std::launch::async : std::launch::deferred, [&] {
+        return std::pair(end_of(keyed),
+                         find_split_keys(places.keys(), keyed, request.has_registry));
+      });
   const unhashed_records unhashed =
       add_writers(attribute(places.keys(), keyed, request.count, request.own), keyed, result);
   std::ranges::stable_sort(result.writers, std::greater(), &topic_writer::records);
-  mark_ended(result, unhashed, end_of(keyed));
-  result.split = find_split_keys(places.keys(), keyed, request.has_registry);
+  auto [end, split] = ending.get();
+  mark_ended(result, unhashed, end);
+  result.split = std::move(split);
   return result;
 }
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <functional>
 #include <vector>
 
-#include "hashing/xxhash.hpp"
 #include "keys/key_spelling.hpp"
 #include "options/option_text.hpp"
+#include "placement/key_bytes.hpp"
 
 namespace keyway {
 namespace {
@@ -46,52 +47,68 @@ bool is_folded(std::string_view key) noexcept {
          !has_upper(key);
 }
 
-void fold(std::string_view key, std::string& folded) {
-  folded = trim(key);
-  for (char& letter : folded)
-    letter = is_upper(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
+using key_pair = std::pair<std::string, std::string>;
 
 // Of any two twins, at least one has a capital or a space. The finder keeps such keys by their
 // folded form, up to a limit.
 class twin_finder {
  public:
-  static constexpr std::size_t most_kept = 1U << 18U;
-
-  void keep(std::string_view key) {
-    if (kept_ == most_kept || is_folded(key)) return;
-    slots_.resize(2 * most_kept);
-    slot& place = slot_for(key);
-    if (place.key.data() != nullptr) return;
-    place = {.hash = hash_, .key = key};
-    ++kept_;
+  void keep(std::span<const counted_key> block) {
+    if (kept_ == most_kept) return;
+    const std::vector<std::uint64_t> hashes = fetch(block);
+    for (std::size_t at = 0; at < block.size() && kept_ < most_kept; ++at) {
+      const std::size_t slot = slot_for(hashes[at]);
+      if (hashes_[slot] != 0 || is_folded(block[at].key.text())) continue;
+      hashes_[slot] = hashes[at];
+      keys_[slot] = block[at].key.text();
+      ++kept_;
+    }
   }
 
-  std::optional<std::string_view> twin_of(std::string_view key) {
-    const std::string_view kept = slot_for(key).key;
-    if (kept.data() == nullptr || kept == key) return std::nullopt;
-    return kept;
+  // Keeps the lowest pair in `lowest`, so that the note is the same on every run. Threads: any,
+  // concurrently.
+  void find_twins(std::span<const counted_key> block, std::optional<key_pair>& lowest) const {
+    const std::vector<std::uint64_t> hashes = fetch(block);
+    for (std::size_t at = 0; at < block.size(); ++at) {
+      const std::size_t slot = slot_for(hashes[at]);
+      const std::string_view key = block[at].key.text();
+      if (hashes_[slot] == 0 || keys_[slot] == key) continue;
+      key_pair pair(std::min(key, keys_[slot]), std::max(key, keys_[slot]));
+      if (!lowest || pair < *lowest) lowest = std::move(pair);
+    }
   }
 
  private:
-  struct slot {
-    std::uint64_t hash = 0;
-    std::string_view key;
-  };
+  static constexpr std::size_t most_kept = 1U << 18U;
+  static constexpr std::size_t slots = 2 * most_kept;
 
-  slot& slot_for(std::string_view key) {
-    fold(key, folded_);
-    hash_ = xxh3(key_view(folded_).bytes());
-    std::size_t at = hash_ % (2 * most_kept);
-    while (slots_[at].key.data() != nullptr && slots_[at].hash != hash_)
-      at = (at + 1) % (2 * most_kept);
-    return slots_[at];
+  // Returns the hash of each key's folded form, and prefetches its slot. No hash is 0.
+  [[nodiscard]] std::vector<std::uint64_t> fetch(std::span<const counted_key> block) const {
+    std::string folded;
+    for (const counted_key& each : block) folded += trim(each.key.text());
+    for (char& letter : folded)
+      letter = static_cast<char>(letter + (is_upper(letter) ? 'a' - 'A' : 0));
+    std::vector<std::uint64_t> hashes;
+    hashes.reserve(block.size());
+    std::string_view rest = folded;
+    for (const counted_key& each : block) {
+      const std::string_view own = rest.substr(0, trim(each.key.text()).size());
+      rest.remove_prefix(own.size());
+      hashes.push_back(table_hash(key_view(own)) | (std::uint64_t{1} << 63U));
+      __builtin_prefetch(&hashes_[hashes.back() % slots]);
+    }
+    return hashes;
   }
 
-  std::vector<slot> slots_;
+  [[nodiscard]] std::size_t slot_for(std::uint64_t hash) const noexcept {
+    std::size_t at = hash % slots;
+    while (hashes_[at] != 0 && hashes_[at] != hash) at = (at + 1) % slots;
+    return at;
+  }
+
+  large_vector<std::uint64_t> hashes_ = large_vector<std::uint64_t>(slots);
+  large_vector<std::string_view> keys_ = large_vector<std::string_view>(slots);
   std::size_t kept_ = 0;
-  std::string folded_;
-  std::uint64_t hash_ = 0;
 };
 
 }  // namespace
@@ -121,19 +138,13 @@ key_hints hints_for(const key_table& keys, const stream_summary& stream, unsigne
   if (!hints.all_numeric) hints.encoding = apparent_encoding(hottest);
   if (all_folded) return hints;
   twin_finder finder;
-  keys.for_each([&](std::span<const counted_key> block) {
-    for (const counted_key& each : block) finder.keep(each.key.text());
+  keys.for_each(std::bind_front(&twin_finder::keep, &finder));
+  std::vector<std::optional<key_pair>> lowest(threads);
+  keys.for_each_in_parallel(threads, [&](unsigned thread, std::span<const counted_key> block) {
+    finder.find_twins(block, lowest[thread]);
   });
-  keys.for_each([&](std::span<const counted_key> block) {
-    for (const counted_key& each : block) {
-      const std::string_view key = each.key.text();
-      const auto twin = finder.twin_of(key);
-      if (!twin) continue;
-      // The lowest pair wins, so that the note is the same on every run.
-      std::pair<std::string, std::string> pair(std::min(key, *twin), std::max(key, *twin));
-      if (!hints.near_twins || pair < *hints.near_twins) hints.near_twins = std::move(pair);
-    }
-  });
+  std::erase(lowest, std::nullopt);
+  if (!lowest.empty()) hints.near_twins = std::ranges::min(lowest);
   return hints;
 }
 
