@@ -12,14 +12,13 @@ class split_mix {
   constexpr explicit split_mix(std::uint64_t seed) noexcept : state_(seed) {}
 
   constexpr std::uint64_t next() noexcept {
-    const std::uint64_t mixed = next_in_top_bits();
+    const std::uint64_t mixed = top_bits_at(state_ += increment);
     return mixed ^ (mixed >> 31U);
   }
 
-  // The top 31 bits are those of next().
-  constexpr std::uint64_t next_in_top_bits() noexcept {
-    state_ += increment;
-    const std::uint64_t mixed = (state_ ^ (state_ >> 30U)) * 0xbf58476d1ce4e5b9U;
+  // The top 31 bits are those that next() returns when it reaches this state.
+  [[nodiscard]] static constexpr std::uint64_t top_bits_at(std::uint64_t state) noexcept {
+    const std::uint64_t mixed = (state ^ (state >> 30U)) * 0xbf58476d1ce4e5b9U;
     return (mixed ^ (mixed >> 27U)) * 0x94d049bb133111ebU;
   }
 

@@ -71,12 +71,15 @@ void producer_state::report_faults() {
 }
 
 void producer_state::on_send(const rd_kafka_message_t& message) noexcept {
-  const shortcut_table* shortcuts = shortcuts_.load(std::memory_order_relaxed);
-  if (shortcuts == nullptr || shortcuts->find(message.rkt, message.key, message.key_len) == nullptr)
+  if (message.rkt != first_with_shortcut_.load(std::memory_order_relaxed) ||
+      message.key == nullptr || message.key_len == 0)
     note_sent(message);
 }
 
 void producer_state::note_sent(const rd_kafka_message_t& message) noexcept {
+  const shortcut_table* shortcuts = shortcuts_.load(std::memory_order_relaxed);
+  if (shortcuts != nullptr && shortcuts->find(message.rkt, message.key, message.key_len) != nullptr)
+    return;
   if (message.partition != RD_KAFKA_PARTITION_UA) return;
   topic_state* topic = find(message.rkt);
   if (topic == nullptr || topic->has_shortcut(message.rkt, message.key, message.key_len)) return;
@@ -101,7 +104,10 @@ std::int32_t producer_state::partition(const partition_request& request,
   if (topic->has_shortcut(request.topic, request.key, request.key_size)) {
     const key_shortcut shortcut = topic->shortcut();
     if (handles_last_) shortcuts.offer(request.topic, shortcut);
-    if (shortcuts_.load(std::memory_order_relaxed) == nullptr) shortcuts_ = &shortcuts;
+    if (handles_last_ && shortcuts_.load(std::memory_order_relaxed) == nullptr) {
+      shortcuts_ = &shortcuts;
+      first_with_shortcut_ = request.topic;
+    }
     return shortcut.place(request.key, request.key_size, request.count);
   }
   const sent_record sent = std::exchange(last_sent, {});

@@ -40,6 +40,8 @@ class producer_state {
   bool handles_last_;
   std::atomic<int> probes_ = 0;  // This counts the probes in flight, at most one for each topic.
   std::atomic<const shortcut_table*> shortcuts_ = nullptr;  // It is null until it is offered one.
+  // Most producers write to one topic, whose records then need no look-up in on_send().
+  std::atomic<const rd_kafka_topic_t*> first_with_shortcut_ = nullptr;
   handle_table<topic_state> by_handle_;
   std::mutex mutex_;
   std::map<std::string, topic_state, std::less<>> topics_;

@@ -163,7 +163,7 @@ class elastic_mapping {
       const std::uint32_t hashed = IsCrc32 ? inline_crc32(key) : murmur2_word<Vectors>(key);
       const auto home = static_cast<std::int32_t>(self.by_base_.remainder_of(hashed));
       if (HasSteps && self.first_step_.covers(count.value())) [[likely]]
-        return self.first_step_.place(hashed, home, count.value());
+        return self.first_step_.place(slot_at(self.first_state_ + hashed), home, count.value());
       if (count <= self.base_) return modulo(hashed, count);
       return HasSteps ? self.grown(hashed, home, count)
                       : jumped(hashed, home, self.base_.value(), count.value());
@@ -188,6 +188,8 @@ class elastic_mapping {
   key_words function_;
   std::optional<step_tables> steps_;
   step_pages first_step_ = steps_ ? steps_->from_base() : step_pages();
+  // Adding a word of 32 bits to this gives its state for the first step.
+  std::uint64_t first_state_ = slot_state(0, base_.value());
 };
 
 class elastic_partitioner : public keyed<elastic_mapping> {

@@ -10,14 +10,15 @@ step_table::step_table(const planned_step& step) : step_(step) {
   // memory.
   constexpr std::int32_t most_tabled = 512;
   if (step.to > most_tabled) return;
+  std::vector<std::uint16_t> page_numbers;
   for (std::int32_t source = 0; source < step.from; ++source)
-    page_numbers_.insert(page_numbers_.end(), runs, add_page(source));
+    page_numbers.insert(page_numbers.end(), runs, add_page(source));
   std::map<std::int32_t, std::uint16_t> whole_pages;
   for (const slot_move& move : step.moves) {
     for (std::size_t first = move.first; first <= move.last;) {
       const std::size_t end = std::min<std::size_t>(move.last, first | (page_size - 1)) + 1;
       std::uint16_t& page =
-          page_numbers_[(static_cast<std::size_t>(move.source) * runs) + (first / page_size)];
+          page_numbers[(static_cast<std::size_t>(move.source) * runs) + (first / page_size)];
       if (end - first == page_size) {
         if (!whole_pages.contains(move.target)) whole_pages[move.target] = add_page(move.target);
         page = whole_pages[move.target];
@@ -29,6 +30,9 @@ step_table::step_table(const planned_step& step) : step_(step) {
       first = end;
     }
   }
+  for (std::size_t run = 0; run < page_numbers.size(); ++run)
+    page_offsets_.push_back(
+        static_cast<std::uint32_t>((page_numbers[run] - (run % runs)) * page_size));
 }
 
 std::uint16_t step_table::add_page(std::int32_t target) {
@@ -36,9 +40,8 @@ std::uint16_t step_table::add_page(std::int32_t target) {
   return static_cast<std::uint16_t>((pages_.size() / page_size) - 1);
 }
 
-std::int32_t step_table::place_by_search(std::uint64_t word, std::int32_t source,
+std::int32_t step_table::place_by_search(std::uint32_t slot, std::int32_t source,
                                          std::int32_t count) const noexcept {
-  const std::uint32_t slot = slot_of(word, step_.from);
   const auto move = std::ranges::lower_bound(
       step_.moves, (static_cast<std::uint64_t>(source) << slot_bits) | slot, {},
       [](const slot_move& each) { return each.place_of(each.last); });

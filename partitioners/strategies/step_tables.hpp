@@ -25,23 +25,23 @@ struct step_pages {
   static constexpr std::size_t page_size = 256;
   static constexpr std::size_t runs = slot_count / page_size;
 
-  // Returns true for the counts above `from`, up to the step's own.
+  // Returns true for the counts that the step adds.
   [[nodiscard]] bool covers(std::int32_t count) const noexcept {
-    return static_cast<std::uint32_t>(count - from - 1) < added;
+    return static_cast<std::uint32_t>(count - first_count) < added;
   }
 
-  [[nodiscard]] std::int32_t place(std::uint64_t word, std::int32_t source,
+  [[nodiscard]] std::int32_t place(std::uint32_t slot, std::int32_t source,
                                    std::int32_t count) const noexcept {
-    const std::size_t slot = slot_of(word, from);
     const std::size_t run = (static_cast<std::uint32_t>(source) * runs) + (slot / page_size);
-    const std::uint32_t target = targets[(page_numbers[run] * page_size) + (slot % page_size)];
+    const std::uint32_t target = targets[page_offsets[run] + slot];
     return static_cast<std::int32_t>(choose(target, static_cast<std::uint32_t>(count), target,
                                             static_cast<std::uint32_t>(source)));
   }
 
-  std::int32_t from = 0;
+  std::int32_t first_count = 0;
   std::uint32_t added = 0;
-  const std::uint16_t* page_numbers = nullptr;
+  // Each is its page's position less its run's first slot, and may wrap around.
+  const std::uint32_t* page_offsets = nullptr;
   const std::uint16_t* targets = nullptr;
 };
 
@@ -52,19 +52,20 @@ class step_table {
 
   [[nodiscard]] std::int32_t from() const noexcept { return step_.from; }
   [[nodiscard]] std::int32_t to() const noexcept { return step_.to; }
-  [[nodiscard]] bool has_pages() const noexcept { return !page_numbers_.empty(); }
+  [[nodiscard]] bool has_pages() const noexcept { return !page_offsets_.empty(); }
 
   // Returns the partition of a word that was on `source` at from(). `count` is above from().
   [[nodiscard]] std::int32_t place(std::uint64_t word, std::int32_t source,
                                    std::int32_t count) const noexcept {
-    return has_pages() ? pages().place(word, source, count) : place_by_search(word, source, count);
+    const std::uint32_t slot = slot_of(word, step_.from);
+    return has_pages() ? pages().place(slot, source, count) : place_by_search(slot, source, count);
   }
 
   // Call it only if has_pages().
   [[nodiscard]] step_pages pages() const noexcept {
-    return {.from = step_.from,
+    return {.first_count = step_.from + 1,
             .added = static_cast<std::uint32_t>(step_.to - step_.from),
-            .page_numbers = page_numbers_.data(),
+            .page_offsets = page_offsets_.data(),
             .targets = pages_.data()};
   }
 
@@ -72,12 +73,12 @@ class step_table {
   static constexpr std::size_t page_size = step_pages::page_size;
   static constexpr std::size_t runs = step_pages::runs;
 
-  [[nodiscard]] std::int32_t place_by_search(std::uint64_t word, std::int32_t source,
+  [[nodiscard]] std::int32_t place_by_search(std::uint32_t slot, std::int32_t source,
                                              std::int32_t count) const noexcept;
   [[nodiscard]] std::uint16_t add_page(std::int32_t target);
 
   planned_step step_;
-  std::vector<std::uint16_t> page_numbers_;
+  std::vector<std::uint32_t> page_offsets_;
   std::vector<std::uint16_t> pages_;
 };
 

@@ -17,9 +17,14 @@ inline constexpr std::size_t max_steps_size = 65'536;
 inline constexpr std::size_t max_steps = 64;
 
 // Each step has slots of its own, so that the keys on any partition are spread over all of them.
+[[nodiscard]] constexpr std::uint64_t slot_state(std::uint64_t word, std::int32_t from) noexcept {
+  return ((static_cast<std::uint64_t>(from) << 32U) ^ word) + split_mix::increment;
+}
+[[nodiscard]] constexpr std::uint32_t slot_at(std::uint64_t state) noexcept {
+  return static_cast<std::uint32_t>(split_mix::top_bits_at(state) >> (64U - slot_bits));
+}
 [[nodiscard]] constexpr std::uint32_t slot_of(std::uint64_t word, std::int32_t from) noexcept {
-  const std::uint64_t seed = (static_cast<std::uint64_t>(from) << 32U) ^ word;
-  return static_cast<std::uint32_t>(split_mix(seed).next_in_top_bits() >> (64U - slot_bits));
+  return slot_at(slot_state(word, from));
 }
 
 // Sends the slots from `first` to `last`, inclusive, of one old partition to one new partition.
