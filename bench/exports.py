@@ -13,6 +13,7 @@ RECORDS = 30_000_000
 EVEN_IDS = "'user-' || (1000000 + hash(i) % 1500000)"
 SKEWED_IDS = "'user-' || floor(pow(1700000, hash(i) / pow(2, 64)))::BIGINT"
 UUIDS = "md5((hash(i) % 1500000)::VARCHAR)::UUID"
+ADDRESSES = f"{EVEN_IDS} || '@example.com'"
 
 KCAT_MEMBERS = """'create' AS tstype, 1797000000000 + i AS ts, 1 AS broker, key,
     json_object('id', i, 'customer', key, 'amount', hash(i) % 100000 / 100,
@@ -51,6 +52,7 @@ class Export:
 LIST = Export("a list of even ids, 12 B", "list", RECORDS)
 SKEWED_LIST = Export("a list of skewed ids, 6–12 B", "list", RECORDS, SKEWED_IDS)
 UUID_LIST = Export("a list of even UUIDs, 36 B", "list", RECORDS, UUIDS)
+ADDRESS_LIST = Export("a list of even e-mail addresses, 24 B", "list", RECORDS, ADDRESSES)
 CSV = Export("CSV of five columns", "csv", 10_000_000)
 JSON = Export("`kcat -J` lines of 236 B", "json", 5_000_000)
 

@@ -15,6 +15,7 @@ from common import (
     with_spread,
 )
 from exports import (
+    ADDRESS_LIST,
     CSV,
     JSON,
     LIST,
@@ -69,7 +70,7 @@ def run() -> Result:
     versions: dict[str, str] = {}
     with tempfile.TemporaryDirectory() as directory:
         path = Path(directory) / "export"
-        exports = (LIST, SKEWED_LIST, UUID_LIST, CSV, JSON)
+        exports = (LIST, SKEWED_LIST, UUID_LIST, ADDRESS_LIST, CSV, JSON)
         rows, ratios = zip(*(compare(each, path, versions) for each in exports), strict=True)
         audit = audit_table(path)
     peers = [f"{name} {version}" for name, version in versions.items()]
@@ -78,8 +79,8 @@ def run() -> Result:
     return Result(
         [table(heading, rows), audit],
         [
-            Comparison("`plan`, a list of 30 million keys", peer, ratios[:3]),
-            Comparison("`plan`, 10 million CSV rows", peer, ratios[3:4]),
-            Comparison("`plan`, 5 million `kcat -J` lines", peer, ratios[4:]),
+            Comparison("`plan`, a list of 30 million keys", peer, ratios[:4]),
+            Comparison("`plan`, 10 million CSV rows", peer, ratios[4:5]),
+            Comparison("`plan`, 5 million `kcat -J` lines", peer, ratios[5:]),
         ],
     )

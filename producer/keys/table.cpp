@@ -106,9 +106,11 @@ class table_rows final : public record_format {
   }
 
   [[nodiscard, gnu::noinline]] bool may_be_no_record(std::string_view row) const {
-    const std::size_t label = row.find(shape_.dialect.separator);
+    const auto ends_label = [&](char letter) {
+      return letter == shape_.dialect.separator || letter == '\r' || letter == '\n';
+    };
     return is_tool_message(row) || repeats_header(row) ||
-           is_totals_label(row.substr(0, label > 0 && row[label - 1] == '\r' ? label - 1 : label));
+           is_totals_label({row.begin(), std::ranges::find_if(row, ends_label)});
   }
 
   [[nodiscard]] bool holds_no_record(const csv_row& row) const {

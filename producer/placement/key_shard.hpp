@@ -28,6 +28,8 @@ class key_shard {
   [[gnu::noinline]] void add(const key_batch& batch, std::span<const hashed_row> rows,
                              const key_sink& on_evicted);
 
+  [[nodiscard]] std::size_t bytes_used() const noexcept { return buckets_.size() + (used_ * unit); }
+
   // It takes a row's hash.
   [[nodiscard]] line_fetcher bucket_fetcher() const noexcept { return line_fetcher(buckets_); }
 

@@ -16,31 +16,43 @@ key_table::key_table(unsigned threads, std::size_t budget, bool weighs_bytes)
     shards_.emplace_back(budget / shards, weighs_bytes);
 }
 
-template <class Key>
-void key_table::finish(packed_shard<Key>& packed, const key_sink& on_evicted) {
-  packed.finish();
-  if (packs_) return;
-  // Once packing has stopped, a key may also be in a key_shard.
+void key_table::unpack(const key_sink& on_evicted) {
   key_writer mover(*this, on_evicted);
   key_batch batch;
-  packed.for_each([&](std::span<const counted_key> block) {
-    batch.clear();
-    for (const counted_key& each : block) {
-      batch.keys.push_back(each.key);
-      batch.counts.push_back(each.size.records);
+  const auto move_out = [&]<class Key>(packed_shard<Key>& packed, std::mutex& mutex) {
+    packed_shard<Key> taken;
+    {
+      const std::lock_guard lock(mutex);
+      taken.swap(packed);
     }
-    mover.add(batch);
-  });
-  packed.clear();
+    taken.finish();
+    taken.for_each([&](std::span<const counted_key> block) {
+      batch.clear();
+      for (const counted_key& each : block) {
+        batch.keys.push_back(each.key);
+        batch.counts.push_back(each.size.records);
+      }
+      mover.add(batch);
+    });
+  };
+  for (locked_shard& shard : shards_) {
+    move_out(shard.narrow, shard.mutex);
+    move_out(shard.wide, shard.mutex);
+  }
 }
 
 void key_table::finish(unsigned threads, const block_visitor& on_evicted) {
+  // Rows that were waiting when packing stopped have been packed since.
+  if (!packs_) {
+    has_unpacked_ = true;
+    unpack(std::bind_front(on_evicted, 0U));
+    return;
+  }
   std::atomic<std::size_t> next = 0;
-  run_in_parallel(threads, [&](unsigned thread, const keep_going& /*unused*/) {
-    const key_sink sink = std::bind_front(on_evicted, thread);
+  run_in_parallel(threads, [&](unsigned /*thread*/, const keep_going& /*unused*/) {
     for (std::size_t at = next++; at < shards_.size(); at = next++) {
-      finish(shards_[at].narrow, sink);
-      finish(shards_[at].wide, sink);
+      shards_[at].narrow.finish();
+      shards_[at].wide.finish();
     }
   });
 }

@@ -33,11 +33,11 @@ class key_table {
   friend class key_writer;
 
   struct alignas(64) locked_shard {
-    locked_shard(std::size_t budget, bool weighs_bytes)
-        : packed_budget(budget / 4), keys(budget - packed_budget, weighs_bytes) {}
+    locked_shard(std::size_t bytes, bool weighs_bytes) : budget(bytes), keys(bytes, weighs_bytes) {}
 
+    // The rest of the budget is room for the packed keys to move into `keys`.
     [[nodiscard]] bool can_pack_more() const noexcept {
-      return narrow.bytes_soon() + wide.bytes_soon() <= packed_budget;
+      return keys.bytes_used() + narrow.bytes_soon() + wide.bytes_soon() <= budget / 4;
     }
 
     void for_each(const key_sink& visit) const {
@@ -47,17 +47,18 @@ class key_table {
     }
 
     std::mutex mutex;
-    std::size_t packed_budget;
+    std::size_t budget;
     key_shard keys;
     packed_shard<narrow_key> narrow;
     packed_shard<wide_key> wide;
   };
 
-  template <class Key>
-  void finish(packed_shard<Key>& packed, const key_sink& on_evicted);
+  // Moves the packed keys into the shards that can weigh and evict them.
+  void unpack(const key_sink& on_evicted);
 
   std::deque<locked_shard> shards_;
   std::atomic<bool> packs_;
+  std::atomic<bool> has_unpacked_ = false;
 };
 
 }  // namespace keyway

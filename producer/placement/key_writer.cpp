@@ -27,6 +27,7 @@ void key_writer::empty(queues<Row>& all, Count count) {
       if (!lock && !wait) continue;
       if (!lock) lock.lock();
       count(index, shard, rows);
+      if (table_->packs_ && !shard.can_pack_more()) table_->packs_ = false;
       all.ends[index] = rows.data();
     }
   }
@@ -41,6 +42,7 @@ void key_writer::add(const key_batch& batch) {
   constexpr std::size_t packed_at_once = 1024;
   const std::span<const key_view> keys = batch.keys;
   if (!batch.counts.empty()) table_->packs_ = false;
+  if (!table_->packs_ && !table_->has_unpacked_.exchange(true)) table_->unpack(on_evicted_);
   unpacked_.clear();
   std::size_t row = 0;
   while (row < keys.size() && table_->packs_) {
@@ -63,13 +65,11 @@ void key_writer::add(const key_batch& batch) {
 }
 
 void key_writer::flush() {
-  empty(narrow_, [&](std::size_t, key_table::locked_shard& shard, std::span<narrow_key> rows) {
+  empty(narrow_, [](std::size_t, key_table::locked_shard& shard, std::span<narrow_key> rows) {
     shard.narrow.add(rows);
-    if (!shard.can_pack_more()) table_->packs_ = false;
   });
-  empty(wide_, [&](std::size_t, key_table::locked_shard& shard, std::span<wide_key> rows) {
+  empty(wide_, [](std::size_t, key_table::locked_shard& shard, std::span<wide_key> rows) {
     shard.wide.add(rows);
-    if (!shard.can_pack_more()) table_->packs_ = false;
   });
   packed_rows_ = 0;
 }

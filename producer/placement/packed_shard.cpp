@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 namespace keyway {
@@ -158,7 +159,7 @@ void packed_shard<Key>::grow_to(std::size_t bytes) {
 
 template <class Key>
 std::size_t packed_shard<Key>::bytes_soon() const noexcept {
-  if (records_ >= std::uint64_t{1} << (Key::number_bits - 1)) return SIZE_MAX / 2;
+  if (records_ >= std::uint64_t{1} << (Key::number_bits - 1)) return SIZE_MAX / 3;
   return bytes_for(size_ + (size_ / 16)) + (uuids_ * uuid_text::size);
 }
 
@@ -184,10 +185,11 @@ void packed_shard<Key>::for_each(const key_sink& visit) const {
 }
 
 template <class Key>
-void packed_shard<Key>::clear() {
-  page_buffer(initial_bytes).swap(pages_);
-  uuid_texts_ = decltype(uuid_texts_)();
-  size_ = uuids_ = 0;
+void packed_shard<Key>::swap(packed_shard& other) noexcept {
+  pages_.swap(other.pages_);
+  std::swap(size_, other.size_);
+  std::swap(uuids_, other.uuids_);
+  std::swap(records_, other.records_);
 }
 
 template class packed_shard<narrow_key>;

@@ -27,10 +27,11 @@ class packed_shard {
   // Call it once, after the last add().
   void finish();
 
-  // Visits the keys in blocks, after finish(). They stay valid until clear().
+  // Visits the keys in blocks, after finish(). They stay valid as long as the shard.
   void for_each(const key_sink& visit) const;
 
-  void clear();
+  // Call it only before finish().
+  void swap(packed_shard& other) noexcept;
 
  private:
   struct bucket;

@@ -51,8 +51,11 @@ std::string bench_text(const bench_report& report) {
         fmt::format("{:.2f}x", cost.speed.value),
         number == "1" ? "-" : noise_text(cost.speed),
         rows_text(rows_like(cost, report.costs, &partitioner_cost::speed))};
-    for (const double rate : std::span(cost.keys_per_second).subspan(1))
-      row.push_back(fmt::format("{:.1f}x", rate / cost.keys_per_second.front()));
+    for (std::size_t step = 1; step < report.threads.size(); ++step) {
+      const noisy_figure gain{.value = cost.keys_per_second[step] / cost.keys_per_second.front(),
+                              .noise = cost.thread_noise[step]};
+      row.push_back(fmt::format("{:.1f}x {}", gain.value, noise_text(gain)));
+    }
     alone.add(row);
     producing.add(
         {number, shown_spec(cost.spec),
@@ -65,7 +68,7 @@ std::string bench_text(const bench_report& report) {
       "range: the fastest and the slowest round\n"
       "speed: relative to the first row\n"
       "threads: the speed of that many threads that share a partitioner, relative to one thread\n"
-      "noise: how far the speed varied from round to round\n"
+      "noise and ±: how far the speed varied from round to round\n"
       "same as: the difference from these rows is within the noise, so do not choose by it\n"
       "builtin: librdkafka's own partitioner (with no option, its default partitioner)\n\n{}{}"
       "partitioning: the share of the producer's time per record that the partitioner takes\n\n"
@@ -88,6 +91,7 @@ std::string bench_json(const bench_report& report) {
          {"least_ns_per_key", cost.least_nanoseconds},
          {"most_ns_per_key", cost.most_nanoseconds},
          {"keys_per_second", cost.keys_per_second},
+         {"thread_noise", cost.thread_noise},
          {"speed", rounded(cost.speed.value)},
          {"speed_noise", rounded(cost.speed.noise)},
          {"within_noise_of_rows", rows_like(cost, report.costs, &partitioner_cost::speed)},

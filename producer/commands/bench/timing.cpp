@@ -140,8 +140,10 @@ std::vector<partitioner_cost> time_partitioners(const key_pool& pool, const timi
     costs[at].speed = median_ratio(rates[at], rates.front());
     for (std::size_t step = 0; step < request.threads.size(); ++step) {
       // A gain above the number of threads can only be noise.
-      const double gain = median_ratio(rates[(step * costs.size()) + at], rates[at]).value;
-      costs[at].keys_per_second.push_back(alone * std::min<double>(gain, request.threads[step]));
+      const noisy_figure gain = median_ratio(rates[(step * costs.size()) + at], rates[at]);
+      costs[at].keys_per_second.push_back(alone *
+                                          std::min<double>(gain.value, request.threads[step]));
+      costs[at].thread_noise.push_back(gain.noise);
     }
   }
   const auto produced = in_turns(subjects.size(), 3, [&](std::size_t at, std::size_t /*round*/) {

@@ -35,7 +35,8 @@ struct partitioner_cost {
   noisy_figure speed = {};  // It is relative to the first subject.
   // There is one rate for each thread count. The threads share one instance.
   std::vector<double> keys_per_second = {};
-  noisy_figure records_per_second = {};  // This rate is measured through a producer.
+  std::vector<double> thread_noise = {};  // This is the noise of each rate over the first.
+  noisy_figure records_per_second = {};   // This rate is measured through a producer.
 
   [[nodiscard]] double share_of_producer() const noexcept {
     return nanoseconds * records_per_second.value / 1e9;

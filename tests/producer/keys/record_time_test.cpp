@@ -13,6 +13,18 @@ TEST(RecordTime, TakesTenDigitsForAnHourOnlyIfTheyWouldBeSecondsInTheFuture) {
   EXPECT_EQ(read_record_time("1797122015").month_first, 1'797'122'015'000);
 }
 
+TEST(RecordTime, ReadsEachOfThirteenDigitsAndNoOtherByte) {
+  for (std::size_t at = 1; at < 13; ++at) {
+    for (const char letter : std::string_view("0123456789/:?@\xb5")) {
+      const std::string text = std::string("1797779045123").replace(at, 1, 1, letter);
+      const bool is_digit = letter >= '0' && letter <= '9';
+      EXPECT_EQ(read_record_time(text).month_first,
+                is_digit ? std::stoll(text) : record_time::unreadable)
+          << text;
+    }
+  }
+}
+
 TEST(RecordTime, ReadsOneMomentInEverySpelling) {
   for (const char* text : {"1797779045",
                            "1797779045000",

@@ -18,6 +18,7 @@ def test_it_times_a_users_plugin_on_their_keys_beside_the_built_in_ones(keyway):
         assert 0 < row["least_ns_per_key"] <= row["ns_per_key"] <= row["most_ns_per_key"]
         assert row["keys_per_second"][0] == pytest.approx(1e9 / row["ns_per_key"])
         assert len(row["keys_per_second"]) == 3 and row["share_of_producer"] > 0
+        assert row["thread_noise"][0] == 0 < min(row["thread_noise"][1:])
         alone = row["keys_per_second"][0]
         assert all(
             rate <= threads * alone for threads, rate in enumerate(row["keys_per_second"], 1)
