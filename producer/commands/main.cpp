@@ -27,7 +27,8 @@ int main(int argc, char** argv) {
     tell("error", failure.what());
     return exit_bad_usage;
   } catch (const std::bad_alloc&) {
-    tell("error", "out of memory: try again with a sample of the keys");
+    tell("error",
+         "out of memory: try again with a sample of the keys or, for plan, a lower --memory");
   } catch (const std::exception& failure) {
     tell("error", failure.what());
   }

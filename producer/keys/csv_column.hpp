@@ -55,7 +55,7 @@ class csv_column {
       const char* const stop = block + wide::first_bit(stops);
       if (*stop != '\n' || cells != columns_) break;
       if (end == stop && end > start && end[-1] == '\r') --end;
-      return {.row = {text.data(), stop + 1}, .text = {start, end}, .is_ascii = not_ascii == 0};
+      return {.row = {text.begin(), stop + 1}, .text = {start, end}, .is_ascii = not_ascii == 0};
     }
     return {};
   }

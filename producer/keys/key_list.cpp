@@ -42,7 +42,7 @@ class key_list final : public record_format {
       const std::span whole_lines = std::span(run).first(starts.size() - 1);
       for (std::size_t at = 0; at < whole_lines.size(); ++at)
         whole_lines[at] = {bytes + starts[at], starts[at + 1] - starts[at] - 1};
-      if (plain.surely_include(rows.data(), starts)) {
+      if (plain.surely_include(rows, starts)) {
         keys.insert(keys.end(), whole_lines.begin(), whole_lines.end());
       } else {
         for (const key_view whole : whole_lines) {

@@ -13,10 +13,9 @@
 #include <system_error>
 #include <utility>
 
-#include "base/byte_source.hpp"
 #include "base/text.hpp"
-#include "keys/detect.hpp"
 #include "keys/generator.hpp"
+#include "keys/key_file.hpp"
 #include "keys/record_format.hpp"
 
 namespace keyway {
@@ -72,7 +71,7 @@ std::string first_keys_words(const key_batch& batch) {
 
 std::unique_ptr<key_source> open_one(const std::string& input, const input_options& options) {
   if (input.starts_with(generator_prefix)) return open_generator(input);
-  return read_any_form(input_name(input), open_file(input), options);
+  return open_key_file(input, input_name(input), options);
 }
 
 // All threads add to this sum. add() returns false once the sum exceeds `max_input_total`.

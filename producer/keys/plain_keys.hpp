@@ -56,7 +56,7 @@ class plain_keys {
   // Returns true only if include() would be true for each line of a run. It looks at 32 bytes at a
   // time, and is false for many runs that are plain after all.
   KEYWAY_TUNED [[nodiscard]] bool surely_include(
-      const char* text, std::span<const std::uint32_t> starts) const noexcept {
+      std::string_view text, std::span<const std::uint32_t> starts) const noexcept {
     constexpr std::uint32_t longest_null = 4;
     std::uint32_t shortest = UINT32_MAX;
     for (std::size_t at = 1; at < starts.size(); ++at)
@@ -65,7 +65,7 @@ class plain_keys {
     // A padded key or a message has a space or a '%', and CR is below them too.
     wide::bytes doubts{};
     for (std::size_t at = starts.front(); at < starts.back(); at += wide::size) {
-      const wide::bytes bytes = wide::at(text + at);
+      const wide::bytes bytes = wide::at(&text[at]);
       doubts |= (bytes <= '%') & (bytes != '\n');
     }
     return wide::mask(doubts) == 0;

@@ -45,12 +45,12 @@ std::int64_t compact_time(std::string_view digits) {
                                   part(8, 2), part(10, 2), part(12, 2), part(14, 3))));
 }
 
-// Returns -1 unless the next eight bytes are digits. Each step joins the neighbouring numbers,
+// Returns -1 unless the first eight bytes are digits. Each step joins the neighbouring numbers,
 // which is several times as fast as taking one digit after another.
-std::int64_t eight_digits(const char* text) noexcept {
+std::int64_t eight_digits(std::string_view text) noexcept {
   constexpr std::uint64_t ones = 0x0101'0101'0101'0101U;
   std::uint64_t parts = 0;
-  std::memcpy(&parts, text, sizeof parts);
+  std::memcpy(&parts, text.data(), sizeof parts);
   parts ^= '0' * ones;
   if (((parts | (parts + (6 * ones))) & (0xf0U * ones)) != 0) return -1;
   parts = ((parts * 10) + (parts >> 8U)) & 0x00ff'00ff'00ff'00ffU;
@@ -238,8 +238,8 @@ class time_words {
 record_time read_record_time(std::string_view text) {
   // Kafka's own milliseconds have 13 digits from 2001 to 2286, as no compact date does.
   if (text.size() == 13 && text[0] != '0') {
-    const std::int64_t front = eight_digits(text.data());
-    const std::int64_t back = eight_digits(text.data() + 5);
+    const std::int64_t front = eight_digits(text);
+    const std::int64_t back = eight_digits(text.substr(5));
     if (front >= 0 && back >= 0) return either_way((front / 1000 * 100'000'000) + back);
   }
   return any_time(text);

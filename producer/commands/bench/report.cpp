@@ -10,7 +10,7 @@ namespace keyway {
 namespace {
 
 std::string noise_text(noisy_figure figure) {
-  return fmt::format("±{:.0f}%", std::ceil(100 * figure.noise));
+  return figure.noise > 1 ? "unsteady" : fmt::format("±{:.0f}%", std::ceil(100 * figure.noise));
 }
 
 // Returns the numbers, from 1, of the other rows whose figures this one cannot be told from.
@@ -68,7 +68,8 @@ std::string bench_text(const bench_report& report) {
       "range: the fastest and the slowest round\n"
       "speed: relative to the first row\n"
       "threads: the speed of that many threads that share a partitioner, relative to one thread\n"
-      "noise and ±: how far the speed varied from round to round\n"
+      "noise and ±: how far the speed varied from round to round; if it is large, run again on an "
+      "idle machine\n"
       "same as: the difference from these rows is within the noise, so do not choose by it\n"
       "builtin: librdkafka's own partitioner (with no option, its default partitioner)\n\n{}{}"
       "partitioning: the share of the producer's time per record that the partitioner takes\n\n"

@@ -1,5 +1,7 @@
 #include "commands/bench/timing.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <atomic>
 #include <deque>
@@ -26,6 +28,12 @@ void require_all_placed(const partitioner& source, std::span<const key_view> key
   refused.throw_if_any(source, placer, count);
 }
 
+std::int64_t preemptions() noexcept {
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_nivcsw;
+}
+
 // Times the same function that a producer calls for each record. For a plugin, that function is the
 // callback that the plugin installs in librdkafka.
 class timed_subject {
@@ -41,9 +49,21 @@ class timed_subject {
     owner_.wait_for(target.topic, count_);
   }
 
+  // A round on one thread is repeated, a few times at most, if another program took its core.
+  [[nodiscard]] double keys_per_second(unsigned threads, std::size_t round) const {
+    for (int tries = 1;; ++tries) {
+      const std::int64_t before = preemptions();
+      const double rate = time_round(threads, round);
+      if (threads > 1 || tries == 5 || preemptions() == before) return rate;
+    }
+  }
+
+ private:
+  static constexpr std::size_t keys_at_once = 2048;
+
   // The threads' keys are counted over one stretch of time, so threads that take turns on a core
   // do not seem to run at once. Each round starts at a different key.
-  [[nodiscard]] double keys_per_second(unsigned threads, std::size_t round) const {
+  [[nodiscard]] double time_round(unsigned threads, std::size_t round) const {
     std::atomic<unsigned> ready = 0;
     std::atomic<std::size_t> total = 0;
     std::vector<steady_clock::time_point> starts(threads);
@@ -62,9 +82,6 @@ class timed_subject {
     const std::chrono::duration<double> taken = std::ranges::max(ends) - std::ranges::min(starts);
     return static_cast<double>(total) / taken.count();
   }
-
- private:
-  static constexpr std::size_t keys_at_once = 2048;
 
   [[nodiscard]] std::size_t place_some(std::size_t first) const noexcept {
     const auto some = keys_.subspan(first, std::min(keys_.size() - first, keys_at_once));

@@ -82,6 +82,20 @@ TEST_F(Borrowing, AFileThatIsCutShortAnywhereIsRefused) {
   }
 }
 
+TEST_F(Borrowing, AFileThatIsWrittenAgainMeanwhileGetsANote) {
+  for (const bool is_written_again : {false, true}) {
+    const std::string path = saved("keys");
+    std::filesystem::last_write_time(path, std::filesystem::file_time_type());
+    const auto source = opened({path});
+    first_borrowed(*source);
+    if (is_written_again) saved("keys");
+    read_all(*source);
+    source->finish();
+    EXPECT_EQ(testing::Value(source->notes(), testing::Contains(HasSubstr("the file changed"))),
+              is_written_again);
+  }
+}
+
 TEST_F(Borrowing, KeysThatAreLostAfterTheyWereReadAreNoticedEvenIfTheFileGrowsAgain) {
   const std::string path = saved("keys");
   const auto source = opened({path});
