@@ -117,13 +117,13 @@ class json_records final : public record_format {
     try {
       const std::string_view rest = line.substr(parse_json(line, members).size());
       if (rest.find_first_not_of(between_records) != std::string_view::npos ||
-          members.size() > json_shape::most_members ||
           (paths_.takes_key_hex &&
            std::ranges::count(members, key_hex_name, &json_member::name) > 0))
         return std::nullopt;
       const auto fields = fields_in_shape(paths_, *paths_.key, members);
-      if (fields) return known_shape{.shape = json_shape(line, members), .fields = *fields};
-      return std::nullopt;
+      auto shape = json_shape::of(line, members);
+      if (!fields || !shape) return std::nullopt;
+      return known_shape{.shape = *std::move(shape), .fields = *fields};
     } catch (const bad_json&) {
       return std::nullopt;  // parse() reports it.
     }

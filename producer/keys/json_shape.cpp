@@ -42,24 +42,28 @@ KEYWAY_TUNED std::size_t end_of_value(const char* text, std::size_t at, std::siz
 
 }  // namespace
 
-json_shape::json_shape(std::string_view line, std::span<const json_member> members) {
+std::optional<json_shape> json_shape::of(std::string_view line,
+                                         std::span<const json_member> members) {
+  json_shape shape;
   std::string_view rest = line;
   for (const json_member& member : members) {
-    add_steps({rest.begin(), member.value.begin()}, true);
-    member_steps_.push_back(steps_.size() - 1);
+    if (!shape.add_steps({rest.begin(), member.value.begin()}, true)) return std::nullopt;
+    shape.member_steps_.push_back(shape.steps_.size() - 1);
     rest = {member.value.end(), line.end()};
   }
-  add_steps(rest, false);
-  ends_.resize(steps_.size() + 1);
+  if (!shape.add_steps(rest, false)) return std::nullopt;
+  shape.ends_.resize(shape.steps_.size() + 1);
+  return shape;
 }
 
-void json_shape::add_steps(std::string_view fixed, bool has_value) {
-  while (!fixed.empty()) {
+bool json_shape::add_steps(std::string_view fixed, bool has_value) {
+  while (!fixed.empty() && steps_.size() < most_steps) {
     step& next = steps_.emplace_back();
     next.size = static_cast<std::uint32_t>(fixed.copy(next.text.data(), next.text.size()));
     fixed.remove_prefix(next.size);
     next.has_value = has_value && fixed.empty();
   }
+  return fixed.empty();
 }
 
 // Each step is taken in every line before the next step is, so that no work waits for the last.

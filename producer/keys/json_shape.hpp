@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -17,10 +18,11 @@ namespace keyway {
 class json_shape {
  public:
   using runs = line_runs<1>;
-  static constexpr std::size_t most_members = 256;
 
   // `line` holds one object and ends with its newline. `members` come from parse_json() of it.
-  json_shape(std::string_view line, std::span<const json_member> members);
+  // There is no shape for a line with very many members, or with very long names or spacing.
+  [[nodiscard]] static std::optional<json_shape> of(std::string_view line,
+                                                    std::span<const json_member> members);
 
   // `starts` is one of the runs of `text`. The functions below take a line's position in that run.
   KEYWAY_TUNED void match(std::string_view text, std::span<const std::uint32_t> starts);
@@ -45,7 +47,12 @@ class json_shape {
   };
   using line_positions = std::array<std::uint32_t, runs::most_lines>;
 
-  void add_steps(std::string_view fixed, bool has_value);
+  // A step takes many times the memory of its text.
+  static constexpr std::size_t most_steps = 512;
+
+  json_shape() = default;
+  // Returns false if there would be too many steps.
+  [[nodiscard]] bool add_steps(std::string_view fixed, bool has_value);
 
   std::vector<step> steps_;
   std::vector<std::size_t> member_steps_;

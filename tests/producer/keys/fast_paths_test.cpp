@@ -87,6 +87,22 @@ TEST_F(FastPaths, ACsvColumnIsTheCellThatSplittingGives) {
   }
 }
 
+TEST_F(FastPaths, AJsonLineHasNoShapeIfMuchOfItIsNotValues) {
+  const auto has_shape = [](const std::string& middle) {
+    const std::string line = R"({"key":"a",)" + middle + "}\n";
+    std::vector<json_member> members;
+    parse_json(line, members);
+    return json_shape::of(line, members).has_value();
+  };
+  const std::string spaces(100'000, ' ');
+  EXPECT_TRUE(has_shape(R"("z":")" + spaces + '"'));
+  EXPECT_FALSE(has_shape('"' + spaces + R"(":1)"));
+  EXPECT_FALSE(has_shape(R"("z":1)" + spaces));
+  std::string many = R"("z":1)";
+  for (int member = 0; member < 1000; ++member) many += R"(,"z":1)";
+  EXPECT_FALSE(has_shape(many));
+}
+
 TEST_F(FastPaths, AJsonLineFitsAShapeOnlyIfItParsesToTheSameMembers) {
   const auto value = [&] {
     if (one_of({"string", ""}).empty())
@@ -101,7 +117,8 @@ TEST_F(FastPaths, AJsonLineFitsAShapeOnlyIfItParsesToTheSameMembers) {
   const std::string first = whole_line();
   std::vector<json_member> expected;
   parse_json(first, expected);
-  json_shape shape(first, expected);
+  auto shape = json_shape::of(first, expected);
+  if (!shape) FAIL() << first;
   std::string lines;
   std::set<std::size_t> undamaged;
   for (int row = 0; row < 10'000; ++row) {
@@ -115,16 +132,16 @@ TEST_F(FastPaths, AJsonLineFitsAShapeOnlyIfItParsesToTheSameMembers) {
   json_shape::runs runs(text);
   std::vector<json_member> members;
   for (auto starts = runs.next(); starts.size() > 1; starts = runs.next()) {
-    shape.match(text, starts);
+    shape->match(text, starts);
     for (std::size_t at = 0; at + 1 < starts.size(); ++at) {
       const std::string_view line = text.substr(starts[at], starts[at + 1] - starts[at]);
-      ASSERT_TRUE(shape.fits(at) || !undamaged.contains(starts[at])) << line;
-      if (!shape.fits(at)) continue;
+      ASSERT_TRUE(shape->fits(at) || !undamaged.contains(starts[at])) << line;
+      if (!shape->fits(at)) continue;
       ASSERT_EQ(parse_json(line, members).size(), line.size() - 2) << line;
       ASSERT_EQ(members.size(), expected.size()) << line;
       for (std::size_t member = 0; member < members.size(); ++member) {
         ASSERT_EQ(members[member].name, expected[member].name) << line;
-        ASSERT_EQ(shape.value(at, member), members[member].value) << line;
+        ASSERT_EQ(shape->value(at, member), members[member].value) << line;
       }
     }
   }
