@@ -55,7 +55,7 @@ class keyed {
   }
 
   [[nodiscard]] key_shortcut shortcut() const noexcept {
-    return {.placers = longest_whole_key_ == 0 ? nullptr : placers_, .self = &mapping_};
+    return longest_whole_key_ == 0 ? key_shortcut{} : by_size();
   }
 
   // Returns the plugin for `Partitioner`, with a faster entry point for keys that are hashed whole.

@@ -66,8 +66,7 @@ class file_source final : public byte_source {
     if (!has_shrunk && (!mapping_ || !mapping_->has_lost_pages())) return;
     throw std::invalid_argument(
         "the file was cut short, or became unreadable, while keyway read it: run again when "
-        "nothing "
-        "is writing to it");
+        "nothing is writing to it");
   }
 
   [[nodiscard]] double progress() const noexcept override {

@@ -37,4 +37,12 @@ void run_in_parallel(unsigned threads,
   if (first_failure) std::rethrow_exception(first_failure);
 }
 
+void share_out(unsigned threads, std::size_t count,
+               const std::function<void(unsigned, std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  run_in_parallel(threads, [&](unsigned thread, const keep_going& goes_on) {
+    for (std::size_t at = next++; at < count && goes_on(); at = next++) work(thread, at);
+  });
+}
+
 }  // namespace keyway

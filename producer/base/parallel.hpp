@@ -1,6 +1,7 @@
 // Runs one job on several threads.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 
 namespace keyway {
@@ -13,5 +14,9 @@ namespace keyway {
 using keep_going = std::function<bool()>;
 void run_in_parallel(unsigned threads,
                      const std::function<void(unsigned, const keep_going&)>& work);
+
+// Runs work(thread, index) for each index below `count`. The threads take the indexes in turn.
+void share_out(unsigned threads, std::size_t count,
+               const std::function<void(unsigned, std::size_t)>& work);
 
 }  // namespace keyway

@@ -46,7 +46,7 @@ class key_list final : public record_format {
         keys.insert(keys.end(), whole_lines.begin(), whole_lines.end());
       } else {
         for (const key_view whole : whole_lines) {
-          const std::string_view line(reinterpret_cast<const char*>(whole.data()), whole.size());
+          const std::string_view line = whole.text();
           add(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line, plain, sink);
         }
       }

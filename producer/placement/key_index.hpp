@@ -52,7 +52,9 @@ class key_index {
   }
 
   key_id add(const lookup& wanted, std::uint64_t records);
-  key_id add(key_view key, std::uint64_t records) { return add(fetch_slot(key), records); }
+  key_id add(key_view key, std::uint64_t records) {
+    return add({.key = key, .hash = key.is_null() ? 0 : slot_hash(table_hash(key))}, records);
+  }
 
   // Returns null_key_id for a key that was never added.
   [[nodiscard]] key_id find(key_view key) const;

@@ -1,7 +1,6 @@
 #include "placement/key_table.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 
 #include "base/parallel.hpp"
@@ -48,12 +47,9 @@ void key_table::finish(unsigned threads, const block_visitor& on_evicted) {
     unpack(std::bind_front(on_evicted, 0U));
     return;
   }
-  std::atomic<std::size_t> next = 0;
-  run_in_parallel(threads, [&](unsigned /*thread*/, const keep_going& /*unused*/) {
-    for (std::size_t at = next++; at < shards_.size(); at = next++) {
-      shards_[at].narrow.finish();
-      shards_[at].wide.finish();
-    }
+  share_out(threads, shards_.size(), [&](unsigned /*thread*/, std::size_t at) {
+    shards_[at].narrow.finish();
+    shards_[at].wide.finish();
   });
 }
 
@@ -62,10 +58,8 @@ void key_table::for_each(const key_sink& visit) const {
 }
 
 void key_table::for_each_in_parallel(unsigned threads, const block_visitor& visit) const {
-  std::atomic<std::size_t> next = 0;
-  run_in_parallel(threads, [&](unsigned thread, const keep_going& /*unused*/) {
-    for (std::size_t at = next++; at < shards_.size(); at = next++)
-      shards_[at].for_each([&](std::span<const counted_key> block) { visit(thread, block); });
+  share_out(threads, shards_.size(), [&](unsigned thread, std::size_t at) {
+    shards_[at].for_each([&](std::span<const counted_key> block) { visit(thread, block); });
   });
 }
 

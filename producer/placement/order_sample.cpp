@@ -11,9 +11,9 @@ order_sample::order_sample(std::size_t partitions, std::size_t memory)
 }
 
 void order_sample::add(std::span<const row> records) {
+  row_filter keeps(stride_);
   while (!records.empty()) {
     // Rows that are kept mostly come together, and are copied together.
-    row_filter keeps = keeps_;
     const std::size_t most = std::min(records.size(), most_rows_ - rows_.size());
     std::size_t kept = 0;
     while (kept < most && keeps(records[kept])) ++kept;
@@ -22,6 +22,7 @@ void order_sample::add(std::span<const row> records) {
     if (records.empty()) return;
     if (keeps(records.front())) {
       halve();
+      keeps = row_filter(stride_);
     } else {
       records = records.subspan(1);
     }
@@ -29,7 +30,8 @@ void order_sample::add(std::span<const row> records) {
 }
 
 void order_sample::halve() {
-  row_filter keeps(2 * stride());
+  stride_ *= 2;
+  row_filter keeps(stride_);
   // Unlike erase_if(), this has no branch to mispredict.
   std::size_t kept = 0;
   for (const row each : rows_) {
@@ -37,7 +39,6 @@ void order_sample::halve() {
     kept += keeps(each) ? 1U : 0U;
   }
   rows_.resize(kept);
-  keeps_ = keeps;
 }
 
 }  // namespace keyway

@@ -37,7 +37,7 @@ class order_sample {
     return split_mix(group).next() & (stride - 1);
   }
   // The stride is a power of two, and never falls.
-  [[nodiscard]] std::uint64_t stride() const noexcept { return keeps_.stride(); }
+  [[nodiscard]] std::uint64_t stride() const noexcept { return stride_; }
 
   // Ignores the rows that are not in the sample.
   void add(std::span<const row> records);
@@ -51,8 +51,6 @@ class order_sample {
   class row_filter {
    public:
     explicit row_filter(std::uint64_t stride) noexcept : stride_(stride) {}
-
-    [[nodiscard]] std::uint64_t stride() const noexcept { return stride_; }
 
     [[nodiscard]] bool operator()(const row& record) noexcept {
       if (record.group() != group_) {
@@ -71,7 +69,7 @@ class order_sample {
   void halve();
 
   std::size_t most_rows_;
-  row_filter keeps_{1};
+  std::uint64_t stride_ = 1;
   large_vector<row> rows_;
 };
 

@@ -1,7 +1,5 @@
 #include "commands/plan/balanced_rows.hpp"
 
-#include <atomic>
-
 #include "base/parallel.hpp"
 #include "loader/stepped.hpp"
 
@@ -64,15 +62,12 @@ std::vector<plan_row> balanced_rows::fit(const decision& plan) {
   fitter_->finish(plan.stream);
 
   std::vector<plan_row> rows(counts.size(), plan.today());
-  std::atomic<std::size_t> next = 0;
-  run_in_parallel(threads, [&](unsigned, const keep_going& goes_on) {
-    for (std::size_t at = next++; at < counts.size() && goes_on(); at = next++) {
-      balanced_growth growth = fitter_->fit(counts[at]);
-      rows[at] = {.source = std::move(growth.source),
-                  .placed = std::move(growth.placed),
-                  .is_alternative = !plan.request.balances,
-                  .balance = std::move(growth.figures)};
-    }
+  share_out(threads, counts.size(), [&](unsigned /*thread*/, std::size_t at) {
+    balanced_growth growth = fitter_->fit(counts[at]);
+    rows[at] = {.source = std::move(growth.source),
+                .placed = std::move(growth.placed),
+                .is_alternative = !plan.request.balances,
+                .balance = std::move(growth.figures)};
   });
   return rows;
 }

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 #include <functional>
+#include <iterator>
 #include <vector>
 
 #include "keys/key_spelling.hpp"
@@ -55,12 +56,15 @@ class twin_finder {
  public:
   void keep(std::span<const counted_key> block) {
     if (kept_ == most_kept) return;
-    const std::vector<std::uint64_t> hashes = fetch(block);
-    for (std::size_t at = 0; at < block.size() && kept_ < most_kept; ++at) {
+    std::vector<counted_key> unfolded;
+    std::ranges::remove_copy_if(block, std::back_inserter(unfolded), is_folded,
+                                [](const counted_key& each) { return each.key.text(); });
+    const std::vector<std::uint64_t> hashes = fetch(unfolded);
+    for (std::size_t at = 0; at < unfolded.size() && kept_ < most_kept; ++at) {
       const std::size_t slot = slot_for(hashes[at]);
-      if (hashes_[slot] != 0 || is_folded(block[at].key.text())) continue;
+      if (hashes_[slot] != 0) continue;
       hashes_[slot] = hashes[at];
-      keys_[slot] = block[at].key.text();
+      keys_[slot] = unfolded[at].key.text();
       ++kept_;
     }
   }
