@@ -6,6 +6,7 @@ import time
 import pytest
 from compatibility.released_gates import CONSUMERS, ReleasedTraffic
 from support.broker import wait_until
+from support.growing import check_ending
 from support.steps import options_of
 from support.traffic import UNPIPELINED, Traffic
 
@@ -61,7 +62,10 @@ class Estate:
         assert "not confirmed" in self.grow(self.topic, *flags, status=1).stderr
         options = options_of(plan["partitioner"]) | {"hold": f"{plan['from']}@{until}"}
         producers = self.send(400, 25, "elastic", options)
-        self.grow(self.topic, *flags, "--yes")
+        grown = self.grow(self.topic, *flags, "--yes", status=None)
+        check_ending(grown.returncode, grown.stderr)
+        for number in range(len(self.groups)):
+            self.cluster.await_owners(f"{self.topic}-{number}", self.topic)
         self.finish(producers)
 
         before = self.cluster.ends(self.topic)

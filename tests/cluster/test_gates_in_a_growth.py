@@ -76,6 +76,9 @@ def test_a_gate_keeps_the_order_that_the_same_program_breaks_without_it(
     flags = [*ELASTIC, "--execute", "--yes", "--hold-until", until, *waits, "--sample", 20_000]
     growing = grow.start(topic, *flags)
     await_message(growing, "sealed:")
+    if gate == "confluent-kafka":
+        for group in groups.values():
+            cluster.await_owners(group.name, topic)
 
     latest = groups["latest"]
     shut = "partitions from 12 up stay paused"

@@ -5,8 +5,9 @@ import subprocess
 import time
 
 import pytest
+from confluent_kafka.admin import AdminClient, NewPartitions
 from support.broker import wait_until
-from support.growing import ELASTIC, await_message, executing, keyed, risks_of
+from support.growing import ELASTIC, await_message, check_ending, executing, keyed, risks_of
 from support.tools import build_java_programs
 from support.traffic import UNPIPELINED, Traffic
 
@@ -120,11 +121,11 @@ class Trial:
     def finish(self, growing):
         assert [each.wait(180) for each in self.producers] == [0, 0]
         errors = growing.communicate(timeout=180)[1]
-        named = [line for line in errors.splitlines() if "warning" in line]
-        assert all(f"{self.topic}-control" in line for line in named), errors
-        assert growing.returncode == (1 if named else 0), errors
+        check_ending(growing.returncode, errors, f"{self.topic}-control")
 
     def judge(self):
+        for name in self.groups:
+            self.cluster.await_owners(f"{self.topic}-{name}", self.topic)
         # One member runs ahead, so that its gates depend on what the other commits.
         for turn in range(2):
             for traffic in self.groups.values():
@@ -200,6 +201,27 @@ def test_order_is_kept_while_coordinators_move_throughout(cluster, grow, trial):
         trial.finish(grow.start(topic, *trial.flags, "--yes"))
         trial.judge()
     assert len(moves) >= 10
+
+
+@pytest.mark.long
+def test_order_is_kept_when_the_coordinators_broker_hears_of_the_growth_late(cluster, grow, trial):
+    topic = cluster.create_topic(12, config={"min.insync.replicas": "2"})
+    cluster.commit("any", cluster.create_topic(1), [0])
+    cluster.move_leaders(OFFSETS, 3)
+    trial.start(topic)
+    growing = grow.start(topic, *trial.flags, "--external", "--yes")
+    await_message(growing, "your own tool")
+    for name in trial.groups:
+        cluster.await_owners(f"{topic}-{name}", topic)
+    admin = AdminClient({"bootstrap.servers": cluster.addresses[1]})
+    # This is too short for the broker to be fenced.
+    cluster.relays[3].is_flowing.clear()
+    adding = admin.create_partitions([NewPartitions(topic, 16)])
+    time.sleep(3)
+    cluster.relays[3].is_flowing.set()
+    adding[topic].result(30)
+    trial.finish(growing)
+    trial.judge()
 
 
 def test_order_is_kept_when_a_follower_is_away_across_the_changeover(cluster, grow, trial):

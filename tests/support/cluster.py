@@ -8,7 +8,7 @@ import threading
 import uuid
 
 import kafka
-from confluent_kafka import KafkaException
+from confluent_kafka import Consumer, ConsumerGroupState, KafkaException
 from confluent_kafka.admin import AdminClient, NewTopic
 
 from support import ROOT
@@ -158,6 +158,28 @@ class Cluster(Broker):
 
     def leaders(self, topic):
         return [each.leader for each in self.partitions(topic)]
+
+    def await_owners(self, group, topic):
+        """Makes a round-robin group rebalance, if it has left some partitions without an owner.
+
+        A librdkafka leader that hears of new partitions before the coordinator's broker does
+        assigns only the old ones, and never tries again.
+        """
+
+        def count_owned():
+            with contextlib.suppress(KafkaException):
+                described = self.admin.describe_consumer_groups([group])[group].result(30)
+                if described.state == ConsumerGroupState.STABLE:
+                    return sum(len(each.assignment.topic_partitions) for each in described.members)
+
+        if wait_until(count_owned, 120) == self.topics()[topic]:
+            return
+        config = {"bootstrap.servers": self.serving, "group.id": group, "log_level": 0}
+        config |= {"partition.assignment.strategy": "roundrobin", "enable.auto.commit": False}
+        with contextlib.closing(Consumer(config)) as visitor:
+            visitor.subscribe([topic])
+            wait_until(lambda: visitor.poll(0.1) or visitor.assignment(), 120)
+        wait_until(lambda: count_owned() == self.topics()[topic], 120)
 
     def await_in_sync(self, topic):
         wait_until(lambda: all(len(p.isrs) == len(p.replicas) for p in self.partitions(topic)))

@@ -29,6 +29,14 @@ def await_message(process, words):
     raise AssertionError("".join(said))
 
 
+def check_ending(status, errors, *ungated):
+    """A growth may warn of groups with no gate, and of one that Cluster.await_owners mends."""
+    warnings = [line for line in errors.splitlines() if "warning" in line]
+    expected = [*ungated, "no member of group"]
+    assert all(any(each in line for each in expected) for line in warnings), errors
+    assert status == (1 if warnings else 0), errors
+
+
 def risks_of(plan):
     return {risk["kind"]: risk for risk in plan["risks"]}
 
