@@ -75,8 +75,8 @@ constexpr bool is_json_digit(char letter) noexcept { return letter >= '0' && let
   throw bad_json(
       std::to_address(rest.begin()),
       excerpt.empty()
-          ? fmt::format(
-                "the JSON stops where it needs {}: if the file is truncated, export it again", what)
+          ? fmt::format("the JSON stops where it needs {}: complete it, or export the file again",
+                        what)
           : fmt::format("the JSON needs {} at '{}': correct it", what, excerpt));
 }
 
