@@ -103,6 +103,7 @@ def estate(request, cluster, grow, tmp_path, java_programs):
         yield running
 
 
+@pytest.mark.long
 def test_two_balanced_growths_keep_order_and_give_the_predicted_loads(estate):
     busiest = max(estate.cluster.ends(estate.topic)) * KEYS // estate.sent
     assert busiest > 1.2 * KEYS / 12

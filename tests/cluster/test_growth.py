@@ -7,6 +7,7 @@ import time
 import pytest
 from confluent_kafka.admin import AdminClient, NewPartitions
 from support.broker import wait_until
+from support.cases import long
 from support.growing import ELASTIC, await_message, check_ending, executing, keyed, risks_of
 from support.tools import build_java_programs
 from support.traffic import UNPIPELINED, Traffic
@@ -68,7 +69,9 @@ def test_only_partitions_below_min_insync_replicas_stop_a_growth(cluster, keyway
     assert cluster.topics()[under_replicated] == 16
 
 
-@pytest.mark.parametrize("login", [[], ["-X", "client.rack=a"]], ids=["direct", "librdkafka"])
+@pytest.mark.parametrize(
+    "login", [[], *long(["-X", "client.rack=a"])], ids=["direct", "librdkafka"]
+)
 def test_a_drain_and_a_plan_carry_on_while_coordinators_move(cluster, keyway, grow, login):
     topic = cluster.create_topic(12)
     cluster.write(topic, keyed(1000), cluster.producer(partitioner="murmur2_random"))
@@ -161,10 +164,6 @@ def trial(cluster, grow, tmp_path):
     build_java_programs()
     with contextlib.closing(Trial(cluster, grow, tmp_path)) as running:
         yield running
-
-
-def long(*values):
-    return [pytest.param(each, marks=pytest.mark.long) for each in values]
 
 
 @pytest.mark.parametrize("phase", ["added", *long("pending", "adding", "sealed")])

@@ -3,19 +3,13 @@
 import pytest
 from gates.grown import Grown
 from support.broker import wait_until
+from support.cases import long
 from support.secured import PASSWORD, SecuredBroker
 
 OTHERS = [
     *("create/4", "create/3.0.2", "wrap/3.6.2", "create/4.4.0", "create/4.4.0/kip-848"),
     *("agent/3.6.2", "agent/3", "agent/3/kip-848", "agent/4", "agent/4.4.0/kip-848"),
 ]
-
-
-def long(*cases):
-    return [
-        pytest.param(*(each if isinstance(each, tuple) else [each]), marks=pytest.mark.long)
-        for each in cases
-    ]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import time
 import pytest
 from support import KEYWAY
 from support.broker import wait_until
+from support.cases import long
 
 RECORDS = 1_000_000
 CLEAN = {"lost": 0, "out_of_order": 0}
@@ -39,7 +40,7 @@ def catch_up(kafka, traffic, topic):
     return traffic.judge(RECORDS)
 
 
-@pytest.mark.parametrize("name", OPTIONS)
+@pytest.mark.parametrize("name", ["elastic", *long("murmur2")])
 def test_without_the_gate_keys_go_out_of_order(kafka, traffic, name):
     config = {"keyway.gate": "false", "auto.offset.reset": "earliest"}
     topic, members = start_group(kafka, traffic, config)

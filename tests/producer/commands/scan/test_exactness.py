@@ -7,6 +7,7 @@ import time
 
 import pytest
 from support.broker import wait_until
+from support.cases import long
 
 FETCHERS = ["direct", "librdkafka"]
 # Many fetches for each slice, most of which start inside a batch.
@@ -148,11 +149,10 @@ def finish(process, start=b""):
     return [json.loads(line)["offset"] for line in lines], errors.decode()
 
 
-def test_a_restart_of_the_broker_loses_nothing_and_later_records_are_left(kafka, scan):
+@pytest.mark.parametrize("slices", [[3], *long([1, 10, 64])], ids=str)
+def test_a_restart_of_the_broker_loses_nothing_and_later_records_are_left(kafka, scan, slices):
     topic = large_topic(kafka)
-    choices = [
-        ["--fetcher", f, "--slices", k, *SMALL_FETCHES] for f in FETCHERS for k in (1, 3, 10, 64)
-    ]
+    choices = [["--fetcher", f, "--slices", k, *SMALL_FETCHES] for f in FETCHERS for k in slices]
     running = [scan.start(topic, *flags) for flags in choices]
     starts = [process.stdout.read(1) for process in running]
     kafka.write(topic, numbered(10))
