@@ -58,7 +58,7 @@ REFERENCES = {
 def key_files(tmp_path_factory):
     keys = varied_keys(100_000)
     directory = tmp_path_factory.mktemp("keys")
-    sizes = {size for _, size in SIZES}
+    sizes = (2_000, len(keys))
     return {size: write_keys(directory / f"{size}.hex", keys[:size]) for size in sizes}
 
 
