@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
-
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "commands/survey/finding_texts.hpp"
@@ -162,14 +160,11 @@ survey_result survey_cluster(cluster_reader& cluster, const survey_request& requ
                    .records = result.records_read,
                    .share = share_of(first, plans.size())});
     });
-    std::atomic<std::size_t> taken = 0;
-    run_in_parallel(std::min(usable_cores(), most_threads), [&](unsigned, const keep_going&) {
-      for (std::size_t at = taken++; at < wave.size(); at = taken++) {
-        judged_topic judged =
-            judge_topic(wave[at], samples[at], request, paired.contains(first + at));
-        result.topics[first + at] = std::move(judged.row);
-        maps[first + at] = std::move(judged.keys);
-      }
+    share_out(std::min(usable_cores(), most_threads), wave.size(), [&](unsigned, std::size_t at) {
+      judged_topic judged =
+          judge_topic(wave[at], samples[at], request, paired.contains(first + at));
+      result.topics[first + at] = std::move(judged.row);
+      maps[first + at] = std::move(judged.keys);
     });
     for (const record_sample& sample : samples) result.records_read += sample.records();
     first += wave.size();

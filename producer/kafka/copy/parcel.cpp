@@ -1,7 +1,5 @@
 #include "kafka/copy/parcel.hpp"
 
-#include <atomic>
-
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "hashing/xxhash.hpp"
@@ -17,10 +15,8 @@ void compress_all(batches_by_partition& batches, unsigned codec) {
   for (std::vector<record_batch>& own : batches) {
     for (record_batch& batch : own) all.push_back(&batch);
   }
-  std::atomic<std::size_t> taken = 0;
-  run_in_parallel(std::min(usable_cores(), 8U), [&](unsigned, const keep_going&) {
-    for (std::size_t at = taken++; at < all.size(); at = taken++) all[at]->compress(codec);
-  });
+  share_out(std::min(usable_cores(), 8U), all.size(),
+            [&](unsigned, std::size_t at) { all[at]->compress(codec); });
 }
 
 // The marks are stored in one record, so a wide topic gets fewer of them.
