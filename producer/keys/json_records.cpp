@@ -121,8 +121,9 @@ class json_records final : public record_format {
            std::ranges::count(members, key_hex_name, &json_member::name) > 0))
         return std::nullopt;
       const auto fields = fields_in_shape(paths_, *paths_.key, members);
+      if (!fields) return std::nullopt;
       auto shape = json_shape::of(line, members);
-      if (!fields || !shape) return std::nullopt;
+      if (!shape) return std::nullopt;
       return known_shape{.shape = *std::move(shape), .fields = *fields};
     } catch (const bad_json&) {
       return std::nullopt;  // parse() reports it.
