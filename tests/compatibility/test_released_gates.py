@@ -6,6 +6,7 @@ import time
 import pytest
 from support import PLUGINS
 from support.broker import wait_until
+from support.cases import long
 from support.growing import ELASTIC
 from support.traffic import KEYS
 
@@ -15,10 +16,7 @@ RECORDS = 300_000
 WAITS = ["--metadata-refresh", "1500ms", "--clock-skew", "100ms", "--delivery-timeout", "5s"]
 
 
-@pytest.fixture(
-    scope="module",
-    params=["python", *(pytest.param(each, marks=pytest.mark.long) for each in ("c++", "java"))],
-)
+@pytest.fixture(scope="module", params=["python", *long("c++", "java")])
 def gate(request, tmp_path_factory):
     """A language, and the command of a consumer with that language's released gate."""
     return request.param, CONSUMERS[request.param](tmp_path_factory.mktemp("release"))

@@ -7,8 +7,8 @@ from partitioners.java.keys import NAMED, varied_keys, write_keys
 from partitioners.java.specs import java_config, where
 from support.cases import long
 
-# Partitions and keys. The largest count shows the most bits of a hash, so it gets every key; the
-# others sit around elastic's bases, the pinned partitions and powers of two.
+# Partitions and keys. The largest count shows the most bits of a hash, so the long tests give it
+# every key. The others sit around elastic's bases, the pinned partitions and powers of two.
 SIZES = [
     *[(count, 2_000) for count in (1, 2, 3, 12, 13, 16, 17, 1023, 1024, 1025, 65_537)],
     (2_000_000, 2_000),

@@ -8,12 +8,11 @@ import pytest
 from kafka.partitioner import murmur2
 from partitioners.python.traffic_command import command_of, python_with
 from support.broker import wait_until
+from support.cases import long
 from support.steps import placed, signed
 
 CLIENTS = ["kafka-python", "kafka-python-2.3", "aiokafka"]
-OLDEST = [
-    pytest.param(each, marks=pytest.mark.long) for each in ("kafka-python-2.0", "aiokafka-0.10")
-]
+OLDEST = long("kafka-python-2.0", "aiokafka-0.10")
 KEYS = [f"key-{number}" for number in range(200)]
 STEPS = signed("v1.crc32.3_3-5.0s0-30000p3.1s20000-50000p4.2s0-9000p4")
 GROWN = {"function": "crc32", "base": 3, "steps": STEPS}

@@ -3,6 +3,7 @@
 import pytest
 from confluent_kafka import Consumer
 from support.broker import wait_until
+from support.cases import long
 from support.copying import COMMITTED, numbered_records, write_in_transactions
 from support.growing import await_message
 
@@ -30,10 +31,7 @@ def running_member(kafka, group, topic):
     return member
 
 
-@pytest.mark.parametrize(
-    "times",
-    ["rising", *(pytest.param(t, marks=pytest.mark.long) for t in ("equal", "by partition"))],
-)
+@pytest.mark.parametrize("times", ["rising", *long("equal", "by partition")])
 @pytest.mark.parametrize("is_named_at_first", [True, False])
 def test_a_group_that_is_behind_skips_nothing_and_repeats_little(
     kafka, copy, times, is_named_at_first
